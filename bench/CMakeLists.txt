@@ -1,0 +1,20 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 2 REQUIRED)
+
+# The workloads and the timing, shared by `pitchwise bench` and the peer benchmark.
+add_library(pitchwise_harness STATIC
+  harness/catalog.cpp harness/own.cpp harness/race.cpp harness/report.cpp harness/row_loop.cpp
+  harness/workload.cpp)
+target_include_directories(pitchwise_harness PUBLIC .)
+target_link_libraries(pitchwise_harness
+  PUBLIC pitchwise::pitchwise fmt::fmt
+  PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
+
+add_executable(pitchwise_planning planning.cpp)
+set_target_properties(pitchwise_planning PROPERTIES OUTPUT_NAME pitchwise-planning)
+target_link_libraries(pitchwise_planning PRIVATE pitchwise::pitchwise fmt::fmt)
+
+if(PITCHWISE_BUILD_PEERS)
+  add_subdirectory(peers)
+endif()

@@ -1,0 +1,189 @@
+#include "harness/race.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstring>
+#include <ctime>
+#include <numeric>
+#include <thread>
+
+namespace bench {
+namespace {
+
+constexpr std::size_t page = 4096;
+constexpr int untouched = 0xA5;
+
+template <class Body>
+double seconds_of(const Body& body) {
+  const auto start = std::chrono::steady_clock::now();
+  body();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// Thread pools spin for a while after their work, and would take a core from the next contestant.
+void wait_until_idle() {
+  for (int tries = 0; tries < 100; ++tries) {
+    const std::clock_t before = std::clock();
+    // Longer than a scheduler tick, at which running threads' time is counted.
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (std::clock() - before < CLOCKS_PER_SEC / 2000) return;
+  }
+}
+
+void read_all(const std::byte* data, std::size_t size) {
+  // One load from each line: the cheapest consumer, and so the one most hurt by a miss.
+  const volatile std::byte* bytes = data;
+  for (std::size_t at = 0; at < size; at += 64) [[maybe_unused]] const std::byte byte = bytes[at];
+}
+
+void byte_loop(const Workload& workload, const std::byte* src, std::byte* dst) {
+  for (const Box& box : workload.boxes) {
+    box.for_rows(0, box.rows(), [&](std::ptrdiff_t from, std::ptrdiff_t to) {
+      const std::size_t period = workload.fill_size != 0 ? workload.fill_size : box.width;
+      const std::byte* row = workload.fill_size != 0 ? src : src + from;
+      for (std::size_t at = 0; at < box.width; at += period) {
+        for (std::size_t i = 0; i < period; ++i) (dst + to)[at + i] = row[i];
+      }
+    });
+  }
+}
+
+std::pair<std::size_t, std::size_t> largest_spans(std::span<const Workload> workloads,
+                                                  std::size_t slack) {
+  std::size_t source = 0;
+  std::size_t destination = 0;
+  for (const Workload& workload : workloads) {
+    source = std::max(source, workload.spans().first);
+    destination = std::max(destination, workload.spans().second);
+  }
+  const std::size_t needed = source + (2 * destination) + (2 * slack);
+  const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (needed > installed / 4 * 3) {
+    throw std::runtime_error(fmt::format("this needs {} MiB of memory, and the machine has {} MiB",
+                                         needed >> 20, installed >> 20));
+  }
+  return {source, destination};
+}
+
+}  // namespace
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+Pages::Pages(std::size_t size)
+    : data_(static_cast<std::byte*>(mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0))),
+      size_(size) {
+  if (data_ == MAP_FAILED) throw std::runtime_error(fmt::format("cannot map {} bytes", size));
+}
+
+Pages::~Pages() { munmap(data_, size_); }
+
+Track::Track(std::span<const Workload> workloads, std::size_t slack)
+    : Track(largest_spans(workloads, slack), slack) {}
+
+Track::Track(std::pair<std::size_t, std::size_t> spans, std::size_t slack)
+    : source_(spans.first + slack + page),
+      destination_(spans.second + slack + page),
+      expected_(spans.second + page),
+      slack_(slack) {
+  for (std::size_t at = 0; at + 8 <= source_.size(); at += 8) {
+    std::uint64_t word = (at + 1) * 0x9E3779B97F4A7C15;
+    word ^= word >> 29;
+    std::memcpy(source_.data() + at, &word, 8);
+  }
+}
+
+double Track::verify(const Workload& workload, const Contestant& contestant, const Binder& bind) {
+  const std::size_t size = workload.spans().second + page;
+  std::memset(destination_.data(), untouched, size);
+  const Runner run = bind(source_.data(), destination_.data());
+  const double seconds = seconds_of([&] { run(1); });
+  if (std::memcmp(destination_.data(), expected_.data(), size) != 0) {
+    const auto* wrong =
+        std::mismatch(expected_.data(), expected_.data() + size, destination_.data()).first;
+    throw std::runtime_error(fmt::format("{} on {} threads gets byte {} of \"{}\" wrong",
+                                         contestant.name, contestant.threads,
+                                         wrong - expected_.data(), workload.name));
+  }
+  if (workload.cache == Cache::cold) return seconds;
+  constexpr std::size_t warm_runs = 4;
+  return seconds_of([&] { run(warm_runs); }) / warm_runs;
+}
+
+// One untimed run wakes the contestant's threads and leaves the caches as it, not the contestant
+// before, leaves them. Short runs are then timed several together.
+double Track::sample(const Workload& workload, const Binder& bind, double estimate) {
+  constexpr double long_enough = 0.004;
+  const auto runs = static_cast<std::size_t>(long_enough / estimate) + 1;
+  if (workload.cache == Cache::cold) {
+    const auto somewhere = [&](const Pages& pages) {
+      return pages.data() + (random_() % ((slack_ / page) + 1) * page);
+    };
+    std::vector<Runner> places(1 + std::min<std::size_t>(runs, 32));
+    for (Runner& run : places) run = bind(somewhere(source_), somewhere(destination_));
+    wait_until_idle();
+    places.front()(1);
+    const auto timed = std::span(places).subspan(1);
+    return seconds_of([&] {
+             for (const Runner& run : timed) run(1);
+           }) /
+           static_cast<double>(timed.size());
+  }
+  Runner run = bind(source_.data(), destination_.data());
+  if (workload.cache == Cache::read_back) {
+    run = repeating([copy = run, data = destination_.data(), size = workload.spans().second] {
+      copy(1);
+      read_all(data, size);
+    });
+  }
+  wait_until_idle();
+  run(2 + (runs / 4));
+  return seconds_of([&] { run(runs); }) / static_cast<double>(runs);
+}
+
+Result Track::race(const Workload& workload, std::span<const Contestant> contestants,
+                   std::size_t rounds) {
+  std::memset(expected_.data(), untouched, workload.spans().second + page);
+  byte_loop(workload, source_.data(), expected_.data());
+
+  struct Entrant {
+    Binder bind;
+    double estimate;
+    std::size_t index;
+  };
+  Result result{workload.group, workload.name, workload.payload(), {}};
+  std::vector<Entrant> entrants;
+  for (const Contestant& contestant : contestants) {
+    if (const Binder bind = contestant.prepare(workload)) {
+      entrants.push_back({bind, verify(workload, contestant, bind), entrants.size()});
+      result.timings.push_back({contestant.name, contestant.threads, {}});
+    }
+  }
+
+  // After three rounds, a peer that is far behind another cannot matter.
+  const auto outclassed = [&](const Entrant& entrant) {
+    const Timing& timing = result.timings[entrant.index];
+    return !is_own(timing) && std::ranges::any_of(result.timings, [&](const Timing& other) {
+      return !is_own(other) && other.threads <= timing.threads &&
+             1.5 * median(other.seconds) < median(timing.seconds);
+    });
+  };
+  for (std::size_t round = 0; round < rounds; ++round) {
+    if (round == 3) std::erase_if(entrants, outclassed);
+    std::ranges::shuffle(entrants, random_);
+    for (Entrant& entrant : entrants) {
+      std::vector<double>& seconds = result.timings[entrant.index].seconds;
+      seconds.push_back(sample(workload, entrant.bind, entrant.estimate));
+      entrant.estimate = median(seconds);
+    }
+  }
+  return result;
+}
+
+}  // namespace bench

@@ -1,0 +1,140 @@
+#include "harness/report.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+namespace bench {
+namespace {
+
+struct Comparison {
+  const Timing* own;
+  const Timing* peer;
+  /// The median over the rounds of the peer's time divided by ours.
+  double ratio;
+};
+
+std::vector<Comparison> compare(const Result& result) {
+  std::vector<Comparison> comparisons;
+  for (const Timing& own : result.timings) {
+    if (!is_own(own)) continue;
+    const Timing* best = nullptr;
+    for (const Timing& peer : result.timings) {
+      if (is_own(peer) || peer.threads > own.threads) continue;
+      if (best == nullptr || median(peer.seconds) < median(best->seconds)) best = &peer;
+    }
+    if (best == nullptr) continue;
+    std::vector<double> ratios;
+    ratios.reserve(best->seconds.size());
+    for (std::size_t round = 0; round < best->seconds.size(); ++round) {
+      ratios.push_back(best->seconds[round] / own.seconds[round]);
+    }
+    comparisons.push_back({&own, best, median(ratios)});
+  }
+  return comparisons;
+}
+
+double gigabytes_per_second(const Result& result, const Timing& timing) {
+  return static_cast<double>(result.payload) / median(timing.seconds) / 1e9;
+}
+
+nlohmann::ordered_json to_json(const Result& result) {
+  nlohmann::ordered_json json{
+      {"group", result.group}, {"name", result.name}, {"bytes", result.payload}, {"verified", true}};
+  for (const Timing& timing : result.timings) {
+    json["timings"].push_back({{"name", timing.name},
+                               {"threads", timing.threads},
+                               {"seconds", median(timing.seconds)},
+                               {"gb_per_s", gigabytes_per_second(result, timing)}});
+  }
+  for (const auto& [own, peer, ratio] : compare(result)) {
+    json["ratios"].push_back({{"name", own->name},
+                              {"threads", own->threads},
+                              {"peer", peer->name},
+                              {"peer_threads", peer->threads},
+                              {"ratio", ratio}});
+  }
+  return json;
+}
+
+class Table {
+ public:
+  Table() { fmt::print(row_format, "case", "threads", "GB/s", "peer", "GB/s", "ratio"); }
+
+  void add(const Result& result) {
+    for (const auto& [own, peer, ratio] : compare(result)) {
+      const bool planned = own->name == planned_name;
+      fmt::print(row_format, result.name + (planned ? " (plan)" : ""), own->threads,
+                 fmt::format("{:.2f}", gigabytes_per_second(result, *own)), peer->name,
+                 fmt::format("{:.2f}", gigabytes_per_second(result, *peer)),
+                 fmt::format("{:.2f}x", ratio));
+      if (!planned) logs_[own->threads].push_back(std::log(ratio));
+    }
+    std::fflush(stdout);
+  }
+
+  void finish() const {
+    for (const auto& [threads, logs] : logs_) {
+      if (logs.size() < 2) continue;
+      const double mean =
+          std::accumulate(logs.begin(), logs.end(), 0.0) / static_cast<double>(logs.size());
+      fmt::print(row_format, "geometric mean", threads, "", "", "",
+                 fmt::format("{:.2f}x", std::exp(mean)));
+    }
+    fmt::print("Every result equals that of a plain byte loop.\n");
+  }
+
+ private:
+  static constexpr const char* row_format = "{:<34} {:>7} {:>7}  {:<10} {:>7} {:>7}\n";
+  std::map<std::size_t, std::vector<double>> logs_;
+};
+
+// One line on a terminal, wiped when it goes out of scope.
+class Progress {
+ public:
+  explicit Progress(const std::string& text) {
+    if (shown_) fmt::print(stderr, "{}", text);
+  }
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() {
+    if (shown_) std::fputs("\r\033[K", stderr);
+  }
+
+ private:
+  bool shown_ = isatty(STDERR_FILENO) != 0;
+};
+
+}  // namespace
+
+void run_and_report(std::span<const Workload> workloads, std::span<const Contestant> contestants,
+                    const Options& options) {
+  Track track = [&] {
+    const Progress progress("preparing memory");
+    return Track(workloads, options.slack);
+  }();
+  const auto race = [&](std::size_t index) {
+    const Progress progress(
+        fmt::format("[{}/{}] {}", index + 1, workloads.size(), workloads[index].name));
+    return track.race(workloads[index], contestants, options.rounds);
+  };
+
+  if (options.json) {
+    const pitchwise::Info info = pitchwise::info();
+    nlohmann::ordered_json json{{"version", 1},
+                                {"pitchwise", info.version},
+                                {"simd_target", info.simd_target},
+                                {"rounds", options.rounds}};
+    for (std::size_t i = 0; i < workloads.size(); ++i) json["cases"].push_back(to_json(race(i)));
+    fmt::print("{}\n", json.dump(1));
+  } else {
+    Table table;
+    for (std::size_t i = 0; i < workloads.size(); ++i) table.add(race(i));
+    table.finish();
+  }
+}
+
+}  // namespace bench

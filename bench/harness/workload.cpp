@@ -1,0 +1,69 @@
+#include "harness/workload.hpp"
+
+namespace bench {
+
+std::size_t Box::rows() const {
+  std::size_t rows = 1;
+  for (const Dim& dim : dims) rows *= dim.extent;
+  return rows;
+}
+
+Box Box::reversed() const {
+  Box box{to, from, width, dims};
+  for (Dim& dim : box.dims) std::swap(dim.from, dim.to);
+  return box;
+}
+
+pitchwise::Copy Box::views(const std::byte* src, std::byte* dst) const {
+  std::vector<std::size_t> shape;
+  std::vector<std::ptrdiff_t> from_strides;
+  std::vector<std::ptrdiff_t> to_strides;
+  for (const Dim& dim : dims) {
+    shape.push_back(dim.extent);
+    from_strides.push_back(dim.from);
+    to_strides.push_back(dim.to);
+  }
+  return {.from = pitchwise::View::untyped(src + from, width, shape, from_strides),
+          .to = pitchwise::View::untyped(dst + to, width, shape, to_strides)};
+}
+
+std::pair<std::ptrdiff_t, std::ptrdiff_t> Box::offsets_of(std::size_t row) const {
+  auto source = static_cast<std::ptrdiff_t>(from);
+  auto destination = static_cast<std::ptrdiff_t>(to);
+  for (std::size_t i = dims.size(); i-- > 0 && row > 0; row /= dims[i].extent) {
+    const auto index = static_cast<std::ptrdiff_t>(row % dims[i].extent);
+    source += index * dims[i].from;
+    destination += index * dims[i].to;
+  }
+  return {source, destination};
+}
+
+std::size_t Workload::payload() const {
+  std::size_t bytes = 0;
+  for (const Box& box : boxes) bytes += box.rows() * box.width;
+  return bytes;
+}
+
+std::pair<std::size_t, std::size_t> Workload::spans() const {
+  std::size_t source = 0;
+  std::size_t destination = 0;
+  for (const Box& box : boxes) {
+    std::size_t source_end = box.from + box.width;
+    std::size_t destination_end = box.to + box.width;
+    for (const Dim& dim : box.dims) {
+      if (dim.from > 0) source_end += (dim.extent - 1) * static_cast<std::size_t>(dim.from);
+      if (dim.to > 0) destination_end += (dim.extent - 1) * static_cast<std::size_t>(dim.to);
+    }
+    source = std::max(source, source_end);
+    destination = std::max(destination, destination_end);
+  }
+  return {source, destination};
+}
+
+void keep_matching(std::vector<Workload>& workloads, const std::string& text) {
+  std::erase_if(workloads, [&](const Workload& workload) {
+    return workload.group != text && workload.name.find(text) == std::string::npos;
+  });
+}
+
+}  // namespace bench

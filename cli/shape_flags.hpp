@@ -1,0 +1,47 @@
+// The flags with which `bench` and `explain` describe one copy.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <optional>
+
+#include "harness/workload.hpp"
+
+namespace cli {
+
+class ShapeFlags {
+ public:
+  /// Adds the flags to `command`, which then refers to this object.
+  explicit ShapeFlags(CLI::App& command);
+  ShapeFlags(const ShapeFlags&) = delete;
+  ShapeFlags& operator=(const ShapeFlags&) = delete;
+  ~ShapeFlags() = default;
+
+  /// After parsing: the copy, if one was given. Throws CLI::ValidationError if it is invalid.
+  [[nodiscard]] std::optional<bench::Box> box() const;
+
+ private:
+  struct End {
+    std::size_t offset = 0;
+    std::size_t pitch = 0;
+    std::size_t height = 0;
+    std::vector<std::ptrdiff_t> strides;
+  };
+
+  [[nodiscard]] pitchwise::View view_of(const End& end, const std::string& flag) const;
+
+  std::size_t width_ = 0;
+  std::size_t height_ = 1;
+  std::size_t depth_ = 1;
+  std::vector<std::size_t> shape_;
+  std::size_t element_ = 1;
+  End source_;
+  End destination_;
+};
+
+/// The copy between two made-up, distant addresses. It can be explained but not run.
+pitchwise::Copy imagined(const bench::Box& box);
+
+/// Accepts a whole number from `least` to `most`, written in decimal.
+CLI::Validator in_range(std::int64_t least, std::int64_t most);
+
+}  // namespace cli

@@ -1,0 +1,12 @@
+// Everything in the Pitchwise C++ API.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include <pitchwise/batch.hpp>
+#include <pitchwise/copy.hpp>
+#include <pitchwise/descriptors.hpp>
+#include <pitchwise/error.hpp>
+#include <pitchwise/machine.hpp>
+#include <pitchwise/vendor.hpp>
+#include <pitchwise/view.hpp>
+// IWYU pragma: end_exports

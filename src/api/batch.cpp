@@ -1,0 +1,122 @@
+#include <pitchwise/batch.hpp>
+
+#include "api/descriptors.hpp"
+#include "api/views.hpp"
+#include "cpu/engine.hpp"
+
+namespace pitchwise {
+
+struct Batch::Entries {
+  plan::RegionList regions;
+
+  template <class Lower>
+  void add(const Lower& lower) {
+    base::for_operation("Batch::add", [&] {
+      plan::check_entry_count(regions.size() + 1);
+      regions.push_back(base::for_entry(regions.size(), lower));
+    });
+  }
+
+  [[nodiscard]] plan::BatchPlan planned() const {
+    return plan::plan_batch(regions.size(), [&](std::size_t index) { return regions[index]; });
+  }
+};
+
+Batch::Batch() noexcept = default;
+Batch::Batch(const Batch& other)
+    : entries_(other.entries_ ? std::make_unique<Entries>(*other.entries_) : nullptr) {}
+Batch::Batch(Batch&& other) noexcept = default;
+Batch& Batch::operator=(const Batch& other) { return *this = Batch(other); }
+Batch& Batch::operator=(Batch&& other) noexcept = default;
+Batch::~Batch() = default;
+
+Batch::Entries& Batch::entries() {
+  if (!entries_) entries_ = std::make_unique<Entries>();
+  return *entries_;
+}
+
+void Batch::add(const Copy& ends) {
+  entries().add([&] { return api::lower(ends); });
+}
+
+void Batch::add_descriptor(detail::Layout layout, const void* descriptor) {
+  entries().add([&] { return api::lower(layout, descriptor); });
+}
+
+std::size_t Batch::size() const noexcept { return entries_ ? entries_->regions.size() : 0; }
+
+void Batch::clear() noexcept {
+  if (entries_) entries_->regions.clear();
+}
+
+void copy(const Batch& batch) {
+  if (batch.entries_) base::for_operation("copy", [&] { cpu::copy(batch.entries_->planned()); });
+}
+
+struct Plan::State {
+  plan::BatchPlan batch;
+  std::optional<plan::Shift> bases;
+};
+
+namespace {
+
+plan::Shift addresses_of(Bases bases) {
+  if (bases.from == nullptr || bases.to == nullptr) {
+    base::fail(ErrorCode::invalid_value, "bases.{} is null", bases.from == nullptr ? "from" : "to");
+  }
+  return {plan::address_of(bases.from), plan::address_of(bases.to)};
+}
+
+void check_shifted(const plan::BatchPlan& batch, plan::Side side, plan::Address shift) {
+  const plan::Bounds bounds = batch.bounds(side);
+  if (bounds.high + shift <= bounds.low + shift || bounds.low + shift == 0) {
+    base::fail(ErrorCode::overflow, "bases.{} puts the plan's {} bytes outside the address space",
+               side == plan::Side::source ? "from" : "to", bounds.high - bounds.low);
+  }
+}
+
+}  // namespace
+
+Plan::Plan(const Copy& ends) {
+  base::for_operation("Plan", [&] {
+    const plan::Region region = api::lower(ends);
+    state_ = std::make_shared<State>(
+        State{plan::plan_batch(1, [&](std::size_t) { return region.ref(); }),
+              plan::Shift{plan::address_of(ends.from.data()), plan::address_of(ends.to.data())}});
+  });
+}
+
+Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
+  base::for_operation("Plan", [&] {
+    State state;
+    if (bases) state.bases = addresses_of(*bases);
+    if (batch.entries_) state.batch = batch.entries_->planned().compacted();
+    state_ = std::make_shared<State>(std::move(state));
+  });
+}
+
+void copy(const Plan& plan) {
+  base::for_operation("copy", [&] { cpu::copy(plan.state_->batch); });
+}
+
+void copy(const Plan& plan, Bases bases) {
+  base::for_operation("copy", [&] {
+    const auto& [batch, made_for] = *plan.state_;
+    if (!made_for) {
+      base::fail(ErrorCode::invalid_value,
+                 "the plan was made without bases, so it cannot run on others");
+    }
+    if (batch.size() == 0) return;
+    const plan::Shift moved_to = addresses_of(bases);
+    const plan::Shift shift{moved_to.src - made_for->src, moved_to.dst - made_for->dst};
+    check_shifted(batch, plan::Side::source, shift.src);
+    check_shifted(batch, plan::Side::destination, shift.dst);
+    cpu::copy(batch, shift);
+  });
+}
+
+std::string explain(const Plan& plan) {
+  return base::for_operation("explain", [&] { return cpu::explain(plan.state_->batch); });
+}
+
+}  // namespace pitchwise

@@ -1,0 +1,95 @@
+#include "api/descriptors.hpp"
+
+#include <cstring>
+
+#include "api/vendor_rules.hpp"
+#include "cpu/engine.hpp"
+
+namespace pitchwise {
+namespace api {
+namespace {
+
+// The caller's struct has our layout but its own type, so it is read as bytes.
+template <class T>
+T element_of(const void* array, std::size_t index) {
+  T value;
+  std::memcpy(&value, static_cast<const std::byte*>(array) + (index * sizeof(T)), sizeof(T));
+  return value;
+}
+
+// Calls visit<T>(name) for the struct that has this layout.
+template <class Visit>
+decltype(auto) with_struct(detail::Layout layout, const Visit& visit) {
+  using enum detail::Layout;
+  switch (layout) {
+    case cuda_2d:
+      return visit.template operator()<cuda::CUDA_MEMCPY2D>("CUDA_MEMCPY2D");
+    case cuda_3d:
+      return visit.template operator()<cuda::CUDA_MEMCPY3D>("CUDA_MEMCPY3D");
+    case cuda_batch_op:
+      return visit.template operator()<cuda::CUDA_MEMCPY3D_BATCH_OP>("CUDA_MEMCPY3D_BATCH_OP");
+    case hip_2d:
+      return visit.template operator()<hip::hip_Memcpy2D>("hip_Memcpy2D");
+    case hip_3d:
+      return visit.template operator()<hip::HIP_MEMCPY3D>("HIP_MEMCPY3D");
+    case hip_3d_parms:
+      return visit.template operator()<hip::hipMemcpy3DParms>("hipMemcpy3DParms");
+    case hip_batch_op:
+      return visit.template operator()<hip::hipMemcpy3DBatchOp>("hipMemcpy3DBatchOp");
+    case hip5_2d:
+      return visit.template operator()<hip5::hip_Memcpy2D>("hip_Memcpy2D");
+    case hip5_3d:
+      return visit.template operator()<hip5::HIP_MEMCPY3D>("HIP_MEMCPY3D");
+    case none:
+      break;
+  }
+  base::fail(ErrorCode::not_supported, "descriptor layout {} is unknown to this release",
+             static_cast<int>(layout));
+}
+
+void check_array(const void* array, const char* name, std::size_t count) {
+  if (array == nullptr && count > 0) {
+    base::fail(ErrorCode::invalid_value, "{} is null, but count is {}", name, count);
+  }
+}
+
+}  // namespace
+
+plan::Region lower(detail::Layout layout, const void* descriptor) {
+  return with_struct(layout,
+                     [&]<class T>(const char*) { return lower(element_of<T>(descriptor, 0)); });
+}
+
+}  // namespace api
+
+void detail::copy_descriptor(Layout layout, const void* descriptor) {
+  api::with_struct(layout, [&]<class T>(const char* name) {
+    base::for_operation(name, [&] { cpu::copy(api::lower(api::element_of<T>(descriptor, 0))); });
+  });
+}
+
+void detail::copy_descriptors(Layout layout, const void* descriptors, std::size_t count) {
+  api::with_struct(layout, [&]<class T>(const char* name) {
+    base::for_operation(name, [&] {
+      api::check_array(descriptors, "the list of descriptors", count);
+      cpu::copy(plan::plan_batch(count, [&](std::size_t index) {
+        return api::lower(api::element_of<T>(descriptors, index));
+      }));
+    });
+  });
+}
+
+void detail::copy_spans(const void* dsts, const void* srcs, const std::size_t* sizes,
+                        std::size_t count) {
+  base::for_operation("copy_batch", [&] {
+    api::check_array(dsts, "dsts", count);
+    api::check_array(srcs, "srcs", count);
+    api::check_array(sizes, "sizes", count);
+    cpu::copy(plan::plan_batch(count, [&](std::size_t index) {
+      return api::lower_span(api::element_of<plan::Address>(dsts, index),
+                             api::element_of<plan::Address>(srcs, index), sizes[index]);
+    }));
+  });
+}
+
+}  // namespace pitchwise

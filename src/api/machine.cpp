@@ -1,0 +1,26 @@
+#include <pitchwise/machine.hpp>
+
+#include "cpu/engine.hpp"
+#include "cpu/threads.hpp"
+
+namespace pitchwise {
+
+std::size_t thread_count() { return cpu::thread_count(); }
+
+void set_thread_count(std::size_t count) {
+  base::for_operation("set_thread_count", [&] { cpu::set_thread_count(count); });
+}
+
+Info info() {
+  const cpu::Engine& engine = cpu::engine();
+  const cpu::Caches& caches = engine.tuning.caches;
+  return {.version = PITCHWISE_VERSION,
+          .simd_target = engine.kernels.target,
+          .threads = thread_count(),
+          .l1_bytes = caches.l1,
+          .l2_bytes = caches.l2,
+          .l3_bytes = caches.l3,
+          .devices = {"cpu"}};
+}
+
+}  // namespace pitchwise

@@ -1,0 +1,45 @@
+// Raising pitchwise::Error. Inner layers say what is wrong; the API adds where.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <optional>
+#include <pitchwise/error.hpp>
+#include <string_view>
+
+namespace pitchwise::base {
+
+[[noreturn]] void throw_formatted(ErrorCode code, fmt::string_view format, fmt::format_args args);
+
+/// Out of line and by value, so that a check costs its caller one branch.
+template <class... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorCode code, fmt::format_string<Args...> format,
+                                                 Args... args) {
+  throw_formatted(code, format, fmt::make_format_args(args...));
+}
+
+/// Throws `error` again with "entry N: " in front.
+[[noreturn]] void rethrow_for_entry(const Error& error, std::size_t entry);
+/// Throws `error` again with "operation: " in front.
+[[noreturn]] void rethrow_for_operation(const Error& error, std::string_view operation);
+
+template <class Body>
+decltype(auto) for_entry(std::size_t entry, const Body& body) {
+  try {
+    return body();
+  } catch (const Error& error) {
+    rethrow_for_entry(error, entry);
+  }
+}
+
+template <class Body>
+decltype(auto) for_operation(const char* operation, const Body& body) {
+  try {
+    return body();
+  } catch (const Error& error) {
+    rethrow_for_operation(error, operation);
+  }
+}
+
+}  // namespace pitchwise::base

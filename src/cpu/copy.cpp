@@ -1,0 +1,92 @@
+#include "cpu/copy.hpp"
+
+#include <cstring>
+
+#include "cpu/threads.hpp"
+#include "cpu/walk.hpp"
+
+namespace pitchwise::cpu {
+namespace {
+
+void slide(plan::RegionRef region, bool downward) {
+  if (region.axes.empty()) {
+    const Lane lane = lane_at(region.src, region.dst);
+    std::memmove(lane.dst, lane.src, region.width);
+    return;
+  }
+  const plan::Axis outer = region.axes.back();
+  for (std::size_t i = 0; i < outer.extent; ++i) {
+    const std::size_t step = downward ? i : outer.extent - 1 - i;
+    slide({plan::stepped(region.src, step, outer.src), plan::stepped(region.dst, step, outer.dst),
+           region.width, region.axes.first(region.axes.size() - 1)},
+          downward);
+  }
+}
+
+void copy_scheduled(plan::RegionRef region, const Engine& engine) {
+  copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
+}
+
+[[gnu::noinline]] void copy_staged(plan::RegionRef region, const Engine& engine) {
+  const auto temporary = allocate_temporary(region.bytes());
+  const plan::Staged staged = plan::stage_through(region, plan::address_of(temporary.get()));
+  copy_scheduled(staged.in, engine);
+  copy_scheduled(staged.out, engine);
+}
+
+Route route_for_overlap(plan::RegionRef region) {
+  const bool one_layout =
+      std::ranges::all_of(region.axes, [](const plan::Axis& axis) { return axis.src == axis.dst; });
+  if (!one_layout) return Route::staged;
+  if (region.src == region.dst) return Route::nothing;
+  if (region.axes.empty()) return Route::memmove;
+  // A call of memmove for each narrower row would cost more than the temporary.
+  return region.width >= line_bytes / 2 && plan::nests(region) ? Route::slide : Route::staged;
+}
+
+}  // namespace
+
+Route route_for(plan::RegionRef region, const Tuning& tuning) {
+  if (region.width == 0) return Route::nothing;
+  if (plan::ends_overlap(region)) return route_for_overlap(region);
+  if (region.axes.empty()) {
+    return 2 * region.width < tuning.far_footprint ? Route::memmove : Route::direct;
+  }
+  return is_small(region, tuning) ? Route::small : Route::direct;
+}
+
+void copy_direct(plan::RegionRef region, Schedule schedule, const Engine& engine) {
+  run_tasks(schedule.tasks, schedule.threads, [&](std::size_t task) {
+    walk(region, {task, task + 1, schedule.tasks}, schedule.reach, engine);
+    if (schedule.reach == Reach::streaming) fence_streaming_stores();
+  });
+}
+
+std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes) {
+  std::unique_ptr<std::byte[]> memory(new (std::nothrow) std::byte[bytes]);
+  if (!memory) {
+    base::fail(ErrorCode::out_of_memory,
+               "source and destination overlap, and there is no memory for a temporary of {} bytes",
+               bytes);
+  }
+  return memory;
+}
+
+void copy(plan::RegionRef region) {
+  const Engine& current = engine();
+  switch (route_for(region, current.tuning)) {
+    case Route::nothing:
+      return;
+    case Route::small:
+      return walk_small(region, current);
+    case Route::memmove:
+    case Route::slide:
+      return slide(region, region.dst < region.src);
+    case Route::staged:
+      return copy_staged(region, current);
+    case Route::direct:
+      return copy_scheduled(region, current);
+  }
+}
+
+}  // namespace pitchwise::cpu

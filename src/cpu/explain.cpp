@@ -1,0 +1,163 @@
+// Says in words what the engine would do, by asking the functions that decide it.
+#include <fmt/format.h>
+
+#include "cpu/copy.hpp"
+#include "cpu/passes.hpp"
+#include "cpu/threads.hpp"
+
+namespace pitchwise::cpu {
+namespace {
+
+std::string line(std::string_view label, std::string_view text) {
+  return fmt::format("{:<10}{}\n", label, text);
+}
+
+std::string amount(std::size_t bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  auto value = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; value >= 1024 && unit + 1 < units.size(); ++unit) value /= 1024;
+  return fmt::format("{:.4g} {}", value, units[unit]);
+}
+
+std::string describe_shape(plan::RegionRef region) {
+  if (region.axes.empty()) return line("folds to", fmt::format("{} contiguous bytes", region.width));
+  std::string text = line("folds to", fmt::format("{} rows of {} B, {} in all", region.rows(),
+                                                  region.width, amount(region.bytes())));
+  for (const plan::Axis& axis : region.axes) {
+    text += line("", fmt::format("x {}, source stride {}, destination stride {}", axis.extent,
+                                 axis.src, axis.dst));
+  }
+  return text;
+}
+
+std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning) {
+  std::string reach = "which stays in L2";
+  if (schedule.reach == Reach::far) {
+    reach = fmt::format("more than L2 holds ({}), but under the {} from which stores stream",
+                        amount(tuning.far_footprint), amount(tuning.streaming_footprint));
+  } else if (schedule.reach == Reach::streaming) {
+    reach = fmt::format("past the {} from which stores bypass the cache where they can",
+                        amount(tuning.streaming_footprint));
+  }
+  return line("touches", fmt::format("{} of cache lines, {}", amount(load.footprint), reach)) +
+         line("threads", fmt::format("{} of {}: one for each {} of work, and this is {}",
+                                     schedule.threads, thread_count(),
+                                     amount(tuning.work_per_thread), amount(load.work)));
+}
+
+// The kernel's name, and the reason for it.
+std::pair<std::string, std::string> describe_method(const Pass& pass) {
+  const Cells& cells = pass.cells;
+  switch (pass.method) {
+    case Method::deinterleave:
+      return {"de-interleave",
+              fmt::format("the destination is packed, and source rows lie {} widths apart",
+                          base::magnitude(cells.src_pitch) / cells.width)};
+    case Method::interleave:
+      return {"interleave", fmt::format("{} packed planes alternate in a packed destination",
+                                        cells.along_dst.extent)};
+    case Method::shuffle:
+      return {"shuffle", "the destination is packed, and one load holds several source rows"};
+    case Method::transpose:
+      return {fmt::format("transpose in tiles of {} x {}", cells.along_dst.extent,
+                          cells.along_src.extent),
+              "source and destination are dense along different axes"};
+    case Method::rows:
+      break;
+  }
+  if (cells.width > widest_narrow_row) return {"wide rows", "each row is a loop of vector moves"};
+  return {"narrow rows", "rows of this width are moved with no loop of their own"};
+}
+
+std::string describe_passes(plan::RegionRef region, Reach reach, const Engine& engine) {
+  std::string text;
+  for_each_pass(region, reach, engine, [&](const Pass& pass) {
+    const auto [name, reason] = describe_method(pass);
+    const std::size_t rows = pass.region.ref().rows() *
+                             std::max<std::size_t>(1, pass.cells.along_dst.extent) *
+                             std::max<std::size_t>(1, pass.cells.along_src.extent);
+    text += line("kernel",
+                 fmt::format("{} ({}), {} rows of {} B, {} {}, {} stores", name,
+                             engine.kernels.target, rows, pass.cells.width, pass.lanes,
+                             pass.lanes == 1 ? "lane" : "lanes",
+                             pass.streaming ? "streaming" : "cached"));
+    text += line("  because", reason);
+    if (pass.blocked && pass.method != Method::transpose) {
+      text += line("", fmt::format("it runs in blocks of {} rows, whose lines other axes reuse",
+                                   pass.region[0].extent));
+    }
+    if (reach == Reach::streaming && !pass.streaming) {
+      text += line("", "it writes too few whole lines at a time to stream");
+    }
+  });
+  return text;
+}
+
+std::string describe_direct(plan::RegionRef region, const Engine& engine) {
+  const Load load = load_of(region, engine.tuning);
+  const Schedule schedule = schedule_for(load, engine.tuning);
+  return describe_schedule(load, schedule, engine.tuning) +
+         describe_passes(region, schedule.reach, engine);
+}
+
+std::string describe_staged(plan::RegionRef region, const Engine& engine) {
+  const plan::Staged staged = plan::stage_through(region, 0);
+  return line("overlap", fmt::format("the ends share bytes, so they go through a temporary of {}",
+                                     amount(region.bytes()))) +
+         line("first", "into the temporary") + describe_direct(staged.in, engine) +
+         line("then", "out of it") + describe_direct(staged.out, engine);
+}
+
+}  // namespace
+
+std::string explain(plan::RegionRef region) {
+  const Engine& current = engine();
+  const std::string shape = describe_shape(region);
+  switch (route_for(region, current.tuning)) {
+    case Route::nothing:
+      return shape + line("kernel", "none") + line("  because", "no byte would change");
+    case Route::memmove:
+      return shape + line("kernel", "the C library's memmove") +
+             line("  because", plan::ends_overlap(region) ? "the ends overlap" : "it stays in L2");
+    case Route::small:
+      return shape + line("kernel", fmt::format("rows ({}), in one call", current.kernels.target)) +
+             line("  because", "so few rows are done sooner than another kernel is chosen");
+    case Route::slide:
+      return shape + line("kernel", "memmove for each row, in the safe order") +
+             line("  because", "the ends overlap and have the same strides");
+    case Route::staged:
+      return shape + describe_staged(region, current);
+    case Route::direct:
+      break;
+  }
+  return shape + describe_direct(region, current);
+}
+
+std::string explain(const plan::BatchPlan& batch) {
+  if (batch.size() == 1) return explain(batch[0]);
+  const Engine& current = engine();
+  std::size_t contiguous = 0;
+  std::size_t largest = 0;
+  for (std::size_t position = 0; position < batch.size(); ++position) {
+    if (batch[position].axes.empty()) ++contiguous;
+    if (batch[position].bytes() > batch[largest].bytes()) largest = position;
+  }
+  std::string text = line("joins to", fmt::format("{} regions, {} of them contiguous", batch.size(),
+                                                  contiguous));
+  if (batch.size() == 0) return text;
+  if (batch.writes_a_source()) {
+    return text + line("overlap", "a source is also written, so all go through a temporary");
+  }
+  const Load load = load_of(batch, current.tuning);
+  const Schedule schedule = schedule_for(load, current.tuning);
+  text += describe_schedule(load, schedule, current.tuning);
+  text += line("largest", "region:") + describe_shape(batch[largest]);
+  if (joins_span_list(batch[largest], current.tuning)) {
+    return text + line("kernel", fmt::format("list of spans ({})", current.kernels.target)) +
+           line("  because", "short contiguous regions are fetched ahead of their turn");
+  }
+  return text + describe_passes(batch[largest], schedule.reach, current);
+}
+
+}  // namespace pitchwise::cpu

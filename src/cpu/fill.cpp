@@ -1,0 +1,62 @@
+// A fill is a copy whose source is one short run of the element, with strides of zero.
+#include <cstring>
+#include <numeric>
+
+#include "cpu/copy.hpp"
+#include "cpu/walk.hpp"
+
+namespace pitchwise::cpu {
+namespace {
+
+// Whole elements, and whole lines if they fit, so that each repeat starts as the first does.
+std::size_t pattern_size(std::size_t element, std::size_t width, const Tuning& tuning) {
+  if (width <= tuning.pattern_bytes) return width;
+  const std::size_t lines = std::lcm(element, line_bytes);
+  const std::size_t unit = lines <= tuning.pattern_bytes ? lines : element;
+  return std::max(unit, tuning.pattern_bytes / unit * unit);
+}
+
+void repeat(std::span<const std::byte> element, std::span<std::byte> pattern) {
+  std::memcpy(pattern.data(), element.data(), element.size());
+  for (std::size_t done = element.size(); done < pattern.size(); done *= 2) {
+    std::memcpy(pattern.data() + done, pattern.data(), std::min(done, pattern.size() - done));
+  }
+}
+
+void spread(plan::RegionRef region, const Engine& engine) {
+  if (region.width == 0) return;
+  if (is_small(region, engine.tuning)) return walk_small(region, engine);
+  copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
+}
+
+}  // namespace
+
+void fill(plan::RegionRef region, std::span<const std::byte> element) {
+  if (region.width == 0) return;
+  const Engine& current = engine();
+  const bool one_byte = std::equal(element.begin() + 1, element.end(), element.begin());
+  if (one_byte) element = element.first(1);
+  if (one_byte && region.axes.empty() && region.width < current.tuning.far_footprint) {
+    std::memset(lane_at(0, region.dst).dst, std::to_integer<int>(element[0]), region.width);
+    return;
+  }
+
+  // The element is copied even when it is the whole pattern: it may lie in the destination.
+  const std::size_t size = pattern_size(element.size(), region.width, current.tuning);
+  alignas(line_bytes) std::array<std::byte, Tuning::max_pattern_bytes> on_stack;
+  const auto on_heap = size > on_stack.size() ? allocate_temporary(size) : nullptr;
+  const std::span<std::byte> pattern(on_heap ? on_heap.get() : on_stack.data(), size);
+  repeat(element, pattern);
+
+  plan::Region body(plan::address_of(pattern.data()), region.dst, size);
+  for (const plan::Axis& axis : region.axes) body.push({axis.extent, 0, axis.dst});
+  plan::Region tail = body;
+  const std::size_t repeats = region.width / size;
+  if (repeats > 1) body.insert(0, {repeats, 0, static_cast<std::ptrdiff_t>(size)});
+  tail.dst += repeats * size;
+  tail.width = region.width % size;
+  spread(body, current);
+  spread(tail, current);
+}
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,91 @@
+// The inner loops, compiled once for each instruction set in simd/. A kernel's source and
+// destination never overlap.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "plan/region.hpp"
+
+namespace pitchwise::cpu {
+
+inline constexpr std::size_t line_bytes = 64;
+/// Distant places worked on at once. One core needs about four to keep memory busy.
+inline constexpr std::size_t lane_count = 4;
+/// Rows up to this width have a kernel that moves them with no loop.
+inline constexpr std::size_t widest_narrow_row = 128;
+/// What the tile buffer on a kernel's stack holds.
+inline constexpr std::size_t max_tile_bytes = std::size_t{32} << 10;
+
+/// How far from the core a call's data is taken to be.
+enum class Reach : std::uint8_t { near, far, streaming };
+
+struct Lane {
+  const std::uint8_t* src;
+  std::uint8_t* dst;
+};
+
+/// A kernel moves cells that lie a pitch apart. A cell is a row, unless the kernel says otherwise.
+struct Cells {
+  std::size_t width;
+  std::ptrdiff_t src_pitch;
+  std::ptrdiff_t dst_pitch;
+  /// Within a cell of several rows: the axis along which the destination is packed, and the one
+  /// along which the source is closest.
+  plan::Axis along_dst;
+  plan::Axis along_src;
+};
+
+/// Moves `count` cells in each lane.
+using Kernel = void (*)(const Lane* lanes, std::size_t count, const Cells& cells);
+
+struct KernelSet {
+  Kernel near = nullptr;       ///< one lane
+  Kernel far = nullptr;        ///< `lanes` lanes
+  Kernel streaming = nullptr;  ///< likewise, if there is one; the caller fences afterwards
+  std::size_t lanes = lane_count;
+
+  explicit operator bool() const { return near != nullptr; }
+};
+
+/// A contiguous copy.
+struct Span {
+  const std::uint8_t* src;
+  std::uint8_t* dst;
+  std::size_t size;
+};
+
+/// Spans of at least `streaming_size` bytes bypass the cache.
+using SpanKernel = void (*)(const Span* spans, std::size_t count, std::size_t streaming_size);
+
+/// A function returns an empty set for what the instruction set has no kernel for.
+struct Kernels {
+  const char* target;
+  /// By width; the last serves all wider rows.
+  std::array<KernelSet, widest_narrow_row + 2> row_sets;
+  /// Streams rows that are whole, aligned lines.
+  Kernel streaming_lines;
+  /// Packs rows that lie `ways` widths apart.
+  KernelSet (*deinterleave)(std::size_t width, std::size_t ways);
+  /// A cell is `ways` packed rows, one from each of as many packed planes.
+  KernelSet (*interleave)(std::size_t width, std::size_t ways);
+  /// Packs rows of which several fit in 16 bytes; `src_pitch` may be negative or zero.
+  KernelSet (*shuffle)(std::size_t width, std::ptrdiff_t src_pitch);
+  /// A cell is a tile of at most max_tile_bytes, with rows narrower than a line.
+  KernelSet transpose;
+  SpanKernel near_spans;
+  SpanKernel far_spans;
+
+  [[nodiscard]] const KernelSet& rows(std::size_t width) const {
+    return row_sets[std::min(width, widest_narrow_row + 1)];
+  }
+};
+
+/// Those of the best instruction set that Highway finds on this CPU.
+Kernels best_kernels();
+
+/// Orders streaming stores before whatever this thread does next.
+void fence_streaming_stores();
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,33 @@
+// What a copy asks of the machine, and what follows from that: its reach and its threads.
+#pragma once
+
+#include "cpu/tuning.hpp"
+#include "plan/batch_plan.hpp"
+
+namespace pitchwise::cpu {
+
+/// Both in the units of Tuning.
+struct Load {
+  std::size_t footprint = 0;
+  std::size_t work = 0;
+};
+
+Load strided_load(plan::RegionRef region, const Tuning& tuning);
+
+inline Load load_of(plan::RegionRef region, const Tuning& tuning) {
+  if (!region.axes.empty()) return strided_load(region, tuning);
+  const std::size_t footprint = 2 * (region.width + line_bytes);
+  return {footprint, footprint};
+}
+
+Load load_of(const plan::BatchPlan& batch, const Tuning& tuning);
+
+struct Schedule {
+  Reach reach;
+  std::size_t threads;
+  std::size_t tasks;
+};
+
+Schedule schedule_for(Load load, const Tuning& tuning);
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,218 @@
+#include "cpu/passes.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace pitchwise::cpu {
+namespace {
+
+using base::magnitude;
+using plan::Axis;
+using plan::Region;
+
+std::ptrdiff_t signed_size(std::size_t size) { return static_cast<std::ptrdiff_t>(size); }
+
+// Steps of `size` along `axis`.
+Axis blocks_of(Axis axis, std::size_t size) {
+  return {axis.extent / size, axis.src * signed_size(size), axis.dst * signed_size(size)};
+}
+
+// Cuts one axis into `lead` steps, whole blocks of `size` steps, and the rest. Each part that is
+// not empty is visited with that axis narrowed to one block, and the axis from block to block.
+template <class Visit>
+void for_each_part(const Region& region, std::size_t index, std::size_t lead, std::size_t size,
+                   const Visit& visit) {
+  const Axis axis = region[index];
+  const auto visit_part = [&](std::size_t first, std::size_t steps, std::size_t blocks) {
+    if (steps == 0 || blocks == 0) return;
+    Region part = region;
+    part.narrow(index, first, steps);
+    visit(part, blocks_of({steps * blocks, axis.src, axis.dst}, steps));
+  };
+  if (axis.extent <= size) lead = 0;
+  const std::size_t blocks = (axis.extent - lead) / size;
+  const std::size_t rest = lead + (blocks * size);
+  visit_part(0, lead, 1);
+  visit_part(lead, size, blocks);
+  visit_part(rest, axis.extent - rest, 1);
+}
+
+// All destination rows start at a multiple of `alignment`, a power of two.
+bool destination_aligned(const Region& region, std::size_t alignment) {
+  std::size_t bits = region.dst;
+  for (const Axis& axis : region.axes()) bits |= axis.extent > 1 ? magnitude(axis.dst) : 0;
+  return (bits & (alignment - 1)) == 0;
+}
+
+class Chooser {
+ public:
+  Chooser(Reach reach, const Engine& engine, base::FunctionRef<const Pass&> visit)
+      : reach_(reach), kernels_(engine.kernels), tuning_(engine.tuning), visit_(visit) {}
+
+  void choose(const Region& region) const {
+    if (region.width > 2 * tuning_.segment_bytes) return cut_long_rows(region);
+    if (region.rank() < 2 || region.width > widest_narrow_row) return along_first_axis(region);
+    if (interleave(region)) return;
+    const std::size_t closest = closest_in_source(region);
+    if (closest != 0 && suits_tiles(region, closest)) return cut_tiles(region, closest);
+    if (closest != 0 || region[0].extent < tuning_.short_axis) return cut_blocks(region, closest);
+    along_first_axis(region);
+  }
+
+ private:
+  // The axis with the smallest source stride, broadcasts aside.
+  static std::size_t closest_in_source(const Region& region) {
+    std::size_t closest = 0;
+    for (std::size_t i = 1; i < region.rank(); ++i) {
+      if (region[i].src != 0 && magnitude(region[i].src) < magnitude(region[closest].src)) {
+        closest = i;
+      }
+    }
+    return closest;
+  }
+
+  void cut_long_rows(Region region) const {
+    region.insert(0, {region.width, 1, 1});
+    const std::size_t lead = (0 - region.dst) % line_bytes;
+    for_each_part(region, 0, lead, tuning_.segment_bytes, [&](Region& part, Axis segments) {
+      part.width = part.remove(0).extent;
+      if (segments.extent > 1) part.insert(0, segments);
+      along_first_axis(part);
+    });
+  }
+
+  [[nodiscard]] bool interleave(const Region& region) const {
+    const std::ptrdiff_t width = signed_size(region.width);
+    const Axis planes = region[0];
+    if (planes.dst != width || region[1].src != width ||
+        region[1].dst != width * signed_size(planes.extent)) {
+      return false;
+    }
+    const KernelSet set = kernels_.interleave(region.width, planes.extent);
+    if (!set) return false;
+    Region cells = region;
+    cells.remove(0);
+    emit(cells, Method::interleave, set, false, planes);
+    return true;
+  }
+
+  [[nodiscard]] bool suits_tiles(const Region& region, std::size_t closest) const {
+    return region.width < line_bytes && region[0].dst == signed_size(region.width) &&
+           magnitude(region[closest].src) < line_bytes && region[0].extent >= tuning_.short_axis &&
+           region[closest].extent >= tuning_.short_axis;
+  }
+
+  void cut_tiles(Region region, std::size_t closest) const {
+    if (region[closest].src < 0) region.flip(closest);
+    region.insert(1, region.remove(closest));
+
+    // About square, with whole lines on the destination's side where the width allows.
+    const std::size_t elements = std::max<std::size_t>(1, tuning_.tile_bytes / region.width);
+    const std::size_t per_line = line_bytes / std::gcd(region.width, line_bytes);
+    const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)));
+    const std::size_t rows =
+        std::min({base::ceil_div(side, per_line) * per_line, elements, region[0].extent});
+    const std::size_t columns = std::bit_floor(elements / rows);
+    std::size_t lead = 0;
+    if (reach_ == Reach::streaming) {
+      while (lead < per_line && (region.dst + (lead * region.width)) % line_bytes != 0) ++lead;
+      if (lead >= std::min(per_line, rows)) lead = 0;
+    }
+
+    for_each_part(region, 0, lead, rows, [&](const Region& band, Axis bands) {
+      for_each_part(band, 1, 0, columns, [&](Region& tile, Axis tiles) {
+        const Axis along_dst = tile.remove(0);
+        const Axis along_src = tile.remove(0);
+        if (bands.extent > 1) tile.insert(0, bands);
+        if (tiles.extent > 1) tile.insert(0, tiles);
+        KernelSet set = kernels_.transpose;
+        if (along_dst.extent * tile.width < 2 * line_bytes) set.streaming = nullptr;
+        emit(tile, Method::transpose, set, true, along_dst, along_src);
+      });
+    });
+  }
+
+  // Runs the kernel along a long axis, a block at a time, and the axes that share its lines in
+  // between.
+  void cut_blocks(Region region, std::size_t closest) const {
+    std::size_t inner = 0;
+    for (std::size_t i = 1; i < region.rank() && region[inner].extent < tuning_.short_axis; ++i) {
+      if (region[i].extent > region[inner].extent) inner = i;
+    }
+    std::size_t sharing = inner;
+    if (closest > inner) region.insert(++sharing, region.remove(closest));
+    region.insert(0, region.remove(inner));
+    if (sharing == 0) return along_first_axis(region);
+
+    const std::size_t pitch = std::max(magnitude(region[0].src), magnitude(region[0].dst));
+    const std::size_t row_bytes = std::min(pitch, std::max(region.width, line_bytes));
+    const std::size_t rows =
+        std::bit_floor(std::max(tuning_.block_bytes / row_bytes, tuning_.short_axis));
+    for_each_part(region, 0, 0, rows, [&](Region& part, Axis blocks) {
+      if (blocks.extent > 1) part.insert(sharing + 1, blocks);
+      along_first_axis(part, true);
+    });
+  }
+
+  void along_first_axis(const Region& region, bool blocked = false) const {
+    const std::size_t width = region.width;
+    const Axis axis = region.rank() > 0 ? region[0] : Axis{1, 0, 0};
+    const bool packs = axis.dst == signed_size(width) && width <= 8;
+    if (packs && axis.extent * width > line_bytes) {
+      const std::size_t ways = magnitude(axis.src) / width;
+      KernelSet set = kernels_.deinterleave(width, ways);
+      if (set && axis.src == signed_size(ways * width)) {
+        if (!destination_aligned(region, width) ||
+            axis.extent * width < 4 * tuning_.packed_streaming_width) {
+          set.streaming = nullptr;
+        }
+        return emit(region, Method::deinterleave, set, blocked);
+      }
+      set = kernels_.shuffle(width, axis.src);
+      // Its table of indices takes about as long to build as this many rows take to move.
+      constexpr std::size_t fewest_rows = 128;
+      if (set && axis.extent >= fewest_rows) return emit(region, Method::shuffle, set, blocked);
+    }
+
+    KernelSet set = kernels_.rows(width);
+    const bool shares_lines = magnitude(axis.dst) < width + line_bytes;
+    if (width % line_bytes == 0 && destination_aligned(region, line_bytes)) {
+      set.streaming = kernels_.streaming_lines;
+    } else if (width < (shares_lines ? tuning_.packed_streaming_width : tuning_.streaming_width)) {
+      set.streaming = nullptr;
+    }
+    emit(region, Method::rows, set, blocked);
+  }
+
+  void emit(const Region& region, Method method, const KernelSet& set, bool blocked,
+            Axis along_dst = {}, Axis along_src = {}) const {
+    const bool streaming = reach_ == Reach::streaming && set.streaming != nullptr;
+    const Kernel far = streaming ? set.streaming : set.far;
+    const Axis first = region.rank() > 0 ? region[0] : Axis{1, 0, 0};
+    Pass pass{.region = region,
+              .cells = {region.width, first.src, first.dst, along_dst, along_src},
+              .method = method,
+              .blocked = blocked,
+              .streaming = streaming,
+              .kernel = reach_ == Reach::near ? set.near : far,
+              .lanes = reach_ == Reach::near ? 1 : set.lanes,
+              .single_lane = set.near};
+    if (region.rank() == 0) pass.region.push(first);
+    visit_(pass);
+  }
+
+  Reach reach_;
+  const Kernels& kernels_;
+  const Tuning& tuning_;
+  base::FunctionRef<const Pass&> visit_;
+};
+
+}  // namespace
+
+void for_each_pass(plan::RegionRef region, Reach reach, const Engine& engine,
+                   base::FunctionRef<const Pass&> visit) {
+  Chooser(reach, engine, visit).choose(Region(region));
+}
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,53 @@
+// Compiles the kernels for each instruction set, and picks one set at run time.
+#include "cpu/kernels.hpp"
+
+// Leave out the targets that add nothing for moving bytes, and those with vectors of unknown size.
+#define HWY_DISABLED_TARGETS (HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/simd/kernels.cpp"
+#include <hwy/foreach_target.h>  // must precede highway.h
+#include <hwy/highway.h>
+
+#include "cpu/simd/packing-inl.hpp"
+#include "cpu/simd/rows-inl.hpp"
+#include "cpu/simd/spans-inl.hpp"
+#include "cpu/simd/transpose-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pitchwise::cpu::HWY_NAMESPACE {
+namespace {
+
+void list_kernels(Kernels& kernels) {
+  kernels.target = hwy::TargetName(HWY_TARGET);
+  for (std::size_t width = 1; width < kernels.row_sets.size(); ++width) {
+    kernels.row_sets[width] = row_set(width);
+  }
+  kernels.streaming_lines = streaming_lines;
+  kernels.deinterleave = deinterleave_set;
+  kernels.interleave = interleave_set;
+  kernels.shuffle = shuffle_set;
+  kernels.transpose = {near_tiles, far_tiles<false>, far_tiles<true>, 1};
+  kernels.near_spans = near_spans;
+  kernels.far_spans = far_spans;
+}
+
+}  // namespace
+}  // namespace pitchwise::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pitchwise::cpu {
+
+HWY_EXPORT(list_kernels);
+
+Kernels best_kernels() {
+  Kernels kernels{};
+  HWY_DYNAMIC_DISPATCH(list_kernels)(kernels);
+  return kernels;
+}
+
+void fence_streaming_stores() { hwy::FlushStream(); }
+
+}  // namespace pitchwise::cpu
+#endif

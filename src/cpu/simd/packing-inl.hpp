@@ -1,0 +1,214 @@
+// Kernels that build a packed destination from narrow rows, a vector at a time.
+#if defined(PITCHWISE_PACKING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PITCHWISE_PACKING_INL
+#undef PITCHWISE_PACKING_INL
+#else
+#define PITCHWISE_PACKING_INL
+#endif
+
+#include "cpu/simd/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pitchwise::cpu::HWY_NAMESPACE {
+
+#if HWY_TARGET == HWY_SCALAR
+
+inline KernelSet deinterleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
+inline KernelSet interleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
+inline KernelSet shuffle_set(std::size_t /*width*/, std::ptrdiff_t /*src_pitch*/) { return {}; }
+
+#else
+
+// Loads here take in the gaps between rows, which other threads may be writing. Those bytes are
+// dropped, so it is no race, but ThreadSanitizer cannot know that.
+#define PITCHWISE_READS_GAPS __attribute__((no_sanitize("thread")))
+
+template <class T>
+using LineTag = hn::CappedTag<T, line_bytes / sizeof(T)>;
+
+/// A line's worth of rows, from rows that lie Ways widths apart. Reads the gap after the last.
+template <class T, std::size_t Ways, bool Streaming>
+PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
+  const LineTag<T> tag;
+  constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
+  std::array<hn::Vec<LineTag<T>>, line_bytes / step> kept;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const auto* from = reinterpret_cast<const T*>(src + (i * step * Ways));
+    std::array<hn::Vec<LineTag<T>>, 3> gaps;
+    if constexpr (Ways == 2) hn::LoadInterleaved2(tag, from, kept[i], gaps[0]);
+    if constexpr (Ways == 3) hn::LoadInterleaved3(tag, from, kept[i], gaps[0], gaps[1]);
+    if constexpr (Ways == 4) hn::LoadInterleaved4(tag, from, kept[i], gaps[0], gaps[1], gaps[2]);
+  }
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const LineTag<Byte> bytes;
+    const auto vector = hn::BitCast(bytes, kept[i]);
+    Streaming ? hn::Stream(vector, bytes, dst + (i * step))
+              : hn::StoreU(vector, bytes, dst + (i * step));
+  }
+}
+
+/// Streaming needs a destination that is aligned to the width.
+template <class T, std::size_t Ways, std::size_t Lanes, bool Streaming>
+PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
+                                       const Cells& /*cells*/) {
+  const auto move_rows = [](const Lane& lane, std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t at = begin; at < end; at += sizeof(T)) {
+      move_exactly<sizeof(T)>(lane.dst + at, lane.src + (at * Ways));
+    }
+  };
+  // Offsets count destination bytes. The last row goes by itself, as no gap follows it.
+  const std::size_t size = count * sizeof(T);
+  const std::size_t last = size - sizeof(T);
+  auto lanes = load_lanes<Lanes>(starts);
+  std::array<std::size_t, Lanes> heads{};
+  std::size_t common = last;
+  if constexpr (Streaming) {
+    for (std::size_t i = 0; i < Lanes; ++i) {
+      heads[i] = std::min(bytes_to_line(lanes[i].dst), last);
+      move_rows(lanes[i], 0, heads[i]);
+      lanes[i] = {lanes[i].src + (heads[i] * Ways), lanes[i].dst + heads[i]};
+      common = std::min(common, last - heads[i]);
+    }
+  }
+  common -= common % line_bytes;
+  for (std::size_t at = 0; at < common; at += line_bytes) {
+#pragma GCC unroll 4
+    for (const Lane& lane : lanes) {
+      pack_line<T, Ways, Streaming>(lane.dst + at, lane.src + (at * Ways));
+    }
+  }
+  for (std::size_t i = 0; i < Lanes; ++i) {
+    const Lane& lane = lanes[i];
+    if (Streaming || common == 0) {
+      move_rows(lane, common, size - heads[i]);
+    } else {
+      const std::size_t at = last - line_bytes;
+      pack_line<T, Ways, false>(lane.dst + at, lane.src + (at * Ways));
+      move_rows(lane, last, size);
+    }
+  }
+}
+
+template <class T, std::size_t Ways>
+void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
+  const LineTag<T> tag;
+  const Lane lane = *lanes;
+  const std::ptrdiff_t plane_pitch = cells.along_dst.src;
+  constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
+  const std::size_t size = count * sizeof(T);
+  std::size_t at = 0;
+  for (; at + step <= size; at += step) {
+    const auto plane = [&](std::size_t index) HWY_ATTR {
+      return hn::BitCast(tag, hn::LoadU(LineTag<Byte>(), row_at(lane.src + at, index, plane_pitch)));
+    };
+    auto* to = reinterpret_cast<T*>(lane.dst + (at * Ways));
+    if constexpr (Ways == 2) hn::StoreInterleaved2(plane(0), plane(1), tag, to);
+    if constexpr (Ways == 3) hn::StoreInterleaved3(plane(0), plane(1), plane(2), tag, to);
+    if constexpr (Ways == 4) hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), tag, to);
+  }
+  for (; at < size; at += sizeof(T)) {
+    for (std::size_t index = 0; index < Ways; ++index) {
+      move_exactly<sizeof(T)>(lane.dst + (at * Ways) + (index * sizeof(T)),
+                              row_at(lane.src + at, index, plane_pitch));
+    }
+  }
+}
+
+/// Calls choose<T, Ways>() for the type of `width` bytes, if there are kernels for the two.
+template <class Choose>
+KernelSet for_width_and_ways(std::size_t width, std::size_t ways, const Choose& choose) {
+  const auto for_ways = [&]<class T>() -> KernelSet {
+    if (ways == 2) return choose.template operator()<T, 2>();
+    if (ways == 3) return choose.template operator()<T, 3>();
+    if (ways == 4) return choose.template operator()<T, 4>();
+    return {};
+  };
+  if (width == 1) return for_ways.template operator()<std::uint8_t>();
+  if (width == 2) return for_ways.template operator()<std::uint16_t>();
+  if (width == 4) return for_ways.template operator()<std::uint32_t>();
+  if (width == 8) return for_ways.template operator()<std::uint64_t>();
+  return {};
+}
+
+inline KernelSet deinterleave_set(std::size_t width, std::size_t ways) {
+  return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
+    return KernelSet{deinterleave<T, Ways, 1, false>, deinterleave<T, Ways, lane_count, false>,
+                     deinterleave<T, Ways, lane_count, true>};
+  });
+}
+
+inline KernelSet interleave_set(std::size_t width, std::size_t ways) {
+  return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
+    // The planes are lanes enough.
+    return KernelSet{.near = interleave<T, Ways>, .far = interleave<T, Ways>, .lanes = 1};
+  });
+}
+
+inline constexpr std::size_t shuffle_bytes = 16;
+
+constexpr std::size_t rows_per_shuffle(std::size_t width, std::size_t distance) {
+  const std::size_t stored = shuffle_bytes / width;
+  return distance == 0 ? stored : std::min(stored, 1 + ((shuffle_bytes - width) / distance));
+}
+
+/// The source's rows must not overlap, unless they are all the same row.
+template <std::size_t Lanes>
+PITCHWISE_READS_GAPS void shuffle(const Lane* starts, std::size_t count, const Cells& cells) {
+  const hn::Full128<Byte> tag;
+  const auto lanes = load_lanes<Lanes>(starts);
+  const std::size_t width = cells.width;
+  const std::ptrdiff_t pitch = cells.src_pitch;
+  const std::size_t group = rows_per_shuffle(width, base::magnitude(pitch));
+  // Going down, a load ends with its first row.
+  const auto first = static_cast<std::ptrdiff_t>(pitch < 0 ? shuffle_bytes - width : 0);
+  std::array<Byte, shuffle_bytes> picks{};
+  for (std::size_t row = 0, at = 0; row < group; ++row) {
+    const auto start = static_cast<std::size_t>(first + (static_cast<std::ptrdiff_t>(row) * pitch));
+    for (std::size_t byte = 0; byte < width; ++byte) picks[at++] = static_cast<Byte>(start + byte);
+  }
+  const auto indices = hn::LoadU(tag, picks.data());
+
+  // A load and a store reach past their group, into rows that are still to come.
+  const std::size_t rows_needed = base::ceil_div(shuffle_bytes, width) + 1;
+  const std::size_t end = count < rows_needed ? 0 : count - rows_needed + 1;
+  std::size_t row = 0;
+  if (pitch == 0) {
+    for (const Lane& lane : lanes) {
+      std::array<Byte, shuffle_bytes> element{};
+      std::memcpy(element.data(), lane.src, width);
+      const auto repeated = hn::TableLookupBytes(hn::LoadU(tag, element.data()), indices);
+      for (row = 0; row < end; row += group) hn::StoreU(repeated, tag, lane.dst + (row * width));
+    }
+  }
+  for (; row < end; row += group) {
+#pragma GCC unroll 4
+    for (const Lane& lane : lanes) {
+      const auto loaded = hn::LoadU(tag, row_at(lane.src, row, pitch) - first);
+      hn::StoreU(hn::TableLookupBytes(loaded, indices), tag, lane.dst + (row * width));
+    }
+  }
+  for (; row < count; ++row) {
+    for (const Lane& lane : lanes) {
+      move_short(lane.dst + (row * width), row_at(lane.src, row, pitch), width);
+    }
+  }
+}
+
+inline KernelSet shuffle_set(std::size_t width, std::ptrdiff_t src_pitch) {
+  const std::size_t distance = base::magnitude(src_pitch);
+  if (width > shuffle_bytes / 2 || (distance != 0 && distance < width) ||
+      rows_per_shuffle(width, distance) < 2) {
+    return {};
+  }
+  return {shuffle<1>, shuffle<lane_count>};
+}
+
+#undef PITCHWISE_READS_GAPS
+#endif
+
+}  // namespace pitchwise::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

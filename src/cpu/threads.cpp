@@ -1,0 +1,180 @@
+#include "cpu/threads.hpp"
+
+#include <hwy/cache_control.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <deque>
+#include <memory>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/settings.hpp"
+#include "cpu/topology.hpp"
+
+namespace pitchwise::cpu {
+namespace {
+
+// Waking a sleeping thread takes tens of microseconds, so threads poll for about as long first.
+template <class Condition>
+bool spin_until(const Condition& met) {
+  if (met()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  do {
+    for (int i = 0; i < 16; ++i) {
+      if (met()) return true;
+      hwy::Pause();
+    }
+  } while (std::chrono::steady_clock::now() < deadline);
+  return false;
+}
+
+// Each thread starts on its own run of tasks, so a repeated copy finds its lines in the same core's
+// cache, and then takes from the others. The caller never waits for a worker that has not begun.
+class Pool {
+ public:
+  Pool() { seats_.emplace_back(); }
+
+  bool try_run(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task) {
+    if (in_use_.exchange(true, std::memory_order_acquire)) return false;
+    grow(threads);
+    task_ = &task;
+    threads_ = std::min(threads, seats_.size());
+    for (std::size_t i = 0; i < threads_; ++i) {
+      seats_[i].next.store(tasks * i / threads_, std::memory_order_relaxed);
+      seats_[i].end = tasks * (i + 1) / threads_;
+    }
+    state_.store(open, std::memory_order_release);
+    for (std::size_t i = 1; i < threads_; ++i) {
+      ++seats_[i].calls;
+      seats_[i].calls.notify_one();
+    }
+    work(0);
+    state_ -= open;
+    while (!spin_until([&] { return state_.load(std::memory_order_acquire) == 0; })) {
+      std::this_thread::yield();
+    }
+    in_use_.store(false, std::memory_order_release);
+    return true;
+  }
+
+ private:
+  struct Seat {
+    alignas(64) std::atomic<std::size_t> next;
+    std::size_t end = 0;
+    alignas(64) std::atomic<unsigned> calls;
+  };
+
+  // state_ holds this flag while workers may join, plus the number that have.
+  static constexpr unsigned open = 1U << 31;
+
+  void grow(std::size_t threads) noexcept {
+    if (seats_.size() >= threads) return;
+    // Workers inherit this mask, so the program's signals never land on them. Faults are left
+    // open: a handler may be there to mend them.
+    sigset_t blocked;
+    sigset_t previous;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    std::size_t staffed = seats_.size();
+    try {
+      for (; staffed < threads; ++staffed) {
+        std::thread(&Pool::serve, this, std::ref(seats_.emplace_back()), staffed).detach();
+      }
+    } catch (const std::exception&) {
+      // The system has no more threads to give; the copy runs on those there are.
+      if (seats_.size() > staffed) seats_.pop_back();
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  [[noreturn]] void serve(Seat& seat, std::size_t index) {
+    pthread_setname_np(pthread_self(), "pitchwise");
+    adopt_process_affinity();
+    for (unsigned answered = 0;;) {
+      if (!spin_until([&] { return seat.calls != answered; })) seat.calls.wait(answered);
+      answered = seat.calls;
+      if (!join()) continue;
+      if (index < threads_) work(index);
+      state_.fetch_sub(1, std::memory_order_release);
+    }
+  }
+
+  bool join() {
+    unsigned state = state_.load(std::memory_order_relaxed);
+    while ((state & open) != 0) {
+      if (state_.compare_exchange_weak(state, state + 1, std::memory_order_acquire)) return true;
+    }
+    return false;
+  }
+
+  void work(std::size_t index) {
+    for (std::size_t offset = 0; offset < threads_; ++offset) {
+      Seat& seat = seats_[(index + offset) % threads_];
+      while (seat.next.load(std::memory_order_relaxed) < seat.end) {
+        const std::size_t task = seat.next.fetch_add(1, std::memory_order_relaxed);
+        if (task < seat.end) (*task_)(task);
+      }
+    }
+  }
+
+  std::atomic<bool> in_use_;
+  std::deque<Seat> seats_;  // the first is the caller's
+  alignas(64) std::atomic<unsigned> state_;
+  const base::FunctionRef<std::size_t>* task_ = nullptr;
+  std::size_t threads_ = 0;
+};
+
+// No lock guards these, so a fork cannot leave one held. Zero means not set, or not yet known.
+std::atomic<std::size_t> chosen_count;
+std::atomic<std::size_t> default_count;
+// Never destroyed: other threads may copy while the process exits.
+std::atomic<Pool*> current_pool;
+std::atomic<Pool*> parents_pool;  // keeps a forked child's leak checker quiet
+
+Pool& pool() {
+  Pool* existing = current_pool.load(std::memory_order_acquire);
+  if (existing != nullptr) return *existing;
+  auto fresh = std::make_unique<Pool>();
+  return current_pool.compare_exchange_strong(existing, fresh.get()) ? *fresh.release() : *existing;
+}
+
+// A child has none of its parent's workers, and is often given other CPUs.
+[[gnu::constructor]] void start_afresh_in_children() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (Pool* inherited = current_pool.exchange(nullptr)) parents_pool = inherited;
+    default_count = 0;
+  });
+}
+
+}  // namespace
+
+std::size_t thread_count() {
+  if (const std::size_t chosen = chosen_count.load(std::memory_order_relaxed)) return chosen;
+  std::size_t count = default_count.load(std::memory_order_relaxed);
+  if (count == 0) {
+    const auto setting = base::count_setting("PITCHWISE_THREADS", max_threads);
+    default_count = count = setting ? *setting : std::min(usable_cpus(), max_threads);
+  }
+  return count;
+}
+
+void set_thread_count(std::size_t count) {
+  if (count > max_threads) {
+    base::fail(ErrorCode::invalid_value, "{} threads are more than the limit of {}", count,
+               max_threads);
+  }
+  default_count = 0;
+  chosen_count = count;
+}
+
+void run_tasks(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task) {
+  if (threads > 1 && pool().try_run(tasks, threads, task)) return;
+  for (std::size_t index = 0; index < tasks; ++index) task(index);
+}
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,48 @@
+// Every threshold of the CPU engine. docs/performance.md gives the measurements behind them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "cpu/kernels.hpp"
+#include "cpu/topology.hpp"
+
+namespace pitchwise::cpu {
+
+/// A footprint is the bytes of all the cache lines that a call touches, on both sides.
+struct Tuning {
+  Caches caches;
+
+  /// From this footprint, rows are walked in several lanes at once, to overlap their misses.
+  std::size_t far_footprint = caches.l2;
+  /// From this one, stores bypass the cache: little of the result would still be there to read.
+  std::size_t streaming_footprint = caches.l3 / 2;
+  /// Rows that begin or end within a line stream only from this width: the partial lines are
+  /// fetched anyway.
+  std::size_t streaming_width = line_bytes + (line_bytes / 2);
+  /// The same where such a line is shared with the next row, and so fetched between two streams.
+  std::size_t packed_streaming_width = 8 * line_bytes;
+
+  /// Work (a footprint, or row_work for each row if that is more) that earns another thread.
+  std::size_t work_per_thread = caches.l2 / 2;
+  std::size_t row_work = 16;
+  /// Threads take tasks of about this much work, so that one which starts late costs little.
+  std::size_t work_per_task = 2 * caches.l2;
+
+  /// Very long rows are cut to this width, for lanes and threads to share.
+  std::size_t segment_bytes = caches.l1 / 2;
+  /// A tile of a transposition, which stays in L1 while it is turned.
+  std::size_t tile_bytes = std::min(caches.l1 / 2, max_tile_bytes);
+  /// One lane's share of L1 when axes are reordered to reuse lines.
+  std::size_t block_bytes = caches.l1 / (2 * lane_count);
+  /// An axis with fewer steps is not worth a kernel call of its own.
+  std::size_t short_axis = 8;
+  /// So few rows go straight to the row kernel.
+  std::size_t few_rows = 128;
+  /// Bytes of repeated elements from which a fill copies.
+  std::size_t pattern_bytes = std::min(caches.l1 / 4, max_pattern_bytes);
+
+  static constexpr std::size_t max_pattern_bytes = 8192;
+};
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,98 @@
+#include "cpu/walk.hpp"
+
+#include "cpu/passes.hpp"
+
+namespace pitchwise::cpu {
+namespace {
+
+// A place among the cells of a region, counted with the first axis fastest.
+class Cursor {
+ public:
+  void seek(const plan::Region& region, std::size_t cell) {
+    src_ = region.src;
+    dst_ = region.dst;
+    for (std::size_t i = 0; i < region.rank(); ++i) {
+      index_[i] = 0;
+      if (cell == 0) continue;
+      move(region[i], i, cell % region[i].extent);
+      cell /= region[i].extent;
+    }
+  }
+
+  [[nodiscard]] Lane lane() const { return lane_at(src_, dst_); }
+  [[nodiscard]] std::size_t left_on_first_axis(const plan::Region& region) const {
+    return region[0].extent - index_[0];
+  }
+
+  // At most left_on_first_axis().
+  void advance(const plan::Region& region, std::size_t cells) {
+    for (std::size_t i = 0; i < region.rank(); ++i, cells = 1) {
+      const plan::Axis& axis = region[i];
+      if (index_[i] + cells < axis.extent) return move(axis, i, cells);
+      move(axis, i, 0 - index_[i]);
+    }
+  }
+
+ private:
+  // `steps` wraps around to go back.
+  void move(const plan::Axis& axis, std::size_t i, std::size_t steps) {
+    index_[i] += steps;
+    src_ = plan::stepped(src_, steps, axis.src);
+    dst_ = plan::stepped(dst_, steps, axis.dst);
+  }
+
+  plan::Address src_;
+  plan::Address dst_;
+  std::array<std::size_t, plan::Region::max_axes> index_;
+};
+
+// Gives each lane `each` consecutive cells, from cell `first` on.
+template <std::size_t Lanes>
+void run_lanes(const Pass& pass, Kernel kernel, std::size_t first, std::size_t each) {
+  if (each == 0) return;
+  const plan::Region& region = pass.region;
+  std::array<Cursor, Lanes> cursors;
+  for (std::size_t i = 0; i < Lanes; ++i) cursors[i].seek(region, first + (i * each));
+  while (true) {
+    std::array<Lane, Lanes> lanes;
+    std::size_t count = each;
+    for (std::size_t i = 0; i < Lanes; ++i) {
+      lanes[i] = cursors[i].lane();
+      count = std::min(count, cursors[i].left_on_first_axis(region));
+    }
+    kernel(lanes.data(), count, pass.cells);
+    each -= count;
+    if (each == 0) return;
+    for (Cursor& cursor : cursors) cursor.advance(region, count);
+  }
+}
+
+void run_share(const Pass& pass, Share share) {
+  const std::size_t cells = pass.region.ref().rows();
+  // Shares meet at multiples of the lanes, so that only the last has cells left over.
+  const auto boundary = [&](std::size_t part) {
+    if (part == share.whole) return cells;
+    return part == 0 ? 0 : base::scale(cells, part, share.whole) / pass.lanes * pass.lanes;
+  };
+  std::size_t at = boundary(share.begin);
+  const std::size_t end = boundary(share.end);
+  if (pass.lanes == 1) return run_lanes<1>(pass, pass.kernel, at, end - at);
+
+  const auto take = [&](std::size_t each) {
+    run_lanes<lane_count>(pass, pass.kernel, at, each);
+    at += each * lane_count;
+  };
+  // Lanes that lie whole first axes apart keep in step, so each kernel call runs its full length.
+  const std::size_t first_axis = pass.region[0].extent;
+  take((end - at) / lane_count / first_axis * first_axis);
+  take((end - at) / lane_count);
+  run_lanes<1>(pass, pass.single_lane, at, end - at);
+}
+
+}  // namespace
+
+void walk(plan::RegionRef region, Share share, Reach reach, const Engine& engine) {
+  for_each_pass(region, reach, engine, [&](const Pass& pass) { run_share(pass, share); });
+}
+
+}  // namespace pitchwise::cpu

@@ -1,0 +1,33 @@
+// Finding the entries of a batch that depend on each other, without comparing all pairs.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/overlap.hpp"
+#include "plan/region_list.hpp"
+
+namespace pitchwise::plan {
+
+/// Two regions, first < second, that write the same byte (or could not be shown not to).
+struct Collision {
+  std::size_t first;
+  std::size_t second;
+  Overlap certainty;
+};
+
+struct Hazards {
+  Bounds sources;       ///< of all regions together
+  Bounds destinations;  ///< likewise
+  std::optional<Collision> collision;
+  /// Whether some region may write a byte that it, or another, reads. Unset after a collision.
+  bool writes_a_source = false;
+  /// The regions by ascending destination; empty if the list is in that order.
+  std::vector<std::uint32_t> order;
+};
+
+/// Exact, as overlap() is. Takes O(n log n) for contiguous regions and for boxes cut from pitched
+/// arrays, however they interleave. Regions must be folded and not empty.
+Hazards find_hazards(const RegionList& regions);
+
+}  // namespace pitchwise::plan

@@ -1,0 +1,34 @@
+// Making one region of several entries. Regions here are folded, and so are the results.
+// A joined region never writes a byte twice: entries that would stay apart, to be found later.
+#pragma once
+
+#include "plan/region_list.hpp"
+
+namespace pitchwise::plan {
+
+/// Joins a strided region to the last of `list` if it continues its rows or its outermost axis.
+bool join_strided(RegionList& list, RegionRef region);
+
+/// Appends a region, or joins it to the last one if it continues that on both sides.
+inline void append_joined(RegionList& list, RegionRef region) {
+  if (region.width == 0) return;
+  if (!list.empty()) {
+    const RegionRef last = list.back();
+    if (last.axes.empty()) {
+      if (region.axes.empty() && region.src == last.src + last.width &&
+          region.dst == last.dst + last.width) {
+        list.widen_back(region.width);
+        return;
+      }
+    } else if (join_strided(list, region)) {
+      return;
+    }
+  }
+  list.push_back(region);
+}
+
+/// Joins pairs of large, like regions whose narrow rows alternate in memory, such as the opposite
+/// faces of a grid or two fields of a record. Walked together, they fetch each page once.
+void join_interleaved(RegionList& list);
+
+}  // namespace pitchwise::plan

@@ -1,0 +1,45 @@
+#include "plan/region_list.hpp"
+
+#include "base/error.hpp"
+
+namespace pitchwise::plan {
+
+void check_entry_count(std::size_t count) {
+  if (count > max_entries) {
+    base::fail(ErrorCode::invalid_value, "{} entries are more than a batch holds ({})", count,
+               max_entries);
+  }
+}
+
+void RegionList::replace(std::size_t index, RegionRef region) {
+  heads_[index] = {region.src, region.dst, region.width, store(region.axes),
+                   static_cast<std::uint32_t>(region.axes.size())};
+}
+
+void RegionList::remove_empty() {
+  std::erase_if(heads_, [](const Head& head) { return head.width == 0; });
+}
+
+void RegionList::clear() {
+  heads_.clear();
+  axes_.clear();
+}
+
+std::uint32_t RegionList::store(std::span<const Axis> axes) {
+  const bool repeats =
+      axes_.size() >= axes.size() && std::equal(axes.rbegin(), axes.rend(), axes_.rbegin());
+  if (!repeats) {
+    const std::size_t needed = axes_.size() + axes.size();
+    if (needed > axes_.capacity()) {
+      // Doubling could hold three times the final size at once. The rate so far is a better guide.
+      const std::size_t regions = heads_.size() + 1;
+      const std::size_t expected =
+          regions < 64 ? 0 : base::scale(needed, heads_.capacity(), regions);
+      axes_.reserve(std::max({expected + (expected / 16), needed + (needed / 4), std::size_t{64}}));
+    }
+    for (const Axis& axis : axes) axes_.push_back(axis);
+  }
+  return static_cast<std::uint32_t>(axes_.size() - axes.size());
+}
+
+}  // namespace pitchwise::plan

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "plan/region.hpp"
+
+namespace pitchwise::plan {
+
+/// The most entries in a batch, so that regions and their axes can be numbered in 32 bits.
+inline constexpr std::size_t max_entries = std::size_t{1} << 28;
+
+/// Throws Error for more than max_entries.
+void check_entry_count(std::size_t count);
+
+/// Regions, stored compactly: 32 bytes each, and 24 for each axis unless the region before it has
+/// the same axes.
+class RegionList {
+ public:
+  [[nodiscard]] std::size_t size() const { return heads_.size(); }
+  [[nodiscard]] bool empty() const { return heads_.empty(); }
+
+  /// Valid until the list changes.
+  RegionRef operator[](std::size_t index) const {
+    const Head& head = heads_[index];
+    return {head.src, head.dst, head.width, {axes_.data() + head.first_axis, head.rank}};
+  }
+  [[nodiscard]] RegionRef back() const { return (*this)[size() - 1]; }
+
+  /// `region` must not refer into this list.
+  void push_back(RegionRef region) {
+    const std::uint32_t first_axis = region.axes.empty() ? 0 : store(region.axes);
+    Head& head = heads_.emplace_back();
+    head.src = region.src;
+    head.dst = region.dst;
+    head.width = region.width;
+    head.first_axis = first_axis;
+    head.rank = static_cast<std::uint32_t>(region.axes.size());
+  }
+  void replace(std::size_t index, RegionRef region);
+  /// Lengthens the rows of the last region.
+  void widen_back(std::size_t bytes) { heads_.back().width += bytes; }
+
+  void remove_empty();
+  void reserve(std::size_t count) { heads_.reserve(count); }
+  void clear();
+
+ private:
+  struct Head {
+    Address src;
+    Address dst;
+    std::size_t width;
+    std::uint32_t first_axis;
+    std::uint32_t rank;
+  };
+
+  std::uint32_t store(std::span<const Axis> axes);
+
+  std::vector<Head> heads_;
+  std::vector<Axis> axes_;
+};
+
+}  // namespace pitchwise::plan
