@@ -46,7 +46,7 @@ struct BenchFlags {
   bool quick = false;
   bool json = false;
   bool cached = false;
-  std::string filter;
+  std::vector<std::string> filter;
 };
 
 std::vector<bench::Workload> workloads_for(const BenchFlags& flags, const ShapeFlags& shape) {
@@ -57,9 +57,10 @@ std::vector<bench::Workload> workloads_for(const BenchFlags& flags, const ShapeF
   }
   if (flags.cached) throw CLI::ValidationError("--cached", "it needs --width or --shape");
   std::vector<bench::Workload> workloads = bench::standard_workloads(flags.quick ? 8 : 1);
-  bench::keep_matching(workloads, flags.filter);
-  if (workloads.empty()) {
-    throw CLI::ValidationError("--filter", fmt::format("no case matches \"{}\"", flags.filter));
+  try {
+    bench::keep_matching(workloads, flags.filter);
+  } catch (const std::invalid_argument& error) {
+    throw CLI::ValidationError("--filter", error.what());
   }
   return workloads;
 }
@@ -73,8 +74,8 @@ void add_bench(CLI::App& app) {
   command.add_flag("--json", flags->json, "Print JSON in place of the table");
   command.add_flag("--cached", flags->cached, "Time the given copy on the same memory each run");
   command.add_option("--filter", flags->filter,
-                     "Only cases whose name contains this, or one group: pitched, halo, frame, "
-                     "batch, transpose, fill, cached, read, odd");
+                     "Only cases whose names contain these, or these groups: pitched, halo, frame, "
+                     "batch, transpose, fill, cached, read, odd")->delimiter(',');
   add_threads_flag(command);
   command.callback([flags, shape = std::make_shared<ShapeFlags>(command)] {
     const std::vector<bench::Workload> workloads = workloads_for(*flags, *shape);

@@ -10,7 +10,7 @@ endfunction()
 pitchwise_layer(base SOURCES error.cpp settings.cpp USES fmt::fmt)
 pitchwise_layer(plan
   SOURCES batch_plan.cpp hazards.cpp join.cpp key_sort.cpp overlap.cpp pitched.cpp region.cpp
-          region_list.cpp
+          region_list.cpp sieve.cpp
   USES pitchwise_base)
 pitchwise_layer(cpu
   SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp simd/kernels.cpp

@@ -21,26 +21,39 @@ Box gather(std::size_t width, std::size_t pitch, std::size_t rows) {
   return {0, 0, width, {dim(rows, pitch, width)}};
 }
 
-// The cells of a cube of doubles that go to the neighbour in one direction, to be packed at `to`.
-Box halo_box(std::size_t cells, std::size_t depth, std::array<int, 3> zyx, std::size_t to) {
+// A cube of doubles with ghost cells around it.
+struct Grid {
+  std::size_t cells;
+  std::size_t depth;
+};
+
+enum class Way : std::uint8_t { pack, unpack };
+
+// Packs the cells that go to the neighbour in one direction, or unpacks into the ghosts there.
+Box halo_box(Grid grid, Way way, std::array<int, 3> zyx, std::size_t packed = 0) {
+  const std::size_t cells = grid.cells;
+  const std::size_t depth = grid.depth;
   const std::size_t pitch = (cells + (2 * depth)) * sizeof(double);
   const std::size_t slice = pitch * (cells + (2 * depth));
-  const auto first = [&](int side) { return side > 0 ? cells : depth; };
+  const auto first = [&](int side) {
+    const std::size_t outward = way == Way::unpack && side != 0 ? depth : 0;
+    return side > 0 ? cells + outward : depth - outward;
+  };
   const auto extent = [&](int side) { return side == 0 ? cells : depth; };
   const auto [z, y, x] = zyx;
   const std::size_t width = extent(x) * sizeof(double);
-  Box box{(first(z) * slice) + (first(y) * pitch) + (first(x) * sizeof(double)), to, width, {}};
+  Box box{(first(z) * slice) + (first(y) * pitch) + (first(x) * sizeof(double)), packed, width, {}};
   if (extent(z) > 1) box.dims.push_back(dim(extent(z), slice, extent(y) * width));
   if (extent(y) > 1) box.dims.push_back(dim(extent(y), pitch, width));
-  return box;
+  return way == Way::pack ? box : box.reversed();
 }
 
-std::vector<Box> whole_halo(std::size_t cells, std::size_t depth) {
+std::vector<Box> whole_halo(Grid grid, Way way) {
   std::vector<Box> boxes;
   std::size_t packed = 0;
   for (int i = 0; i < 27; ++i) {
     if (i == 13) continue;
-    boxes.push_back(halo_box(cells, depth, {(i / 9) - 1, (i / 3 % 3) - 1, (i % 3) - 1}, packed));
+    boxes.push_back(halo_box(grid, way, {(i / 9) - 1, (i / 3 % 3) - 1, (i % 3) - 1}, packed));
     packed += boxes.back().rows() * boxes.back().width;
   }
   return boxes;
@@ -67,13 +80,14 @@ class Catalog {
     workloads.push_back({group, std::move(name), std::move(boxes), cache, fill_size});
   }
 
-  void add_both_ways(const char* group, const std::string& name, std::vector<Box> boxes,
+  void add_both_ways(const char* group, const std::string& name, const Box& box,
                      Cache cache = Cache::cold) {
-    const bool halo = name.find("halo") != std::string::npos;
-    add(group, name + (halo ? " pack" : " gather"), boxes, cache);
-    for (Box& box : boxes) box = box.reversed();
-    add(group, name + (halo ? " unpack" : " scatter"), boxes, cache);
+    add(group, name + " gather", {box}, cache);
+    add(group, name + " scatter", {box.reversed()}, cache);
   }
+
+  static const char* name_of(Way way) { return way == Way::pack ? "pack" : "unpack"; }
+  [[nodiscard]] Grid grid(std::size_t depth) const { return {shrink_ > 1 ? 128U : 256U, depth}; }
 
   // Boxes between distinct slots, chosen at random, of two pools.
   std::vector<Box> scattered(std::size_t count, std::size_t slot, std::size_t narrowest) {
@@ -101,23 +115,24 @@ class Catalog {
     for (const std::size_t width : {1U, 4U, 8U, 12U, 24U, 64U, 100U, 256U, 1000U, 4096U}) {
       const std::size_t pitch = std::bit_ceil(2 * width);
       const std::size_t payload = (width == 1 ? 16 : 64) * mib / shrink_;
-      add_both_ways("pitched", fmt::format("w{} p{}", width, pitch),
-                    {gather(width, pitch, payload / width)});
+      add_both_ways("pitched", fmt::format("w{} p{}", width, pitch), gather(width, pitch, payload / width));
     }
     for (const std::size_t width : {1U, 4U, 8U, 12U, 24U, 64U, 100U}) {
-      add_both_ways("pitched", fmt::format("w{} p512", width),
-                    {gather(width, 512, 512 * kib / shrink_)});
+      add_both_ways("pitched", fmt::format("w{} p512", width), gather(width, 512, 512 * kib / shrink_));
     }
   }
 
   void halos() {
-    const std::size_t cells = shrink_ > 1 ? 128 : 256;
     for (const std::size_t depth : {1U, 3U}) {
-      const auto name = [&](const char* part) { return fmt::format("halo {} d{}", part, depth); };
-      add_both_ways("halo", name("x"), {halo_box(cells, depth, {0, 0, -1}, 0)});
-      add_both_ways("halo", name("y"), {halo_box(cells, depth, {0, -1, 0}, 0)});
-      add_both_ways("halo", name("z"), {halo_box(cells, depth, {-1, 0, 0}, 0)});
-      add_both_ways("halo", name("26"), whole_halo(cells, depth));
+      for (const Way way : {Way::pack, Way::unpack}) {
+        const auto name = [&](const char* part) {
+          return fmt::format("halo {} d{} {}", part, depth, name_of(way));
+        };
+        add("halo", name("x"), {halo_box(grid(depth), way, {0, 0, -1})});
+        add("halo", name("y"), {halo_box(grid(depth), way, {0, -1, 0})});
+        add("halo", name("z"), {halo_box(grid(depth), way, {-1, 0, 0})});
+        add("halo", name("26"), whole_halo(grid(depth), way));
+      }
     }
   }
 
@@ -174,11 +189,12 @@ class Catalog {
   void cached() {
     for (const std::size_t width : {1U, 4U, 12U, 64U, 256U, 1000U}) {
       const std::size_t pitch = std::bit_ceil(2 * width);
-      add_both_ways("cached", fmt::format("cached w{} p{}", width, pitch),
-                    {gather(width, pitch, 64 * kib / width)}, Cache::reused);
+      add_both_ways("cached", fmt::format("cached w{} p{}", width, pitch), gather(width, pitch, 64 * kib / width), Cache::reused);
     }
-    add_both_ways("cached", "cached halo 26 d1", whole_halo(shrink_ > 1 ? 128 : 256, 1),
-                  Cache::reused);
+    for (const Way way : {Way::pack, Way::unpack}) {
+      add("cached", fmt::format("cached halo 26 d1 {}", name_of(way)), whole_halo(grid(1), way),
+          Cache::reused);
+    }
     add("cached", "cached 16 x 16 B", {gather(16, 64, 16)}, Cache::reused);
   }
 
@@ -202,7 +218,7 @@ class Catalog {
           Odd{200, 333, 5}, Odd{1024, 2048, 0}, Odd{1042, 2085, 1}, Odd{50'001, 65'539, 7}}) {
       Box box = gather(width, pitch, payload / width);
       box.from = box.to = offset;
-      add_both_ways("odd", fmt::format("w{} p{} +{}", width, pitch, offset), {box});
+      add_both_ways("odd", fmt::format("w{} p{} +{}", width, pitch, offset), box);
     }
     constexpr std::size_t cell = 24;
     const std::size_t slices = 129 / shrink_;

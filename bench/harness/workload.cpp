@@ -1,5 +1,10 @@
 #include "harness/workload.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <stdexcept>
+
 namespace bench {
 
 std::size_t Box::rows() const {
@@ -60,10 +65,16 @@ std::pair<std::size_t, std::size_t> Workload::spans() const {
   return {source, destination};
 }
 
-void keep_matching(std::vector<Workload>& workloads, const std::string& text) {
+void keep_matching(std::vector<Workload>& workloads, const std::vector<std::string>& texts) {
+  if (texts.empty()) return;
   std::erase_if(workloads, [&](const Workload& workload) {
-    return workload.group != text && workload.name.find(text) == std::string::npos;
+    return std::ranges::none_of(texts, [&](const std::string& text) {
+      return workload.group == text || workload.name.find(text) != std::string::npos;
+    });
   });
+  if (workloads.empty()) {
+    throw std::invalid_argument(fmt::format("no case matches \"{}\"", fmt::join(texts, ",")));
+  }
 }
 
 }  // namespace bench

@@ -64,7 +64,8 @@ struct Workload {
 /// The standard cases. `shrink` divides the payload of the large ones.
 std::vector<Workload> standard_workloads(std::size_t shrink);
 
-/// Keeps those whose group is `text`, or whose name contains it.
-void keep_matching(std::vector<Workload>& workloads, const std::string& text);
+/// Keeps those whose group is one of `texts`, or whose name contains one; all if there are none.
+/// Throws std::invalid_argument if nothing is left.
+void keep_matching(std::vector<Workload>& workloads, const std::vector<std::string>& texts);
 
 }  // namespace bench

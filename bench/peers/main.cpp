@@ -1,6 +1,5 @@
 // The benchmark against other libraries. main.py calls run_peers() with its own contestants.
 #include <dlfcn.h>
-#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
@@ -72,16 +71,15 @@ class Mpi {
 
 int run(int argc, const char* const* argv, std::span<const PythonPeer> python_peers) {
   Options options{.rounds = 15, .slack = std::size_t{3} << 29, .json = false};
-  std::string filter;
+  std::vector<std::string> filter;
   CLI::App app("Times Pitchwise beside other libraries, on one thread and on two.", "bench/run");
-  app.add_option("--filter", filter, "Only this group, or cases whose name contains this");
+  app.add_option("--filter", filter, "Only these groups, or cases whose names contain these")->delimiter(',');
   app.add_option("--rounds", options.rounds, "Rounds for each case")->check(CLI::Range(1, 1000));
   app.add_flag("--json", options.json, "Print JSON, as bench/report.py reads it");
   CLI11_PARSE(app, argc, argv);
 
   std::vector<Workload> workloads = standard_workloads(1);
   keep_matching(workloads, filter);
-  if (workloads.empty()) throw std::runtime_error(fmt::format("no case matches \"{}\"", filter));
   const Mpi mpich("MPICH", MPICH_MODULE);
   const Mpi open_mpi("Open MPI", OPEN_MPI_MODULE);
   std::vector<Contestant> contestants{eigen(), opencv(), mpich.contestant, open_mpi.contestant};

@@ -90,7 +90,7 @@ Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
   base::for_operation("Plan", [&] {
     State state;
     if (bases) state.bases = addresses_of(*bases);
-    if (batch.entries_) state.batch = batch.entries_->planned().compacted();
+    if (batch.entries_) state.batch = batch.entries_->planned().sorted();
     state_ = std::make_shared<State>(std::move(state));
   });
 }

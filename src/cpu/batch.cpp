@@ -38,7 +38,7 @@ class SpanQueue {
  public:
   SpanQueue(Reach reach, const Engine& engine)
       : kernel_(reach == Reach::near ? engine.kernels.near_spans : engine.kernels.far_spans),
-        streaming_size_(reach == Reach::streaming ? engine.tuning.packed_streaming_width
+        streaming_size_(reach == Reach::streaming ? engine.tuning.streaming_span
                                                   : std::numeric_limits<std::size_t>::max()) {}
 
   void add(plan::RegionRef region) {
@@ -73,8 +73,8 @@ void run_between(const plan::BatchPlan& batch, plan::Shift shift, Cut begin, Cut
       if (skipped < until) walk(region, {skipped, until, work}, reach, engine);
     } else if (joins_span_list(region, tuning)) {
       spans.add(region);
-    } else if (reach == Reach::near && is_small(region, tuning)) {
-      walk_small(region, engine);
+    } else if (is_small(region, tuning) && (reach != Reach::streaming || region.width < tuning.streaming_span)) {
+      walk_with(engine.kernels.rows(region.width).near, region);
     } else {
       walk(region, {}, reach, engine);
     }

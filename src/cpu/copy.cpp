@@ -8,22 +8,17 @@
 namespace pitchwise::cpu {
 namespace {
 
-void slide(plan::RegionRef region, bool downward) {
+[[gnu::noinline]] void slide(plan::RegionRef region, bool downward) {
   if (region.axes.empty()) {
     const Lane lane = lane_at(region.src, region.dst);
     std::memmove(lane.dst, lane.src, region.width);
     return;
   }
-  const plan::Axis outer = region.axes.back();
-  for (std::size_t i = 0; i < outer.extent; ++i) {
-    const std::size_t step = downward ? i : outer.extent - 1 - i;
-    slide({plan::stepped(region.src, step, outer.src), plan::stepped(region.dst, step, outer.dst),
-           region.width, region.axes.first(region.axes.size() - 1)},
-          downward);
-  }
+  const std::size_t steps = region.axes.back().extent;
+  for (std::size_t i = 0; i < steps; ++i) slide(region.at_step(downward ? i : steps - 1 - i), downward);
 }
 
-void copy_scheduled(plan::RegionRef region, const Engine& engine) {
+[[gnu::noinline]] void copy_scheduled(plan::RegionRef region, const Engine& engine) {
   copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
 }
 
@@ -34,7 +29,7 @@ void copy_scheduled(plan::RegionRef region, const Engine& engine) {
   copy_scheduled(staged.out, engine);
 }
 
-Route route_for_overlap(plan::RegionRef region) {
+[[gnu::noinline]] Route route_for_overlap(plan::RegionRef region) {
   const bool one_layout =
       std::ranges::all_of(region.axes, [](const plan::Axis& axis) { return axis.src == axis.dst; });
   if (!one_layout) return Route::staged;
@@ -72,13 +67,13 @@ std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes) {
   return memory;
 }
 
-void copy(plan::RegionRef region) {
+[[gnu::flatten]] void copy(const plan::RegionRef& region) {
   const Engine& current = engine();
   switch (route_for(region, current.tuning)) {
     case Route::nothing:
       return;
     case Route::small:
-      return walk_small(region, current);
+      return walk_with(current.kernels.rows(region.width).near, region);
     case Route::memmove:
     case Route::slide:
       return slide(region, region.dst < region.src);

@@ -1,6 +1,7 @@
 // Running folded regions in host memory. Regions must be valid: all checks come before this layer.
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <string>
 
@@ -15,8 +16,14 @@ struct Engine {
   Tuning tuning;
 };
 
+extern std::atomic<const Engine*> current_engine;
+const Engine& use_machines_engine();
+
 /// The engine for this machine, made at first use.
-const Engine& engine();
+inline const Engine& engine() {
+  const Engine* current = current_engine.load(std::memory_order_acquire);
+  return current != nullptr ? *current : use_machines_engine();
+}
 
 /// Puts another engine in its place (null: the machine's again), so that tests reach every
 /// instruction set and every threshold with small inputs. It must outlive its use.
@@ -24,7 +31,7 @@ void override_engine(const Engine* replacement);
 
 /// Ends that overlap give the result of copying through a temporary. Throws Error, having written
 /// nothing, if there is no memory for one.
-void copy(plan::RegionRef region);
+void copy(const plan::RegionRef& region);
 void copy(const plan::BatchPlan& batch, plan::Shift shift = {});
 
 /// Repeats `element` over the destination of a region whose source mirrors its destination.

@@ -54,6 +54,9 @@ std::pair<std::string, std::string> describe_method(const Pass& pass) {
       return {"de-interleave",
               fmt::format("the destination is packed, and source rows lie {} widths apart",
                           base::magnitude(cells.src_pitch) / cells.width)};
+    case Method::spread:
+      return {"spread", fmt::format("the source is packed, and destination rows lie {} widths apart",
+                                    base::magnitude(cells.dst_pitch) / cells.width)};
     case Method::interleave:
       return {"interleave", fmt::format("{} packed planes alternate in a packed destination",
                                         cells.along_dst.extent)};

@@ -25,8 +25,23 @@ void repeat(std::span<const std::byte> element, std::span<std::byte> pattern) {
 
 void spread(plan::RegionRef region, const Engine& engine) {
   if (region.width == 0) return;
-  if (is_small(region, engine.tuning)) return walk_small(region, engine);
+  if (is_small(region, engine.tuning)) return walk_with(engine.kernels.rows(region.width).near, region);
   copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
+}
+
+// In the cache, the loads of a copy would slow the stores.
+bool fill_from_register(plan::RegionRef region, std::span<const std::byte> element,
+                        const Engine& engine) {
+  if (region.width < line_bytes || fill_period % element.size() != 0) return false;
+  const Schedule schedule = schedule_for(load_of(region, engine.tuning), engine.tuning);
+  if (schedule.reach != Reach::near || schedule.threads > 1) return false;
+  std::array<std::byte, 2 * line_bytes> pattern;
+  repeat(element, pattern);
+  plan::Region rows(region);
+  rows.src = plan::address_of(pattern.data());
+  for (plan::Axis& axis : rows.axes()) axis.src = 0;
+  walk_with(engine.kernels.fill_rows, rows);
+  return true;
 }
 
 }  // namespace
@@ -36,10 +51,7 @@ void fill(plan::RegionRef region, std::span<const std::byte> element) {
   const Engine& current = engine();
   const bool one_byte = std::equal(element.begin() + 1, element.end(), element.begin());
   if (one_byte) element = element.first(1);
-  if (one_byte && region.axes.empty() && region.width < current.tuning.far_footprint) {
-    std::memset(lane_at(0, region.dst).dst, std::to_integer<int>(element[0]), region.width);
-    return;
-  }
+  if (fill_from_register(region, element, current)) return;
 
   // The element is copied even when it is the whole pattern: it may lie in the destination.
   const std::size_t size = pattern_size(element.size(), region.width, current.tuning);

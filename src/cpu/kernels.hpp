@@ -18,8 +18,19 @@ inline constexpr std::size_t widest_narrow_row = 128;
 /// What the tile buffer on a kernel's stack holds.
 inline constexpr std::size_t max_tile_bytes = std::size_t{32} << 10;
 
+/// Elements whose size divides this can be filled from a register.
+inline constexpr std::size_t fill_period = 16;
+
 /// How far from the core a call's data is taken to be.
 enum class Reach : std::uint8_t { near, far, streaming };
+
+/// How many packed cells from `start` it takes to reach the start of a line; 0 if none does.
+constexpr std::size_t cells_to_line(plan::Address start, std::size_t cell_bytes) {
+  for (std::size_t cells = 0; cells < line_bytes; ++cells) {
+    if ((start + (cells * cell_bytes)) % line_bytes == 0) return cells;
+  }
+  return 0;
+}
 
 struct Lane {
   const std::uint8_t* src;
@@ -66,6 +77,10 @@ struct Kernels {
   std::array<KernelSet, widest_narrow_row + 2> row_sets;
   /// Streams rows that are whole, aligned lines.
   Kernel streaming_lines;
+  /// Fills rows of at least a line from two lines of source that repeat every fill_period bytes.
+  Kernel fill_rows;
+  /// Spreads packed rows `ways` widths apart.
+  KernelSet (*spread)(std::size_t width, std::size_t ways);
   /// Packs rows that lie `ways` widths apart.
   KernelSet (*deinterleave)(std::size_t width, std::size_t ways);
   /// A cell is `ways` packed rows, one from each of as many packed planes.

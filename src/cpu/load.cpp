@@ -6,9 +6,8 @@ namespace pitchwise::cpu {
 namespace {
 
 // An estimate: rows less than a line apart count as one dense run.
-std::size_t footprint_of(plan::RegionRef region, plan::Side side) {
+std::size_t footprint_of(const plan::RegionRef& region, plan::Side side) {
   std::size_t run = region.width;
-  std::size_t runs = region.rows();
   unsigned merged = 0;
   for (bool grew = true; grew;) {
     grew = false;
@@ -16,17 +15,20 @@ std::size_t footprint_of(plan::RegionRef region, plan::Side side) {
       const std::size_t stride = base::magnitude(region.axes[i].stride(side));
       if ((merged >> i & 1U) != 0 || stride >= run + line_bytes) continue;
       run += stride * (region.axes[i].extent - 1);
-      runs /= region.axes[i].extent;
       merged |= 1U << i;
       grew = true;
     }
+  }
+  std::size_t runs = 1;
+  for (std::size_t i = 0; i < region.axes.size(); ++i) {
+    if ((merged >> i & 1U) == 0) runs *= region.axes[i].extent;
   }
   return runs * base::ceil_div(run, line_bytes) * line_bytes;
 }
 
 }  // namespace
 
-Load strided_load(plan::RegionRef region, const Tuning& tuning) {
+Load strided_load(const plan::RegionRef& region, const Tuning& tuning) {
   const std::size_t footprint =
       footprint_of(region, plan::Side::source) + footprint_of(region, plan::Side::destination);
   return {footprint, std::max(footprint, region.rows() * tuning.row_work)};
@@ -34,9 +36,8 @@ Load strided_load(plan::RegionRef region, const Tuning& tuning) {
 
 Load load_of(const plan::BatchPlan& batch, const Tuning& tuning) {
   Load total;
-  const plan::RegionList& regions = batch.unordered();
-  for (std::size_t index = 0; index < regions.size(); ++index) {
-    const Load load = load_of(regions[index], tuning);
+  for (std::size_t index = 0; index < batch.size(); ++index) {
+    const Load load = load_of(batch[index], tuning);
     total.footprint += load.footprint;
     total.work += load.work;
   }

@@ -12,7 +12,7 @@ struct Load {
   std::size_t work = 0;
 };
 
-Load strided_load(plan::RegionRef region, const Tuning& tuning);
+Load strided_load(const plan::RegionRef& region, const Tuning& tuning);
 
 inline Load load_of(plan::RegionRef region, const Tuning& tuning) {
   if (!region.axes.empty()) return strided_load(region, tuning);

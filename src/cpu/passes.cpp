@@ -107,18 +107,19 @@ class Chooser {
     if (region[closest].src < 0) region.flip(closest);
     region.insert(1, region.remove(closest));
 
-    // About square, with whole lines on the destination's side where the width allows.
+    // About square, or as broad as a short source row. Where the width allows, the destination's
+    // side is whole lines.
     const std::size_t elements = std::max<std::size_t>(1, tuning_.tile_bytes / region.width);
     const std::size_t per_line = line_bytes / std::gcd(region.width, line_bytes);
     const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)));
-    const std::size_t rows =
-        std::min({base::ceil_div(side, per_line) * per_line, elements, region[0].extent});
-    const std::size_t columns = std::bit_floor(elements / rows);
-    std::size_t lead = 0;
-    if (reach_ == Reach::streaming) {
-      while (lead < per_line && (region.dst + (lead * region.width)) % line_bytes != 0) ++lead;
-      if (lead >= std::min(per_line, rows)) lead = 0;
-    }
+    const bool whole_rows = region[1].extent <= 2 * side;
+    std::size_t rows = whole_rows ? elements / region[1].extent / per_line * per_line : 0;
+    if (rows == 0) rows = base::ceil_div(side, per_line) * per_line;
+    rows = std::min({rows, elements, region[0].extent});
+    const std::size_t fitting = elements / rows;
+    const std::size_t columns = region[1].extent <= fitting ? fitting : std::bit_floor(fitting);
+    const std::size_t lead =
+        reach_ == Reach::streaming ? cells_to_line(region.dst, region.width) % rows : 0;
 
     for_each_part(region, 0, lead, rows, [&](const Region& band, Axis bands) {
       for_each_part(band, 1, 0, columns, [&](Region& tile, Axis tiles) {
@@ -156,33 +157,45 @@ class Chooser {
   }
 
   void along_first_axis(const Region& region, bool blocked = false) const {
-    const std::size_t width = region.width;
-    const Axis axis = region.rank() > 0 ? region[0] : Axis{1, 0, 0};
-    const bool packs = axis.dst == signed_size(width) && width <= 8;
-    if (packs && axis.extent * width > line_bytes) {
-      const std::size_t ways = magnitude(axis.src) / width;
-      KernelSet set = kernels_.deinterleave(width, ways);
-      if (set && axis.src == signed_size(ways * width)) {
-        if (!destination_aligned(region, width) ||
-            axis.extent * width < 4 * tuning_.packed_streaming_width) {
-          set.streaming = nullptr;
-        }
-        return emit(region, Method::deinterleave, set, blocked);
-      }
-      set = kernels_.shuffle(width, axis.src);
-      // Its table of indices takes about as long to build as this many rows take to move.
-      constexpr std::size_t fewest_rows = 128;
-      if (set && axis.extent >= fewest_rows) return emit(region, Method::shuffle, set, blocked);
-    }
+    if (region.rank() > 0 && region.width <= 8 && along_packed_axis(region, blocked)) return;
+    KernelSet set = kernels_.rows(region.width);
+    const std::size_t pitch = region.rank() > 0 ? magnitude(region[0].dst) : 0;
+    const bool whole_lines = region.width % line_bytes == 0 && destination_aligned(region, line_bytes);
+    if (whole_lines) set.streaming = kernels_.streaming_lines;
+    if (!streaming_pays(region.width, pitch, whole_lines)) set.streaming = nullptr;
+    emit(region, Method::rows, set, blocked);
+  }
 
-    KernelSet set = kernels_.rows(width);
-    const bool shares_lines = magnitude(axis.dst) < width + line_bytes;
-    if (width % line_bytes == 0 && destination_aligned(region, line_bytes)) {
-      set.streaming = kernels_.streaming_lines;
-    } else if (width < (shares_lines ? tuning_.packed_streaming_width : tuning_.streaming_width)) {
+  [[nodiscard]] bool streaming_pays(std::size_t width, std::size_t pitch, bool whole_lines) const {
+    if (width >= tuning_.always_streaming_width) return true;
+    if (pitch > tuning_.sparsest_streaming * width) return false;
+    return whole_lines || (width >= tuning_.streaming_width && pitch >= width + line_bytes);
+  }
+
+  // False if no kernel for a packed side suits the first axis.
+  [[nodiscard]] bool along_packed_axis(const Region& region, bool blocked) const {
+    const Axis axis = region[0];
+    const std::ptrdiff_t width = signed_size(region.width);
+    const std::size_t bytes = axis.extent * region.width;
+    if (bytes <= line_bytes) return false;
+    const auto ways = [&](std::ptrdiff_t pitch) {
+      return pitch > 0 && pitch % width == 0 ? magnitude(pitch / width) : 0;
+    };
+    const auto take = [&](Method method, const KernelSet& set) {
+      if (set) emit(region, method, set, blocked);
+      return static_cast<bool>(set);
+    };
+    if (axis.dst != width) {
+      return axis.src == width && take(Method::spread, kernels_.spread(region.width, ways(axis.dst)));
+    }
+    KernelSet set = kernels_.deinterleave(region.width, ways(axis.src));
+    if (set && (!destination_aligned(region, region.width) || bytes < 4 * tuning_.always_streaming_width)) {
       set.streaming = nullptr;
     }
-    emit(region, Method::rows, set, blocked);
+    // A shuffle's table of indices takes as long to build as a few rows take to move.
+    return take(Method::deinterleave, set) ||
+           (axis.extent >= tuning_.few_rows &&
+            take(Method::shuffle, kernels_.shuffle(region.width, axis.src)));
   }
 
   void emit(const Region& region, Method method, const KernelSet& set, bool blocked,

@@ -17,11 +17,15 @@ struct Tuning {
   std::size_t far_footprint = caches.l2;
   /// From this one, stores bypass the cache: little of the result would still be there to read.
   std::size_t streaming_footprint = caches.l3 / 2;
-  /// Rows that begin or end within a line stream only from this width: the partial lines are
-  /// fetched anyway.
+  /// Rows this wide stream wherever they lie.
+  std::size_t always_streaming_width = 3 * line_bytes;
+  /// Narrower ones do not if they lie more widths apart than this, since memory is slow to take
+  /// lone lines. Otherwise they stream if they are whole lines, or are at least streaming_width
+  /// wide and share no line with the next.
+  std::size_t sparsest_streaming = 4;
   std::size_t streaming_width = line_bytes + (line_bytes / 2);
-  /// The same where such a line is shared with the next row, and so fetched between two streams.
-  std::size_t packed_streaming_width = 8 * line_bytes;
+  /// Contiguous entries of a batch stream from this size.
+  std::size_t streaming_span = 8 * line_bytes;
 
   /// Work (a footprint, or row_work for each row if that is more) that earns another thread.
   std::size_t work_per_thread = caches.l2 / 2;
@@ -32,7 +36,7 @@ struct Tuning {
   /// Very long rows are cut to this width, for lanes and threads to share.
   std::size_t segment_bytes = caches.l1 / 2;
   /// A tile of a transposition, which stays in L1 while it is turned.
-  std::size_t tile_bytes = std::min(caches.l1 / 2, max_tile_bytes);
+  std::size_t tile_bytes = std::min(caches.l1, max_tile_bytes);
   /// One lane's share of L1 when axes are reordered to reuse lines.
   std::size_t block_bytes = caches.l1 / (2 * lane_count);
   /// An axis with fewer steps is not worth a kernel call of its own.

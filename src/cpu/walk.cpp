@@ -91,6 +91,13 @@ void run_share(const Pass& pass, Share share) {
 
 }  // namespace
 
+void walk_outer_axes(Kernel kernel, const plan::RegionRef& region) {
+  const plan::Axis& outer = region.axes.back();
+  for (std::size_t step = 0; step < outer.extent; ++step) {
+    walk_with(kernel, region.at_step(step));
+  }
+}
+
 void walk(plan::RegionRef region, Share share, Reach reach, const Engine& engine) {
   for_each_pass(region, reach, engine, [&](const Pass& pass) { run_share(pass, share); });
 }

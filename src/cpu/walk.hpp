@@ -21,19 +21,22 @@ inline Lane lane_at(plan::Address src, plan::Address dst) {
 void walk(plan::RegionRef region, Share share, Reach reach, const Engine& engine);
 
 /// Whether a region is done sooner than its best kernel could be chosen.
-inline bool is_small(plan::RegionRef region, const Tuning& tuning) {
-  return region.axes.size() == 1 && region.axes[0].extent <= tuning.few_rows &&
-         region.axes[0].extent * region.width <= tuning.segment_bytes;
+inline bool is_small(const plan::RegionRef& region, const Tuning& tuning) {
+  return region.rows() <= tuning.few_rows && region.bytes() <= tuning.segment_bytes;
 }
 
-inline void walk_small(plan::RegionRef region, const Engine& engine) {
-  const plan::Axis& axis = region.axes[0];
+void walk_outer_axes(Kernel kernel, const plan::RegionRef& region);
+
+/// Runs a single-lane row kernel over all of a region, on this thread.
+inline void walk_with(Kernel kernel, const plan::RegionRef& region) {
+  if (region.axes.size() > 1) return walk_outer_axes(kernel, region);
   const Lane lane = lane_at(region.src, region.dst);
+  const bool one_row = region.axes.empty();
   Cells cells;
   cells.width = region.width;
-  cells.src_pitch = axis.src;
-  cells.dst_pitch = axis.dst;
-  engine.kernels.rows(region.width).near(&lane, axis.extent, cells);
+  cells.src_pitch = one_row ? 0 : region.axes[0].src;
+  cells.dst_pitch = one_row ? 0 : region.axes[0].dst;
+  kernel(&lane, one_row ? 1 : region.axes[0].extent, cells);
 }
 
 }  // namespace pitchwise::cpu

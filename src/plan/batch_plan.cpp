@@ -1,18 +1,23 @@
 #include "plan/batch_plan.hpp"
 
+#include "plan/key_sort.hpp"
+
 namespace pitchwise::plan {
 
-BatchPlan BatchPlan::compacted() const {
+BatchPlan BatchPlan::sorted() const {
+  const Bounds all = hazards_.destinations;
+  const int shift = key_shift(all.high - all.low);
+  std::vector<std::uint64_t> keys(size());
+  for (std::size_t index = 0; index < size(); ++index) {
+    keys[index] = ((regions_[index].dst - all.low) >> shift << 32) | index;
+  }
+  sort_by_upper_half(keys);
   RegionList regions;
   regions.reserve(size());
-  for (std::size_t position = 0; position < size(); ++position) {
-    regions.push_back((*this)[position]);
+  for (const std::uint64_t key : keys) {
+    append_joined(regions, regions_[static_cast<std::uint32_t>(key)]);
   }
-  Hazards hazards;
-  hazards.sources = hazards_.sources;
-  hazards.destinations = hazards_.destinations;
-  hazards.writes_a_source = hazards_.writes_a_source;
-  return {std::move(regions), std::move(hazards)};
+  return {std::move(regions), hazards_};
 }
 
 bool writes_a_source(const BatchPlan& plan, Shift shift) {

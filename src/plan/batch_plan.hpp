@@ -12,24 +12,20 @@ class BatchPlan {
  public:
   BatchPlan() = default;
   /// `hazards` are those of `regions`, and hold no collision.
-  BatchPlan(RegionList regions, Hazards hazards)
-      : regions_(std::move(regions)), hazards_(std::move(hazards)) {}
+  BatchPlan(RegionList regions, const Hazards& hazards)
+      : regions_(std::move(regions)), hazards_(hazards) {}
 
   [[nodiscard]] std::size_t size() const { return regions_.size(); }
-  /// In ascending order of destination, which spares the TLB.
-  RegionRef operator[](std::size_t position) const {
-    return regions_[hazards_.order.empty() ? position : hazards_.order[position]];
-  }
-  /// The same regions in the order they are stored, which is quicker to walk.
-  [[nodiscard]] const RegionList& unordered() const { return regions_; }
+  RegionRef operator[](std::size_t index) const { return regions_[index]; }
   /// If so, all sources must be read before anything is written.
   [[nodiscard]] bool writes_a_source() const { return hazards_.writes_a_source; }
   [[nodiscard]] Bounds bounds(Side side) const {
     return side == Side::source ? hazards_.sources : hazards_.destinations;
   }
 
-  /// The same plan, stored in its running order.
-  [[nodiscard]] BatchPlan compacted() const;
+  /// The same copies by ascending destination, joined where that makes them neighbours. Worth its
+  /// cost for a plan that runs many times.
+  [[nodiscard]] BatchPlan sorted() const;
 
  private:
   RegionList regions_;
@@ -69,14 +65,14 @@ BatchPlan plan_batch(std::size_t count, const Entry& entry) {
     });
   }
   if (any_strided) join_interleaved(regions);
-  Hazards hazards = find_hazards(regions);
+  const Hazards hazards = find_hazards(regions);
   if (hazards.collision) {
     // Joining has lost the entries' numbers.
     regions.clear();
     for (std::size_t index = 0; index < count; ++index) regions.push_back(entry(index));
     refuse_collision(regions);
   }
-  return {std::move(regions), std::move(hazards)};
+  return {std::move(regions), hazards};
 }
 
 }  // namespace pitchwise::plan

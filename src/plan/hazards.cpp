@@ -1,8 +1,9 @@
 #include "plan/hazards.hpp"
 
-#include <bit>
+#include <vector>
 
 #include "plan/key_sort.hpp"
+#include "plan/sieve.hpp"
 
 // Two operands that share a byte also share its address modulo any number. Modulo an array's pitch
 // that is its column, and modulo the slice pitch its place in the slice. So the search projects the
@@ -28,19 +29,16 @@ struct Projection {
   Address origin;
   std::size_t modulus;
   std::size_t limit;
-
-  // Coordinates lose this many low bits to fit a sort key.
-  [[nodiscard]] int shift() const { return std::max(0, 32 - std::countl_zero(limit - 1)); }
 };
 
 class Search {
  public:
   Search(const RegionList& regions, Hazards& found) : regions_(regions), found_(found) {}
 
-  void run(Items items, Bounds all) {
+  void run(Items items) {
+    const Bounds all = bounds(items);
     const Projection by_address{all.low, 0, all.high - all.low};
     sort(items, by_address);
-    record_order(items);
     if (!divide_at_gaps(items, by_address, 0)) examine(items, 0);
   }
 
@@ -52,6 +50,12 @@ class Search {
 
   [[nodiscard]] Bounds bounds(Item item) const {
     return regions_[index_of(item)].bounds(side_of(item));
+  }
+
+  [[nodiscard]] Bounds bounds(Items items) const {
+    Bounds all;
+    for (const Item item : items) all.include(bounds(item));
+    return all;
   }
 
   // An interval that holds the coordinates of all the operand's bytes.
@@ -70,25 +74,16 @@ class Search {
   }
 
   void sort(Items items, const Projection& onto) const {
-    const int shift = onto.shift();
+    const int shift = key_shift(onto.limit);
     for (Item& item : items) {
       item = (shadow(item, onto).low >> shift << 32) | static_cast<std::uint32_t>(item);
     }
     sort_by_upper_half(items);
   }
 
-  void record_order(Items items) {
-    found_.order.reserve(regions_.size());
-    for (const Item item : items) {
-      if (is_write(item)) found_.order.push_back(index_of(item));
-    }
-    if (std::ranges::is_sorted(found_.order)) found_.order = {};
-  }
-
   // The strides of a few operands, then plain addresses.
   [[nodiscard]] std::vector<Projection> projections(Items items) const {
-    Bounds all;
-    for (const Item item : items) all.include(bounds(item));
+    const Bounds all = bounds(items);
     std::vector<Projection> result;
     constexpr std::size_t samples = 4;
     for (std::size_t sample = 0; sample < samples; ++sample) {
@@ -123,7 +118,7 @@ class Search {
 
   // Takes items sorted along `onto`. False if there is no gap.
   bool divide_at_gaps(Items items, const Projection& onto, int depth) {
-    const int shift = onto.shift();
+    const int shift = key_shift(onto.limit);
     std::size_t begin = 0;
     std::size_t reach = 0;
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -198,35 +193,59 @@ class Search {
   Hazards& found_;
 };
 
+struct Survey {
+  Bounds sources;
+  Bounds destinations;
+  bool ascending = true;  // each destination lies wholly above those before it
+  std::size_t rows = 0;
+  std::size_t bytes = 0;
+};
+
+Survey survey(const RegionList& regions) {
+  Survey all;
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    const RegionRef region = regions[index];
+    const Bounds written = region.bounds(Side::destination);
+    all.ascending &= written.low >= all.destinations.high;
+    all.destinations.include(written);
+    all.sources.include(region.bounds(Side::source));
+    // Capped, so that the sums of 2^28 regions cannot wrap.
+    all.rows = std::min(all.rows + region.rows(), base::max_bytes);
+    all.bytes = std::min(all.bytes + region.bytes(), 2 * base::max_bytes);
+  }
+  return all;
+}
+
+// The operands that may take part in a hazard.
+std::vector<Item> suspects(const RegionList& regions, const Survey& all) {
+  std::vector<Item> items;
+  const bool sides_meet = all.sources.meets(all.destinations);
+  if (all.ascending && !sides_meet) return items;
+  auto sieve = Sieve::over(regions, all.destinations, all.rows, all.bytes);
+  if (sieve && sides_meet) sieve->add_sources(regions);
+  if (sieve && sieve->clears_all()) return items;
+
+  items.reserve(regions.size() * (sides_meet ? 2 : 1));
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    for (const Side side : {Side::destination, Side::source}) {
+      if (regions[index].bounds(side).meets(all.destinations) &&
+          !(sieve && sieve->clears(regions[index], side))) {
+        items.push_back(item_for(index, side));
+      }
+    }
+  }
+  return items;
+}
+
 }  // namespace
 
 Hazards find_hazards(const RegionList& regions) {
+  const Survey all = survey(regions);
   Hazards found;
-  Bounds sources;
-  Bounds destinations;
-  bool ascending = true;
-  for (std::size_t index = 0; index < regions.size(); ++index) {
-    const Bounds written = regions[index].bounds(Side::destination);
-    ascending &= written.low >= destinations.high;
-    destinations.include(written);
-    sources.include(regions[index].bounds(Side::source));
-  }
-  found.sources = sources;
-  found.destinations = destinations;
-  const bool sides_meet = sources.meets(destinations);
-  if (ascending && !sides_meet) return found;
-
-  std::vector<Item> items;
-  items.reserve(regions.size() * (sides_meet ? 2 : 1));
-  for (std::size_t index = 0; index < regions.size(); ++index) {
-    items.push_back(item_for(index, Side::destination));
-    if (sides_meet && regions[index].bounds(Side::source).meets(destinations)) {
-      items.push_back(item_for(index, Side::source));
-    }
-  }
-  Bounds all = destinations;
-  if (sides_meet) all.include(sources);
-  Search(regions, found).run(items, all);
+  found.sources = all.sources;
+  found.destinations = all.destinations;
+  std::vector<Item> items = suspects(regions, all);
+  if (!items.empty()) Search(regions, found).run(items);
   return found;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "plan/overlap.hpp"
 #include "plan/region_list.hpp"
@@ -22,8 +21,6 @@ struct Hazards {
   std::optional<Collision> collision;
   /// Whether some region may write a byte that it, or another, reads. Unset after a collision.
   bool writes_a_source = false;
-  /// The regions by ascending destination; empty if the list is in that order.
-  std::vector<std::uint32_t> order;
 };
 
 /// Exact, as overlap() is. Takes O(n log n) for contiguous regions and for boxes cut from pitched

@@ -67,6 +67,12 @@ struct RegionRef {
   }
   [[nodiscard]] std::size_t bytes() const { return rows() * width; }
 
+  /// What lies at one step of the outermost axis.
+  [[nodiscard]] RegionRef at_step(std::size_t step) const {
+    return {stepped(src, step, axes.back().src), stepped(dst, step, axes.back().dst), width,
+            axes.first(axes.size() - 1)};
+  }
+
   [[nodiscard]] Bounds bounds(Side side) const {
     Bounds bounds{start(side), start(side) + width};
     for (const Axis& axis : axes) {

@@ -23,7 +23,9 @@ void list_kernels(Kernels& kernels) {
   for (std::size_t width = 1; width < kernels.row_sets.size(); ++width) {
     kernels.row_sets[width] = row_set(width);
   }
-  kernels.streaming_lines = streaming_lines;
+  kernels.streaming_lines = streaming_rows<true>;
+  kernels.fill_rows = fill_rows;
+  kernels.spread = spread_set;
   kernels.deinterleave = deinterleave_set;
   kernels.interleave = interleave_set;
   kernels.shuffle = shuffle_set;

@@ -21,15 +21,22 @@ using Byte = std::uint8_t;
 
 inline constexpr bool has_vectors = HWY_TARGET != HWY_SCALAR;
 
-template <std::size_t Bytes>
+/// Streaming needs a `dst` that is aligned to a line.
+template <std::size_t Bytes, bool Streaming = false>
 HWY_INLINE void move_exactly(Byte* dst, const Byte* src) {
   if constexpr (Bytes < 16 || !has_vectors) {
     std::memcpy(dst, src, Bytes);
   } else {
     const hn::CappedTag<Byte, Bytes> tag;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < Bytes; i += hn::MaxLanes(tag)) {
-      hn::StoreU(hn::LoadU(tag, src + i), tag, dst + i);
+    constexpr std::size_t step = hn::MaxLanes(tag);
+    // All loads come first, so that a miss never leaves a streamed line half written.
+    std::array<hn::Vec<decltype(tag)>, Bytes / step> parts;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = hn::LoadU(tag, src + (i * step));
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      Streaming ? hn::Stream(parts[i], tag, dst + (i * step))
+                : hn::StoreU(parts[i], tag, dst + (i * step));
     }
   }
 }
@@ -54,23 +61,6 @@ HWY_INLINE void move_short(Byte* dst, const Byte* src, std::size_t size) {
   }
 }
 
-/// `dst` is aligned to a line.
-template <bool Streaming>
-HWY_INLINE void move_line(Byte* dst, const Byte* src) {
-  if constexpr (Streaming && has_vectors) {
-    const hn::CappedTag<Byte, line_bytes> tag;
-    constexpr std::size_t step = hn::MaxLanes(tag);
-    // All loads come first, so that a miss never leaves a line half written.
-    std::array<hn::Vec<decltype(tag)>, line_bytes / step> parts;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = hn::LoadU(tag, src + (i * step));
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < parts.size(); ++i) hn::Stream(parts[i], tag, dst + (i * step));
-  } else {
-    move_exactly<line_bytes>(dst, src);
-  }
-}
-
 HWY_INLINE std::size_t bytes_to_line(const Byte* address) {
   return (0 - plan::address_of(address)) % line_bytes;
 }
@@ -84,53 +74,96 @@ HWY_INLINE void prefetch(const Byte* base, std::ptrdiff_t offset) {
 HWY_INLINE void move_long(Byte* dst, const Byte* src, std::size_t size) {
   move_exactly<line_bytes>(dst, src);
   const std::size_t last = size - line_bytes;
-  for (std::size_t at = line_bytes - (plan::address_of(dst) % 32); at < last; at += line_bytes) {
-    move_exactly<line_bytes>(dst + at, src + at);
+  std::size_t at = line_bytes - (plan::address_of(dst) % 32);
+  for (; at + line_bytes < last; at += 2 * line_bytes) {
+    move_exactly<2 * line_bytes>(dst + at, src + at);
   }
+  if (at < last) move_exactly<line_bytes>(dst + at, src + at);
   move_exactly<line_bytes>(dst + last, src + last);
 }
 
-/// A run of at least a line. `ahead` leads from its source to the bytes that will be wanted next.
-struct Run {
-  const Byte* src;
-  Byte* dst;
-  std::size_t size;
-  std::ptrdiff_t ahead;
-};
+/// A streaming lane writes this much before the next takes its turn. A load soon after a streaming
+/// store to the same offset in another page is taken for a conflict, and lanes that alternate by
+/// the line then run five times slower.
+inline constexpr std::size_t burst_bytes = 8 * line_bytes;
 
-/// Moves the runs side by side, a line from each in turn.
-template <bool Streaming, std::size_t Count>
-HWY_INLINE void move_together(std::array<Run, Count> runs) {
-  std::size_t common = runs[0].size;
-#pragma GCC unroll 4
-  for (Run& run : runs) {
-    const std::size_t head = bytes_to_line(run.dst);
-    if (head != 0) {
-      move_short(run.dst, run.src, head);
-      run.src += head;
-      run.dst += head;
-      run.size -= head;
-    }
-    common = std::min(common, run.size);
+/// Whole lines past the cache. `ahead` leads from the source to the bytes that are wanted next.
+HWY_INLINE void stream_lines(Byte* dst, const Byte* src, std::size_t size, std::ptrdiff_t ahead) {
+  for (std::size_t at = 0; at < size; at += line_bytes) {
+    prefetch(src + at, ahead);
+    move_exactly<line_bytes, true>(dst + at, src + at);
   }
-  common -= common % line_bytes;
-  for (std::size_t at = 0; at < common; at += line_bytes) {
+}
+
+/// At least a line. Partial lines at either end go through the cache.
+HWY_INLINE void stream_run(Byte* dst, const Byte* src, std::size_t size, std::ptrdiff_t ahead) {
+  const std::size_t head = bytes_to_line(dst);
+  const std::size_t tail = (size - head) % line_bytes;
+  if (head != 0) {
+    prefetch(src, ahead);
+    move_short(dst, src, head);
+  }
+  stream_lines(dst + head, src + head, size - head - tail, ahead);
+  if (tail != 0) {
+    prefetch(src + size - 1, ahead);
+    move_short(dst + size - tail, src + size - tail, tail);
+  }
+}
+
+/// Fetches the lines that a run at `dst + offset` will write only in part. A store that misses
+/// would hold up the streaming stores behind it.
+HWY_INLINE void prefetch_partial_lines(const Byte* dst, std::ptrdiff_t offset, std::size_t size) {
+  const plan::Address start = plan::stepped(plan::address_of(dst), 1, offset);
+  if (start % line_bytes != 0) prefetch(dst, offset);
+  if ((start + size) % line_bytes != 0) prefetch(dst + size, offset);
+}
+
+/// How far ahead to prefetch: to the next span, unless this one is so long that it comes too late.
+HWY_INLINE std::ptrdiff_t look_ahead(std::size_t size, std::ptrdiff_t to_next) {
+  return size > 8 * burst_bytes ? std::ptrdiff_t{burst_bytes} : to_next;
+}
+
+/// Streams spans of at least a line side by side, a burst from each in turn.
+HWY_INLINE void stream_together(std::array<Span, lane_count> spans, const std::array<std::ptrdiff_t, lane_count>& ahead) {
+  std::size_t shortest = spans[0].size;
 #pragma GCC unroll 4
-    for (const Run& run : runs) {
-      prefetch(run.src + at, run.ahead);
-      move_line<Streaming>(run.dst + at, run.src + at);
+  for (const Span& span : spans) shortest = std::min(shortest, span.size);
+  for (; shortest >= 2 * burst_bytes; shortest -= burst_bytes) {
+    for (std::size_t i = 0; i < lane_count; ++i) {
+      Span& span = spans[i];
+      const std::size_t burst = burst_bytes - (plan::address_of(span.dst) % line_bytes);
+      stream_run(span.dst, span.src, burst, ahead[i]);
+      span = {span.src + burst, span.dst + burst, span.size - burst};
     }
   }
 #pragma GCC unroll 4
-  for (const Run& run : runs) {
-    std::size_t at = common;
-    for (; at + line_bytes <= run.size; at += line_bytes) {
-      move_line<Streaming>(run.dst + at, run.src + at);
+  for (std::size_t i = 0; i < lane_count; ++i) {
+    stream_run(spans[i].dst, spans[i].src, spans[i].size, ahead[i]);
+  }
+}
+
+/// Moves spans of at least a line side by side through the cache, a line from each in turn.
+HWY_INLINE void move_together(std::array<Span, lane_count> spans) {
+  std::size_t shortest = spans[0].size;
+#pragma GCC unroll 4
+  for (Span& span : spans) {
+    // What is left starts aligned, and overlaps this first move.
+    move_exactly<line_bytes>(span.dst, span.src);
+    const std::size_t done = line_bytes - (plan::address_of(span.dst) % 32);
+    span = {span.src + done, span.dst + done, span.size - done};
+    shortest = std::min(shortest, span.size);
+  }
+  std::size_t together = 0;
+  for (; together + line_bytes < shortest; together += line_bytes) {
+#pragma GCC unroll 4
+    for (const Span& span : spans) move_exactly<line_bytes>(span.dst + together, span.src + together);
+  }
+#pragma GCC unroll 4
+  for (const Span& span : spans) {
+    for (std::size_t at = together; at + line_bytes < span.size; at += line_bytes) {
+      move_exactly<line_bytes>(span.dst + at, span.src + at);
     }
-    if (at != run.size) {
-      prefetch(run.src + run.size - 1, run.ahead);
-      move_short(run.dst + at, run.src + at, run.size - at);
-    }
+    move_exactly<line_bytes>(span.dst + span.size - line_bytes, span.src + span.size - line_bytes);
   }
 }
 

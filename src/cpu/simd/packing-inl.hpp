@@ -1,4 +1,4 @@
-// Kernels that build a packed destination from narrow rows, a vector at a time.
+// Kernels for rows of a few bytes that are packed on one side.
 #if defined(PITCHWISE_PACKING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PITCHWISE_PACKING_INL
 #undef PITCHWISE_PACKING_INL
@@ -14,6 +14,7 @@ namespace pitchwise::cpu::HWY_NAMESPACE {
 #if HWY_TARGET == HWY_SCALAR
 
 inline KernelSet deinterleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
+inline KernelSet spread_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet interleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet shuffle_set(std::size_t /*width*/, std::ptrdiff_t /*src_pitch*/) { return {}; }
 
@@ -116,6 +117,50 @@ void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
   }
 }
 
+/// Interleaves a piece at a time into a buffer, and streams that out.
+template <class T, std::size_t Ways>
+void streaming_interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
+  constexpr std::size_t cell = Ways * sizeof(T);
+  constexpr std::size_t piece = 4 * line_bytes / sizeof(T);
+  alignas(line_bytes) std::array<Byte, piece * cell> buffer;
+  Lane rest = *lanes;
+  std::size_t cells_now = cells_to_line(plan::address_of(rest.dst), cell);
+  for (; count >= cells_now + piece; count -= cells_now, cells_now = piece) {
+    if (cells_now == piece) {
+      const Lane into_buffer{rest.src, buffer.data()};
+      interleave<T, Ways>(&into_buffer, piece, cells);
+      stream_run(rest.dst, buffer.data(), buffer.size(), 0);
+    } else {
+      interleave<T, Ways>(&rest, cells_now, cells);
+    }
+    rest = {rest.src + (cells_now * sizeof(T)), rest.dst + (cells_now * cell)};
+  }
+  interleave<T, Ways>(&rest, count, cells);
+}
+
+/// The gaps must not be written, so this is one store a row; constant offsets make that all it is.
+template <class T, std::size_t Ways, std::size_t Lanes>
+void spread(const Lane* starts, std::size_t count, const Cells& /*cells*/) {
+  constexpr std::size_t turn = 32 / std::min<std::size_t>(sizeof(T), 4) * sizeof(T);
+  const auto lanes = load_lanes<Lanes>(starts);
+  const std::size_t size = count * sizeof(T);
+  std::size_t at = 0;
+  for (; at + turn <= size; at += turn) {
+#pragma GCC unroll 4
+    for (const Lane& lane : lanes) {
+      const Byte* src = lane.src + at;
+      Byte* dst = lane.dst + (at * Ways);
+#pragma GCC unroll 32
+      for (std::size_t i = 0; i < turn; i += sizeof(T)) {
+        move_exactly<sizeof(T)>(dst + (i * Ways), src + i);
+      }
+    }
+  }
+  for (; at < size; at += sizeof(T)) {
+    for (const Lane& lane : lanes) move_exactly<sizeof(T)>(lane.dst + (at * Ways), lane.src + at);
+  }
+}
+
 /// Calls choose<T, Ways>() for the type of `width` bytes, if there are kernels for the two.
 template <class Choose>
 KernelSet for_width_and_ways(std::size_t width, std::size_t ways, const Choose& choose) {
@@ -142,7 +187,13 @@ inline KernelSet deinterleave_set(std::size_t width, std::size_t ways) {
 inline KernelSet interleave_set(std::size_t width, std::size_t ways) {
   return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
     // The planes are lanes enough.
-    return KernelSet{.near = interleave<T, Ways>, .far = interleave<T, Ways>, .lanes = 1};
+    return KernelSet{interleave<T, Ways>, interleave<T, Ways>, streaming_interleave<T, Ways>, 1};
+  });
+}
+
+inline KernelSet spread_set(std::size_t width, std::size_t ways) {
+  return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
+    return KernelSet{spread<T, Ways, 1>, spread<T, Ways, lane_count>};
   });
 }
 

@@ -33,7 +33,7 @@ void narrow_rows(const Lane* starts, std::size_t count, const Cells& cells) {
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  constexpr std::size_t unroll = Lanes == 1 || Bytes <= 4 ? 4 : 1;
+  constexpr std::size_t unroll = Lanes == 1 ? 4 : 1;
 
   std::ptrdiff_t from = 0;
   std::ptrdiff_t to = 0;
@@ -57,57 +57,136 @@ void narrow_rows(const Lane* starts, std::size_t count, const Cells& cells) {
   }
 }
 
-inline void near_wide_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+/// Four lanes as two pairs. Rows of a few lines each keep memory busy enough with two.
+template <Kernel Pair>
+void in_pairs(const Lane* lanes, std::size_t count, const Cells& cells) {
+  for (std::size_t lane = 0; lane < lane_count; lane += 2) Pair(lanes + lane, count, cells);
+}
+
+/// Lanes take turns at the single-lane kernel, which has the registers to be unrolled.
+template <Kernel Near>
+void in_turns(const Lane* lanes, std::size_t count, const Cells& cells) {
+  constexpr std::size_t turn = 128;
+  for (std::size_t row = 0; row < count; row += turn) {
+    for (const Lane& lane : std::span(lanes, lane_count)) {
+      const Lane part{row_at(lane.src, row, cells.src_pitch), row_at(lane.dst, row, cells.dst_pitch)};
+      Near(&part, std::min(turn, count - row), cells);
+    }
+  }
+}
+
+template <std::size_t Bytes, bool Exact>
+void far_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+  if constexpr (Bytes == line_bytes && !Exact) {
+    in_pairs<narrow_rows<Bytes, Exact, 2>>(lanes, count, cells);
+  } else if (Bytes <= 4 && base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch) <= 16) {
+    in_turns<narrow_rows<Bytes, Exact, 1>>(lanes, count, cells);
+  } else {
+    narrow_rows<Bytes, Exact, lane_count>(lanes, count, cells);
+  }
+}
+
+inline void fill_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+  const hn::CappedTag<Byte, line_bytes> tag;
+  constexpr std::size_t step = hn::MaxLanes(tag);
   const Lane lane = *lanes;
   const std::size_t width = cells.width;
-  const std::ptrdiff_t src_pitch = cells.src_pitch;
-  const std::ptrdiff_t dst_pitch = cells.dst_pitch;
+  const std::ptrdiff_t pitch = cells.dst_pitch;
   for (std::size_t row = 0; row < count; ++row) {
-    move_long(row_at(lane.dst, row, dst_pitch), row_at(lane.src, row, src_pitch), width);
+    Byte* dst = row_at(lane.dst, row, pitch);
+    if constexpr (!has_vectors) {
+      for (std::size_t at = 0; at < width; at += line_bytes) {
+        move_short(dst + at, lane.src, std::min(line_bytes, width - at));
+      }
+      continue;
+    }
+    // The first and last vector start at an element; those between are aligned in memory.
+    const auto at_element = hn::LoadU(tag, lane.src);
+    std::size_t at = step - (plan::address_of(dst) % step);
+    const auto aligned = hn::LoadU(tag, lane.src + at);
+    hn::StoreU(at_element, tag, dst);
+    for (; at + (4 * step) < width; at += 4 * step) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < 4; ++i) hn::Store(aligned, tag, dst + at + (i * step));
+    }
+#pragma GCC unroll 3
+    for (std::size_t i = 0; i < 3 && at + step < width; ++i, at += step) {
+      hn::Store(aligned, tag, dst + at);
+    }
+    hn::StoreU(at_element, tag, dst + width - step);
   }
 }
 
-/// Prefetches run about this far ahead of each lane's loads.
-inline constexpr std::size_t prefetch_bytes = 512;
-
-/// Rows to look ahead; none for a row so long that the bytes wanted next are its own.
-HWY_INLINE std::ptrdiff_t rows_ahead(std::size_t width) {
-  return width > 8 * prefetch_bytes ? 0
-                                    : static_cast<std::ptrdiff_t>(1 + (prefetch_bytes / width));
+template <std::size_t Lanes>
+void wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+  const auto lanes = load_lanes<Lanes>(starts);
+  const std::size_t width = cells.width;
+  const std::ptrdiff_t src_pitch = cells.src_pitch;
+  const std::ptrdiff_t dst_pitch = cells.dst_pitch;
+  for (std::size_t row = 0; row < count; ++row) {
+#pragma GCC unroll 2
+    for (const Lane& lane : lanes) {
+      move_long(row_at(lane.dst, row, dst_pitch), row_at(lane.src, row, src_pitch), width);
+    }
+  }
 }
 
-template <bool Streaming>
-void far_wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+  if (cells.width < burst_bytes) return in_pairs<wide_rows<2>>(starts, count, cells);
   const auto lanes = load_lanes<lane_count>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  const std::ptrdiff_t lead = rows_ahead(width);
-  const std::ptrdiff_t ahead = lead == 0 ? std::ptrdiff_t{prefetch_bytes} : lead * src_pitch;
   for (std::size_t row = 0; row < count; ++row) {
-    std::array<Run, lane_count> runs;
+    std::array<Span, lane_count> spans;
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < lane_count; ++i) {
-      runs[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch), width,
-                 ahead};
+      spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch), width};
+      // The hardware follows a row, but not the jump to the next.
+      prefetch(spans[i].src, src_pitch);
+      prefetch(spans[i].dst, dst_pitch);
     }
-    move_together<Streaming>(runs);
+    move_together(spans);
   }
 }
 
-inline void streaming_lines(const Lane* starts, std::size_t count, const Cells& cells) {
+/// With WholeLines, every row starts and ends at a line.
+template <bool WholeLines>
+void streaming_rows(const Lane* starts, std::size_t count, const Cells& cells) {
   const auto lanes = load_lanes<lane_count>(starts);
-  const auto width = static_cast<std::ptrdiff_t>(cells.width);
+  const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  const std::ptrdiff_t lead = rows_ahead(cells.width);
-  const std::ptrdiff_t ahead = lead == 0 ? std::ptrdiff_t{prefetch_bytes} : lead * src_pitch;
-  for (std::ptrdiff_t from = 0, to = 0; count > 0; --count, from += src_pitch, to += dst_pitch) {
-    for (std::ptrdiff_t at = 0; at < width; at += std::ptrdiff_t{line_bytes}) {
+  // Each lane prefetches what it moves in its next turn, or in its next row.
+  const std::size_t turn = base::ceil_div(burst_bytes, width);
+  const auto lead = static_cast<std::ptrdiff_t>(turn);
+
+  if (width >= 2 * burst_bytes) {
+    std::array<std::ptrdiff_t, lane_count> ahead;
+    ahead.fill(look_ahead(width, src_pitch));
+    for (std::size_t row = 0; row < count; ++row) {
+      std::array<Span, lane_count> spans;
+      for (std::size_t i = 0; i < lane_count; ++i) {
+        spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch), width};
+        prefetch_partial_lines(spans[i].dst, dst_pitch, width);
+      }
+      stream_together(spans, ahead);
+    }
+    return;
+  }
+  for (std::size_t first = 0; first < count; first += turn) {
+    const std::size_t end = std::min(count, first + turn);
 #pragma GCC unroll 4
-      for (const Lane& lane : lanes) {
-        prefetch(lane.src, from + at + ahead);
-        move_line<true>(lane.dst + to + at, lane.src + from + at);
+    for (const Lane& lane : lanes) {
+      for (std::size_t row = first; row < end; ++row) {
+        const Byte* src = row_at(lane.src, row, src_pitch);
+        Byte* dst = row_at(lane.dst, row, dst_pitch);
+        if constexpr (WholeLines) {
+          stream_lines(dst, src, width, lead * src_pitch);
+        } else {
+          prefetch_partial_lines(dst, lead * dst_pitch, width);
+          stream_run(dst, src, width, lead * src_pitch);
+        }
       }
     }
   }
@@ -116,16 +195,16 @@ inline void streaming_lines(const Lane* starts, std::size_t count, const Cells& 
 /// The set for a width of at least Bytes.
 template <std::size_t Bytes = 1>
 constexpr KernelSet row_set(std::size_t width) {
-  constexpr Kernel streaming = Bytes >= line_bytes ? far_wide_rows<true> : nullptr;
+  constexpr Kernel streaming = Bytes >= line_bytes ? streaming_rows<false> : nullptr;
   if constexpr (Bytes == widest_narrow_row) {
-    return {near_wide_rows, far_wide_rows<false>, streaming};
+    return {wide_rows<1>, far_wide_rows, streaming};
   } else {
     if (width == Bytes) {
-      return {narrow_rows<Bytes, true, 1>, narrow_rows<Bytes, true, lane_count>, streaming};
+      return {narrow_rows<Bytes, true, 1>, far_narrow_rows<Bytes, true>, streaming};
     }
     if constexpr (Bytes > 1) {
       if (width < 2 * Bytes || (Bytes == line_bytes && width == widest_narrow_row)) {
-        return {narrow_rows<Bytes, false, 1>, narrow_rows<Bytes, false, lane_count>, streaming};
+        return {narrow_rows<Bytes, false, 1>, far_narrow_rows<Bytes, false>, streaming};
       }
     }
     return row_set<2 * Bytes>(width);

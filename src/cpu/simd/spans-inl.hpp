@@ -23,34 +23,28 @@ inline void near_spans(const Span* spans, std::size_t count, std::size_t /*strea
   for (std::size_t i = 0; i < count; ++i) move_span(spans[i]);
 }
 
-/// Starts the page walks and the first misses of a span.
-HWY_INLINE void prefetch_start(const Span& span, bool streaming) {
-  const auto size = static_cast<std::ptrdiff_t>(std::min(span.size, prefetch_bytes));
-  for (std::ptrdiff_t at = 0; at < size; at += std::ptrdiff_t{line_bytes}) {
-    prefetch(span.src, at);
-    if (!streaming) prefetch(span.dst, at);
-  }
-  prefetch(span.src, size - 1);
-  if (!streaming) prefetch(span.dst, size - 1);
-}
-
 /// Long spans wait until there is one for each lane.
 template <bool Streaming>
 class SpanLanes {
  public:
-  HWY_INLINE void add(const Span& span) {
-    waiting_[count_++] = {span.src, span.dst, span.size, prefetch_bytes};
+  HWY_INLINE void add(const Span& span, const Span& later) {
+    const plan::Address distance = plan::address_of(later.src) - plan::address_of(span.src);
+    ahead_[count_] = look_ahead(span.size, static_cast<std::ptrdiff_t>(distance));
+    waiting_[count_++] = span;
     if (count_ < lane_count) return;
-    move_together<Streaming>(waiting_);
+    Streaming ? stream_together(waiting_, ahead_) : move_together(waiting_);
     count_ = 0;
   }
 
   HWY_INLINE void finish() {
-    for (std::size_t i = 0; i < count_; ++i) move_together<Streaming, 1>({waiting_[i]});
+    for (const Span& span : std::span(waiting_).first(count_)) {
+      Streaming ? stream_run(span.dst, span.src, span.size, burst_bytes) : move_span(span);
+    }
   }
 
  private:
-  std::array<Run, lane_count> waiting_;
+  std::array<Span, lane_count> waiting_;
+  std::array<std::ptrdiff_t, lane_count> ahead_;
   std::size_t count_ = 0;
 };
 
@@ -58,14 +52,18 @@ inline void far_spans(const Span* spans, std::size_t count, std::size_t streamin
   constexpr std::size_t lead = 8;
   SpanLanes<false> cached;
   SpanLanes<true> streamed;
-  for (std::size_t i = 0; i < count + lead; ++i) {
-    if (i < count) prefetch_start(spans[i], spans[i].size >= streaming_size);
-    if (i < lead) continue;
-    const Span& span = spans[i - lead];
+  for (std::size_t i = 0; i < count; ++i) {
+    // One line of each side starts the page walks, which take longer than the rest.
+    const Span& coming = spans[std::min(i + lead, count - 1)];
+    prefetch(coming.src, 0);
+    coming.size < streaming_size ? prefetch(coming.dst, 0)
+                                 : prefetch_partial_lines(coming.dst, 0, coming.size);
+    const Span& span = spans[i];
+    const Span& later = spans[std::min(i + lane_count, count - 1)];
     if (span.size >= streaming_size) {
-      streamed.add(span);
-    } else if (span.size > 2 * prefetch_bytes) {
-      cached.add(span);
+      streamed.add(span, later);
+    } else if (span.size > 2 * burst_bytes) {
+      cached.add(span, later);
     } else {
       move_span(span);
     }

@@ -153,7 +153,8 @@ void far_tiles(const Lane* lanes, std::size_t count, const Cells& cells) {
       if (row_bytes < line_bytes) {
         move_short(to, from, row_bytes);
       } else if (Streaming) {
-        move_together<true, 1>({Run{from, to, row_bytes, 0}});
+        prefetch_partial_lines(to, cells.dst_pitch, row_bytes);
+        stream_run(to, from, row_bytes, 0);
       } else {
         move_long(to, from, row_bytes);
       }

@@ -1,0 +1,40 @@
+// A linear-time first look at a batch of many small regions, for which sorting would take as long
+// as copying. It marks what they write in a coarse bitmap, and so clears most of them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/region_list.hpp"
+
+namespace pitchwise::plan {
+
+class Sieve {
+ public:
+  /// Nothing where it would not pay: for few or large regions, or ones spread too thinly.
+  /// `destinations` bounds them all, and `rows` and `bytes` are their totals.
+  static std::optional<Sieve> over(const RegionList& regions, Bounds destinations, std::size_t rows,
+                                   std::size_t bytes);
+
+  /// Notes the sources too. They do not contend with each other.
+  void add_sources(const RegionList& regions);
+
+  /// Whether no byte can be both written and touched by another operand.
+  [[nodiscard]] bool clears_all() const { return contested_.empty(); }
+  /// Whether this operand certainly shares no byte with one that matters to it.
+  [[nodiscard]] bool clears(RegionRef region, Side side) const;
+
+ private:
+  Sieve(Bounds destinations, int shift);
+
+  template <class Visit>
+  void for_each_word(const RegionRef& region, Side side, const Visit& visit) const;
+  void contest(std::size_t word, std::uint64_t bits);
+
+  Bounds range_;
+  int shift_;  // a bit stands for 2^shift_ bytes
+  std::vector<std::uint64_t> written_;
+  std::vector<std::uint64_t> contested_;
+};
+
+}  // namespace pitchwise::plan
