@@ -18,7 +18,7 @@ std::atomic<std::size_t> heap_peak;
 }  // namespace
 
 // The library allocates through these too.
-[[gnu::visibility("default")]] void* operator new(std::size_t size) {
+[[gnu::visibility("default"), gnu::noinline]] void* operator new(std::size_t size) {
   void* block = std::malloc(size);
   if (block == nullptr) throw std::bad_alloc();
   heap_peak = std::max<std::size_t>(heap_peak, heap_now += malloc_usable_size(block));
@@ -50,7 +50,8 @@ double median_nanoseconds(const Body& body) {
   for (double& time : times) {
     const auto start = std::chrono::steady_clock::now();
     body();
-    time = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    time =
+        std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
   }
   std::ranges::sort(times);
   return times[times.size() / 2];
@@ -82,11 +83,13 @@ class Batches {
       return op(at(&from_[i * 512]), at(&to_[corner], pitch), {32, 16, 1});
     });
     measure("unlike boxes within a volume", [&](std::size_t i) {
-      // Cells of 32 x 4 x 4 bytes; each is copied from the left half of one to the right of another.
+      // Cells of 32 x 4 x 4 bytes; each is copied from the left half of one to the right of
+      // another.
       constexpr std::size_t pitch = std::size_t{100} * 32;
       constexpr std::size_t height = 400;
       const auto cell = [&](std::size_t n) {
-        return &to_[(n / 10'000 * 4 * pitch * height) + (n / 100 % 100 * 4 * pitch) + (n % 100 * 32)];
+        return &to_[(n / 10'000 * 4 * pitch * height) + (n / 100 % 100 * 4 * pitch) +
+                    (n % 100 * 32)];
       };
       return op(at(cell(i), pitch, height), at(cell(slots_[i]) + 16, pitch, height),
                 {1 + (random_() % 16), 2 + (random_() % 3), 2 + (random_() % 3)});
@@ -157,8 +160,9 @@ void report_single_copies() {
 int main() try {
   pitchwise::set_thread_count(1);
   static_cast<void>(pitchwise::info());  // the first call reads the cache sizes
-  fmt::print("| Batch | Entries | Making a `Plan`, ns | Running it, ns | One call, ns | Heap, B |\n"
-             "|---|--:|--:|--:|--:|--:|\n");
+  fmt::print(
+      "| Batch | Entries | Making a `Plan`, ns | Running it, ns | One call, ns | Heap, B |\n"
+      "|---|--:|--:|--:|--:|--:|\n");
   for (const std::size_t count : {100'000U, 1'000'000U}) Batches(count).report();
   report_single_copies();
 } catch (const std::exception& error) {

@@ -52,7 +52,9 @@ struct BenchFlags {
 std::vector<bench::Workload> workloads_for(const BenchFlags& flags, const ShapeFlags& shape) {
   if (const auto box = shape.box()) {
     if (!flags.filter.empty()) throw CLI::ValidationError("--filter", "it cannot go with a shape");
-    return {{"given", fmt::format("{} rows of {} B", box->rows(), box->width), {*box},
+    return {{"given",
+             fmt::format("{} rows of {} B", box->rows(), box->width),
+             {*box},
              flags.cached ? bench::Cache::reused : bench::Cache::cold}};
   }
   if (flags.cached) throw CLI::ValidationError("--cached", "it needs --width or --shape");
@@ -73,9 +75,11 @@ void add_bench(CLI::App& app) {
   command.add_flag("--quick", flags->quick, "Smaller workloads and fewer rounds");
   command.add_flag("--json", flags->json, "Print JSON in place of the table");
   command.add_flag("--cached", flags->cached, "Time the given copy on the same memory each run");
-  command.add_option("--filter", flags->filter,
-                     "Only cases whose names contain these, or these groups: pitched, halo, frame, "
-                     "batch, transpose, fill, cached, read, odd")->delimiter(',');
+  command
+      .add_option("--filter", flags->filter,
+                  "Only cases whose names contain these, or these groups: pitched, halo, frame, "
+                  "batch, transpose, fill, cached, read, odd")
+      ->delimiter(',');
   add_threads_flag(command);
   command.callback([flags, shape = std::make_shared<ShapeFlags>(command)] {
     const std::vector<bench::Workload> workloads = workloads_for(*flags, *shape);

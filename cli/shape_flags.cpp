@@ -42,7 +42,8 @@ ShapeFlags::ShapeFlags(CLI::App& command) {
   add("--height", height_, 1, "Rows in a slice")->needs(width);
   add("--depth", depth_, 1, "Slices")->needs(width);
   for (const auto& [flag, name, end] : ends) {
-    add(fmt::format("{}-pitch", flag), end->pitch, 1, fmt::format("From row to row of the {}", name))
+    add(fmt::format("{}-pitch", flag), end->pitch, 1,
+        fmt::format("From row to row of the {}", name))
         ->needs(width);
     add(fmt::format("{}-height", flag), end->height, 1,
         fmt::format("Rows from slice to slice of the {}", name))

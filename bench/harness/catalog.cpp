@@ -115,10 +115,12 @@ class Catalog {
     for (const std::size_t width : {1U, 4U, 8U, 12U, 24U, 64U, 100U, 256U, 1000U, 4096U}) {
       const std::size_t pitch = std::bit_ceil(2 * width);
       const std::size_t payload = (width == 1 ? 16 : 64) * mib / shrink_;
-      add_both_ways("pitched", fmt::format("w{} p{}", width, pitch), gather(width, pitch, payload / width));
+      add_both_ways("pitched", fmt::format("w{} p{}", width, pitch),
+                    gather(width, pitch, payload / width));
     }
     for (const std::size_t width : {1U, 4U, 8U, 12U, 24U, 64U, 100U}) {
-      add_both_ways("pitched", fmt::format("w{} p512", width), gather(width, 512, 512 * kib / shrink_));
+      add_both_ways("pitched", fmt::format("w{} p512", width),
+                    gather(width, 512, 512 * kib / shrink_));
     }
   }
 
@@ -162,7 +164,10 @@ class Catalog {
   }
 
   static Box transposed(std::size_t element, std::size_t rows, std::size_t columns) {
-    return {0, 0, element, {dim(columns, element, rows * element), dim(rows, columns * element, element)}};
+    return {0,
+            0,
+            element,
+            {dim(columns, element, rows * element), dim(rows, columns * element, element)}};
   }
 
   void transposes() {
@@ -189,7 +194,8 @@ class Catalog {
   void cached() {
     for (const std::size_t width : {1U, 4U, 12U, 64U, 256U, 1000U}) {
       const std::size_t pitch = std::bit_ceil(2 * width);
-      add_both_ways("cached", fmt::format("cached w{} p{}", width, pitch), gather(width, pitch, 64 * kib / width), Cache::reused);
+      add_both_ways("cached", fmt::format("cached w{} p{}", width, pitch),
+                    gather(width, pitch, 64 * kib / width), Cache::reused);
     }
     for (const Way way : {Way::pack, Way::unpack}) {
       add("cached", fmt::format("cached halo 26 d1 {}", name_of(way)), whole_halo(grid(1), way),

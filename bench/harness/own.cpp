@@ -23,8 +23,10 @@ std::optional<hip::hipMemcpy3DBatchOp> as_batch_op(const Box& box, const std::by
     hip::hipMemcpy3DOperand result{hip::hipMemcpyOperandTypePointer, {}};
     pitched = pitched && pitch >= width && slice % pitch == 0 && slice / pitch >= height;
     if (!pitched) return result;
-    result.op.ptr = {const_cast<std::byte*>(start), static_cast<std::size_t>(pitch),
-                     static_cast<std::size_t>(slice / pitch), {}};
+    result.op.ptr = {const_cast<std::byte*>(start),
+                     static_cast<std::size_t>(pitch),
+                     static_cast<std::size_t>(slice / pitch),
+                     {}};
     return result;
   };
   const hip::hipMemcpy3DBatchOp op{operand(src + box.from, rows.from, slices.from),

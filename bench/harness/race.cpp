@@ -36,7 +36,8 @@ void wait_until_idle() {
 void read_all(const std::byte* data, std::size_t size) {
   // One load from each line: the cheapest consumer, and so the one most hurt by a miss.
   const volatile std::byte* bytes = data;
-  for (std::size_t at = 0; at < size; at += 64) [[maybe_unused]] const std::byte byte = bytes[at];
+  for (std::size_t at = 0; at < size; at += 64) [[maybe_unused]]
+    const std::byte byte = bytes[at];
 }
 
 void byte_loop(const Workload& workload, const std::byte* src, std::byte* dst) {

@@ -42,8 +42,10 @@ double gigabytes_per_second(const Result& result, const Timing& timing) {
 }
 
 nlohmann::ordered_json to_json(const Result& result) {
-  nlohmann::ordered_json json{
-      {"group", result.group}, {"name", result.name}, {"bytes", result.payload}, {"verified", true}};
+  nlohmann::ordered_json json{{"group", result.group},
+                              {"name", result.name},
+                              {"bytes", result.payload},
+                              {"verified", true}};
   for (const Timing& timing : result.timings) {
     json["timings"].push_back({{"name", timing.name},
                                {"threads", timing.threads},

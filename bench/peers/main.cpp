@@ -24,7 +24,9 @@ namespace {
 // Fill size and both spans; then for each box its offsets, width, element, rank and dimensions.
 std::vector<std::int64_t> describe(const Workload& workload) {
   std::vector<std::int64_t> numbers;
-  const auto add = [&](auto... values) { (numbers.push_back(static_cast<std::int64_t>(values)), ...); };
+  const auto add = [&](auto... values) {
+    (numbers.push_back(static_cast<std::int64_t>(values)), ...);
+  };
   add(workload.fill_size, workload.spans().first, workload.spans().second);
   for (const Box& box : workload.boxes) {
     add(box.from, box.to, box.width, widest_element(box), box.dims.size());
@@ -73,7 +75,8 @@ int run(int argc, const char* const* argv, std::span<const PythonPeer> python_pe
   Options options{.rounds = 15, .slack = std::size_t{3} << 29, .json = false};
   std::vector<std::string> filter;
   CLI::App app("Times Pitchwise beside other libraries, on one thread and on two.", "bench/run");
-  app.add_option("--filter", filter, "Only these groups, or cases whose names contain these")->delimiter(',');
+  app.add_option("--filter", filter, "Only these groups, or cases whose names contain these")
+      ->delimiter(',');
   app.add_option("--rounds", options.rounds, "Rounds for each case")->check(CLI::Range(1, 1000));
   app.add_flag("--json", options.json, "Print JSON, as bench/report.py reads it");
   CLI11_PARSE(app, argc, argv);

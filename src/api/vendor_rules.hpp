@@ -192,10 +192,10 @@ plan::Region lower(const T& copy) {
   constexpr bool is_cuda = std::same_as<T, cuda::CUDA_MEMCPY3D_BATCH_OP>;
   constexpr unsigned hints =
       hip::hipMemcpyFlagPreferOverlapWithCompute | (is_cuda ? 0U : hip::hipMemcpyFlagExtPreferCE);
-  constexpr unsigned operations =
-      is_cuda ? 0U
-              : hip::hipMemcpyFlagExtOpSwap | hip::hipMemcpyFlagExtOpIndirectSrc |
-                    hip::hipMemcpyFlagExtOpIndirectDst;
+  constexpr unsigned operations = is_cuda ? 0U
+                                          : hip::hipMemcpyFlagExtOpSwap |
+                                                hip::hipMemcpyFlagExtOpIndirectSrc |
+                                                hip::hipMemcpyFlagExtOpIndirectDst;
 
   const auto order = static_cast<unsigned>(copy.srcAccessOrder);
   if (order == 0 || order > cuda::CU_MEMCPY_SRC_ACCESS_ORDER_ANY) {

@@ -10,10 +10,11 @@ using base::fail;
 
 [[noreturn, gnu::cold]] void refuse_address(const View& view, const char* name) {
   if (view.data() == nullptr) {
-    fail(ErrorCode::invalid_value, "{}.data is null, but its shape is {}", name, show(view.shape()));
+    fail(ErrorCode::invalid_value, "{}.data is null, but its shape is {}", name,
+         show(view.shape()));
   }
-  fail(ErrorCode::overflow, "{} at {}, with shape {} and strides {}, leaves the address space", name,
-       view.data(), show(view.shape()), show(view.strides()));
+  fail(ErrorCode::overflow, "{} at {}, with shape {} and strides {}, leaves the address space",
+       name, view.data(), show(view.shape()), show(view.strides()));
 }
 
 // A view's span is limited on construction, so its bounds wrap at most once.

@@ -73,7 +73,8 @@ void run_between(const plan::BatchPlan& batch, plan::Shift shift, Cut begin, Cut
       if (skipped < until) walk(region, {skipped, until, work}, reach, engine);
     } else if (joins_span_list(region, tuning)) {
       spans.add(region);
-    } else if (is_small(region, tuning) && (reach != Reach::streaming || region.width < tuning.streaming_span)) {
+    } else if (is_small(region, tuning) &&
+               (reach != Reach::streaming || region.width < tuning.streaming_span)) {
       walk_with(engine.kernels.rows(region.width).near, region);
     } else {
       walk(region, {}, reach, engine);

@@ -15,7 +15,8 @@ namespace {
     return;
   }
   const std::size_t steps = region.axes.back().extent;
-  for (std::size_t i = 0; i < steps; ++i) slide(region.at_step(downward ? i : steps - 1 - i), downward);
+  for (std::size_t i = 0; i < steps; ++i)
+    slide(region.at_step(downward ? i : steps - 1 - i), downward);
 }
 
 [[gnu::noinline]] void copy_scheduled(plan::RegionRef region, const Engine& engine) {

@@ -21,7 +21,8 @@ std::string amount(std::size_t bytes) {
 }
 
 std::string describe_shape(plan::RegionRef region) {
-  if (region.axes.empty()) return line("folds to", fmt::format("{} contiguous bytes", region.width));
+  if (region.axes.empty())
+    return line("folds to", fmt::format("{} contiguous bytes", region.width));
   std::string text = line("folds to", fmt::format("{} rows of {} B, {} in all", region.rows(),
                                                   region.width, amount(region.bytes())));
   for (const plan::Axis& axis : region.axes) {
@@ -41,9 +42,9 @@ std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning
                         amount(tuning.streaming_footprint));
   }
   return line("touches", fmt::format("{} of cache lines, {}", amount(load.footprint), reach)) +
-         line("threads", fmt::format("{} of {}: one for each {} of work, and this is {}",
-                                     schedule.threads, thread_count(),
-                                     amount(tuning.work_per_thread), amount(load.work)));
+         line("threads",
+              fmt::format("{} of {}: one for each {} of work, and this is {}", schedule.threads,
+                          thread_count(), amount(tuning.work_per_thread), amount(load.work)));
 }
 
 // The kernel's name, and the reason for it.
@@ -55,8 +56,9 @@ std::pair<std::string, std::string> describe_method(const Pass& pass) {
               fmt::format("the destination is packed, and source rows lie {} widths apart",
                           base::magnitude(cells.src_pitch) / cells.width)};
     case Method::spread:
-      return {"spread", fmt::format("the source is packed, and destination rows lie {} widths apart",
-                                    base::magnitude(cells.dst_pitch) / cells.width)};
+      return {"spread",
+              fmt::format("the source is packed, and destination rows lie {} widths apart",
+                          base::magnitude(cells.dst_pitch) / cells.width)};
     case Method::interleave:
       return {"interleave", fmt::format("{} packed planes alternate in a packed destination",
                                         cells.along_dst.extent)};
@@ -80,11 +82,10 @@ std::string describe_passes(plan::RegionRef region, Reach reach, const Engine& e
     const std::size_t rows = pass.region.ref().rows() *
                              std::max<std::size_t>(1, pass.cells.along_dst.extent) *
                              std::max<std::size_t>(1, pass.cells.along_src.extent);
-    text += line("kernel",
-                 fmt::format("{} ({}), {} rows of {} B, {} {}, {} stores", name,
-                             engine.kernels.target, rows, pass.cells.width, pass.lanes,
-                             pass.lanes == 1 ? "lane" : "lanes",
-                             pass.streaming ? "streaming" : "cached"));
+    text += line("kernel", fmt::format("{} ({}), {} rows of {} B, {} {}, {} stores", name,
+                                       engine.kernels.target, rows, pass.cells.width, pass.lanes,
+                                       pass.lanes == 1 ? "lane" : "lanes",
+                                       pass.streaming ? "streaming" : "cached"));
     text += line("  because", reason);
     if (pass.blocked && pass.method != Method::transpose) {
       text += line("", fmt::format("it runs in blocks of {} rows, whose lines other axes reuse",
@@ -146,8 +147,8 @@ std::string explain(const plan::BatchPlan& batch) {
     if (batch[position].axes.empty()) ++contiguous;
     if (batch[position].bytes() > batch[largest].bytes()) largest = position;
   }
-  std::string text = line("joins to", fmt::format("{} regions, {} of them contiguous", batch.size(),
-                                                  contiguous));
+  std::string text =
+      line("joins to", fmt::format("{} regions, {} of them contiguous", batch.size(), contiguous));
   if (batch.size() == 0) return text;
   if (batch.writes_a_source()) {
     return text + line("overlap", "a source is also written, so all go through a temporary");

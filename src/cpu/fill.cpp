@@ -25,7 +25,8 @@ void repeat(std::span<const std::byte> element, std::span<std::byte> pattern) {
 
 void spread(plan::RegionRef region, const Engine& engine) {
   if (region.width == 0) return;
-  if (is_small(region, engine.tuning)) return walk_with(engine.kernels.rows(region.width).near, region);
+  if (is_small(region, engine.tuning))
+    return walk_with(engine.kernels.rows(region.width).near, region);
   copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
 }
 

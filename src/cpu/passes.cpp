@@ -160,7 +160,8 @@ class Chooser {
     if (region.rank() > 0 && region.width <= 8 && along_packed_axis(region, blocked)) return;
     KernelSet set = kernels_.rows(region.width);
     const std::size_t pitch = region.rank() > 0 ? magnitude(region[0].dst) : 0;
-    const bool whole_lines = region.width % line_bytes == 0 && destination_aligned(region, line_bytes);
+    const bool whole_lines =
+        region.width % line_bytes == 0 && destination_aligned(region, line_bytes);
     if (whole_lines) set.streaming = kernels_.streaming_lines;
     if (!streaming_pays(region.width, pitch, whole_lines)) set.streaming = nullptr;
     emit(region, Method::rows, set, blocked);
@@ -186,10 +187,12 @@ class Chooser {
       return static_cast<bool>(set);
     };
     if (axis.dst != width) {
-      return axis.src == width && take(Method::spread, kernels_.spread(region.width, ways(axis.dst)));
+      return axis.src == width &&
+             take(Method::spread, kernels_.spread(region.width, ways(axis.dst)));
     }
     KernelSet set = kernels_.deinterleave(region.width, ways(axis.src));
-    if (set && (!destination_aligned(region, region.width) || bytes < 4 * tuning_.always_streaming_width)) {
+    if (set && (!destination_aligned(region, region.width) ||
+                bytes < 4 * tuning_.always_streaming_width)) {
       set.streaming = nullptr;
     }
     // A shuffle's table of indices takes as long to build as a few rows take to move.

@@ -52,15 +52,19 @@ struct Placed {
 /// Throws Error if rows or slices do not fit their pitch, or the end leaves the address space.
 inline Placed place(const PitchedEnd& end, const Extent& extent, Offsets offsets,
                     const FieldNames& names) {
+  using base::Checked;
+  // First, since a pitch that was derived from these numbers may have wrapped.
+  if (!(Checked(end.x) + extent.width).fits() || !(Checked(end.y) + extent.height).fits()) {
+    refuse_reach(end, extent, names);
+  }
   const std::size_t x = offsets == Offsets::within_pitch ? end.x : 0;
   const std::size_t y = offsets == Offsets::within_pitch ? end.y : 0;
-  if (end.pitch < extent.width || end.pitch - extent.width < x) {
+  if (end.pitch < x + extent.width) {
     refuse_pitch(names.pitch, end.pitch, names.x, x, names.width, extent.width);
   }
-  if (end.slice_height < extent.height || end.slice_height - extent.height < y) {
+  if (end.slice_height < y + extent.height) {
     refuse_pitch(names.slice_height, end.slice_height, names.y, y, names.height, extent.height);
   }
-  using base::Checked;
   const Checked last_slice = Checked(end.z) + (extent.depth - 1);
   const Checked last_row = last_slice * end.slice_height + end.y + (extent.height - 1);
   if (!fits_after(end.base, last_row * end.pitch + end.x + extent.width)) {

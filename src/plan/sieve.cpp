@@ -61,10 +61,12 @@ std::optional<Sieve> Sieve::over(const RegionList& regions, Bounds destinations,
   Sieve sieve(destinations, static_cast<int>(std::bit_width(finest)));
   std::uint64_t* const written = sieve.written_.data();
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    sieve.for_each_word(regions[index], Side::destination, [&](std::size_t word, std::uint64_t bits) {
-      if ((written[word] & bits) != 0) sieve.contest(word, written[word] & bits);
-      written[word] |= bits;
-    });
+    sieve.for_each_word(regions[index], Side::destination,
+                        [&](std::size_t word, std::uint64_t bits) {
+                          if ((written[word] & bits) != 0)
+                            sieve.contest(word, written[word] & bits);
+                          written[word] |= bits;
+                        });
   }
   return sieve;
 }

@@ -124,7 +124,8 @@ HWY_INLINE std::ptrdiff_t look_ahead(std::size_t size, std::ptrdiff_t to_next) {
 }
 
 /// Streams spans of at least a line side by side, a burst from each in turn.
-HWY_INLINE void stream_together(std::array<Span, lane_count> spans, const std::array<std::ptrdiff_t, lane_count>& ahead) {
+HWY_INLINE void stream_together(std::array<Span, lane_count> spans,
+                                const std::array<std::ptrdiff_t, lane_count>& ahead) {
   std::size_t shortest = spans[0].size;
 #pragma GCC unroll 4
   for (const Span& span : spans) shortest = std::min(shortest, span.size);
@@ -156,7 +157,8 @@ HWY_INLINE void move_together(std::array<Span, lane_count> spans) {
   std::size_t together = 0;
   for (; together + line_bytes < shortest; together += line_bytes) {
 #pragma GCC unroll 4
-    for (const Span& span : spans) move_exactly<line_bytes>(span.dst + together, span.src + together);
+    for (const Span& span : spans)
+      move_exactly<line_bytes>(span.dst + together, span.src + together);
   }
 #pragma GCC unroll 4
   for (const Span& span : spans) {

@@ -32,11 +32,11 @@ template <class T, std::size_t Ways, bool Streaming>
 PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
   const LineTag<T> tag;
   constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
-  std::array<hn::Vec<LineTag<T>>, line_bytes / step> kept;
+  std::array<hn::Vec<LineTag<T> >, line_bytes / step> kept;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < kept.size(); ++i) {
     const auto* from = reinterpret_cast<const T*>(src + (i * step * Ways));
-    std::array<hn::Vec<LineTag<T>>, 3> gaps;
+    std::array<hn::Vec<LineTag<T> >, 3> gaps;
     if constexpr (Ways == 2) hn::LoadInterleaved2(tag, from, kept[i], gaps[0]);
     if constexpr (Ways == 3) hn::LoadInterleaved3(tag, from, kept[i], gaps[0], gaps[1]);
     if constexpr (Ways == 4) hn::LoadInterleaved4(tag, from, kept[i], gaps[0], gaps[1], gaps[2]);
@@ -102,7 +102,8 @@ void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
   std::size_t at = 0;
   for (; at + step <= size; at += step) {
     const auto plane = [&](std::size_t index) HWY_ATTR {
-      return hn::BitCast(tag, hn::LoadU(LineTag<Byte>(), row_at(lane.src + at, index, plane_pitch)));
+      return hn::BitCast(tag,
+                         hn::LoadU(LineTag<Byte>(), row_at(lane.src + at, index, plane_pitch)));
     };
     auto* to = reinterpret_cast<T*>(lane.dst + (at * Ways));
     if constexpr (Ways == 2) hn::StoreInterleaved2(plane(0), plane(1), tag, to);

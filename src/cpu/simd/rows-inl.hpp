@@ -69,7 +69,8 @@ void in_turns(const Lane* lanes, std::size_t count, const Cells& cells) {
   constexpr std::size_t turn = 128;
   for (std::size_t row = 0; row < count; row += turn) {
     for (const Lane& lane : std::span(lanes, lane_count)) {
-      const Lane part{row_at(lane.src, row, cells.src_pitch), row_at(lane.dst, row, cells.dst_pitch)};
+      const Lane part{row_at(lane.src, row, cells.src_pitch),
+                      row_at(lane.dst, row, cells.dst_pitch)};
       Near(&part, std::min(turn, count - row), cells);
     }
   }
@@ -79,7 +80,8 @@ template <std::size_t Bytes, bool Exact>
 void far_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
   if constexpr (Bytes == line_bytes && !Exact) {
     in_pairs<narrow_rows<Bytes, Exact, 2>>(lanes, count, cells);
-  } else if (Bytes <= 4 && base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch) <= 16) {
+  } else if (Bytes <= 4 &&
+             base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch) <= 16) {
     in_turns<narrow_rows<Bytes, Exact, 1>>(lanes, count, cells);
   } else {
     narrow_rows<Bytes, Exact, lane_count>(lanes, count, cells);
@@ -141,7 +143,8 @@ inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& ce
     std::array<Span, lane_count> spans;
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < lane_count; ++i) {
-      spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch), width};
+      spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch),
+                  width};
       // The hardware follows a row, but not the jump to the next.
       prefetch(spans[i].src, src_pitch);
       prefetch(spans[i].dst, dst_pitch);
@@ -167,7 +170,8 @@ void streaming_rows(const Lane* starts, std::size_t count, const Cells& cells) {
     for (std::size_t row = 0; row < count; ++row) {
       std::array<Span, lane_count> spans;
       for (std::size_t i = 0; i < lane_count; ++i) {
-        spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch), width};
+        spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch),
+                    width};
         prefetch_partial_lines(spans[i].dst, dst_pitch, width);
       }
       stream_together(spans, ahead);

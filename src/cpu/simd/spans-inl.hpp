@@ -12,8 +12,16 @@ HWY_BEFORE_NAMESPACE();
 namespace pitchwise::cpu::HWY_NAMESPACE {
 
 HWY_INLINE void move_span(const Span& span) {
-  if (span.size > line_bytes) {
+  if (span.size > 4 * line_bytes) {
     move_long(span.dst, span.src, span.size);
+  } else if (span.size >= line_bytes) {
+    // Moving some bytes twice costs less than a branch on sizes that vary.
+    const std::size_t last = span.size - line_bytes;
+#pragma GCC unroll 4
+    for (std::size_t line = 0; line < 4; ++line) {
+      const std::size_t at = std::min(line * line_bytes, last);
+      move_exactly<line_bytes>(span.dst + at, span.src + at);
+    }
   } else {
     move_short(span.dst, span.src, span.size);
   }

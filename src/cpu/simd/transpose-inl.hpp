@@ -74,10 +74,9 @@ HWY_INLINE bool turn_blocks(const Tile tile) {
     const std::size_t row = std::min(top, tile.rows - height);
     for (std::size_t left = 0; left < tile.columns; left += breadth) {
       const std::size_t column = std::min(left, tile.columns - breadth);
-      turn_block<T, VectorBytes>(row_at(tile.src, row, tile.src_pitch) + (column * sizeof(T)),
-                                 tile.src_pitch,
-                                 row_at(tile.dst, column, tile.dst_pitch) + (row * sizeof(T)),
-                                 tile.dst_pitch);
+      turn_block<T, VectorBytes>(
+          row_at(tile.src, row, tile.src_pitch) + (column * sizeof(T)), tile.src_pitch,
+          row_at(tile.dst, column, tile.dst_pitch) + (row * sizeof(T)), tile.dst_pitch);
     }
   }
   return true;

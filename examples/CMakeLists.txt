@@ -1,0 +1,19 @@
+# Also a project of its own, against an installed Pitchwise:
+#   cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=PREFIX
+#   cmake --build build/examples && ctest --test-dir build/examples
+cmake_minimum_required(VERSION 3.22)
+project(pitchwise_examples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(pitchwise 0.1 REQUIRED)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+endif()
+
+enable_testing()
+foreach(name IN ITEMS demo descriptors views)
+  add_executable(example_${name} ${name}.cpp)
+  target_link_libraries(example_${name} PRIVATE pitchwise::pitchwise)
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()

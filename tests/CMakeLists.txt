@@ -1,0 +1,60 @@
+find_package(GTest REQUIRED)
+
+add_library(pitchwise_test_support STATIC support/arena.cpp support/engines.cpp support/model.cpp)
+target_include_directories(pitchwise_test_support PUBLIC .)
+target_link_libraries(pitchwise_test_support PUBLIC pitchwise_api GTest::gmock GTest::gtest)
+
+function(pitchwise_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
+  add_executable(test_${name} ${test_SOURCES})
+  target_link_libraries(test_${name} PRIVATE ${test_USES} GTest::gtest_main)
+  add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+endfunction()
+
+pitchwise_test(unit
+  SOURCES unit/base/checked_test.cpp unit/cpu/choice_test.cpp unit/cpu/threads_test.cpp
+          unit/cpu/topology_test.cpp unit/plan/hazards_test.cpp unit/plan/join_test.cpp
+          unit/plan/overlap_test.cpp
+  USES pitchwise_test_support)
+pitchwise_test(conformance
+  SOURCES conformance/batches_test.cpp conformance/cases_test.cpp conformance/descriptors_test.cpp
+          conformance/views_test.cpp
+  USES pitchwise_test_support)
+
+# These see only what a user sees: the public headers and the shared library.
+pitchwise_test(api
+  SOURCES api/concurrency_test.cpp api/descriptor_errors_test.cpp api/limits_test.cpp
+          api/view_test.cpp abi/layout_test.cpp
+  USES pitchwise::pitchwise GTest::gmock Threads::Threads)
+target_include_directories(test_api PRIVATE .)
+if(NOT PITCHWISE_SANITIZE)  # the sanitizers bring their own operator new
+  pitchwise_test(memory SOURCES api/memory_test.cpp USES pitchwise::pitchwise)
+endif()
+
+# The vendors' own headers, where scripts/vendor-headers has fetched them. Each HIP release needs a
+# program of its own, since they use the same names.
+set(PITCHWISE_VENDOR_HEADERS ${PROJECT_SOURCE_DIR}/build/vendor CACHE PATH
+    "Holds cuda/, hip5/ and hip6/ with the vendors' headers")
+foreach(hip IN ITEMS hip5 hip6)
+  pitchwise_test(vendor_${hip} SOURCES abi/vendor_headers_test.cpp USES pitchwise::pitchwise)
+  foreach(folder IN ITEMS cuda ${hip})
+    file(GLOB present CONFIGURE_DEPENDS ${PITCHWISE_VENDOR_HEADERS}/${folder})
+    if(present)
+      string(REGEX REPLACE "[0-9]" "" vendor ${folder})
+      string(TOUPPER ${vendor} vendor)
+      target_include_directories(test_vendor_${hip} SYSTEM PRIVATE ${present})
+      target_compile_definitions(test_vendor_${hip} PRIVATE HAVE_${vendor}_HEADERS)
+    endif()
+  endforeach()
+endforeach()
+
+# ThreadSanitizer cannot see into the OpenMP runtime, which the benchmark's row loop uses.
+if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE MATCHES "thread")
+  add_test(NAME cli
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/cli.sh $<TARGET_FILE:pitchwise_cli>)
+endif()
+if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
+  add_test(NAME install
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh ${PROJECT_SOURCE_DIR}
+                   ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+endif()

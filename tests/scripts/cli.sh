@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The command, as a user runs it. Usage: cli.sh PITCHWISE
+set -uo pipefail
+pitchwise=$1
+failures=0
+
+# expect STATUS PATTERN ARGUMENT...: the pattern is sought in both output streams, joined to a line.
+expect() {
+  local status=$1 pattern=$2 output actual
+  shift 2
+  output=$("$pitchwise" "$@" 2>&1)
+  actual=$?
+  if [[ $actual != "$status" || ! ${output//$'\n'/ } =~ $pattern ]]; then
+    printf 'FAILED: pitchwise %s\nwanted status %s and /%s/, got %s and:\n%s\n' \
+      "$*" "$status" "$pattern" "$actual" "$output"
+    failures=$((failures + 1))
+  fi
+}
+
+expect 0 'version +[0-9.]+ simd +[A-Z].* threads +[1-9].* devices +cpu' info
+PITCHWISE_THREADS=5 expect 0 'threads +5' info
+PITCHWISE_THREADS=none expect 1 'PITCHWISE_THREADS is "none"' info
+expect 0 '^[0-9]+\.[0-9]+\.[0-9]+$' --version
+expect 0 'bench.*explain.*info' --help
+
+expect 0 'folds to +6000 contiguous bytes' explain --width 100 --height 20 --depth 3
+expect 0 'folds to +10 contiguous bytes' explain --width 010
+expect 0 '2160 rows of 3840 B.*source stride 4096.*kernel +wide rows.*because' \
+  explain --width 3840 --height 2160 --src-pitch 4096
+expect 0 'x 4, source stride 32.*x 3, source stride 160' \
+  explain --width 8 --height 4 --depth 3 --src-pitch 32 --src-height 5
+expect 0 'transpose in tiles' explain --shape 500,500 --element 4 --src-strides 4,2000
+expect 0 'source stride -4' explain --shape 500,500 --element 4 --src-strides 2000,-4
+
+expect 0 '3000 rows of 100 B +2 .*row loop.*x.*plain byte loop' \
+  bench --quick --cached --threads 2 --width 100 --height 3000 --dst-pitch 256 --dst-offset 3
+expect 0 'plain byte loop' bench --quick --cached --shape 50,70 --element 3 --dst-strides=-3,150
+expect 0 '^\{.*"name": "cached 16 x 16 B".*"verified": true.*"ratio": [0-9].*\}$' \
+  bench --quick --json --filter '16 x 16'
+expect 0 'halo 26 d1 pack \(plan\).*geometric mean' bench --quick --filter 'halo 26 d1,fill 8 B'
+expect 1 'needs [0-9]+ MiB of memory' bench --width 1000000 --height 100000000
+
+expect 2 'required'
+expect 2 'frobnicate' frobnicate
+expect 2 '--colour' info --colour
+expect 2 'give --width or --shape' explain
+expect 2 '--width.*"-4"' explain --width=-4
+expect 2 '--width.*"0"' explain --width 0
+expect 2 '--width.*"4k"' explain --width 4k
+expect 2 '--height requires --width' explain --height 4
+expect 2 'excludes' explain --width 4 --shape 4
+expect 2 '--src-pitch: 3 is less than --width \(4\)' explain --width 4 --src-pitch 3
+expect 2 '--dst-height: 1 is less than --height \(2\)' explain --width 4 --height 2 --dst-height 1
+expect 2 'overflows' explain --width 4000000000 --height 4000000000
+expect 2 '9 axes' explain --shape 1,1,1,1,1,1,1,1,1
+expect 2 'has 2 axes, but strides \(1\) has 1' explain --shape 4,4 --src-strides 1
+expect 2 'overlaps itself' bench --shape 4,4 --dst-strides 2,1
+expect 2 '--threads.*"0"' bench --threads 0
+expect 2 'no case matches "\{nothing\}"' bench --quick --filter '{nothing}'
+expect 2 '--cached' bench --cached
+
+((failures == 0))

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Installs, moves the prefix, and uses it by CMake and by pkg-config.
+# Usage: install.sh SOURCE_DIR BUILD_DIR COMPILER
+set -euo pipefail
+source_dir=$1 build_dir=$2 compiler=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+cmake --install "$build_dir" --prefix "$work/first"
+prefix=$work/moved
+mv "$work/first" "$prefix"
+if grep -rIl -e "$source_dir" -e "$work/first" "$prefix"; then
+  echo "these installed files name the place where they were built or installed" >&2
+  exit 1
+fi
+"$prefix/bin/pitchwise" info
+
+cp -r "$source_dir/examples" "$work/examples"
+cmake -S "$work/examples" -B "$work/build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
+  -DCMAKE_CXX_COMPILER="$compiler"
+cmake --build "$work/build"
+ctest --test-dir "$work/build" --output-on-failure --no-tests=error
+
+PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name pitchwise.pc)")
+export PKG_CONFIG_PATH
+libdir=$(pkg-config --variable=libdir pitchwise)
+read -ra flags <<<"$(pkg-config --cflags --libs pitchwise)"
+"$compiler" -std=c++20 "$work/examples/descriptors.cpp" "${flags[@]}" -o "$work/descriptors"
+LD_LIBRARY_PATH=$libdir "$work/descriptors"
+
+if nm -DC --defined-only "$libdir/libpitchwise.so" |
+  grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|$|::)' ||
+  nm -DC --defined-only "$libdir/libpitchwise.so" | grep -E ' pitchwise::(base|plan|cpu|api)::'; then
+  echo "the library exports these names, which are not public" >&2
+  exit 1
+fi
