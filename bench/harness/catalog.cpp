@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "harness/workload.hpp"
 
@@ -235,6 +236,11 @@ class Catalog {
     const Box planar = transposed(1, std::size_t{3840} * 2160 / shrink_, 3);
     add("odd", "RGB to planes", {planar});
     add("odd", "planes to RGB", {transposed(1, 3, planar.dims.back().extent)});
+
+    std::vector<Box> pieces = scattered(100'000 / shrink_, 256, 64);
+    for (std::size_t at = 0; Box& piece : pieces) piece.to = std::exchange(at, at + piece.width);
+    std::ranges::shuffle(pieces, random_);
+    add("odd", fmt::format("{} pieces, end to end", pieces.size()), pieces);
 
     constexpr std::size_t pitch = 8192;
     std::vector<Box> tiles;

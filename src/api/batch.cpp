@@ -68,7 +68,7 @@ plan::Shift addresses_of(Bases bases) {
 }
 
 void check_shifted(const plan::BatchPlan& batch, plan::Side side, plan::Address shift) {
-  const plan::Bounds bounds = batch.bounds(side);
+  const plan::Bounds bounds = batch.survey.bounds(side);
   if (bounds.high + shift <= bounds.low + shift || bounds.low + shift == 0) {
     base::fail(ErrorCode::overflow, "bases.{} puts the plan's {} bytes outside the address space",
                side == plan::Side::source ? "from" : "to", bounds.high - bounds.low);
@@ -90,7 +90,7 @@ Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
   base::for_operation("Plan", [&] {
     State state;
     if (bases) state.bases = addresses_of(*bases);
-    if (batch.entries_) state.batch = batch.entries_->planned().sorted();
+    if (batch.entries_) state.batch = sorted(batch.entries_->planned());
     state_ = std::make_shared<State>(std::move(state));
   });
 }
@@ -106,7 +106,7 @@ void copy(const Plan& plan, Bases bases) {
       base::fail(ErrorCode::invalid_value,
                  "the plan was made without bases, so it cannot run on others");
     }
-    if (batch.size() == 0) return;
+    if (batch.regions.empty()) return;
     const plan::Shift moved_to = addresses_of(bases);
     const plan::Shift shift{moved_to.src - made_for->src, moved_to.dst - made_for->dst};
     check_shifted(batch, plan::Side::source, shift.src);

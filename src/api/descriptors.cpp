@@ -62,7 +62,7 @@ plan::Region lower(detail::Layout layout, const void* descriptor) {
 
 }  // namespace api
 
-void detail::copy_descriptor(Layout layout, const void* descriptor) {
+[[gnu::flatten]] void detail::copy_descriptor(Layout layout, const void* descriptor) {
   api::with_struct(layout, [&]<class T>(const char* name) {
     base::for_operation(name, [&] { cpu::copy(api::lower(api::element_of<T>(descriptor, 0))); });
   });

@@ -16,7 +16,7 @@ struct Cut {
 };
 
 // Where each task starts, and where the last ends. Small regions are not divided.
-std::vector<Cut> cut_evenly(const plan::BatchPlan& batch, std::size_t total, std::size_t tasks,
+std::vector<Cut> cut_evenly(const plan::RegionList& batch, std::size_t total, std::size_t tasks,
                             const Tuning& tuning) {
   std::vector<Cut> cuts;
   cuts.reserve(tasks + 1);
@@ -33,64 +33,60 @@ std::vector<Cut> cut_evenly(const plan::BatchPlan& batch, std::size_t total, std
   return cuts;
 }
 
-// Collects contiguous regions, so that one kernel call can look ahead over many.
-class SpanQueue {
- public:
-  SpanQueue(Reach reach, const Engine& engine)
-      : kernel_(reach == Reach::near ? engine.kernels.near_spans : engine.kernels.far_spans),
-        streaming_size_(reach == Reach::streaming ? engine.tuning.streaming_span
-                                                  : std::numeric_limits<std::size_t>::max()) {}
-
-  void add(plan::RegionRef region) {
-    const Lane lane = lane_at(region.src, region.dst);
-    spans_[count_++] = {lane.src, lane.dst, region.width};
-    if (count_ == spans_.size()) flush();
-  }
-
-  void flush() {
-    if (count_ > 0) kernel_(spans_.data(), count_, streaming_size_);
-    count_ = 0;
-  }
-
- private:
-  SpanKernel kernel_;
-  std::size_t streaming_size_;
-  std::size_t count_ = 0;
-  std::array<Span, 256> spans_;
-};
-
-void run_between(const plan::BatchPlan& batch, plan::Shift shift, Cut begin, Cut end, Reach reach,
-                 const Engine& engine) {
+void run_whole(const plan::RegionRef& region, Reach reach, const Engine& engine) {
   const Tuning& tuning = engine.tuning;
-  SpanQueue spans(reach, engine);
-  const std::size_t stop = end.position + (end.work > 0 ? 1 : 0);
-  for (std::size_t position = begin.position; position < stop; ++position) {
-    const plan::RegionRef region = shift(batch[position]);
-    const std::size_t skipped = position == begin.position ? begin.work : 0;
-    if (skipped > 0 || position == end.position) {
-      const std::size_t work = load_of(region, tuning).work;
-      const std::size_t until = position == end.position ? end.work : work;
-      if (skipped < until) walk(region, {skipped, until, work}, reach, engine);
-    } else if (joins_span_list(region, tuning)) {
-      spans.add(region);
-    } else if (is_small(region, tuning) &&
-               (reach != Reach::streaming || region.width < tuning.streaming_span)) {
-      walk_with(engine.kernels.rows(region.width).near, region);
-    } else {
-      walk(region, {}, reach, engine);
-    }
+  if (is_small(region, tuning) &&
+      (reach != Reach::streaming || region.width < tuning.streaming_span)) {
+    walk_with(engine.kernels.rows(region.width).near, region);
+  } else {
+    walk(region, {}, reach, engine);
   }
-  spans.flush();
+}
+
+// Neighbouring contiguous regions go to one kernel call, which can look ahead over them.
+void run_whole(const plan::RegionList& batch, plan::Shift shift, std::size_t begin, std::size_t end,
+               Reach reach, const Engine& engine) {
+  const SpanKernel move_spans =
+      reach == Reach::near ? engine.kernels.near_spans : engine.kernels.far_spans;
+  const std::size_t streaming_size = reach == Reach::streaming
+                                         ? engine.tuning.streaming_span
+                                         : std::numeric_limits<std::size_t>::max();
+  // So many heads are still in L1 when the kernel comes to them.
+  const std::size_t most_spans = engine.tuning.segment_bytes / sizeof(plan::RegionList::Head);
+  while (begin < end) {
+    const std::size_t limit = std::min(end, begin + most_spans);
+    std::size_t stop = begin;
+    while (stop < limit && joins_span_list(batch[stop], engine.tuning)) ++stop;
+    if (stop == begin) {
+      run_whole(shift(batch[stop++]), reach, engine);
+    } else {
+      move_spans(batch.heads().subspan(begin, stop - begin), shift, streaming_size);
+    }
+    begin = stop;
+  }
+}
+
+void run_between(const plan::RegionList& batch, plan::Shift shift, Cut begin, Cut end, Reach reach,
+                 const Engine& engine) {
+  const auto run_part = [&](std::size_t position, std::size_t from) {
+    const plan::RegionRef region = shift(batch[position]);
+    const std::size_t work = load_of(region, engine.tuning).work;
+    const std::size_t until = position == end.position ? end.work : work;
+    if (from < until) walk(region, {from, until, work}, reach, engine);
+  };
+  if (begin.work > 0) run_part(begin.position++, begin.work);
+  run_whole(batch, shift, begin.position, end.position, reach, engine);
+  if (end.work > 0 && begin.position <= end.position) run_part(end.position, 0);
   if (reach == Reach::streaming) fence_streaming_stores();
 }
 
 // All that can fail is done on construction.
 class DirectRun {
  public:
-  DirectRun(const plan::BatchPlan& batch, const Engine& engine) : batch_(batch), engine_(engine) {
+  DirectRun(const plan::BatchPlan& batch, const Engine& engine) : batch_(batch.regions), engine_(engine) {
     const Load load = load_of(batch, engine.tuning);
     schedule_ = schedule_for(load, engine.tuning);
-    if (schedule_.threads > 1) cuts_ = cut_evenly(batch, load.work, schedule_.tasks, engine.tuning);
+    if (schedule_.threads > 1) cuts_ = cut_evenly(batch_, load.work, schedule_.tasks, engine.tuning);
   }
 
   void operator()(plan::Shift shift) const {
@@ -103,29 +99,24 @@ class DirectRun {
   }
 
  private:
-  const plan::BatchPlan& batch_;
+  const plan::RegionList& batch_;
   const Engine& engine_;
   Schedule schedule_{};
   std::vector<Cut> cuts_;
 };
 
 void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Engine& engine) {
-  std::size_t bytes = 0;
-  for (std::size_t position = 0; position < batch.size(); ++position) {
-    bytes += batch[position].bytes();
-  }
-  const auto temporary = allocate_temporary(bytes);
-  plan::RegionList in;
-  plan::RegionList out;
+  const auto temporary = allocate_temporary(batch.survey.bytes);
+  plan::BatchPlan gather;
+  plan::BatchPlan scatter;
   plan::Address next = plan::address_of(temporary.get());
-  for (std::size_t position = 0; position < batch.size(); ++position) {
-    const plan::Staged staged = plan::stage_through(shift(batch[position]), next);
-    in.push_back(staged.in);
-    out.push_back(staged.out);
-    next += batch[position].bytes();
+  for (std::size_t position = 0; position < batch.regions.size(); ++position) {
+    const plan::RegionRef region = shift(batch.regions[position]);
+    const plan::Staged staged = plan::stage_through(region, next);
+    gather.add(staged.in);
+    scatter.add(staged.out);
+    next += region.bytes();
   }
-  const plan::BatchPlan gather(std::move(in), {});
-  const plan::BatchPlan scatter(std::move(out), {});
   const DirectRun first(gather, engine);
   const DirectRun second(scatter, engine);
   first({});
@@ -135,7 +126,7 @@ void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Engine& 
 }  // namespace
 
 void copy(const plan::BatchPlan& batch, plan::Shift shift) {
-  if (batch.size() == 1) return copy(shift(batch[0]));
+  if (batch.regions.size() == 1) return copy(shift(batch.regions[0]));
   if (plan::writes_a_source(batch, shift)) return copy_staged(batch, shift, engine());
   DirectRun(batch, engine())(shift);
 }

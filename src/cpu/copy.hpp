@@ -20,7 +20,7 @@ enum class Route : std::uint8_t {
 Route route_for(plan::RegionRef region, const Tuning& tuning);
 
 /// Whether a region of a batch is moved along with its neighbours, not by passes of its own.
-inline bool joins_span_list(plan::RegionRef region, const Tuning& tuning) {
+inline bool joins_span_list(const plan::RegionRef& region, const Tuning& tuning) {
   return region.axes.empty() && region.width <= 8 * tuning.segment_bytes;
 }
 

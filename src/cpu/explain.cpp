@@ -33,9 +33,9 @@ std::string describe_shape(plan::RegionRef region) {
 }
 
 std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning) {
-  std::string reach = "which stays in L2";
+  std::string reach = "which the L2 caches of its threads hold";
   if (schedule.reach == Reach::far) {
-    reach = fmt::format("more than L2 holds ({}), but under the {} from which stores stream",
+    reach = fmt::format("more than L2 holds ({} a thread), but under the {} from which stores stream",
                         amount(tuning.far_footprint), amount(tuning.streaming_footprint));
   } else if (schedule.reach == Reach::streaming) {
     reach = fmt::format("past the {} from which stores bypass the cache where they can",
@@ -138,7 +138,8 @@ std::string explain(plan::RegionRef region) {
   return shape + describe_direct(region, current);
 }
 
-std::string explain(const plan::BatchPlan& batch) {
+std::string explain(const plan::BatchPlan& planned) {
+  const plan::RegionList& batch = planned.regions;
   if (batch.size() == 1) return explain(batch[0]);
   const Engine& current = engine();
   std::size_t contiguous = 0;
@@ -149,11 +150,11 @@ std::string explain(const plan::BatchPlan& batch) {
   }
   std::string text =
       line("joins to", fmt::format("{} regions, {} of them contiguous", batch.size(), contiguous));
-  if (batch.size() == 0) return text;
-  if (batch.writes_a_source()) {
+  if (batch.empty()) return text;
+  if (planned.writes_a_source) {
     return text + line("overlap", "a source is also written, so all go through a temporary");
   }
-  const Load load = load_of(batch, current.tuning);
+  const Load load = load_of(planned, current.tuning);
   const Schedule schedule = schedule_for(load, current.tuning);
   text += describe_schedule(load, schedule, current.tuning);
   text += line("largest", "region:") + describe_shape(batch[largest]);

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "plan/region.hpp"
+#include "plan/region_list.hpp"
 
 namespace pitchwise::cpu {
 
@@ -67,8 +67,9 @@ struct Span {
   std::size_t size;
 };
 
-/// Spans of at least `streaming_size` bytes bypass the cache.
-using SpanKernel = void (*)(const Span* spans, std::size_t count, std::size_t streaming_size);
+/// Moves contiguous regions. Those of at least `streaming_size` bytes bypass the cache.
+using Heads = std::span<const plan::RegionList::Head>;
+using SpanKernel = void (*)(Heads heads, plan::Shift shift, std::size_t streaming_size);
 
 /// A function returns an empty set for what the instruction set has no kernel for.
 struct Kernels {

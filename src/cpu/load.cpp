@@ -35,9 +35,11 @@ Load strided_load(const plan::RegionRef& region, const Tuning& tuning) {
 }
 
 Load load_of(const plan::BatchPlan& batch, const Tuning& tuning) {
+  const plan::RegionList& regions = batch.regions;
+  if (!batch.survey.any_strided) return contiguous_load(regions.size(), batch.survey.bytes);
   Load total;
-  for (std::size_t index = 0; index < batch.size(); ++index) {
-    const Load load = load_of(batch[index], tuning);
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    const Load load = load_of(regions[index], tuning);
     total.footprint += load.footprint;
     total.work += load.work;
   }

@@ -14,10 +14,14 @@ struct Load {
 
 Load strided_load(const plan::RegionRef& region, const Tuning& tuning);
 
-inline Load load_of(plan::RegionRef region, const Tuning& tuning) {
-  if (!region.axes.empty()) return strided_load(region, tuning);
-  const std::size_t footprint = 2 * (region.width + line_bytes);
+/// Of `count` contiguous regions.
+inline Load contiguous_load(std::size_t count, std::size_t bytes) {
+  const std::size_t footprint = 2 * (bytes + (count * line_bytes));
   return {footprint, footprint};
+}
+
+inline Load load_of(const plan::RegionRef& region, const Tuning& tuning) {
+  return region.axes.empty() ? contiguous_load(1, region.width) : strided_load(region, tuning);
 }
 
 Load load_of(const plan::BatchPlan& batch, const Tuning& tuning);

@@ -4,47 +4,50 @@
 
 namespace pitchwise::plan {
 
-BatchPlan BatchPlan::sorted() const {
-  const Bounds all = hazards_.destinations;
+BatchPlan sorted(const BatchPlan& plan) {
+  const Bounds all = plan.survey.destinations;
   const int shift = key_shift(all.high - all.low);
-  std::vector<std::uint64_t> keys(size());
-  for (std::size_t index = 0; index < size(); ++index) {
-    keys[index] = ((regions_[index].dst - all.low) >> shift << 32) | index;
+  std::vector<std::uint64_t> keys(plan.regions.size());
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    keys[index] = ((plan.regions[index].dst - all.low) >> shift << 32) | index;
   }
   sort_by_upper_half(keys);
-  RegionList regions;
-  regions.reserve(size());
+  BatchPlan result{{}, plan.survey, plan.writes_a_source};
+  result.regions.reserve(keys.size());
   for (const std::uint64_t key : keys) {
-    append_joined(regions, regions_[static_cast<std::uint32_t>(key)]);
+    append_joined(result.regions, plan.regions[static_cast<std::uint32_t>(key)]);
   }
-  return {std::move(regions), hazards_};
+  return result;
 }
 
 bool writes_a_source(const BatchPlan& plan, Shift shift) {
-  if (shift.src == shift.dst || plan.size() == 0) return plan.writes_a_source();
-  const Bounds sources = plan.bounds(Side::source);
-  const Bounds destinations = plan.bounds(Side::destination);
+  if (shift.src == shift.dst || plan.regions.empty()) return plan.writes_a_source;
+  const Bounds sources = plan.survey.sources;
+  const Bounds destinations = plan.survey.destinations;
   if (!Bounds{sources.low + shift.src, sources.high + shift.src}.meets(
           {destinations.low + shift.dst, destinations.high + shift.dst})) {
     return false;
   }
-  RegionList shifted;
-  shifted.reserve(plan.size());
-  for (std::size_t index = 0; index < plan.size(); ++index) shifted.push_back(shift(plan[index]));
-  const Hazards hazards = find_hazards(shifted);
+  BatchPlan moved;
+  moved.regions.reserve(plan.regions.size());
+  for (std::size_t index = 0; index < plan.regions.size(); ++index) {
+    moved.add(shift(plan.regions[index]));
+  }
+  const Hazards hazards = find_hazards(moved.regions, moved.survey);
   // A search that gave up on two destinations has not looked at all the sources.
   return hazards.writes_a_source || hazards.collision;
 }
 
 void refuse_collision(const RegionList& entries) {
-  RegionList regions;
+  BatchPlan unjoined;
   std::vector<std::size_t> numbers;
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (entries[index].width == 0) continue;
-    regions.push_back(entries[index]);
+    unjoined.add(entries[index]);
     numbers.push_back(index);
   }
-  const auto collision = find_hazards(regions).collision;
+  const RegionList& regions = unjoined.regions;
+  const auto collision = find_hazards(regions, unjoined.survey).collision;
   if (!collision || collision->certainty == Overlap::unknown) {
     base::fail(ErrorCode::not_supported,
                "the destinations of these {} entries interleave too intricately to be shown "

@@ -8,41 +8,24 @@
 namespace pitchwise::plan {
 
 /// Regions whose destinations are disjoint.
-class BatchPlan {
- public:
-  BatchPlan() = default;
-  /// `hazards` are those of `regions`, and hold no collision.
-  BatchPlan(RegionList regions, const Hazards& hazards)
-      : regions_(std::move(regions)), hazards_(hazards) {}
-
-  [[nodiscard]] std::size_t size() const { return regions_.size(); }
-  RegionRef operator[](std::size_t index) const { return regions_[index]; }
+struct BatchPlan {
+  RegionList regions;
+  Survey survey;
   /// If so, all sources must be read before anything is written.
-  [[nodiscard]] bool writes_a_source() const { return hazards_.writes_a_source; }
-  [[nodiscard]] Bounds bounds(Side side) const {
-    return side == Side::source ? hazards_.sources : hazards_.destinations;
-  }
+  bool writes_a_source = false;
 
-  /// The same copies by ascending destination, joined where that makes them neighbours. Worth its
-  /// cost for a plan that runs many times.
-  [[nodiscard]] BatchPlan sorted() const;
-
- private:
-  RegionList regions_;
-  Hazards hazards_;
-};
-
-/// What to add, modulo 2^64, to the sources and destinations of a plan.
-struct Shift {
-  Address src = 0;
-  Address dst = 0;
-
-  RegionRef operator()(RegionRef region) const {
-    return {region.src + src, region.dst + dst, region.width, region.axes};
+  /// Appends a folded region that is not empty, as it is.
+  void add(RegionRef region) {
+    survey.add(region);
+    regions.push_back(region);
   }
 };
 
-/// BatchPlan::writes_a_source() for the shifted plan.
+/// The same copies by ascending destination, joined where that makes them neighbours. Worth its
+/// cost for a plan that runs many times.
+BatchPlan sorted(const BatchPlan& plan);
+
+/// BatchPlan::writes_a_source for the shifted plan.
 bool writes_a_source(const BatchPlan& plan, Shift shift);
 
 /// Throws the Error for entries, of which some collide. Empty entries are allowed.
@@ -55,24 +38,29 @@ BatchPlan plan_batch(std::size_t count, const Entry& entry) {
   check_entry_count(count);
   RegionList regions;
   regions.reserve(count);
-  bool any_strided = false;
-  for (std::size_t index = 0; index < count; ++index) {
-    base::for_entry(index, [&] {
+  Survey running;  // its address is never taken, so it stays in registers
+  std::size_t index = 0;
+  try {
+    for (; index < count; ++index) {
       const auto& lowered = entry(index);
       const RegionRef region = lowered;
-      any_strided |= !region.axes.empty();
+      if (region.width == 0) continue;
+      running.add(region);
       append_joined(regions, region);
-    });
+    }
+  } catch (const Error& error) {
+    base::rethrow_for_entry(error, index);
   }
-  if (any_strided) join_interleaved(regions);
-  const Hazards hazards = find_hazards(regions);
+  const Survey survey = running;
+  if (survey.any_strided) join_interleaved(regions);
+  const Hazards hazards = find_hazards(regions, survey);
   if (hazards.collision) {
     // Joining has lost the entries' numbers.
     regions.clear();
-    for (std::size_t index = 0; index < count; ++index) regions.push_back(entry(index));
+    for (index = 0; index < count; ++index) regions.push_back(entry(index));
     refuse_collision(regions);
   }
-  return {std::move(regions), hazards};
+  return {std::move(regions), survey, hazards.writes_a_source};
 }
 
 }  // namespace pitchwise::plan

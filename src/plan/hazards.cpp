@@ -193,35 +193,12 @@ class Search {
   Hazards& found_;
 };
 
-struct Survey {
-  Bounds sources;
-  Bounds destinations;
-  bool ascending = true;  // each destination lies wholly above those before it
-  std::size_t rows = 0;
-  std::size_t bytes = 0;
-};
-
-Survey survey(const RegionList& regions) {
-  Survey all;
-  for (std::size_t index = 0; index < regions.size(); ++index) {
-    const RegionRef region = regions[index];
-    const Bounds written = region.bounds(Side::destination);
-    all.ascending &= written.low >= all.destinations.high;
-    all.destinations.include(written);
-    all.sources.include(region.bounds(Side::source));
-    // Capped, so that the sums of 2^28 regions cannot wrap.
-    all.rows = std::min(all.rows + region.rows(), base::max_bytes);
-    all.bytes = std::min(all.bytes + region.bytes(), 2 * base::max_bytes);
-  }
-  return all;
-}
-
 // The operands that may take part in a hazard.
 std::vector<Item> suspects(const RegionList& regions, const Survey& all) {
   std::vector<Item> items;
   const bool sides_meet = all.sources.meets(all.destinations);
   if (all.ascending && !sides_meet) return items;
-  auto sieve = Sieve::over(regions, all.destinations, all.rows, all.bytes);
+  auto sieve = Sieve::over(regions, all);
   if (sieve && sides_meet) sieve->add_sources(regions);
   if (sieve && sieve->clears_all()) return items;
 
@@ -239,12 +216,9 @@ std::vector<Item> suspects(const RegionList& regions, const Survey& all) {
 
 }  // namespace
 
-Hazards find_hazards(const RegionList& regions) {
-  const Survey all = survey(regions);
+Hazards find_hazards(const RegionList& regions, const Survey& survey) {
   Hazards found;
-  found.sources = all.sources;
-  found.destinations = all.destinations;
-  std::vector<Item> items = suspects(regions, all);
+  std::vector<Item> items = suspects(regions, survey);
   if (!items.empty()) Search(regions, found).run(items);
   return found;
 }

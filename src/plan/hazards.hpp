@@ -5,6 +5,7 @@
 
 #include "plan/overlap.hpp"
 #include "plan/region_list.hpp"
+#include "plan/survey.hpp"
 
 namespace pitchwise::plan {
 
@@ -16,8 +17,6 @@ struct Collision {
 };
 
 struct Hazards {
-  Bounds sources;       ///< of all regions together
-  Bounds destinations;  ///< likewise
   std::optional<Collision> collision;
   /// Whether some region may write a byte that it, or another, reads. Unset after a collision.
   bool writes_a_source = false;
@@ -25,6 +24,6 @@ struct Hazards {
 
 /// Exact, as overlap() is. Takes O(n log n) for contiguous regions and for boxes cut from pitched
 /// arrays, however they interleave. Regions must be folded and not empty.
-Hazards find_hazards(const RegionList& regions);
+Hazards find_hazards(const RegionList& regions, const Survey& survey);
 
 }  // namespace pitchwise::plan

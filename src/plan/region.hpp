@@ -83,6 +83,16 @@ struct RegionRef {
   }
 };
 
+/// What to add, modulo 2^64, to the sources and destinations of some regions.
+struct Shift {
+  Address src = 0;
+  Address dst = 0;
+
+  RegionRef operator()(RegionRef region) const {
+    return {region.src + src, region.dst + dst, region.width, region.axes};
+  }
+};
+
 /// Rows of `width` contiguous bytes, repeated along some axes, innermost first.
 /// A width of zero is the empty region. Only the axes in use are ever initialised or copied,
 /// which matters to a copy that takes 30 ns in all.

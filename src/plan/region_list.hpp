@@ -16,6 +16,15 @@ void check_entry_count(std::size_t count);
 /// the same axes.
 class RegionList {
  public:
+  /// All there is to a contiguous region.
+  struct Head {
+    Address src;
+    Address dst;
+    std::size_t width;
+    std::uint32_t first_axis;
+    std::uint32_t rank;
+  };
+
   [[nodiscard]] std::size_t size() const { return heads_.size(); }
   [[nodiscard]] bool empty() const { return heads_.empty(); }
 
@@ -27,7 +36,7 @@ class RegionList {
   [[nodiscard]] RegionRef back() const { return (*this)[size() - 1]; }
 
   /// `region` must not refer into this list.
-  void push_back(RegionRef region) {
+  [[gnu::always_inline]] void push_back(const RegionRef& region) {
     const std::uint32_t first_axis = region.axes.empty() ? 0 : store(region.axes);
     Head& head = heads_.emplace_back();
     head.src = region.src;
@@ -44,15 +53,9 @@ class RegionList {
   void reserve(std::size_t count) { heads_.reserve(count); }
   void clear();
 
- private:
-  struct Head {
-    Address src;
-    Address dst;
-    std::size_t width;
-    std::uint32_t first_axis;
-    std::uint32_t rank;
-  };
+  [[nodiscard]] std::span<const Head> heads() const { return heads_; }
 
+ private:
   std::uint32_t store(std::span<const Axis> axes);
 
   std::vector<Head> heads_;

@@ -7,13 +7,48 @@ namespace {
 
 constexpr std::size_t word_bits = 64;
 
+// Calls visit(word, bits) for the bits from `first` to `last`.
 template <class Visit>
-void for_each_row(Address start, std::span<const Axis> axes, Side side, const Visit& visit) {
-  const Axis& outer = axes.back();
-  for (std::size_t step = 0; step < outer.extent; ++step) {
-    const Address at = stepped(start, step, outer.stride(side));
-    axes.size() == 1 ? visit(at) : for_each_row(at, axes.first(axes.size() - 1), side, visit);
+[[gnu::always_inline]] inline void for_bits(std::size_t first, std::size_t last, const Visit& visit) {
+  constexpr std::uint64_t all = ~std::uint64_t{0};
+  std::uint64_t bits = all << (first % word_bits);
+  for (std::size_t word = first / word_bits; word < last / word_bits; ++word, bits = all) {
+    visit(word, bits);
   }
+  visit(last / word_bits, bits & (all >> (word_bits - 1 - (last % word_bits))));
+}
+
+// The same for the bits that stand for an operand's bytes within `range`.
+template <class Visit>
+void for_strided(const RegionRef& region, Side side, Bounds range, int shift, const Visit& visit) {
+  if (region.axes.size() > 1) {
+    for (std::size_t step = 0; step < region.axes.back().extent; ++step) {
+      for_strided(region.at_step(step), side, range, shift, visit);
+    }
+    return;
+  }
+  const Axis rows = region.axes.empty() ? Axis{1, 0, 0} : region.axes.front();
+  const std::size_t width = region.width;
+  Address start = region.start(side);
+  for (std::size_t row = 0; row < rows.extent; ++row, start = stepped(start, 1, rows.stride(side))) {
+    const Address low = std::max(start, range.low);
+    const Address high = std::min(start + width, range.high);
+    if (low < high) for_bits((low - range.low) >> shift, (high - 1 - range.low) >> shift, visit);
+  }
+}
+
+// A bit stands for 2^shift bytes: as many as all destinations are aligned to, which is exact, or
+// else enough to keep the bitmap near the core. Nothing if that is coarser than a row, since most
+// bits would then be contested.
+std::optional<int> shift_for(std::size_t regions, const Survey& survey) {
+  constexpr std::size_t exact_bits_each = 256;
+  constexpr std::size_t coarse_bits_each = 64;
+  const std::size_t range = survey.destinations.high - survey.destinations.low;
+  const int exact = std::countr_zero(survey.alignment_bits);
+  if ((range >> exact) <= exact_bits_each * regions) return exact;
+  const std::size_t finest = range / (coarse_bits_each * regions);
+  if (finest > survey.bytes / survey.rows) return std::nullopt;
+  return static_cast<int>(std::bit_width(finest));
 }
 
 }  // namespace
@@ -24,56 +59,43 @@ Sieve::Sieve(Bounds destinations, int shift)
       shift_(shift),
       written_((((range_.high - range_.low) >> shift) / word_bits) + 1) {}
 
-template <class Visit>
-void Sieve::for_each_word(const RegionRef& region, Side side, const Visit& visit) const {
-  const auto visit_row = [&, range = range_, shift = shift_, width = region.width](Address start) {
-    const Address low = std::max(start, range.low);
-    const Address high = std::min(start + width, range.high);
-    if (low >= high) return;
-    const std::size_t first = (low - range.low) >> shift;
-    const std::size_t last = (high - 1 - range.low) >> shift;
-    constexpr std::uint64_t all = ~std::uint64_t{0};
-    std::uint64_t bits = all << (first % word_bits);
-    for (std::size_t word = first / word_bits; word < last / word_bits; ++word, bits = all) {
-      visit(word, bits);
-    }
-    visit(last / word_bits, bits & (all >> (word_bits - 1 - (last % word_bits))));
-  };
-  region.axes.empty() ? visit_row(region.start(side))
-                      : for_each_row(region.start(side), region.axes, side, visit_row);
-}
-
-void Sieve::contest(std::size_t word, std::uint64_t bits) {
+[[gnu::noinline]] void Sieve::contest(std::size_t word, std::uint64_t bits) {
   if (contested_.empty()) contested_.resize(written_.size());
   contested_[word] |= bits;
 }
 
-std::optional<Sieve> Sieve::over(const RegionList& regions, Bounds destinations, std::size_t rows,
-                                 std::size_t bytes) {
+std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey) {
   constexpr std::size_t fewest_regions = 64;
   constexpr std::size_t most_rows_each = 64;
-  constexpr std::size_t bits_each = 128;
-  if (regions.size() < fewest_regions || rows > most_rows_each * regions.size()) return {};
-  const std::size_t finest = (destinations.high - destinations.low) / (bits_each * regions.size());
-  // Coarser than a row, most bits would be contested. More bytes than range means a collision.
-  if (finest > bytes / rows || bytes > destinations.high - destinations.low) return {};
+  // More bytes than their range holds means a collision, which the search will name.
+  if (regions.size() < fewest_regions || survey.rows > most_rows_each * regions.size() ||
+      survey.bytes > survey.destinations.high - survey.destinations.low) {
+    return std::nullopt;
+  }
+  const auto shift = shift_for(regions.size(), survey);
+  if (!shift) return std::nullopt;
 
-  Sieve sieve(destinations, static_cast<int>(std::bit_width(finest)));
-  std::uint64_t* const written = sieve.written_.data();
-  for (std::size_t index = 0; index < regions.size(); ++index) {
-    sieve.for_each_word(regions[index], Side::destination,
-                        [&](std::size_t word, std::uint64_t bits) {
-                          if ((written[word] & bits) != 0)
-                            sieve.contest(word, written[word] & bits);
-                          written[word] |= bits;
-                        });
+  Sieve sieve(survey.destinations, *shift);
+  const auto mark = [&sieve, written = sieve.written_.data()](std::size_t word, std::uint64_t bits) {
+    if ((written[word] & bits) != 0) sieve.contest(word, written[word] & bits);
+    written[word] |= bits;
+  };
+  if (survey.any_strided) {
+    for (std::size_t index = 0; index < regions.size(); ++index) {
+      for_strided(regions[index], Side::destination, sieve.range_, *shift, mark);
+    }
+  } else {
+    const Address low = sieve.range_.low;
+    for (const RegionList::Head& head : regions.heads()) {
+      for_bits((head.dst - low) >> *shift, (head.dst + head.width - 1 - low) >> *shift, mark);
+    }
   }
   return sieve;
 }
 
 void Sieve::add_sources(const RegionList& regions) {
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    for_each_word(regions[index], Side::source, [&](std::size_t word, std::uint64_t bits) {
+    for_strided(regions[index], Side::source, range_, shift_, [&](std::size_t word, std::uint64_t bits) {
       if ((written_[word] & bits) != 0) contest(word, written_[word] & bits);
     });
   }
@@ -82,7 +104,7 @@ void Sieve::add_sources(const RegionList& regions) {
 bool Sieve::clears(RegionRef region, Side side) const {
   std::uint64_t found = 0;
   if (clears_all()) return true;
-  for_each_word(region, side,
+  for_strided(region, side, range_, shift_,
                 [&](std::size_t word, std::uint64_t bits) { found |= contested_[word] & bits; });
   return found == 0;
 }

@@ -6,15 +6,14 @@
 #include <vector>
 
 #include "plan/region_list.hpp"
+#include "plan/survey.hpp"
 
 namespace pitchwise::plan {
 
 class Sieve {
  public:
   /// Nothing where it would not pay: for few or large regions, or ones spread too thinly.
-  /// `destinations` bounds them all, and `rows` and `bytes` are their totals.
-  static std::optional<Sieve> over(const RegionList& regions, Bounds destinations, std::size_t rows,
-                                   std::size_t bytes);
+  static std::optional<Sieve> over(const RegionList& regions, const Survey& survey);
 
   /// Notes the sources too. They do not contend with each other.
   void add_sources(const RegionList& regions);
@@ -27,8 +26,6 @@ class Sieve {
  private:
   Sieve(Bounds destinations, int shift);
 
-  template <class Visit>
-  void for_each_word(const RegionRef& region, Side side, const Visit& visit) const;
   void contest(std::size_t word, std::uint64_t bits);
 
   Bounds range_;

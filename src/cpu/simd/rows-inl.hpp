@@ -153,44 +153,45 @@ inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& ce
   }
 }
 
-/// With WholeLines, every row starts and ends at a line.
+inline HWY_NOINLINE void streaming_long_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+  std::array<std::ptrdiff_t, lane_count> ahead;
+  ahead.fill(look_ahead(cells.width, cells.src_pitch));
+  for (std::size_t row = 0; row < count; ++row) {
+    std::array<Span, lane_count> spans;
+    for (std::size_t i = 0; i < lane_count; ++i) {
+      spans[i] = {row_at(lanes[i].src, row, cells.src_pitch),
+                  row_at(lanes[i].dst, row, cells.dst_pitch), cells.width};
+      prefetch_partial_lines(spans[i].dst, cells.dst_pitch, cells.width);
+    }
+    stream_together(spans, ahead);
+  }
+}
+
+/// With WholeLines, every row starts and ends at a line. The loops are left rolled so that nothing
+/// is spilled: a spill queues behind the stores that miss, and fewer misses then overlap.
 template <bool WholeLines>
-void streaming_rows(const Lane* starts, std::size_t count, const Cells& cells) {
-  const auto lanes = load_lanes<lane_count>(starts);
+void streaming_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
   const std::size_t width = cells.width;
+  if (width >= 2 * burst_bytes) return streaming_long_rows(lanes, count, cells);
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  // Each lane prefetches what it moves in its next turn, or in its next row.
+  // Each lane prefetches what it moves in its next turn.
   const std::size_t turn = base::ceil_div(burst_bytes, width);
-  const auto lead = static_cast<std::ptrdiff_t>(turn);
-
-  if (width >= 2 * burst_bytes) {
-    std::array<std::ptrdiff_t, lane_count> ahead;
-    ahead.fill(look_ahead(width, src_pitch));
-    for (std::size_t row = 0; row < count; ++row) {
-      std::array<Span, lane_count> spans;
-      for (std::size_t i = 0; i < lane_count; ++i) {
-        spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch),
-                    width};
-        prefetch_partial_lines(spans[i].dst, dst_pitch, width);
-      }
-      stream_together(spans, ahead);
-    }
-    return;
-  }
+  const std::ptrdiff_t src_ahead = static_cast<std::ptrdiff_t>(turn) * src_pitch;
+  const std::ptrdiff_t dst_ahead = static_cast<std::ptrdiff_t>(turn) * dst_pitch;
   for (std::size_t first = 0; first < count; first += turn) {
-    const std::size_t end = std::min(count, first + turn);
-#pragma GCC unroll 4
-    for (const Lane& lane : lanes) {
-      for (std::size_t row = first; row < end; ++row) {
-        const Byte* src = row_at(lane.src, row, src_pitch);
-        Byte* dst = row_at(lane.dst, row, dst_pitch);
+#pragma GCC unroll 1
+    for (const Lane& lane : std::span(lanes, lane_count)) {
+      const Byte* src = row_at(lane.src, first, src_pitch);
+      Byte* dst = row_at(lane.dst, first, dst_pitch);
+      for (std::size_t left = std::min(turn, count - first);; src += src_pitch, dst += dst_pitch) {
         if constexpr (WholeLines) {
-          stream_lines(dst, src, width, lead * src_pitch);
+          stream_lines(dst, src, width, src_ahead);
         } else {
-          prefetch_partial_lines(dst, lead * dst_pitch, width);
-          stream_run(dst, src, width, lead * src_pitch);
+          prefetch_partial_lines(dst, dst_ahead, width);
+          stream_run(dst, src, width, src_ahead);
         }
+        if (--left == 0) break;
       }
     }
   }

@@ -15,27 +15,34 @@ HWY_INLINE void move_span(const Span& span) {
   if (span.size > 4 * line_bytes) {
     move_long(span.dst, span.src, span.size);
   } else if (span.size >= line_bytes) {
-    // Moving some bytes twice costs less than a branch on sizes that vary.
+    // Too short to gain from aligning its stores.
     const std::size_t last = span.size - line_bytes;
-#pragma GCC unroll 4
-    for (std::size_t line = 0; line < 4; ++line) {
-      const std::size_t at = std::min(line * line_bytes, last);
+    for (std::size_t at = 0; at < last; at += line_bytes) {
       move_exactly<line_bytes>(span.dst + at, span.src + at);
     }
+    move_exactly<line_bytes>(span.dst + last, span.src + last);
   } else {
     move_short(span.dst, span.src, span.size);
   }
 }
 
-inline void near_spans(const Span* spans, std::size_t count, std::size_t /*streaming_size*/) {
-  for (std::size_t i = 0; i < count; ++i) move_span(spans[i]);
+HWY_INLINE Span span_of(const plan::RegionList::Head& head, plan::Shift shift) {
+  return {reinterpret_cast<const Byte*>(head.src + shift.src),
+          reinterpret_cast<Byte*>(head.dst + shift.dst), head.width};
+}
+
+inline void near_spans(Heads heads, plan::Shift shift, std::size_t /*streaming_size*/) {
+  for (const auto& head : heads) move_span(span_of(head, shift));
 }
 
 /// Long spans wait until there is one for each lane.
 template <bool Streaming>
 class SpanLanes {
  public:
-  HWY_INLINE void add(const Span& span, const Span& later) {
+  // Not inlined: it would spill the caller's registers, and spills queue behind stores that miss.
+  HWY_NOINLINE void add(Heads heads, std::size_t index, plan::Shift shift) {
+    const Span span = span_of(heads[index], shift);
+    const Span later = span_of(heads[std::min(index + lane_count, heads.size() - 1)], shift);
     const plan::Address distance = plan::address_of(later.src) - plan::address_of(span.src);
     ahead_[count_] = look_ahead(span.size, static_cast<std::ptrdiff_t>(distance));
     waiting_[count_++] = span;
@@ -44,7 +51,7 @@ class SpanLanes {
     count_ = 0;
   }
 
-  HWY_INLINE void finish() {
+  HWY_NOINLINE void finish() {
     for (const Span& span : std::span(waiting_).first(count_)) {
       Streaming ? stream_run(span.dst, span.src, span.size, burst_bytes) : move_span(span);
     }
@@ -56,22 +63,26 @@ class SpanLanes {
   std::size_t count_ = 0;
 };
 
-inline void far_spans(const Span* spans, std::size_t count, std::size_t streaming_size) {
-  constexpr std::size_t lead = 8;
+inline void far_spans(Heads heads, plan::Shift shift, std::size_t streaming_size) {
+  constexpr std::size_t lead = 6;
   SpanLanes<false> cached;
   SpanLanes<true> streamed;
-  for (std::size_t i = 0; i < count; ++i) {
-    // One line of each side starts the page walks, which take longer than the rest.
-    const Span& coming = spans[std::min(i + lead, count - 1)];
+  for (std::size_t i = 0; i < heads.size(); ++i) {
+    // Its ends start the page walks, which take longer than the rest.
+    const Span coming = span_of(heads[std::min(i + lead, heads.size() - 1)], shift);
     prefetch(coming.src, 0);
-    coming.size < streaming_size ? prefetch(coming.dst, 0)
-                                 : prefetch_partial_lines(coming.dst, 0, coming.size);
-    const Span& span = spans[i];
-    const Span& later = spans[std::min(i + lane_count, count - 1)];
+    if (coming.size < streaming_size) {
+      prefetch(coming.dst, 0);
+      prefetch(coming.src + coming.size - 1, 0);
+      prefetch(coming.dst + coming.size - 1, 0);
+    } else {
+      prefetch_partial_lines(coming.dst, 0, coming.size);
+    }
+    const Span span = span_of(heads[i], shift);
     if (span.size >= streaming_size) {
-      streamed.add(span, later);
+      streamed.add(heads, i, shift);
     } else if (span.size > 2 * burst_bytes) {
-      cached.add(span, later);
+      cached.add(heads, i, shift);
     } else {
       move_span(span);
     }

@@ -38,7 +38,7 @@ TEST_F(Choice, VectorKernelsForPackedSides) {
 
 TEST_F(Choice, StoresStreamOnlyWhenLargeAndMostlyWholeLines) {
   EXPECT_THAT(of(64, {many}, {64}, {128}), HasSubstr("streaming stores"));
-  EXPECT_THAT(of(64, {20'000}, {64}, {128}), HasSubstr("4 lanes, cached stores"));
+  EXPECT_THAT(of(64, {50'000}, {64}, {128}), HasSubstr("4 lanes, cached stores"));
   EXPECT_THAT(of(64, {1000}, {64}, {128}), HasSubstr("1 lane, cached stores"));
   EXPECT_THAT(of(64, {many}, {64}, {130}), HasSubstr("cached stores"));
 }

@@ -10,6 +10,12 @@
 namespace pitchwise::plan {
 namespace {
 
+Hazards find_hazards(const RegionList& regions) {
+  Survey survey;
+  for (std::size_t index = 0; index < regions.size(); ++index) survey.add(regions[index]);
+  return plan::find_hazards(regions, survey);
+}
+
 // Random boxes in a few arrays, near each other and far apart, kept free of hazards by noting who
 // owns each byte. They form no grid, so the search cannot rely on gaps.
 class Scene {
