@@ -111,10 +111,7 @@ inline void fill_rows(const Lane* lanes, std::size_t count, const Cells& cells) 
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < 4; ++i) hn::Store(aligned, tag, dst + at + (i * step));
     }
-#pragma GCC unroll 3
-    for (std::size_t i = 0; i < 3 && at + step < width; ++i, at += step) {
-      hn::Store(aligned, tag, dst + at);
-    }
+    for (; at + step < width; at += step) hn::Store(aligned, tag, dst + at);
     hn::StoreU(at_element, tag, dst + width - step);
   }
 }
@@ -175,10 +172,13 @@ void streaming_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
   if (width >= 2 * burst_bytes) return streaming_long_rows(lanes, count, cells);
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  // Each lane prefetches what it moves in its next turn.
-  const std::size_t turn = base::ceil_div(burst_bytes, width);
-  const std::ptrdiff_t src_ahead = static_cast<std::ptrdiff_t>(turn) * src_pitch;
-  const std::ptrdiff_t dst_ahead = static_cast<std::ptrdiff_t>(turn) * dst_pitch;
+  // Lanes take turns only where that was measured to pay. Elsewhere one lane at a time, which
+  // prefetches as far as all would together, is faster.
+  const bool take_turns = WholeLines && src_pitch == static_cast<std::ptrdiff_t>(width);
+  const std::size_t lead = base::ceil_div(burst_bytes * (take_turns ? 1 : lane_count), width);
+  const std::size_t turn = take_turns ? lead : count;
+  const std::ptrdiff_t src_ahead = static_cast<std::ptrdiff_t>(lead) * src_pitch;
+  const std::ptrdiff_t dst_ahead = static_cast<std::ptrdiff_t>(lead) * dst_pitch;
   for (std::size_t first = 0; first < count; first += turn) {
 #pragma GCC unroll 1
     for (const Lane& lane : std::span(lanes, lane_count)) {
