@@ -238,7 +238,7 @@ class Catalog {
     add("odd", "planes to RGB", {transposed(1, 3, planar.dims.back().extent)});
 
     std::vector<Box> pieces = scattered(100'000 / shrink_, 256, 64);
-    for (std::size_t at = 0; Box& piece : pieces) piece.to = std::exchange(at, at + piece.width);
+    for (std::size_t at = 0; Box & piece : pieces) piece.to = std::exchange(at, at + piece.width);
     std::ranges::shuffle(pieces, random_);
     add("odd", fmt::format("{} pieces, end to end", pieces.size()), pieces);
 

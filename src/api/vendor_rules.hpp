@@ -215,7 +215,8 @@ plan::Region lower(const T& copy) {
 
 // One entry of a 1D batch.
 
-[[gnu::always_inline]] inline plan::RegionRef lower_span(plan::Address dst, plan::Address src, std::size_t size) {
+[[gnu::always_inline]] inline plan::RegionRef lower_span(plan::Address dst, plan::Address src,
+                                                         std::size_t size) {
   if (size == 0) return {};
   not_null(src, plan::Side::source, "s[entry]");
   not_null(dst, plan::Side::destination, "s[entry]");

@@ -83,10 +83,12 @@ void run_between(const plan::RegionList& batch, plan::Shift shift, Cut begin, Cu
 // All that can fail is done on construction.
 class DirectRun {
  public:
-  DirectRun(const plan::BatchPlan& batch, const Engine& engine) : batch_(batch.regions), engine_(engine) {
+  DirectRun(const plan::BatchPlan& batch, const Engine& engine)
+      : batch_(batch.regions), engine_(engine) {
     const Load load = load_of(batch, engine.tuning);
     schedule_ = schedule_for(load, engine.tuning);
-    if (schedule_.threads > 1) cuts_ = cut_evenly(batch_, load.work, schedule_.tasks, engine.tuning);
+    if (schedule_.threads > 1)
+      cuts_ = cut_evenly(batch_, load.work, schedule_.tasks, engine.tuning);
   }
 
   void operator()(plan::Shift shift) const {

@@ -40,6 +40,14 @@ namespace {
   return region.width >= line_bytes / 2 && plan::nests(region) ? Route::slide : Route::staged;
 }
 
+// One axis of rows too wide for the packing kernels, for one thread within its L2: the passes would
+// come to the same kernel call, a tenth of a microsecond later.
+bool is_plain_and_cached(const plan::RegionRef& region, const Tuning& tuning) {
+  return region.axes.size() == 1 && region.width > widest_packed_row &&
+         contiguous_load(region.rows(), region.bytes()).footprint <
+             std::min(tuning.far_footprint, 2 * tuning.work_per_thread);
+}
+
 }  // namespace
 
 Route route_for(plan::RegionRef region, const Tuning& tuning) {
@@ -48,7 +56,8 @@ Route route_for(plan::RegionRef region, const Tuning& tuning) {
   if (region.axes.empty()) {
     return 2 * region.width < tuning.far_footprint ? Route::memmove : Route::direct;
   }
-  return is_small(region, tuning) ? Route::small : Route::direct;
+  return is_small(region, tuning) || is_plain_and_cached(region, tuning) ? Route::small
+                                                                         : Route::direct;
 }
 
 void copy_direct(plan::RegionRef region, Schedule schedule, const Engine& engine) {

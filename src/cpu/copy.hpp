@@ -11,7 +11,7 @@ namespace pitchwise::cpu {
 enum class Route : std::uint8_t {
   nothing,  ///< empty, or copied onto itself
   memmove,  ///< contiguous, and either cached or overlapping
-  small,    ///< one call of a row kernel, since choosing a better one would take longer
+  small,    ///< straight to the row kernel, since weighing others would take longer
   slide,    ///< overlapping ends of one layout: row by row, in the safe order
   staged,   ///< any other overlap: through a temporary
   direct,

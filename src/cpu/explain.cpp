@@ -35,8 +35,9 @@ std::string describe_shape(plan::RegionRef region) {
 std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning) {
   std::string reach = "which the L2 caches of its threads hold";
   if (schedule.reach == Reach::far) {
-    reach = fmt::format("more than L2 holds ({} a thread), but under the {} from which stores stream",
-                        amount(tuning.far_footprint), amount(tuning.streaming_footprint));
+    reach =
+        fmt::format("more than L2 holds ({} a thread), but under the {} from which stores stream",
+                    amount(tuning.far_footprint), amount(tuning.streaming_footprint));
   } else if (schedule.reach == Reach::streaming) {
     reach = fmt::format("past the {} from which stores bypass the cache where they can",
                         amount(tuning.streaming_footprint));
@@ -125,8 +126,11 @@ std::string explain(plan::RegionRef region) {
       return shape + line("kernel", "the C library's memmove") +
              line("  because", plan::ends_overlap(region) ? "the ends overlap" : "it stays in L2");
     case Route::small:
-      return shape + line("kernel", fmt::format("rows ({}), in one call", current.kernels.target)) +
-             line("  because", "so few rows are done sooner than another kernel is chosen");
+      return shape +
+             line("kernel", fmt::format("rows ({}), 1 thread, 1 lane, cached stores",
+                                        current.kernels.target)) +
+             line("  because",
+                  "it stays in the cache, and is done sooner than other kernels are weighed");
     case Route::slide:
       return shape + line("kernel", "memmove for each row, in the safe order") +
              line("  because", "the ends overlap and have the same strides");

@@ -15,6 +15,8 @@ inline constexpr std::size_t line_bytes = 64;
 inline constexpr std::size_t lane_count = 4;
 /// Rows up to this width have a kernel that moves them with no loop.
 inline constexpr std::size_t widest_narrow_row = 128;
+/// Rows up to this width have kernels for a packed side.
+inline constexpr std::size_t widest_packed_row = 8;
 /// What the tile buffer on a kernel's stack holds.
 inline constexpr std::size_t max_tile_bytes = std::size_t{32} << 10;
 

@@ -157,7 +157,9 @@ class Chooser {
   }
 
   void along_first_axis(const Region& region, bool blocked = false) const {
-    if (region.rank() > 0 && region.width <= 8 && along_packed_axis(region, blocked)) return;
+    if (region.rank() > 0 && region.width <= widest_packed_row &&
+        along_packed_axis(region, blocked))
+      return;
     KernelSet set = kernels_.rows(region.width);
     const std::size_t pitch = region.rank() > 0 ? magnitude(region[0].dst) : 0;
     const bool whole_lines =

@@ -9,7 +9,8 @@ namespace pitchwise::plan {
 /// Joins a strided region to the last of `list` if it continues its rows or its outermost axis.
 bool join_strided(RegionList& list, RegionRef region);
 
-/// Appends a region that is not empty, or joins it to the last one if it continues that on both sides.
+/// Appends a region that is not empty, or joins it to the last one if it continues that on both
+/// sides.
 [[gnu::always_inline]] inline void append_joined(RegionList& list, const RegionRef& region) {
   if (!list.empty()) {
     const RegionRef last = list.back();

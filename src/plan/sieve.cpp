@@ -9,7 +9,8 @@ constexpr std::size_t word_bits = 64;
 
 // Calls visit(word, bits) for the bits from `first` to `last`.
 template <class Visit>
-[[gnu::always_inline]] inline void for_bits(std::size_t first, std::size_t last, const Visit& visit) {
+[[gnu::always_inline]] inline void for_bits(std::size_t first, std::size_t last,
+                                            const Visit& visit) {
   constexpr std::uint64_t all = ~std::uint64_t{0};
   std::uint64_t bits = all << (first % word_bits);
   for (std::size_t word = first / word_bits; word < last / word_bits; ++word, bits = all) {
@@ -30,7 +31,8 @@ void for_strided(const RegionRef& region, Side side, Bounds range, int shift, co
   const Axis rows = region.axes.empty() ? Axis{1, 0, 0} : region.axes.front();
   const std::size_t width = region.width;
   Address start = region.start(side);
-  for (std::size_t row = 0; row < rows.extent; ++row, start = stepped(start, 1, rows.stride(side))) {
+  for (std::size_t row = 0; row < rows.extent;
+       ++row, start = stepped(start, 1, rows.stride(side))) {
     const Address low = std::max(start, range.low);
     const Address high = std::min(start + width, range.high);
     if (low < high) for_bits((low - range.low) >> shift, (high - 1 - range.low) >> shift, visit);
@@ -76,7 +78,8 @@ std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey
   if (!shift) return std::nullopt;
 
   Sieve sieve(survey.destinations, *shift);
-  const auto mark = [&sieve, written = sieve.written_.data()](std::size_t word, std::uint64_t bits) {
+  const auto mark = [&sieve, written = sieve.written_.data()](std::size_t word,
+                                                              std::uint64_t bits) {
     if ((written[word] & bits) != 0) sieve.contest(word, written[word] & bits);
     written[word] |= bits;
   };
@@ -95,9 +98,10 @@ std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey
 
 void Sieve::add_sources(const RegionList& regions) {
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    for_strided(regions[index], Side::source, range_, shift_, [&](std::size_t word, std::uint64_t bits) {
-      if ((written_[word] & bits) != 0) contest(word, written_[word] & bits);
-    });
+    for_strided(regions[index], Side::source, range_, shift_,
+                [&](std::size_t word, std::uint64_t bits) {
+                  if ((written_[word] & bits) != 0) contest(word, written_[word] & bits);
+                });
   }
 }
 
@@ -105,7 +109,7 @@ bool Sieve::clears(RegionRef region, Side side) const {
   std::uint64_t found = 0;
   if (clears_all()) return true;
   for_strided(region, side, range_, shift_,
-                [&](std::size_t word, std::uint64_t bits) { found |= contested_[word] & bits; });
+              [&](std::size_t word, std::uint64_t bits) { found |= contested_[word] & bits; });
   return found == 0;
 }
 

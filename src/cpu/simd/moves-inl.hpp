@@ -21,31 +21,62 @@ using Byte = std::uint8_t;
 
 inline constexpr bool has_vectors = HWY_TARGET != HWY_SCALAR;
 
-/// Streaming needs a `dst` that is aligned to a line.
-template <std::size_t Bytes, bool Streaming = false>
-HWY_INLINE void move_exactly(Byte* dst, const Byte* src) {
-  if constexpr (Bytes < 16 || !has_vectors) {
-    std::memcpy(dst, src, Bytes);
-  } else {
-    const hn::CappedTag<Byte, Bytes> tag;
-    constexpr std::size_t step = hn::MaxLanes(tag);
-    // All loads come first, so that a miss never leaves a streamed line half written.
-    std::array<hn::Vec<decltype(tag)>, Bytes / step> parts;
+/// Bytes held in registers. Moves that overlap load all they need before they store: a load that
+/// follows a store to the same offset in another page is taken for a conflict, and waits.
+template <std::size_t Bytes, bool InVectors = (has_vectors && Bytes >= 16)>
+class Held {
+ public:
+  HWY_INLINE void load(const Byte* src) { std::memcpy(&bytes_, src, Bytes); }
+  HWY_INLINE void store(Byte* dst) const { std::memcpy(dst, &bytes_, Bytes); }
+  HWY_INLINE void stream(Byte* dst) const { store(dst); }
+
+ private:
+  std::array<Byte, Bytes> bytes_;
+};
+
+template <std::size_t Bytes>
+class Held<Bytes, true> {
+ public:
+  HWY_INLINE void load(const Byte* src) {
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = hn::LoadU(tag, src + (i * step));
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      Streaming ? hn::Stream(parts[i], tag, dst + (i * step))
-                : hn::StoreU(parts[i], tag, dst + (i * step));
-    }
+    for (std::size_t i = 0; i < count; ++i) parts_[i] = hn::LoadU(Tag(), src + (i * step));
   }
+  HWY_INLINE void store(Byte* dst) const {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) hn::StoreU(parts_[i], Tag(), dst + (i * step));
+  }
+  /// Past the cache; `dst` is aligned to a line.
+  HWY_INLINE void stream(Byte* dst) const {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) hn::Stream(parts_[i], Tag(), dst + (i * step));
+  }
+
+ private:
+  using Tag = hn::CappedTag<Byte, Bytes>;
+  static constexpr std::size_t step = hn::MaxLanes(Tag());
+  static constexpr std::size_t count = Bytes / step;
+  std::array<hn::Vec<Tag>, count> parts_;
+};
+
+template <std::size_t Bytes>
+HWY_INLINE Held<Bytes> load(const Byte* src) {
+  Held<Bytes> held;
+  held.load(src);
+  return held;
+}
+
+template <std::size_t Bytes>
+HWY_INLINE void move_exactly(Byte* dst, const Byte* src) {
+  load<Bytes>(src).store(dst);
 }
 
 /// From Bytes to twice as many, as two moves that overlap in the middle.
 template <std::size_t Bytes>
 HWY_INLINE void move_both_ends(Byte* dst, const Byte* src, std::size_t size) {
-  move_exactly<Bytes>(dst, src);
-  move_exactly<Bytes>(dst + size - Bytes, src + size - Bytes);
+  const auto first = load<Bytes>(src);
+  const auto last = load<Bytes>(src + size - Bytes);
+  first.store(dst);
+  last.store(dst + size - Bytes);
 }
 
 /// Up to a line, or nothing.
@@ -72,26 +103,28 @@ HWY_INLINE void prefetch(const Byte* base, std::ptrdiff_t offset) {
 
 /// At least a line, through the cache. All stores but the first and last are aligned.
 HWY_INLINE void move_long(Byte* dst, const Byte* src, std::size_t size) {
-  move_exactly<line_bytes>(dst, src);
-  const std::size_t last = size - line_bytes;
-  std::size_t at = line_bytes - (plan::address_of(dst) % 32);
-  for (; at + line_bytes < last; at += 2 * line_bytes) {
+  constexpr std::size_t half = line_bytes / 2;
+  const std::size_t end = size - line_bytes;
+  const auto first = load<half>(src);
+  const auto last = load<line_bytes>(src + end);
+  std::size_t at = half - (plan::address_of(dst) % half);
+  for (; at + line_bytes < end; at += 2 * line_bytes) {
     move_exactly<2 * line_bytes>(dst + at, src + at);
   }
-  if (at < last) move_exactly<line_bytes>(dst + at, src + at);
-  move_exactly<line_bytes>(dst + last, src + last);
+  if (at < end) move_exactly<line_bytes>(dst + at, src + at);
+  first.store(dst);
+  last.store(dst + end);
 }
 
-/// A streaming lane writes this much before the next takes its turn. A load soon after a streaming
-/// store to the same offset in another page is taken for a conflict, and lanes that alternate by
-/// the line then run five times slower.
+/// A streaming lane writes this much before the next takes its turn. The false conflicts that Held
+/// avoids make lanes that alternate by the line up to five times slower.
 inline constexpr std::size_t burst_bytes = 8 * line_bytes;
 
 /// Whole lines past the cache. `ahead` leads from the source to the bytes that are wanted next.
 HWY_INLINE void stream_lines(Byte* dst, const Byte* src, std::size_t size, std::ptrdiff_t ahead) {
   for (std::size_t at = 0; at < size; at += line_bytes) {
     prefetch(src + at, ahead);
-    move_exactly<line_bytes, true>(dst + at, src + at);
+    load<line_bytes>(src + at).stream(dst + at);
   }
 }
 
@@ -143,29 +176,29 @@ HWY_INLINE void stream_together(std::array<Span, lane_count> spans,
   }
 }
 
-/// Moves spans of at least a line side by side through the cache, a line from each in turn.
+/// Moves spans of at least two lines side by side through the cache, a line from each in turn.
 HWY_INLINE void move_together(std::array<Span, lane_count> spans) {
   std::size_t shortest = spans[0].size;
 #pragma GCC unroll 4
   for (Span& span : spans) {
-    // What is left starts aligned, and overlaps this first move.
-    move_exactly<line_bytes>(span.dst, span.src);
-    const std::size_t done = line_bytes - (plan::address_of(span.dst) % 32);
-    span = {span.src + done, span.dst + done, span.size - done};
+    const std::size_t head = bytes_to_line(span.dst);
+    if (head != 0) move_short(span.dst, span.src, head);
+    span = {span.src + head, span.dst + head, span.size - head};
     shortest = std::min(shortest, span.size);
   }
-  std::size_t together = 0;
-  for (; together + line_bytes < shortest; together += line_bytes) {
+  std::size_t at = 0;
+  for (; at + line_bytes <= shortest; at += line_bytes) {
+    std::array<Held<line_bytes>, lane_count> lines;
 #pragma GCC unroll 4
-    for (const Span& span : spans)
-      move_exactly<line_bytes>(span.dst + together, span.src + together);
+    for (std::size_t i = 0; i < lane_count; ++i) lines[i].load(spans[i].src + at);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < lane_count; ++i) lines[i].store(spans[i].dst + at);
   }
 #pragma GCC unroll 4
   for (const Span& span : spans) {
-    for (std::size_t at = together; at + line_bytes < span.size; at += line_bytes) {
-      move_exactly<line_bytes>(span.dst + at, span.src + at);
-    }
-    move_exactly<line_bytes>(span.dst + span.size - line_bytes, span.src + span.size - line_bytes);
+    const std::size_t rest = span.size - at;
+    rest > line_bytes ? move_long(span.dst + at, span.src + at, rest)
+                      : move_short(span.dst + at, span.src + at, rest);
   }
 }
 

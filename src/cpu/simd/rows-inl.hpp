@@ -25,35 +25,61 @@ HWY_INLINE std::array<Lane, Lanes> load_lanes(const Lane* lanes) {
   return copy;
 }
 
-/// Rows of exactly Bytes, or else of up to twice as many.
-template <std::size_t Bytes, bool Exact, std::size_t Lanes>
-void narrow_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+/// A row of exactly Bytes, or else of up to twice as many.
+template <std::size_t Bytes, bool Exact>
+HWY_INLINE void move_row(Byte* dst, const Byte* src, std::size_t width) {
+  Exact ? move_exactly<Bytes>(dst, src) : move_both_ends<Bytes>(dst, src, width);
+}
+
+template <std::size_t Bytes, bool Exact>
+void near_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
   // Locals, since stores of bytes could otherwise change `cells` for all the compiler knows.
-  const auto lanes = load_lanes<Lanes>(starts);
+  const Lane lane = *lanes;
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  constexpr std::size_t unroll = Lanes == 1 ? 4 : 1;
-
+  constexpr std::size_t unroll = Bytes < line_bytes ? 4 : 1;
   std::ptrdiff_t from = 0;
   std::ptrdiff_t to = 0;
-  const auto move = [&](const Lane& lane, std::size_t row) HWY_ATTR {
-    Byte* dst = row_at(lane.dst + to, row, dst_pitch);
-    const Byte* src = row_at(lane.src + from, row, src_pitch);
-    Exact ? move_exactly<Bytes>(dst, src) : move_both_ends<Bytes>(dst, src, width);
-  };
   for (; count >= unroll; count -= unroll) {
 #pragma GCC unroll 4
-    for (const Lane& lane : lanes) {
-#pragma GCC unroll 4
-      for (std::size_t row = 0; row < unroll; ++row) move(lane, row);
+    for (std::size_t row = 0; row < unroll; ++row) {
+      move_row<Bytes, Exact>(row_at(lane.dst + to, row, dst_pitch),
+                             row_at(lane.src + from, row, src_pitch), width);
     }
     from += src_pitch * std::ptrdiff_t{unroll};
     to += dst_pitch * std::ptrdiff_t{unroll};
   }
-  for (std::size_t row = 0; row < count; ++row) {
+  for (; count > 0; --count, from += src_pitch, to += dst_pitch) {
+    move_row<Bytes, Exact>(lane.dst + to, lane.src + from, width);
+  }
+}
+
+/// A row from each lane in turn. With Prefetch, the lanes together look 32 lines ahead.
+template <std::size_t Bytes, bool Exact, std::size_t Lanes, bool Prefetch>
+void narrow_rows_in_lanes(const Lane* starts, std::size_t count, const Cells& cells) {
+  const auto lanes = load_lanes<Lanes>(starts);
+  const std::size_t width = cells.width;
+  const std::ptrdiff_t src_pitch = cells.src_pitch;
+  const std::ptrdiff_t dst_pitch = cells.dst_pitch;
+  constexpr bool two_lines = Bytes == line_bytes && !Exact;
+  const std::size_t row_footprint =
+      std::min(std::max({base::magnitude(src_pitch), base::magnitude(dst_pitch), width}),
+               (two_lines ? 2 : 1) * line_bytes);
+  const auto lead = static_cast<std::ptrdiff_t>(32 * line_bytes / Lanes / row_footprint);
+  for (std::ptrdiff_t from = 0, to = 0; count > 0; --count, from += src_pitch, to += dst_pitch) {
 #pragma GCC unroll 4
-    for (const Lane& lane : lanes) move(lane, row);
+    for (const Lane& lane : lanes) {
+      if constexpr (Prefetch) {
+        prefetch(lane.src + from, lead * src_pitch);
+        prefetch(lane.dst + to, lead * dst_pitch);
+      }
+      if constexpr (Prefetch && two_lines) {
+        prefetch(lane.src + from + width - 1, lead * src_pitch);
+        prefetch(lane.dst + to + width - 1, lead * dst_pitch);
+      }
+      move_row<Bytes, Exact>(lane.dst + to, lane.src + from, width);
+    }
   }
 }
 
@@ -78,13 +104,16 @@ void in_turns(const Lane* lanes, std::size_t count, const Cells& cells) {
 
 template <std::size_t Bytes, bool Exact>
 void far_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+  const std::size_t pitches = base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch);
   if constexpr (Bytes == line_bytes && !Exact) {
-    in_pairs<narrow_rows<Bytes, Exact, 2>>(lanes, count, cells);
-  } else if (Bytes <= 4 &&
-             base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch) <= 16) {
-    in_turns<narrow_rows<Bytes, Exact, 1>>(lanes, count, cells);
+    in_pairs<narrow_rows_in_lanes<Bytes, Exact, 2, true>>(lanes, count, cells);
+  } else if (Bytes <= 4 && pitches <= 16) {
+    in_turns<near_narrow_rows<Bytes, Exact>>(lanes, count, cells);
+  } else if (Bytes == line_bytes || pitches <= 32) {
+    // A prefetch for each row would mostly repeat the one before, or the hardware's.
+    narrow_rows_in_lanes<Bytes, Exact, lane_count, false>(lanes, count, cells);
   } else {
-    narrow_rows<Bytes, Exact, lane_count>(lanes, count, cells);
+    narrow_rows_in_lanes<Bytes, Exact, lane_count, true>(lanes, count, cells);
   }
 }
 
@@ -150,7 +179,8 @@ inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& ce
   }
 }
 
-inline HWY_NOINLINE void streaming_long_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+inline HWY_NOINLINE void streaming_long_rows(const Lane* lanes, std::size_t count,
+                                             const Cells& cells) {
   std::array<std::ptrdiff_t, lane_count> ahead;
   ahead.fill(look_ahead(cells.width, cells.src_pitch));
   for (std::size_t row = 0; row < count; ++row) {
@@ -205,11 +235,11 @@ constexpr KernelSet row_set(std::size_t width) {
     return {wide_rows<1>, far_wide_rows, streaming};
   } else {
     if (width == Bytes) {
-      return {narrow_rows<Bytes, true, 1>, far_narrow_rows<Bytes, true>, streaming};
+      return {near_narrow_rows<Bytes, true>, far_narrow_rows<Bytes, true>, streaming};
     }
     if constexpr (Bytes > 1) {
       if (width < 2 * Bytes || (Bytes == line_bytes && width == widest_narrow_row)) {
-        return {narrow_rows<Bytes, false, 1>, far_narrow_rows<Bytes, false>, streaming};
+        return {near_narrow_rows<Bytes, false>, far_narrow_rows<Bytes, false>, streaming};
       }
     }
     return row_set<2 * Bytes>(width);

@@ -17,10 +17,11 @@ HWY_INLINE void move_span(const Span& span) {
   } else if (span.size >= line_bytes) {
     // Too short to gain from aligning its stores.
     const std::size_t last = span.size - line_bytes;
+    const auto end = load<line_bytes>(span.src + last);
     for (std::size_t at = 0; at < last; at += line_bytes) {
       move_exactly<line_bytes>(span.dst + at, span.src + at);
     }
-    move_exactly<line_bytes>(span.dst + last, span.src + last);
+    end.store(span.dst + last);
   } else {
     move_short(span.dst, span.src, span.size);
   }

@@ -44,7 +44,7 @@ TEST_F(Choice, StoresStreamOnlyWhenLargeAndMostlyWholeLines) {
 }
 
 TEST_F(Choice, ThreadsGrowWithTheWork) {
-  EXPECT_THAT(of(64, {1000}, {64}, {128}), HasSubstr("threads   1 of 4"));
+  EXPECT_THAT(of(4, {1000}, {64}, {128}), HasSubstr("threads   1 of 4"));
   EXPECT_THAT(of(64, {10'000}, {64}, {128}), HasSubstr("threads   2 of 4"));
   EXPECT_THAT(of(64, {many}, {64}, {128}), HasSubstr("threads   4 of 4"));
 }
