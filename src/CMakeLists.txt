@@ -13,7 +13,7 @@ pitchwise_layer(plan
           region_list.cpp sieve.cpp
   USES pitchwise_base)
 pitchwise_layer(cpu
-  SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp simd/kernels.cpp
+  SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp residency.cpp simd/kernels.cpp
           threads.cpp topology.cpp walk.cpp
   USES pitchwise_plan hwy::hwy Threads::Threads)
 pitchwise_layer(api

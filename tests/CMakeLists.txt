@@ -34,8 +34,8 @@ endif()
 # The vendors' own headers, where scripts/vendor-headers has fetched them. Each HIP release needs a
 # program of its own, since they use the same names.
 set(PITCHWISE_VENDOR_HEADERS ${PROJECT_SOURCE_DIR}/build/vendor CACHE PATH
-    "Holds cuda/, hip5/ and hip6/ with the vendors' headers")
-foreach(hip IN ITEMS hip5 hip6)
+    "Holds cuda/, hip5/ and hip7/ with the vendors' headers")
+foreach(hip IN ITEMS hip5 hip7)
   pitchwise_test(vendor_${hip} SOURCES abi/vendor_headers_test.cpp USES pitchwise::pitchwise)
   foreach(folder IN ITEMS cuda ${hip})
     file(GLOB present CONFIGURE_DEPENDS ${PITCHWISE_VENDOR_HEADERS}/${folder})

@@ -87,16 +87,22 @@ class DirectRun {
       : batch_(batch.regions), engine_(engine) {
     const Load load = load_of(batch, engine.tuning);
     schedule_ = schedule_for(load, engine.tuning);
+    probed_ = is_probed(load, engine.tuning);
     if (schedule_.threads > 1)
       cuts_ = cut_evenly(batch_, load.work, schedule_.tasks, engine.tuning);
   }
 
   void operator()(plan::Shift shift) const {
+    const auto sample = [&](std::size_t quarters) {
+      return shift(batch_[batch_.size() * quarters / 4]);
+    };
+    const Reach reach = probed_ ? probed_reach(schedule_.reach, {sample(1), sample(2), sample(3)})
+                                : schedule_.reach;
     if (cuts_.empty()) {
-      return run_between(batch_, shift, {0, 0}, {batch_.size(), 0}, schedule_.reach, engine_);
+      return run_between(batch_, shift, {0, 0}, {batch_.size(), 0}, reach, engine_);
     }
     run_tasks(schedule_.tasks, schedule_.threads, [&](std::size_t task) {
-      run_between(batch_, shift, cuts_[task], cuts_[task + 1], schedule_.reach, engine_);
+      run_between(batch_, shift, cuts_[task], cuts_[task + 1], reach, engine_);
     });
   }
 
@@ -104,6 +110,7 @@ class DirectRun {
   const plan::RegionList& batch_;
   const Engine& engine_;
   Schedule schedule_{};
+  bool probed_ = false;
   std::vector<Cut> cuts_;
 };
 

@@ -19,15 +19,11 @@ namespace {
     slide(region.at_step(downward ? i : steps - 1 - i), downward);
 }
 
-[[gnu::noinline]] void copy_scheduled(plan::RegionRef region, const Engine& engine) {
-  copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
-}
-
 [[gnu::noinline]] void copy_staged(plan::RegionRef region, const Engine& engine) {
   const auto temporary = allocate_temporary(region.bytes());
   const plan::Staged staged = plan::stage_through(region, plan::address_of(temporary.get()));
-  copy_scheduled(staged.in, engine);
-  copy_scheduled(staged.out, engine);
+  copy_direct(staged.in, engine);
+  copy_direct(staged.out, engine);
 }
 
 [[gnu::noinline]] Route route_for_overlap(plan::RegionRef region) {
@@ -60,7 +56,12 @@ Route route_for(plan::RegionRef region, const Tuning& tuning) {
                                                                          : Route::direct;
 }
 
-void copy_direct(plan::RegionRef region, Schedule schedule, const Engine& engine) {
+[[gnu::noinline]] void copy_direct(plan::RegionRef region, const Engine& engine) {
+  const Load load = load_of(region, engine.tuning);
+  Schedule schedule = schedule_for(load, engine.tuning);
+  if (is_probed(load, engine.tuning)) {
+    schedule.reach = probed_reach(schedule.reach, {region, region, region});
+  }
   run_tasks(schedule.tasks, schedule.threads, [&](std::size_t task) {
     walk(region, {task, task + 1, schedule.tasks}, schedule.reach, engine);
     if (schedule.reach == Reach::streaming) fence_streaming_stores();
@@ -90,7 +91,7 @@ std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes) {
     case Route::staged:
       return copy_staged(region, current);
     case Route::direct:
-      return copy_scheduled(region, current);
+      return copy_direct(region, current);
   }
 }
 

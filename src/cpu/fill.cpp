@@ -27,7 +27,7 @@ void spread(plan::RegionRef region, const Engine& engine) {
   if (region.width == 0) return;
   if (is_small(region, engine.tuning))
     return walk_with(engine.kernels.rows(region.width).near, region);
-  copy_direct(region, schedule_for(load_of(region, engine.tuning), engine.tuning), engine);
+  copy_direct(region, engine);
 }
 
 // In the cache, the loads of a copy would slow the stores.

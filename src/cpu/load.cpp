@@ -65,4 +65,13 @@ Schedule schedule_for(Load load, const Tuning& tuning) {
   return schedule;
 }
 
+Reach probed_reach(Reach by_size, const Samples& samples) {
+  const Residency destination = residency_of(samples, plan::Side::destination);
+  if (by_size == Reach::streaming) return destination == Residency::cached ? Reach::far : by_size;
+  // Going by the destination alone, a copy that streamed once would do so for ever.
+  const bool cold = destination == Residency::uncached &&
+                    residency_of(samples, plan::Side::source) == Residency::uncached;
+  return cold ? Reach::streaming : by_size;
+}
+
 }  // namespace pitchwise::cpu

@@ -1,6 +1,7 @@
 // What a copy asks of the machine, and what follows from that: its reach and its threads.
 #pragma once
 
+#include "cpu/residency.hpp"
 #include "cpu/tuning.hpp"
 #include "plan/batch_plan.hpp"
 
@@ -32,6 +33,15 @@ struct Schedule {
   std::size_t tasks;
 };
 
+/// By size alone; it touches no operand.
 Schedule schedule_for(Load load, const Tuning& tuning);
+
+inline bool is_probed(Load load, const Tuning& tuning) {
+  return load.footprint >= tuning.least_probed_footprint &&
+         load.footprint <= tuning.most_probed_footprint;
+}
+
+/// The reach of a call that is about to run, given where its operands are now.
+Reach probed_reach(Reach by_size, const Samples& samples);
 
 }  // namespace pitchwise::cpu

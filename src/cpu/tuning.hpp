@@ -17,6 +17,10 @@ struct Tuning {
   std::size_t far_footprint = caches.l2;
   /// From this one, stores bypass the cache: little of the result would still be there to read.
   std::size_t streaming_footprint = caches.l3 / 2;
+  /// Between these, a look at the operands overrules that. A cached destination is not streamed,
+  /// which would take it from whoever reads it; one that is uncached, like its source, is.
+  std::size_t least_probed_footprint = 2 * caches.l2;
+  std::size_t most_probed_footprint = caches.l3;
   /// Rows this wide stream wherever they lie.
   std::size_t always_streaming_width = 3 * line_bytes;
   /// Narrower ones do not if they lie more widths apart than this, since memory is slow to take

@@ -83,6 +83,19 @@ TEST(VendorHeaders, Hip) {
   parms.kind = hipMemcpyDefault;
   copy(parms);
   EXPECT_EQ(text, "abcdbd");
+
+#if HIP_VERSION_MAJOR >= 7
+  expect_batch_op_layout<hipMemcpy3DBatchOp>();
+  hipMemcpy3DBatchOp op{};
+  op.src.type = op.dst.type = hipMemcpyOperandTypePointer;
+  op.src.op.ptr.ptr = text.data();
+  op.src.op.ptr.rowLength = 2;
+  op.dst.op.ptr.ptr = &text[4];
+  op.extent = make_hipExtent(1, 2, 1);
+  op.srcAccessOrder = hipMemcpySrcAccessOrderDuringApiCall;
+  copy_batch(&op, 1);
+  EXPECT_EQ(text, "abcdac");
+#endif
 #else
   GTEST_SKIP() << "this release of HIP's headers is missing; scripts/vendor-headers fetches it";
 #endif

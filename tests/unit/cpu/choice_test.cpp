@@ -43,6 +43,12 @@ TEST_F(Choice, StoresStreamOnlyWhenLargeAndMostlyWholeLines) {
   EXPECT_THAT(of(64, {many}, {64}, {130}), HasSubstr("cached stores"));
 }
 
+TEST_F(Choice, OnlyMiddleSizesLookAtTheCache) {
+  EXPECT_THAT(of(64, {50'000}, {64}, {128}), HasSubstr("if both ends are found uncached"));
+  EXPECT_THAT(of(64, {100'000}, {64}, {128}), HasSubstr("unless the destination is found"));
+  EXPECT_THAT(of(64, {many}, {64}, {128}), ::testing::Not(HasSubstr("found")));
+}
+
 TEST_F(Choice, ThreadsGrowWithTheWork) {
   EXPECT_THAT(of(4, {1000}, {64}, {128}), HasSubstr("threads   1 of 4"));
   EXPECT_THAT(of(64, {10'000}, {64}, {128}), HasSubstr("threads   2 of 4"));
