@@ -48,7 +48,8 @@ std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning
                          ? "unless the destination is found in the cache when the copy starts"
                          : "but they stream if both ends are found uncached when the copy starts");
   }
-  return line("touches", fmt::format("{} of cache lines, {}", amount(load.footprint), reach)) + probe +
+  return line("touches", fmt::format("{} of cache lines, {}", amount(load.footprint), reach)) +
+         probe +
          line("threads",
               fmt::format("{} of {}: one for each {} of work, and this is {}", schedule.threads,
                           thread_count(), amount(tuning.work_per_thread), amount(load.work)));

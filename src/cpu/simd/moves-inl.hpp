@@ -151,28 +151,24 @@ HWY_INLINE void prefetch_partial_lines(const Byte* dst, std::ptrdiff_t offset, s
   if ((start + size) % line_bytes != 0) prefetch(dst + size, offset);
 }
 
-/// How far ahead to prefetch: to the next span, unless this one is so long that it comes too late.
-HWY_INLINE std::ptrdiff_t look_ahead(std::size_t size, std::ptrdiff_t to_next) {
-  return size > 8 * burst_bytes ? std::ptrdiff_t{burst_bytes} : to_next;
-}
-
-/// Streams spans of at least a line side by side, a burst from each in turn.
+/// Streams spans of at least a line side by side, a burst from each in turn. Each burst prefetches
+/// the next, and the last the source at `next`.
 HWY_INLINE void stream_together(std::array<Span, lane_count> spans,
-                                const std::array<std::ptrdiff_t, lane_count>& ahead) {
+                                const std::array<plan::Address, lane_count>& next) {
   std::size_t shortest = spans[0].size;
 #pragma GCC unroll 4
   for (const Span& span : spans) shortest = std::min(shortest, span.size);
   for (; shortest >= 2 * burst_bytes; shortest -= burst_bytes) {
-    for (std::size_t i = 0; i < lane_count; ++i) {
-      Span& span = spans[i];
+    for (Span& span : spans) {
       const std::size_t burst = burst_bytes - (plan::address_of(span.dst) % line_bytes);
-      stream_run(span.dst, span.src, burst, ahead[i]);
+      stream_run(span.dst, span.src, burst, burst_bytes);
       span = {span.src + burst, span.dst + burst, span.size - burst};
     }
   }
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < lane_count; ++i) {
-    stream_run(spans[i].dst, spans[i].src, spans[i].size, ahead[i]);
+    const auto ahead = static_cast<std::ptrdiff_t>(next[i] - plan::address_of(spans[i].src));
+    stream_run(spans[i].dst, spans[i].src, spans[i].size, ahead);
   }
 }
 

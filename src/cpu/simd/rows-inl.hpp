@@ -181,16 +181,16 @@ inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& ce
 
 inline HWY_NOINLINE void streaming_long_rows(const Lane* lanes, std::size_t count,
                                              const Cells& cells) {
-  std::array<std::ptrdiff_t, lane_count> ahead;
-  ahead.fill(look_ahead(cells.width, cells.src_pitch));
   for (std::size_t row = 0; row < count; ++row) {
     std::array<Span, lane_count> spans;
+    std::array<plan::Address, lane_count> next;
     for (std::size_t i = 0; i < lane_count; ++i) {
       spans[i] = {row_at(lanes[i].src, row, cells.src_pitch),
                   row_at(lanes[i].dst, row, cells.dst_pitch), cells.width};
+      next[i] = plan::stepped(plan::address_of(spans[i].src), 1, cells.src_pitch);
       prefetch_partial_lines(spans[i].dst, cells.dst_pitch, cells.width);
     }
-    stream_together(spans, ahead);
+    stream_together(spans, next);
   }
 }
 

@@ -42,13 +42,10 @@ class SpanLanes {
  public:
   // Not inlined: it would spill the caller's registers, and spills queue behind stores that miss.
   HWY_NOINLINE void add(Heads heads, std::size_t index, plan::Shift shift) {
-    const Span span = span_of(heads[index], shift);
-    const Span later = span_of(heads[std::min(index + lane_count, heads.size() - 1)], shift);
-    const plan::Address distance = plan::address_of(later.src) - plan::address_of(span.src);
-    ahead_[count_] = look_ahead(span.size, static_cast<std::ptrdiff_t>(distance));
-    waiting_[count_++] = span;
+    next_[count_] = heads[std::min(index + lane_count, heads.size() - 1)].src + shift.src;
+    waiting_[count_++] = span_of(heads[index], shift);
     if (count_ < lane_count) return;
-    Streaming ? stream_together(waiting_, ahead_) : move_together(waiting_);
+    Streaming ? stream_together(waiting_, next_) : move_together(waiting_);
     count_ = 0;
   }
 
@@ -60,7 +57,7 @@ class SpanLanes {
 
  private:
   std::array<Span, lane_count> waiting_;
-  std::array<std::ptrdiff_t, lane_count> ahead_;
+  std::array<plan::Address, lane_count> next_;
   std::size_t count_ = 0;
 };
 

@@ -1,0 +1,140 @@
+"""Turns the JSON of `bench/run --json` into the tables and the plot of docs/performance.md.
+
+Usage: report.py RESULTS.json PLOT.svg    The tables go to standard output.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+THREADS = (1, 2)
+OUT_OF_CACHE = ("pitched", "halo", "frame", "batch")
+FLOOR = 0.95
+
+
+@dataclass
+class Case:
+    data: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return str(self.data["name"])
+
+    @property
+    def group(self) -> str:
+        return str(self.data["group"])
+
+    def comparison(self, threads: int, own: str = "Pitchwise") -> dict[str, Any] | None:
+        found = (r for r in self.data["ratios"] if (r["name"], r["threads"]) == (own, threads))
+        return next(found, None)
+
+    def ratio(self, threads: int) -> float:
+        return float((self.comparison(threads) or {})["ratio"])
+
+    def cells(self, threads: int) -> list[str]:
+        """Our speed, the best peer, and the ratio (then that of a plan)."""
+        timings = self.data["timings"]
+        own = next(t for t in timings if (t["name"], t["threads"]) == ("Pitchwise", threads))
+        ratio = self.ratio(threads)
+        text = f"{ratio:.2f}" if round(ratio, 2) >= FLOOR else f"**{ratio:.2f}**"
+        if planned := self.comparison(threads, "Pitchwise plan"):
+            text += f" ({planned['ratio']:.2f})"
+        return [f"{own['gb_per_s']:.2f}", (self.comparison(threads) or {})["peer"], text]
+
+
+def named(*names: str) -> Callable[[Case], bool]:
+    return lambda case: case.name.startswith(names)
+
+
+TARGETS: list[tuple[str, float, Callable[[Case], bool]]] = [
+    (
+        "Aligned scatter, rows of 64 B or more, pitch 2w",
+        2,
+        named("w64 p128 scatter", "w256 p512 scatter", "w4096 p8192 scatter"),
+    ),
+    ("Gather of 1 B rows, pitch 2w", 3, named("w1 p2 gather")),
+    ("Gather of 4 and 8 B rows, pitch 2w", 1.5, named("w4 p8 gather", "w8 p16 gather")),
+    ("4K frames", 1.5, lambda case: case.group == "frame"),
+    ("KV blocks", 1.5, named("KV")),
+    ("100,000 small copies", 1.5, named("100000 x")),
+    ("26-region halo", 1.3, named("halo 26")),
+    ("Transposes of 1, 4 and 8 B", 2, lambda case: case.group == "transpose"),
+    ("One cached 16 x 16 B copy", 1, named("cached 16 x 16")),
+    ("Any case", FLOOR, lambda case: True),
+]
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |")
+
+
+def summary(ratios: list[float], target: float) -> str:
+    low, high = (f"{ratio:.2f}" for ratio in (min(ratios), max(ratios)))
+    text = low if low == high else f"{low} to {high}"
+    short = sum(round(ratio, 2) < target for ratio in ratios)
+    if short == 0:
+        return text
+    return f"{text}, **short**" + (f" in {short} of {len(ratios)}" if len(ratios) > 1 else "")
+
+
+def print_targets(cases: list[Case]) -> None:
+    print_row("Cases", "Target", "1 thread", "2 threads")
+    print("|---|--:|---|---|")
+    cold = [case for case in cases if case.group in OUT_OF_CACHE]
+    means = (geometric_mean(case.ratio(threads) for case in cold) for threads in THREADS)
+    title = f"Geometric mean of the {len(cold)} out-of-cache cases"
+    print_row(title, "1.35", *(summary([mean], 1.35) for mean in means))
+    for title, target, covers in TARGETS:
+        ratios = ([case.ratio(threads) for case in cases if covers(case)] for threads in THREADS)
+        print_row(title, f"{target:g}", *(summary(each, target) for each in ratios))
+
+
+def print_cases(cases: list[Case]) -> None:
+    print_row(
+        "Case", "1 thread, GB/s", "best peer", "ratio", "2 threads, GB/s", "best peer", "ratio"
+    )
+    print("|---|--:|---|--:|--:|---|--:|")
+    for case in cases:
+        print_row(case.name, *case.cells(1), *case.cells(2))
+
+
+def plot(cases: list[Case], path: str) -> None:
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pitchwise", "font.size": 8})
+    figure, panels = plt.subplots(1, 2, figsize=(11, 10), layout="constrained")
+    cold = [case for case in cases if case.group in OUT_OF_CACHE]
+    rest = [case for case in cases if case.group not in OUT_OF_CACHE]
+    titles = ("Out of cache", "Transposes, fills, cached, read back, odd shapes")
+    for panel, shown, title in zip(panels, (cold, rest), titles, strict=True):
+        rows = range(len(shown))
+        for threads, marker, label in ((1, "o", "1 thread"), (2, "x", "2 threads")):
+            panel.plot([case.ratio(threads) for case in shown], rows, marker, ms=4, label=label)
+        panel.axvline(1, color="black", linewidth=0.8)
+        panel.set_xscale("log")
+        ticks = [0.5, 1, 1.5, 2, 3, 5, 10]
+        panel.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
+        panel.minorticks_off()
+        panel.set_yticks(rows, [case.name for case in shown])
+        panel.set(title=title, xlabel="speed over the best peer", ylim=(len(shown), -1))
+        panel.grid(alpha=0.25)
+    panels[0].legend(loc="center right")
+    figure.savefig(path, metadata={"Date": None})
+
+
+def main() -> None:
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    cases = [Case(data) for data in json.loads(Path(sys.argv[1]).read_text())["cases"]]
+    print_targets(cases)
+    print()
+    print_cases(cases)
+    plot(cases, sys.argv[2])
+
+
+if __name__ == "__main__":
+    main()
