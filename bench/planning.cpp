@@ -121,9 +121,11 @@ class Batches {
     std::ranges::reverse_copy(from_, to_.begin());
     Ops ops;
     pitchwise::Batch batch;
+    batch.reserve(slots_.size());
     for (std::size_t i = 0; i < slots_.size(); ++i) batch.add(ops.emplace_back(entry(i)));
     const auto call = [&] { pitchwise::copy_batch(ops.data(), ops.size()); };
-    const std::size_t heap = extra_heap(call);
+    const std::size_t heap =
+        std::max(extra_heap(call), extra_heap([&] { const pitchwise::Plan made(batch); }));
     if (!std::ranges::all_of(ops, arrived)) throw std::runtime_error("a batch was copied wrongly");
 
     const pitchwise::Plan plan(batch);

@@ -98,18 +98,19 @@ std::optional<bench::Box> ShapeFlags::box() const try {
   bench::Box box{source_.offset, destination_.offset, to.element_size(), {}};
   for (std::size_t axis = 0; axis < to.rank(); ++axis) {
     const bench::Dim dim{to.shape()[axis], from.strides()[axis], to.strides()[axis]};
-    if (dim.extent > 1) box.dims.push_back(dim);
+    box.dims.push_back(dim);
     // The offsets are those of the lowest bytes.
     if (dim.from < 0) box.from += (dim.extent - 1) * static_cast<std::size_t>(-dim.from);
     if (dim.to < 0) box.to += (dim.extent - 1) * static_cast<std::size_t>(-dim.to);
   }
+  static_cast<void>(pitchwise::Plan(imagined(box)));  // refuses it in the user's own numbers
+  std::erase_if(box.dims, [](const bench::Dim& dim) { return dim.extent == 1; });
   // A row loop would be written over the longest rows there are.
   while (!box.dims.empty() && box.dims.back().from == box.dims.back().to &&
          box.dims.back().to == static_cast<std::ptrdiff_t>(box.width)) {
     box.width *= box.dims.back().extent;
     box.dims.pop_back();
   }
-  static_cast<void>(pitchwise::explain(imagined(box)));
   return box;
 } catch (const pitchwise::Error& error) {
   const std::string message = error.what();

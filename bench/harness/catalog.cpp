@@ -244,6 +244,7 @@ class Catalog {
 
     constexpr std::size_t pitch = 8192;
     std::vector<Box> tiles;
+    tiles.reserve(65'536);
     for (std::size_t i = 0; i < 65'536 / shrink_; ++i) {
       tiles.push_back({0, (i / 256 * 16 * pitch) + (i % 256 * 32), 32, {dim(16, 32, pitch)}});
     }

@@ -62,6 +62,7 @@ struct Flat {
 Runner by_boxes(const Workload& workload, std::size_t threads, const std::byte* src,
                 std::byte* dst) {
   std::vector<Flat> flats;
+  flats.reserve(workload.boxes.size());
   for (const Box& box : workload.boxes) {
     flats.push_back(
         {src + box.from, dst + box.to, box.width, box.dims.empty() ? Dim{1, 0, 0} : box.dims[0]});

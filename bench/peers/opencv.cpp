@@ -23,6 +23,7 @@ std::function<void()> call_for_planes(const Plane& plane, bool split) {
   const std::size_t pixels = split ? plane.rows.extent : plane.columns.extent;
   const int depth = depth_of(plane.element);
   std::vector<cv::Mat> planes;
+  planes.reserve(channels.extent);
   for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(channels.extent); ++i) {
     planes.push_back(mat(split ? plane.dst + (i * channels.to) : plane.src + (i * channels.from), 1,
                          pixels, depth));

@@ -55,6 +55,8 @@ class PITCHWISE_API Batch {
   }
 
   [[nodiscard]] std::size_t size() const noexcept;
+  /// Makes room for `count` entries in all, which spares the copies of growing.
+  void reserve(std::size_t count);
   /// Removes all entries and keeps their storage for the next ones.
   void clear() noexcept;
 

@@ -24,11 +24,13 @@ PITCHWISE_API void copy(const Copy& ends);
 /// Sets every element to the `size` bytes at `value`; `size` must be the view's element size.
 PITCHWISE_API void fill(const View& to, const void* value, std::size_t size);
 
-/// Sets every element to `value`, whose type must have the size of an element.
+/// Sets every element to `value`, whose type must have the size of an element. Nothing is
+/// converted, so an integer for floating-point elements, or the reverse, is an error. A pointer is
+/// not taken, as it is likelier to be the call above with its size forgotten.
 template <class T>
-  requires std::is_trivially_copyable_v<T>
+  requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>)
 void fill(const View& to, const T& value) {
-  fill(to, &value, sizeof(T));
+  detail::fill_typed(to, &value, sizeof(T), detail::number_of<T>());
 }
 
 /// Tells what a copy folds to, which kernels would run and why. It touches no element.

@@ -88,7 +88,7 @@ void copy_batch(const T* descriptors, std::size_t count) {
 template <detail::Address Dst, detail::Address Src>
 void copy_batch(const Dst* dsts, const Src* srcs, const std::size_t* sizes, std::size_t count) {
   static_assert(!std::is_const_v<std::remove_pointer_t<Dst>>, "dsts must not point to const");
-  detail::copy_spans(dsts, srcs, sizes, count);
+  detail::copy_spans(static_cast<const void*>(dsts), static_cast<const void*>(srcs), sizes, count);
 }
 
 }  // namespace pitchwise

@@ -19,7 +19,7 @@ enum class ErrorCode {
   out_of_memory,      ///< no room for the temporary that an overlapping copy needs
 };
 
-/// The one exception type of the API. A call that throws it has written nothing.
+/// What a refused call throws; it has written nothing.
 /// what() names the operation, the field and the numbers; its wording may change.
 class PITCHWISE_API Error : public std::runtime_error {
  public:

@@ -14,9 +14,24 @@ namespace pitchwise {
 /// The most axes that a view can have.
 inline constexpr std::size_t max_rank = 8;
 
+class View;
+
 namespace detail {
+
 [[noreturn]] PITCHWISE_API void refuse_rank(std::size_t rank);
+
+/// Enough of a type to catch `fill(floats, 1)`.
+enum class Number : unsigned char { other, integer, floating };
+
+template <class T>
+constexpr Number number_of() {
+  if (std::is_floating_point_v<T>) return Number::floating;
+  return std::is_integral_v<T> ? Number::integer : Number::other;
 }
+
+PITCHWISE_API void fill_typed(const View& to, const void* value, std::size_t size, Number number);
+
+}  // namespace detail
 
 /// One number for each axis, outermost first: `{1080, 1920}`, or any range of integers.
 template <class T>
@@ -78,13 +93,17 @@ class PITCHWISE_API View {
   /// Packed elements of type T, last axis fastest.
   template <class T>
     requires is_element<T>
-  View(T* data, const Shape& shape) : View(data, sizeof(T), std::is_const_v<T>, shape, nullptr) {}
+  View(T* data, const Shape& shape) : View(data, sizeof(T), std::is_const_v<T>, shape, nullptr) {
+    number_ = detail::number_of<T>();
+  }
 
   /// Elements of type T. `data` points at the element whose indices are all zero.
   template <class T>
     requires is_element<T>
   View(T* data, const Shape& shape, const Strides& strides)
-      : View(data, sizeof(T), std::is_const_v<T>, shape, &strides) {}
+      : View(data, sizeof(T), std::is_const_v<T>, shape, &strides) {
+    number_ = detail::number_of<T>();
+  }
 
   /// Elements whose size in bytes is known only at run time.
   template <class T>
@@ -116,12 +135,16 @@ class PITCHWISE_API View {
   [[nodiscard]] View broadcast(const Shape& shape) const;
 
  private:
+  friend void detail::fill_typed(const View& to, const void* value, std::size_t size,
+                                 detail::Number number);
+
   View(const void* data, std::size_t element_size, bool read_only, const Shape& shape,
        const Strides* strides);
 
   const void* data_;
   std::size_t element_size_;
   bool read_only_;
+  detail::Number number_ = detail::Number::other;
   Shape shape_;
   Strides strides_;
 };

@@ -45,6 +45,11 @@ void Batch::add_descriptor(detail::Layout layout, const void* descriptor) {
 
 std::size_t Batch::size() const noexcept { return entries_ ? entries_->regions.size() : 0; }
 
+void Batch::reserve(std::size_t count) {
+  base::for_operation("Batch::reserve", [&] { plan::check_entry_count(count); });
+  entries().regions.reserve(count);
+}
+
 void Batch::clear() noexcept {
   if (entries_) entries_->regions.clear();
 }
@@ -90,7 +95,8 @@ Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
   base::for_operation("Plan", [&] {
     State state;
     if (bases) state.bases = addresses_of(*bases);
-    if (batch.entries_) state.batch = sorted(batch.entries_->planned());
+    if (batch.entries_) state.batch = batch.entries_->planned();
+    state.batch.regions.sort_and_join();  // worth its cost only for many runs
     state_ = std::make_shared<State>(std::move(state));
   });
 }

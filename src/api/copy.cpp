@@ -20,6 +20,17 @@ void fill(const View& to, const void* value, std::size_t size) {
   });
 }
 
+void detail::fill_typed(const View& to, const void* value, std::size_t size, Number number) {
+  if (number != to.number_ && number != Number::other && to.number_ != Number::other) {
+    const auto name = [](Number kind) {
+      return kind == Number::integer ? "integer" : "floating-point";
+    };
+    base::fail(ErrorCode::invalid_value, "fill: value is {}, but to has {} elements", name(number),
+               name(to.number_));
+  }
+  fill(to, value, size);
+}
+
 std::string explain(const Copy& ends) {
   return base::for_operation("explain", [&] { return cpu::explain(api::lower(ends)); });
 }

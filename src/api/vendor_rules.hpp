@@ -138,6 +138,10 @@ inline plan::Placed place(plan::Side side, hip::hipArray_t array, const hip::hip
     base::fail(ErrorCode::invalid_pitch, "{0}Ptr.pitch ({1}) is less than {0}Ptr.xsize ({2})",
                prefix, pitched.pitch, pitched.xsize);
   }
+  if (pitched.ysize == 0 && pos.y != 0) {
+    base::fail(ErrorCode::invalid_pitch,
+               "{0}Ptr.ysize is 0, which leaves no room for {0}Pos.y ({1})", prefix, pos.y);
+  }
   const std::size_t slice_height = pitched.ysize != 0 ? pitched.ysize : extent.height;
   return plan::place({base, pos.x, pos.y, pos.z, pitched.pitch, slice_height}, extent,
                      plan::Offsets::within_pitch,

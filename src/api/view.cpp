@@ -123,7 +123,9 @@ View View::broadcast(const Shape& shape) const {
     if (!repeats && shape_[axis - added] != shape[axis]) refuse();
     strides[axis] = repeats ? 0 : strides_[axis - added];
   }
-  return {data_, element_size_, read_only_, shape, &strides};
+  View result(data_, element_size_, read_only_, shape, &strides);
+  result.number_ = number_;
+  return result;
 }
 
 }  // namespace pitchwise

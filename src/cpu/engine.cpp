@@ -2,11 +2,14 @@
 
 #include <memory>
 
+#include "cpu/threads.hpp"
+
 namespace pitchwise::cpu {
 
 std::atomic<const Engine*> current_engine;
 
 const Engine& use_machines_engine() {
+  thread_count();  // a bad PITCHWISE_THREADS fails the first call, not the first large one
   // Published with no lock, which a fork could leave held. Never destroyed.
   static constinit std::atomic<const Engine*> machines_engine;
   const Engine* existing = machines_engine;

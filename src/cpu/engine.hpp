@@ -39,6 +39,6 @@ void fill(plan::RegionRef region, std::span<const std::byte> element);
 
 /// What copy() would do, for people.
 std::string explain(plan::RegionRef region);
-std::string explain(const plan::BatchPlan& batch);
+std::string explain(const plan::BatchPlan& planned);
 
 }  // namespace pitchwise::cpu

@@ -13,6 +13,7 @@ std::size_t pattern_size(std::size_t element, std::size_t width, const Tuning& t
   if (width <= tuning.pattern_bytes) return width;
   const std::size_t lines = std::lcm(element, line_bytes);
   const std::size_t unit = lines <= tuning.pattern_bytes ? lines : element;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an element has at least one byte
   return std::max(unit, tuning.pattern_bytes / unit * unit);
 }
 

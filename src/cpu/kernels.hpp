@@ -84,9 +84,10 @@ struct Kernels {
   Kernel fill_rows;
   /// Spreads packed rows `ways` widths apart.
   KernelSet (*spread)(std::size_t width, std::size_t ways);
-  /// Packs rows that lie `ways` widths apart.
+  /// Packs rows that lie `ways` widths apart, in a source aligned to the width.
   KernelSet (*deinterleave)(std::size_t width, std::size_t ways);
-  /// A cell is `ways` packed rows, one from each of as many packed planes.
+  /// A cell is `ways` packed rows, one from each of as many packed planes. The destination is
+  /// aligned to the width.
   KernelSet (*interleave)(std::size_t width, std::size_t ways);
   /// Packs rows of which several fit in 16 bytes; `src_pitch` may be negative or zero.
   KernelSet (*shuffle)(std::size_t width, std::ptrdiff_t src_pitch);

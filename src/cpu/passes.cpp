@@ -10,6 +10,7 @@ namespace {
 using base::magnitude;
 using plan::Axis;
 using plan::Region;
+using plan::Side;
 
 std::ptrdiff_t signed_size(std::size_t size) { return static_cast<std::ptrdiff_t>(size); }
 
@@ -38,10 +39,10 @@ void for_each_part(const Region& region, std::size_t index, std::size_t lead, st
   visit_part(rest, axis.extent - rest, 1);
 }
 
-// All destination rows start at a multiple of `alignment`, a power of two.
-bool destination_aligned(const Region& region, std::size_t alignment) {
-  std::size_t bits = region.dst;
-  for (const Axis& axis : region.axes()) bits |= axis.extent > 1 ? magnitude(axis.dst) : 0;
+// All rows of one side start at a multiple of `alignment`. Only a power of two gives a true answer.
+bool aligned(const Region& region, Side side, std::size_t alignment) {
+  std::size_t bits = region.ref().start(side);
+  for (const Axis& axis : region.axes()) bits |= axis.extent > 1 ? magnitude(axis.stride(side)) : 0;
   return (bits & (alignment - 1)) == 0;
 }
 
@@ -90,7 +91,7 @@ class Chooser {
       return false;
     }
     const KernelSet set = kernels_.interleave(region.width, planes.extent);
-    if (!set) return false;
+    if (!set || !aligned(region, Side::destination, region.width)) return false;
     Region cells = region;
     cells.remove(0);
     emit(cells, Method::interleave, set, false, planes);
@@ -163,7 +164,7 @@ class Chooser {
     KernelSet set = kernels_.rows(region.width);
     const std::size_t pitch = region.rank() > 0 ? magnitude(region[0].dst) : 0;
     const bool whole_lines =
-        region.width % line_bytes == 0 && destination_aligned(region, line_bytes);
+        region.width % line_bytes == 0 && aligned(region, Side::destination, line_bytes);
     if (whole_lines) set.streaming = kernels_.streaming_lines;
     if (!streaming_pays(region.width, pitch, whole_lines)) set.streaming = nullptr;
     emit(region, Method::rows, set, blocked);
@@ -193,7 +194,8 @@ class Chooser {
              take(Method::spread, kernels_.spread(region.width, ways(axis.dst)));
     }
     KernelSet set = kernels_.deinterleave(region.width, ways(axis.src));
-    if (set && (!destination_aligned(region, region.width) ||
+    if (!aligned(region, Side::source, region.width)) set = {};
+    if (set && (!aligned(region, Side::destination, region.width) ||
                 bytes < 4 * tuning_.always_streaming_width)) {
       set.streaming = nullptr;
     }

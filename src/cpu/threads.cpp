@@ -122,11 +122,11 @@ class Pool {
     }
   }
 
-  std::atomic<bool> in_use_;
-  std::deque<Seat> seats_;  // the first is the caller's
   alignas(64) std::atomic<unsigned> state_;
   const base::FunctionRef<std::size_t>* task_ = nullptr;
   std::size_t threads_ = 0;
+  std::atomic<bool> in_use_;
+  std::deque<Seat> seats_;  // the first is the caller's
 };
 
 // No lock guards these, so a fork cannot leave one held. Zero means not set, or not yet known.

@@ -1,24 +1,6 @@
 #include "plan/batch_plan.hpp"
 
-#include "plan/key_sort.hpp"
-
 namespace pitchwise::plan {
-
-BatchPlan sorted(const BatchPlan& plan) {
-  const Bounds all = plan.survey.destinations;
-  const int shift = key_shift(all.high - all.low);
-  std::vector<std::uint64_t> keys(plan.regions.size());
-  for (std::size_t index = 0; index < keys.size(); ++index) {
-    keys[index] = ((plan.regions[index].dst - all.low) >> shift << 32) | index;
-  }
-  sort_by_upper_half(keys);
-  BatchPlan result{{}, plan.survey, plan.writes_a_source};
-  result.regions.reserve(keys.size());
-  for (const std::uint64_t key : keys) {
-    append_joined(result.regions, plan.regions[static_cast<std::uint32_t>(key)]);
-  }
-  return result;
-}
 
 bool writes_a_source(const BatchPlan& plan, Shift shift) {
   if (shift.src == shift.dst || plan.regions.empty()) return plan.writes_a_source;

@@ -21,10 +21,6 @@ struct BatchPlan {
   }
 };
 
-/// The same copies by ascending destination, joined where that makes them neighbours. Worth its
-/// cost for a plan that runs many times.
-BatchPlan sorted(const BatchPlan& plan);
-
 /// BatchPlan::writes_a_source for the shifted plan.
 bool writes_a_source(const BatchPlan& plan, Shift shift);
 

@@ -1,5 +1,6 @@
 #include "plan/hazards.hpp"
 
+#include <numeric>
 #include <vector>
 
 #include "plan/key_sort.hpp"
@@ -81,20 +82,36 @@ class Search {
     sort_by_upper_half(items);
   }
 
-  // The strides of a few operands, then plain addresses.
+  [[nodiscard]] std::size_t common_pitch(Items items) const {
+    std::size_t pitch = 0;
+    for (const Item item : items) {
+      std::size_t largest = 0;
+      for (const Axis& axis : regions_[index_of(item)].axes) {
+        largest = std::max(largest, base::magnitude(axis.stride(side_of(item))));
+      }
+      if (largest != pitch) pitch = std::gcd(pitch, largest);
+    }
+    return pitch;
+  }
+
+  // The strides of a few operands, the pitch that all operands step by multiples of, then plain
+  // addresses.
   [[nodiscard]] std::vector<Projection> projections(Items items) const {
     const Bounds all = bounds(items);
     std::vector<Projection> result;
+    const auto add = [&](std::size_t modulus) {
+      if (modulus > 1 && std::ranges::find(result, modulus, &Projection::modulus) == result.end()) {
+        result.push_back({all.low, modulus, modulus});
+      }
+    };
     constexpr std::size_t samples = 4;
     for (std::size_t sample = 0; sample < samples; ++sample) {
       const Item item = items[(items.size() - 1) * sample / (samples - 1)];
       for (const Axis& axis : regions_[index_of(item)].axes) {
-        const std::size_t stride = base::magnitude(axis.stride(side_of(item)));
-        if (stride > 1 && std::ranges::find(result, stride, &Projection::modulus) == result.end()) {
-          result.push_back({all.low, stride, stride});
-        }
+        add(base::magnitude(axis.stride(side_of(item))));
       }
     }
+    add(common_pitch(items));
     // The coarser coordinate goes first: operands sorted by address are nearly in its order.
     std::ranges::sort(result, std::greater{}, &Projection::modulus);
     result.push_back({all.low, 0, all.high - all.low});

@@ -73,7 +73,7 @@ bool join_strided(RegionList& list, RegionRef region) {
   }
   joined.fold();
   if (!nests(joined)) return false;
-  list.replace(list.size() - 1, joined);
+  list.replace_back(joined);
   return true;
 }
 

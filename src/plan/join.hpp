@@ -13,16 +13,11 @@ bool join_strided(RegionList& list, RegionRef region);
 /// sides.
 [[gnu::always_inline]] inline void append_joined(RegionList& list, const RegionRef& region) {
   if (!list.empty()) {
-    const RegionRef last = list.back();
-    if (last.axes.empty()) {
-      if (region.axes.empty() && region.src == last.src + last.width &&
-          region.dst == last.dst + last.width) {
-        list.widen_back(region.width);
-        return;
-      }
-    } else if (join_strided(list, region)) {
-      return;
+    const RegionList::Head& last = list.heads().back();
+    if (region.axes.empty() && last.runs_into(region.src, region.dst)) {
+      return list.widen_back(region.width);
     }
+    if (last.rank > 0 && join_strided(list, region)) return;
   }
   list.push_back(region);
 }

@@ -79,7 +79,9 @@ Overlap overlap(RegionRef a, Side side_a, RegionRef b, Side side_b) {
   const Bounds bounds_a = a.bounds(side_a);
   const Bounds bounds_b = b.bounds(side_b);
   if (!bounds_a.meets(bounds_b)) return Overlap::no;
-  SumSearch search(a.width + b.width - 2, (std::size_t{1} << 22) + (16 * (a.rows() + b.rows())));
+  constexpr std::size_t most_steps = std::size_t{1} << 26;
+  SumSearch search(a.width + b.width - 2,
+                   std::min(most_steps, (most_steps / 16) + (16 * (a.rows() + b.rows()))));
   search.add_axes(a, side_a);
   search.add_axes(b, side_b);
   return search.reaches(bounds_b.high - 1 - bounds_a.low);

@@ -7,8 +7,9 @@
 
 namespace pitchwise::plan {
 
-/// The question is NP-hard, so the search gives up after 2^22 steps plus 16 for each row. Only
-/// many axes whose unrelated strides interleave come near that; pitched layouts take a few steps.
+/// The question is NP-hard, so the search gives up after 2^22 steps plus 16 for each row, or 2^26.
+/// Only many axes whose unrelated strides interleave come near that; pitched layouts take a few
+/// steps.
 enum class Overlap : std::uint8_t { no, yes, unknown };
 
 Overlap overlap(RegionRef a, Side side_a, RegionRef b, Side side_b);

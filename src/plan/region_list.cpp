@@ -16,6 +16,25 @@ void RegionList::replace(std::size_t index, RegionRef region) {
                    static_cast<std::uint32_t>(region.axes.size())};
 }
 
+void RegionList::replace_back(RegionRef region) {
+  axes_.resize(axes_before_last_store_);
+  replace(size() - 1, region);
+}
+
+void RegionList::sort_and_join() {
+  std::ranges::sort(heads_, {}, &Head::dst);
+  std::size_t kept = 0;
+  for (const Head& head : heads_) {
+    if (kept > 0 && head.rank == 0 && heads_[kept - 1].runs_into(head.src, head.dst)) {
+      heads_[kept - 1].width += head.width;
+    } else {
+      heads_[kept++] = head;
+    }
+  }
+  heads_.resize(kept);
+  if (kept < heads_.capacity() / 4) heads_.shrink_to_fit();
+}
+
 void RegionList::remove_empty() {
   std::erase_if(heads_, [](const Head& head) { return head.width == 0; });
 }
@@ -26,6 +45,7 @@ void RegionList::clear() {
 }
 
 std::uint32_t RegionList::store(std::span<const Axis> axes) {
+  axes_before_last_store_ = axes_.size();
   const bool repeats =
       axes_.size() >= axes.size() && std::equal(axes.rbegin(), axes.rend(), axes_.rbegin());
   if (!repeats) {

@@ -23,6 +23,11 @@ class RegionList {
     std::size_t width;
     std::uint32_t first_axis;
     std::uint32_t rank;
+
+    /// Whether this is contiguous, and goes on at these addresses.
+    [[nodiscard]] bool runs_into(Address next_src, Address next_dst) const {
+      return rank == 0 && next_src == src + width && next_dst == dst + width;
+    }
   };
 
   [[nodiscard]] std::size_t size() const { return heads_.size(); }
@@ -46,10 +51,14 @@ class RegionList {
     head.rank = static_cast<std::uint32_t>(region.axes.size());
   }
   void replace(std::size_t index, RegionRef region);
+  /// Replaces a strided region that was just pushed, and reuses the room of its axes.
+  void replace_back(RegionRef region);
   /// Lengthens the rows of the last region.
   void widen_back(std::size_t bytes) { heads_.back().width += bytes; }
 
   void remove_empty();
+  /// Orders the regions by destination, and joins contiguous ones that then continue each other.
+  void sort_and_join();
   void reserve(std::size_t count) { heads_.reserve(count); }
   void clear();
 
@@ -60,6 +69,7 @@ class RegionList {
 
   std::vector<Head> heads_;
   std::vector<Axis> axes_;
+  std::size_t axes_before_last_store_ = 0;
 };
 
 }  // namespace pitchwise::plan

@@ -166,6 +166,7 @@ TEST_F(DescriptorRules, Hip3DParms) {
   EXPECT_TRUE(refused(ok, WITH(d.srcPtr.xsize = 9), invalid_pitch, "srcPtr.xsize (9)"));
   EXPECT_TRUE(refused(ok, WITH(d.dstPos.x = 5), invalid_pitch, "dstPos.x + extent.width (5 + 4)"));
   EXPECT_TRUE(refused(ok, WITH(d.dstPos.y = 1), invalid_pitch, "dstPtr.ysize (2)"));
+  EXPECT_TRUE(refused(ok, WITH((d.dstPos.y = 1, d.dstPtr.ysize = 0)), invalid_pitch, "ysize is 0"));
 }
 
 TEST_F(DescriptorRules, BatchOpsNameTheEntryAndRunNone) {

@@ -63,6 +63,25 @@ TEST(Memory, CopiesAndFillsAllocateNothingAtAnySize) {
   }
 }
 
+TEST(Memory, BandsThatJoinTakeNoMoreThanOtherEntries) {
+  namespace hip = vendor::hip;
+  constexpr std::size_t count = 100'000;
+  std::vector<char> from(32 * count, 'x');
+  std::vector<char> to(17 * count);
+  std::vector<hip::hipMemcpy3DBatchOp> ops(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    ops[i] = {{hip::hipMemcpyOperandTypePointer, {.ptr = {&from[32 * i], 16, 0, {}}}},
+              {hip::hipMemcpyOperandTypePointer, {.ptr = {&to[(16 * i) + (i / 1000)], 8, 0, {}}}},
+              {8, 2, 1},
+              hip::hipMemcpySrcAccessOrderAny,
+              0};
+  }
+  largest_allowed = 64 * count;
+  EXPECT_NO_THROW(copy_batch(ops.data(), count));
+  largest_allowed = std::numeric_limits<std::size_t>::max();
+  EXPECT_EQ(std::ranges::count(to, 'x'), 16 * count);
+}
+
 TEST(Memory, NoRoomForATemporaryIsAnErrorAndWritesNothing) {
   std::vector<char> memory(1 << 20);
   memory.front() = 1;

@@ -15,7 +15,7 @@ class Api : public ::testing::Test {
  protected:
   Api() { std::iota(numbers.begin(), numbers.end(), 0); }
 
-  std::vector<int> elements_of(const View& view) {
+  static std::vector<int> elements_of(const View& view) {
     std::vector<int> result(std::accumulate(view.shape().begin(), view.shape().end(),
                                             std::size_t{1}, std::multiplies{}));
     copy({.from = view, .to = {result.data(), view.shape()}});
@@ -96,7 +96,9 @@ TEST_F(Api, BadCopiesAndFillsWriteNothing) {
   EXPECT_TRUE(refuses([&] { copy({grid, folded}); }, ErrorCode::overlap,
                       "overlaps itself: to.strides are (12, 4) for shape (3, 4)"));
   EXPECT_TRUE(refuses([&] { fill(folded, 1); }, ErrorCode::overlap, "fill: "));
-  EXPECT_TRUE(refuses([&] { fill(blank, 1.0); }, ErrorCode::invalid_value, "value has 8 bytes"));
+  EXPECT_TRUE(refuses([&] { fill(blank, 1L); }, ErrorCode::invalid_value, "value has 8 bytes"));
+  EXPECT_TRUE(refuses([&] { fill(blank.flip(0), 1.0F); }, ErrorCode::invalid_value,
+                      "value is floating-point, but to has integer elements"));
   EXPECT_TRUE(refuses([&] { fill(blank, nullptr, 4); }, ErrorCode::invalid_value, "value is null"));
   EXPECT_THAT(zeros, Each(0));
 }

@@ -51,7 +51,7 @@ TEST_P(Views, EveryWidthAtPackedOddAndAlignedPitches) {
 TEST_P(Views, WholeLinesAndLongRows) {
   for (int i = 0; i < 40; ++i) {
     const std::size_t width = 64 * random.pick({1, 2, 3, 8, 16, 17, 70, 600});
-    const std::size_t rows = random.between(1, 100'000 / width + 1);
+    const std::size_t rows = random.between(1, (100'000 / width) + 1);
     ASSERT_TRUE(copies({width, {rows}, {stride(width + random.between(0, 5))}},
                        {width, {rows}, {stride(width + (64 * random.between(0, 2)))}}));
   }

@@ -54,7 +54,7 @@ expect 2 '--dst-height: 1 is less than --height \(2\)' explain --width 4 --heigh
 expect 2 'overflows' explain --width 4000000000 --height 4000000000
 expect 2 '9 axes' explain --shape 1,1,1,1,1,1,1,1,1
 expect 2 'has 2 axes, but strides \(1\) has 1' explain --shape 4,4 --src-strides 1
-expect 2 'overlaps itself' bench --shape 4,4 --dst-strides 2,1
+expect 2 'overlaps itself.*\(2, 1\) for shape \(4, 4\)' bench --shape 4,4 --dst-strides 2,1
 expect 2 '--threads.*"0"' bench --threads 0
 expect 2 'no case matches "\{nothing\}"' bench --quick --filter '{nothing}'
 expect 2 '--cached' bench --cached

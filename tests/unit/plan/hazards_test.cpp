@@ -113,7 +113,7 @@ TEST(Hazards, AgreeWithComparingEveryByte) {
   for (const int count : seen) EXPECT_GT(count, 50);
 }
 
-// Comparing all pairs of these would not end within the test's time limit.
+// Comparing all pairs in these two tests would not end within the time limit.
 TEST(Hazards, HalfAMillionColumnsInAFrameThatLeavesNoGap) {
   constexpr std::size_t columns = 500'000;
   constexpr std::size_t rows = 1000;
@@ -131,6 +131,16 @@ TEST(Hazards, HalfAMillionColumnsInAFrameThatLeavesNoGap) {
   EXPECT_FALSE(find_hazards(regions).collision);
   add(rows / 2, columns / 3, 1, 1);
   EXPECT_TRUE(find_hazards(regions).collision);
+}
+
+TEST(Hazards, HalfAMillionColumnsThatSkipRowsAtTwoRates) {
+  constexpr std::size_t columns = 500'000;
+  RegionList regions;
+  for (std::size_t i = 0; i < columns; ++i) {
+    const auto stride = static_cast<std::ptrdiff_t>((2 + (i % 2)) * columns);
+    regions.push_back(region_of(Address{1} << 50, 4096 + i, 1, {{200, 0, stride}}));
+  }
+  EXPECT_FALSE(find_hazards(regions).collision);
 }
 
 TEST(KeySort, OrdersByTheUpperHalfAndLosesNothing) {

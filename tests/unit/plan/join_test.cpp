@@ -42,6 +42,23 @@ TEST(Join, TilesSideBySideAndBandsOneBelowAnother) {
   expect_region(list[0], 100, 9000, 13, {{7, 64, 32}});
 }
 
+TEST(Join, KeepsTheAxesThatEarlierRegionsShare) {
+  const RegionList list =
+      joined({region_of(100, 5000, 8, {{4, 64, 32}}), region_of(900, 9000, 8, {{4, 64, 32}}),
+              region_of(1156, 9128, 8, {{4, 64, 32}}), region_of(1412, 9256, 8, {{4, 64, 32}})});
+  ASSERT_EQ(list.size(), 2U);
+  expect_region(list[0], 100, 5000, 8, {{4, 64, 32}});
+  expect_region(list[1], 900, 9000, 8, {{12, 64, 32}});
+}
+
+TEST(Join, SortingJoinsContiguousNeighbours) {
+  RegionList list =
+      joined({region_of(108, 908, 8), region_of(500, 916, 8), region_of(100, 900, 8)});
+  list.sort_and_join();
+  ASSERT_EQ(list.size(), 2U);
+  expect_region(list[0], 100, 900, 16, {});
+}
+
 TEST(Join, LeavesNeighboursApartThatWouldWriteAByteTwice) {
   EXPECT_EQ(joined({region_of(100, 9000, 8, {{4, 64, 12}}), region_of(108, 9008, 8, {{4, 64, 12}})})
                 .size(),
