@@ -77,6 +77,11 @@ PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
   for (std::size_t at = 0; at < common; at += line_bytes) {
 #pragma GCC unroll 4
     for (const Lane& lane : lanes) {
+      if constexpr (Lanes > 1) {
+        for (std::size_t line = 4; line < 4 + Ways; ++line) {
+          prefetch(lane.src + (at * Ways), static_cast<std::ptrdiff_t>(line * line_bytes));
+        }
+      }
       pack_line<T, Ways, Streaming>(lane.dst + at, lane.src + (at * Ways));
     }
   }

@@ -105,11 +105,11 @@ void in_turns(const Lane* lanes, std::size_t count, const Cells& cells) {
 template <std::size_t Bytes, bool Exact>
 void far_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
   const std::size_t pitches = base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch);
-  if constexpr (Bytes == line_bytes && !Exact) {
-    in_pairs<narrow_rows_in_lanes<Bytes, Exact, 2, true>>(lanes, count, cells);
+  if constexpr (Bytes == line_bytes) {
+    in_pairs<narrow_rows_in_lanes<Bytes, Exact, 2, !Exact>>(lanes, count, cells);
   } else if (Bytes <= 4 && pitches <= 16) {
     in_turns<near_narrow_rows<Bytes, Exact>>(lanes, count, cells);
-  } else if (Bytes == line_bytes || pitches <= 32) {
+  } else if (pitches <= 32) {
     // A prefetch for each row would mostly repeat the one before, or the hardware's.
     narrow_rows_in_lanes<Bytes, Exact, lane_count, false>(lanes, count, cells);
   } else {
