@@ -16,7 +16,11 @@ namespace pitchwise::base {
 template <class... Args>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorCode code, fmt::format_string<Args...> format,
                                                  Args... args) {
+#if FMT_VERSION >= 100000
+  throw_formatted(code, format.get(), fmt::make_format_args(args...));
+#else
   throw_formatted(code, format, fmt::make_format_args(args...));
+#endif
 }
 
 /// Throws `error` again with "entry N: " in front.

@@ -1,5 +1,7 @@
 #include "plan/batch_plan.hpp"
 
+#include <fmt/format.h>
+
 namespace pitchwise::plan {
 
 bool writes_a_source(const BatchPlan& plan, Shift shift) {
