@@ -11,9 +11,11 @@ target_link_libraries(pitchwise_harness
   PUBLIC pitchwise::pitchwise fmt::fmt
   PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
 
-add_executable(pitchwise_planning planning.cpp)
-set_target_properties(pitchwise_planning PROPERTIES OUTPUT_NAME pitchwise-planning)
-target_link_libraries(pitchwise_planning PRIVATE pitchwise::pitchwise fmt::fmt)
+if(NOT PITCHWISE_SANITIZE)  # it replaces operator new, as the sanitizers do
+  add_executable(pitchwise_planning planning.cpp)
+  set_target_properties(pitchwise_planning PROPERTIES OUTPUT_NAME pitchwise-planning)
+  target_link_libraries(pitchwise_planning PRIVATE pitchwise::pitchwise fmt::fmt)
+endif()
 
 if(PITCHWISE_BUILD_PEERS)
   add_subdirectory(peers)
