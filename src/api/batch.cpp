@@ -96,7 +96,8 @@ Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
     State state;
     if (bases) state.bases = addresses_of(*bases);
     if (batch.entries_) state.batch = batch.entries_->planned();
-    state.batch.regions.sort_and_join();  // worth its cost only for many runs
+    // Worth its cost only for many runs.
+    if (!state.batch.ordered) state.batch.regions.sort_and_join();
     state_ = std::make_shared<State>(std::move(state));
   });
 }

@@ -37,7 +37,7 @@ void run_whole(const plan::RegionRef& region, Reach reach, const Engine& engine)
   const Tuning& tuning = engine.tuning;
   if (is_small(region, tuning) &&
       (reach != Reach::streaming || region.width < tuning.streaming_span)) {
-    walk_with(engine.kernels.rows(region.width).near, region);
+    walk_rows(region, engine);
   } else {
     walk(region, {}, reach, engine);
   }
@@ -58,6 +58,10 @@ void run_whole(const plan::RegionList& batch, plan::Shift shift, std::size_t beg
     std::size_t stop = begin;
     while (stop < limit && joins_span_list(batch[stop], engine.tuning)) ++stop;
     if (stop == begin) {
+      // A small region is over before the hardware has learnt its strides.
+      if (reach != Reach::near && stop + 1 < end && is_small(batch[stop + 1], engine.tuning)) {
+        prefetch_rows(shift(batch[stop + 1]));
+      }
       run_whole(shift(batch[stop++]), reach, engine);
     } else {
       move_spans(batch.heads().subspan(begin, stop - begin), shift, streaming_size);
@@ -87,17 +91,16 @@ class DirectRun {
       : batch_(batch.regions), engine_(engine) {
     const Load load = load_of(batch, engine.tuning);
     schedule_ = schedule_for(load, engine.tuning);
-    probed_ = is_probed(load, engine.tuning);
     if (schedule_.threads > 1)
       cuts_ = cut_evenly(batch_, load.work, schedule_.tasks, engine.tuning);
   }
 
   void operator()(plan::Shift shift) const {
+    if (batch_.empty()) return;
     const auto sample = [&](std::size_t quarters) {
       return shift(batch_[batch_.size() * quarters / 4]);
     };
-    const Reach reach = probed_ ? probed_reach(schedule_.reach, {sample(1), sample(2), sample(3)})
-                                : schedule_.reach;
+    const Reach reach = probed_reach(schedule_, {sample(1), sample(2), sample(3)});
     if (cuts_.empty()) {
       return run_between(batch_, shift, {0, 0}, {batch_.size(), 0}, reach, engine_);
     }
@@ -110,7 +113,6 @@ class DirectRun {
   const plan::RegionList& batch_;
   const Engine& engine_;
   Schedule schedule_{};
-  bool probed_ = false;
   std::vector<Cut> cuts_;
 };
 

@@ -40,8 +40,7 @@ namespace {
 // come to the same kernel call, a tenth of a microsecond later.
 bool is_plain_and_cached(const plan::RegionRef& region, const Tuning& tuning) {
   return region.axes.size() == 1 && region.width > widest_packed_row &&
-         contiguous_load(region.rows(), region.bytes()).footprint <
-             std::min(tuning.far_footprint, 2 * tuning.work_per_thread);
+         is_surely_cached(region, tuning);
 }
 
 }  // namespace
@@ -57,14 +56,11 @@ Route route_for(plan::RegionRef region, const Tuning& tuning) {
 }
 
 [[gnu::noinline]] void copy_direct(plan::RegionRef region, const Engine& engine) {
-  const Load load = load_of(region, engine.tuning);
-  Schedule schedule = schedule_for(load, engine.tuning);
-  if (is_probed(load, engine.tuning)) {
-    schedule.reach = probed_reach(schedule.reach, {region, region, region});
-  }
+  const Schedule schedule = schedule_for(load_of(region, engine.tuning), engine.tuning);
+  const Reach reach = probed_reach(schedule, {region, region, region});
   run_tasks(schedule.tasks, schedule.threads, [&](std::size_t task) {
-    walk(region, {task, task + 1, schedule.tasks}, schedule.reach, engine);
-    if (schedule.reach == Reach::streaming) fence_streaming_stores();
+    walk(region, {task, task + 1, schedule.tasks}, reach, engine);
+    if (reach == Reach::streaming) fence_streaming_stores();
   });
 }
 
@@ -84,7 +80,7 @@ std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes) {
     case Route::nothing:
       return;
     case Route::small:
-      return walk_with(current.kernels.rows(region.width).near, region);
+      return walk_rows(region, current);
     case Route::memmove:
     case Route::slide:
       return slide(region, region.dst < region.src);

@@ -43,7 +43,7 @@ std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning
                         amount(tuning.streaming_footprint));
   }
   std::string probe;
-  if (is_probed(load, tuning)) {
+  if (schedule.probed) {
     probe = line("", schedule.reach == Reach::streaming
                          ? "unless the destination is found in the cache when the copy starts"
                          : "but they stream if both ends are found uncached when the copy starts");
@@ -67,6 +67,9 @@ std::pair<std::string, std::string> describe_method(const Pass& pass) {
       return {"spread",
               fmt::format("the source is packed, and destination rows lie {} widths apart",
                           base::magnitude(cells.dst_pitch) / cells.width)};
+    case Method::split:
+      return {"split",
+              fmt::format("{} packed planes alternate in a packed source", cells.along_src.extent)};
     case Method::interleave:
       return {"interleave", fmt::format("{} packed planes alternate in a packed destination",
                                         cells.along_dst.extent)};

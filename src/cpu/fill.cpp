@@ -26,17 +26,21 @@ void repeat(std::span<const std::byte> element, std::span<std::byte> pattern) {
 
 void spread(plan::RegionRef region, const Engine& engine) {
   if (region.width == 0) return;
-  if (is_small(region, engine.tuning))
-    return walk_with(engine.kernels.rows(region.width).near, region);
-  copy_direct(region, engine);
+  is_small(region, engine.tuning) ? walk_rows(region, engine) : copy_direct(region, engine);
+}
+
+bool stays_near(plan::RegionRef region, const Tuning& tuning) {
+  // A bound that is quick to find settles most cases.
+  if (is_surely_cached(region, tuning)) return true;
+  const Schedule schedule = schedule_for(load_of(region, tuning), tuning);
+  return schedule.reach == Reach::near && schedule.threads == 1;
 }
 
 // In the cache, the loads of a copy would slow the stores.
 bool fill_from_register(plan::RegionRef region, std::span<const std::byte> element,
                         const Engine& engine) {
   if (region.width < line_bytes || fill_period % element.size() != 0) return false;
-  const Schedule schedule = schedule_for(load_of(region, engine.tuning), engine.tuning);
-  if (schedule.reach != Reach::near || schedule.threads > 1) return false;
+  if (!stays_near(region, engine.tuning)) return false;
   std::array<std::byte, 2 * line_bytes> pattern;
   repeat(element, pattern);
   plan::Region rows(region);

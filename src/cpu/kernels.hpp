@@ -89,6 +89,8 @@ struct Kernels {
   /// A cell is `ways` packed rows, one from each of as many packed planes. The destination is
   /// aligned to the width.
   KernelSet (*interleave)(std::size_t width, std::size_t ways);
+  /// The reverse: a cell's rows go to as many planes. The source is aligned to the width.
+  KernelSet (*split)(std::size_t width, std::size_t ways);
   /// Packs rows of which several fit in 16 bytes; `src_pitch` may be negative or zero.
   KernelSet (*shuffle)(std::size_t width, std::ptrdiff_t src_pitch);
   /// A cell is a tile of at most max_tile_bytes, with rows narrower than a line.

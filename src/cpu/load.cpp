@@ -47,7 +47,11 @@ Load load_of(const plan::BatchPlan& batch, const Tuning& tuning) {
 }
 
 Schedule schedule_for(Load load, const Tuning& tuning) {
-  Schedule schedule{.reach = Reach::near, .threads = 1, .tasks = 1};
+  Schedule schedule{.reach = Reach::near,
+                    .threads = 1,
+                    .tasks = 1,
+                    .probed = load.footprint >= tuning.least_probed_footprint &&
+                              load.footprint <= tuning.most_probed_footprint};
   if (load.work >= 2 * tuning.work_per_thread) {
     schedule.threads = std::min(thread_count(), load.work / tuning.work_per_thread);
   }
@@ -65,7 +69,9 @@ Schedule schedule_for(Load load, const Tuning& tuning) {
   return schedule;
 }
 
-Reach probed_reach(Reach by_size, const Samples& samples) {
+Reach probed_reach(const Schedule& schedule, const Samples& samples) {
+  const Reach by_size = schedule.reach;
+  if (!schedule.probed) return by_size;
   const Residency destination = residency_of(samples, plan::Side::destination);
   if (by_size == Reach::streaming) return destination == Residency::cached ? Reach::far : by_size;
   // Going by the destination alone, a copy that streamed once would do so for ever.

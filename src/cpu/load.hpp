@@ -27,21 +27,24 @@ inline Load load_of(const plan::RegionRef& region, const Tuning& tuning) {
 
 Load load_of(const plan::BatchPlan& batch, const Tuning& tuning);
 
+/// True only for regions that one thread moves within its L2, however their rows lie.
+inline bool is_surely_cached(const plan::RegionRef& region, const Tuning& tuning) {
+  return contiguous_load(region.rows(), region.bytes()).footprint <
+         std::min(tuning.far_footprint, 2 * tuning.work_per_thread);
+}
+
 struct Schedule {
   Reach reach;
   std::size_t threads;
   std::size_t tasks;
+  /// Whether a look at the operands may overrule the reach.
+  bool probed;
 };
 
 /// By size alone; it touches no operand.
 Schedule schedule_for(Load load, const Tuning& tuning);
 
-inline bool is_probed(Load load, const Tuning& tuning) {
-  return load.footprint >= tuning.least_probed_footprint &&
-         load.footprint <= tuning.most_probed_footprint;
-}
-
 /// The reach of a call that is about to run, given where its operands are now.
-Reach probed_reach(Reach by_size, const Samples& samples);
+Reach probed_reach(const Schedule& schedule, const Samples& samples);
 
 }  // namespace pitchwise::cpu

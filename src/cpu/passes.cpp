@@ -56,6 +56,7 @@ class Chooser {
     if (region.rank() < 2 || region.width > widest_narrow_row) return along_first_axis(region);
     if (interleave(region)) return;
     const std::size_t closest = closest_in_source(region);
+    if (closest != 0 && split(region, closest)) return;
     if (closest != 0 && suits_tiles(region, closest)) return cut_tiles(region, closest);
     if (closest != 0 || region[0].extent < tuning_.short_axis) return cut_blocks(region, closest);
     along_first_axis(region);
@@ -95,6 +96,27 @@ class Chooser {
     Region cells = region;
     cells.remove(0);
     emit(cells, Method::interleave, set, false, planes);
+    return true;
+  }
+
+  [[nodiscard]] bool split(const Region& region, std::size_t closest) const {
+    const std::ptrdiff_t width = signed_size(region.width);
+    const Axis planes = region[closest];
+    if (planes.src != width || region[0].dst != width ||
+        region[0].src != width * signed_size(planes.extent) ||
+        region[0].extent * region.width < line_bytes) {
+      return false;
+    }
+    KernelSet set = kernels_.split(region.width, planes.extent);
+    if (!set || !aligned(region, Side::source, region.width)) return false;
+    if (!aligned(region, Side::destination, region.width) ||
+        magnitude(planes.dst) % line_bytes != 0 ||
+        region[0].extent * region.width < 4 * tuning_.always_streaming_width) {
+      set.streaming = nullptr;
+    }
+    Region cells = region;
+    cells.remove(closest);
+    emit(cells, Method::split, set, false, {}, planes);
     return true;
   }
 

@@ -6,7 +6,15 @@
 
 namespace pitchwise::cpu {
 
-enum class Method : std::uint8_t { rows, spread, deinterleave, interleave, shuffle, transpose };
+enum class Method : std::uint8_t {
+  rows,
+  spread,
+  deinterleave,
+  interleave,
+  split,
+  shuffle,
+  transpose
+};
 
 struct Pass {
   /// The cells. The kernel steps along the first axis, and there always is one.

@@ -98,6 +98,24 @@ void walk_outer_axes(Kernel kernel, const plan::RegionRef& region) {
   }
 }
 
+void prefetch_rows(const plan::RegionRef& region) {
+  if (region.axes.size() > 1) {
+    for (std::size_t step = 0; step < region.axes.back().extent; ++step) {
+      prefetch_rows(region.at_step(step));
+    }
+    return;
+  }
+  const plan::Axis rows = region.axes.empty() ? plan::Axis{1, 0, 0} : region.axes.front();
+  for (std::size_t row = 0; row < rows.extent; ++row) {
+    const Lane lane =
+        lane_at(plan::stepped(region.src, row, rows.src), plan::stepped(region.dst, row, rows.dst));
+    __builtin_prefetch(lane.src);
+    __builtin_prefetch(lane.dst);
+    __builtin_prefetch(lane.src + region.width - 1);
+    __builtin_prefetch(lane.dst + region.width - 1);
+  }
+}
+
 void walk(plan::RegionRef region, Share share, Reach reach, const Engine& engine) {
   for_each_pass(region, reach, engine, [&](const Pass& pass) { run_share(pass, share); });
 }

@@ -39,4 +39,12 @@ inline void walk_with(Kernel kernel, const plan::RegionRef& region) {
   kernel(&lane, one_row ? 1 : region.axes[0].extent, cells);
 }
 
+/// Copies a region with the plain row kernel, on this thread.
+inline void walk_rows(const plan::RegionRef& region, const Engine& engine) {
+  walk_with(engine.kernels.rows(region.width).near, region);
+}
+
+/// Starts to fetch the lines at both ends of each row, on both sides.
+void prefetch_rows(const plan::RegionRef& region);
+
 }  // namespace pitchwise::cpu

@@ -13,6 +13,8 @@ struct BatchPlan {
   Survey survey;
   /// If so, all sources must be read before anything is written.
   bool writes_a_source = false;
+  /// Whether the regions already stand in their best order.
+  bool ordered = false;
 
   /// Appends a folded region that is not empty, as it is.
   void add(RegionRef region) {
@@ -49,6 +51,7 @@ BatchPlan plan_batch(std::size_t count, const Entry& entry) {
   }
   const Survey survey = running;
   if (survey.any_strided) join_interleaved(regions);
+  const bool ordered = survey.any_strided && order_tiles(regions, survey);
   const Hazards hazards = find_hazards(regions, survey);
   if (hazards.collision) {
     // Joining has lost the entries' numbers.
@@ -56,7 +59,7 @@ BatchPlan plan_batch(std::size_t count, const Entry& entry) {
     for (index = 0; index < count; ++index) regions.push_back(entry(index));
     refuse_collision(regions);
   }
-  return {std::move(regions), survey, hazards.writes_a_source};
+  return {std::move(regions), survey, hazards.writes_a_source, ordered};
 }
 
 }  // namespace pitchwise::plan

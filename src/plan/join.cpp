@@ -100,4 +100,19 @@ void join_interleaved(RegionList& list) {
   if (joined_any) list.remove_empty();
 }
 
+bool order_tiles(RegionList& list, const Survey& survey) {
+  // With fewer rows each the sort costs more than it saves; wider rows share few lines.
+  constexpr std::size_t fewest_tiles = 256;
+  constexpr std::size_t fewest_rows_each = 4;
+  constexpr std::size_t widest = 256;
+  if (list.size() < fewest_tiles || survey.rows < fewest_rows_each * list.size() ||
+      survey.bytes / survey.rows > widest) {
+    return false;
+  }
+  const RegionRef sample = list[list.size() / 2];
+  const Side side = sample.axes.empty() ? Side::destination : sparse_side(sample);
+  if (side == Side::source || !survey.ascending) list.sort_by(side, survey.bounds(side));
+  return true;
+}
+
 }  // namespace pitchwise::plan

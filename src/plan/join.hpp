@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plan/region_list.hpp"
+#include "plan/survey.hpp"
 
 namespace pitchwise::plan {
 
@@ -25,5 +26,9 @@ bool join_strided(RegionList& list, RegionRef region);
 /// Joins pairs of large, like regions whose narrow rows alternate in memory, such as the opposite
 /// faces of a grid or two fields of a record. Walked together, they fetch each page once.
 void join_interleaved(RegionList& list);
+
+/// Puts many small boxes of narrow rows in the order of the array they are cut from, so that
+/// neighbours find each other's lines and pages cached. False if they are not such boxes.
+bool order_tiles(RegionList& list, const Survey& survey);
 
 }  // namespace pitchwise::plan

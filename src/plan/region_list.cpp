@@ -1,6 +1,7 @@
 #include "plan/region_list.hpp"
 
 #include "base/error.hpp"
+#include "plan/key_sort.hpp"
 
 namespace pitchwise::plan {
 
@@ -33,6 +34,19 @@ void RegionList::sort_and_join() {
   }
   heads_.resize(kept);
   if (kept < heads_.capacity() / 4) heads_.shrink_to_fit();
+}
+
+void RegionList::sort_by(Side side, Bounds range) {
+  const int shift = key_shift(range.high - range.low);
+  std::vector<std::uint64_t> keys(size());
+  for (std::size_t index = 0; index < size(); ++index) {
+    keys[index] = (((*this)[index].start(side) - range.low) >> shift << 32) | index;
+  }
+  sort_by_upper_half(keys);
+  std::vector<Head> sorted;
+  sorted.reserve(size());
+  for (const std::uint64_t key : keys) sorted.push_back(heads_[static_cast<std::uint32_t>(key)]);
+  heads_ = std::move(sorted);
 }
 
 void RegionList::remove_empty() {

@@ -59,6 +59,8 @@ class RegionList {
   void remove_empty();
   /// Orders the regions by destination, and joins contiguous ones that then continue each other.
   void sort_and_join();
+  /// Orders the regions, roughly, by where one side starts. `range` holds all of that side.
+  void sort_by(Side side, Bounds range);
   void reserve(std::size_t count) { heads_.reserve(count); }
   void clear();
 

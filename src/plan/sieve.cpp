@@ -21,7 +21,7 @@ template <class Visit>
 
 // The same for the bits that stand for an operand's bytes within `range`.
 template <class Visit>
-void for_strided(const RegionRef& region, Side side, Bounds range, int shift, const Visit& visit) {
+void for_strided(const RegionRef& region, Side side, Bounds range, int shift, Visit visit) {
   if (region.axes.size() > 1) {
     for (std::size_t step = 0; step < region.axes.back().extent; ++step) {
       for_strided(region.at_step(step), side, range, shift, visit);
@@ -31,6 +31,22 @@ void for_strided(const RegionRef& region, Side side, Bounds range, int shift, co
   const Axis rows = region.axes.empty() ? Axis{1, 0, 0} : region.axes.front();
   const std::size_t width = region.width;
   Address start = region.start(side);
+  const Bounds whole = region.bounds(side);
+  const std::size_t pitch = base::magnitude(rows.stride(side));
+  if (whole.low >= range.low && whole.high <= range.high && (pitch >> shift << shift) == pitch) {
+    // Every row then has the same bits, moved along.
+    std::size_t first = (whole.low - range.low) >> shift;
+    const std::size_t more = ((whole.low + width - 1 - range.low) >> shift) - first;
+    const std::uint64_t bits = ~std::uint64_t{0} >> (word_bits - 1 - (more % word_bits));
+    for (std::size_t row = 0; row < rows.extent; ++row, first += pitch >> shift) {
+      if ((first % word_bits) + more < word_bits) {
+        visit(first / word_bits, bits << (first % word_bits));
+      } else {
+        for_bits(first, first + more, visit);
+      }
+    }
+    return;
+  }
   for (std::size_t row = 0; row < rows.extent;
        ++row, start = stepped(start, 1, rows.stride(side))) {
     const Address low = std::max(start, range.low);

@@ -59,6 +59,34 @@ TEST_P(Batches, PiecesOfAVolume) {
   }
 }
 
+TEST_P(Batches, ShuffledTilesGoIntoAnImageAndOutOfIt) {
+  constexpr std::size_t side = 20;
+  for (int i = 0; i < 6; ++i) {
+    const std::size_t width = random.pick({3, 8, 20});
+    const std::size_t height = random.between(4, 6);
+    const auto row = static_cast<std::ptrdiff_t>(width);
+    const auto tile = row * static_cast<std::ptrdiff_t>(height);
+    const std::ptrdiff_t pitch = (row * std::ptrdiff_t{side}) + random.pick({0, 7});
+    const std::vector shape{side, side, height};
+    Layout from{width, shape, {tile * std::ptrdiff_t{side}, tile, row}};
+    Layout to{width, shape, {pitch * static_cast<std::ptrdiff_t>(height), row, pitch}};
+    if (i % 2 == 1) std::swap(from, to);
+    const Copy whole{from.placed(source, random), to.placed(destination, random)};
+    std::vector<Copy> entries;
+    entries.reserve((side * side) + 1);
+    for (std::size_t n = 0; n < side * side; ++n) {
+      const std::size_t y = n * 173 % (side * side) / side;
+      const std::size_t x = n * 173 % side;
+      entries.push_back(
+          {whole.from.slice({y, y + 1}, {x, x + 1}), whole.to.slice({y, y + 1}, {x, x + 1})});
+    }
+    ASSERT_TRUE(copies(entries)) << describe(whole);
+    entries.push_back(entries[77]);
+    ASSERT_TRUE(refuses([&] { copy(batch_of(entries)); }, ErrorCode::overlap, "of entry 77 (",
+                        entries.size() - 1));
+  }
+}
+
 TEST_P(Batches, EverySourceIsReadBeforeAnyDestinationIsWritten) {
   for (int i = 0; i < 120; ++i) {
     const auto shape = volume();

@@ -72,6 +72,26 @@ TEST_P(Views, NarrowRowsPackAndSpreadAtEveryShortPitch) {
   }
 }
 
+TEST_P(Views, PixelsSplitIntoPlanesAndMergeBack) {
+  for (const std::size_t element : {1U, 2U, 4U, 8U}) {
+    for (int i = 0; i < 24; ++i) {
+      const std::size_t planes = random.between(2, 4);
+      const std::size_t count = random.between(1, 3000 / element);
+      const std::size_t bytes = count * element;
+      const std::vector shape{random.between(1, 2), count, planes};
+      const auto plane = stride(random.pick({bytes, bytes + element, (bytes + 63) / 64 * 64}));
+      const Layout pixels{
+          element,
+          shape,
+          {stride((bytes * planes) + 8), stride(element * planes), stride(element)}};
+      const Layout planar{
+          element, shape, {plane * 5, stride(element), random.pick({plane, -plane})}};
+      ASSERT_TRUE(copies(pixels, planar));
+      ASSERT_TRUE(copies(planar, pixels));
+    }
+  }
+}
+
 TEST_P(Views, Transpositions) {
   for (const std::size_t element : {1U, 2U, 3U, 4U, 8U, 12U, 16U, 24U, 63U, 64U}) {
     for (int i = 0; i < 24; ++i) {

@@ -28,6 +28,7 @@ void list_kernels(Kernels& kernels) {
   kernels.spread = spread_set;
   kernels.deinterleave = deinterleave_set;
   kernels.interleave = interleave_set;
+  kernels.split = split_set;
   kernels.shuffle = shuffle_set;
   kernels.transpose = {near_tiles, far_tiles<false>, far_tiles<true>, 1};
   kernels.near_spans = near_spans;

@@ -16,6 +16,7 @@ namespace pitchwise::cpu::HWY_NAMESPACE {
 inline KernelSet deinterleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet spread_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet interleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
+inline KernelSet split_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet shuffle_set(std::size_t /*width*/, std::ptrdiff_t /*src_pitch*/) { return {}; }
 
 #else
@@ -27,6 +28,16 @@ inline KernelSet shuffle_set(std::size_t /*width*/, std::ptrdiff_t /*src_pitch*/
 template <class T>
 using LineTag = hn::CappedTag<T, line_bytes / sizeof(T)>;
 
+template <class T, std::size_t Ways>
+PITCHWISE_READS_GAPS HWY_INLINE void load_interleaved(const Byte* src,
+                                                      std::array<hn::Vec<LineTag<T> >, 4>& ways) {
+  const LineTag<T> tag;
+  const auto* from = reinterpret_cast<const T*>(src);
+  if constexpr (Ways == 2) hn::LoadInterleaved2(tag, from, ways[0], ways[1]);
+  if constexpr (Ways == 3) hn::LoadInterleaved3(tag, from, ways[0], ways[1], ways[2]);
+  if constexpr (Ways == 4) hn::LoadInterleaved4(tag, from, ways[0], ways[1], ways[2], ways[3]);
+}
+
 /// A line's worth of rows, from rows that lie Ways widths apart. Reads the gap after the last.
 template <class T, std::size_t Ways, bool Streaming>
 PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
@@ -35,11 +46,9 @@ PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
   std::array<hn::Vec<LineTag<T> >, line_bytes / step> kept;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < kept.size(); ++i) {
-    const auto* from = reinterpret_cast<const T*>(src + (i * step * Ways));
-    std::array<hn::Vec<LineTag<T> >, 3> gaps;
-    if constexpr (Ways == 2) hn::LoadInterleaved2(tag, from, kept[i], gaps[0]);
-    if constexpr (Ways == 3) hn::LoadInterleaved3(tag, from, kept[i], gaps[0], gaps[1]);
-    if constexpr (Ways == 4) hn::LoadInterleaved4(tag, from, kept[i], gaps[0], gaps[1], gaps[2]);
+    std::array<hn::Vec<LineTag<T> >, 4> ways;
+    load_interleaved<T, Ways>(src + (i * step * Ways), ways);
+    kept[i] = ways[0];
   }
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < kept.size(); ++i) {
@@ -127,12 +136,17 @@ void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
 template <class T, std::size_t Ways>
 void streaming_interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
   constexpr std::size_t cell = Ways * sizeof(T);
-  constexpr std::size_t piece = 4 * line_bytes / sizeof(T);
+  constexpr std::size_t lines = 4;
+  constexpr std::size_t piece = lines * line_bytes / sizeof(T);
   alignas(line_bytes) std::array<Byte, piece * cell> buffer;
   Lane rest = *lanes;
   std::size_t cells_now = cells_to_line(plan::address_of(rest.dst), cell);
   for (; count >= cells_now + piece; count -= cells_now, cells_now = piece) {
     if (cells_now == piece) {
+      for (std::size_t line = 0; line < lines * Ways; ++line) {
+        prefetch(row_at(rest.src, line / lines, cells.along_dst.src) + (line % lines * line_bytes),
+                 2 * burst_bytes);
+      }
       const Lane into_buffer{rest.src, buffer.data()};
       interleave<T, Ways>(&into_buffer, piece, cells);
       stream_run(rest.dst, buffer.data(), buffer.size(), 0);
@@ -142,6 +156,58 @@ void streaming_interleave(const Lane* lanes, std::size_t count, const Cells& cel
     rest = {rest.src + (cells_now * sizeof(T)), rest.dst + (cells_now * cell)};
   }
   interleave<T, Ways>(&rest, count, cells);
+}
+
+/// A line of each plane. Streaming needs planes that start at a line.
+template <class T, std::size_t Ways, bool Streaming>
+HWY_INLINE void split_lines(Byte* dst, std::ptrdiff_t plane_pitch, const Byte* src) {
+  const LineTag<T> tag;
+  const LineTag<Byte> bytes;
+  constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
+  std::array<std::array<hn::Vec<LineTag<T> >, 4>, line_bytes / step> parts;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    load_interleaved<T, Ways>(src + (i * step * Ways), parts[i]);
+  }
+#pragma GCC unroll 4
+  for (std::size_t plane = 0; plane < Ways; ++plane) {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const auto vector = hn::BitCast(bytes, parts[i][plane]);
+      Byte* to = row_at(dst + (i * step), plane, plane_pitch);
+      Streaming ? hn::Stream(vector, bytes, to) : hn::StoreU(vector, bytes, to);
+    }
+  }
+}
+
+/// Streaming needs planes that are aligned to the width and lie whole lines apart.
+template <class T, std::size_t Ways, Reach Distance>
+void split(const Lane* lanes, std::size_t count, const Cells& cells) {
+  const Lane lane = *lanes;
+  const std::ptrdiff_t plane_pitch = cells.along_src.dst;
+  const auto move_cells = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t at = begin; at < end; at += sizeof(T)) {
+      for (std::size_t plane = 0; plane < Ways; ++plane) {
+        move_exactly<sizeof(T)>(row_at(lane.dst + at, plane, plane_pitch),
+                                lane.src + (at * Ways) + (plane * sizeof(T)));
+      }
+    }
+  };
+  constexpr bool streaming = Distance == Reach::streaming;
+  const std::size_t size = count * sizeof(T);
+  std::size_t at = streaming ? std::min(bytes_to_line(lane.dst), size) : 0;
+  move_cells(0, at);
+  for (; at + line_bytes <= size; at += line_bytes) {
+    if constexpr (Distance != Reach::near) {
+#pragma GCC unroll 4
+      for (std::size_t line = 0; line < Ways; ++line) {
+        prefetch(lane.src + (at * Ways) + (line * line_bytes), 4 * burst_bytes);
+        if (!streaming) prefetch(row_at(lane.dst + at, line, plane_pitch), burst_bytes);
+      }
+    }
+    split_lines<T, Ways, streaming>(lane.dst + at, plane_pitch, lane.src + (at * Ways));
+  }
+  move_cells(at, size);
 }
 
 /// The gaps must not be written, so this is one store a row; constant offsets make that all it is.
@@ -194,6 +260,13 @@ inline KernelSet interleave_set(std::size_t width, std::size_t ways) {
   return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
     // The planes are lanes enough.
     return KernelSet{interleave<T, Ways>, interleave<T, Ways>, streaming_interleave<T, Ways>, 1};
+  });
+}
+
+inline KernelSet split_set(std::size_t width, std::size_t ways) {
+  return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
+    return KernelSet{split<T, Ways, Reach::near>, split<T, Ways, Reach::far>,
+                     split<T, Ways, Reach::streaming>, 1};
   });
 }
 

@@ -33,7 +33,8 @@ TEST_F(Choice, VectorKernelsForPackedSides) {
   EXPECT_THAT(of(3, {many}, {4}, {3}), HasSubstr("shuffle"));
   EXPECT_THAT(of(2, {many}, {-2}, {2}), HasSubstr("shuffle"));
   EXPECT_THAT(of(1, {many, 3}, {1, many}, {3, 1}), HasSubstr("kernel    interleave"));
-  EXPECT_THAT(of(1, {many, 3}, {3, 1}, {1, many}), ContainsRegex("de-interleave.*in blocks"));
+  EXPECT_THAT(of(1, {many, 3}, {3, 1}, {1, many}), HasSubstr("kernel    split"));
+  EXPECT_THAT(of(1, {many, 3}, {4, 1}, {1, many}), ContainsRegex("de-interleave.*in blocks"));
 }
 
 TEST_F(Choice, StoresStreamOnlyWhenLargeAndMostlyWholeLines) {
