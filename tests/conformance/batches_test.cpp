@@ -66,7 +66,7 @@ TEST_P(Batches, ShuffledTilesGoIntoAnImageAndOutOfIt) {
     const std::size_t height = random.between(4, 6);
     const auto row = static_cast<std::ptrdiff_t>(width);
     const auto tile = row * static_cast<std::ptrdiff_t>(height);
-    const std::ptrdiff_t pitch = (row * std::ptrdiff_t{side}) + random.pick({0, 7});
+    const std::ptrdiff_t pitch = (row * std::ptrdiff_t{side}) + (random.one_in(2) ? 7 : 0);
     const std::vector shape{side, side, height};
     Layout from{width, shape, {tile * std::ptrdiff_t{side}, tile, row}};
     Layout to{width, shape, {pitch * static_cast<std::ptrdiff_t>(height), row, pitch}};

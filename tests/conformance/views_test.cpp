@@ -85,7 +85,7 @@ TEST_P(Views, PixelsSplitIntoPlanesAndMergeBack) {
           shape,
           {stride((bytes * planes) + 8), stride(element * planes), stride(element)}};
       const Layout planar{
-          element, shape, {plane * 5, stride(element), random.pick({plane, -plane})}};
+          element, shape, {plane * 5, stride(element), random.one_in(2) ? plane : -plane}};
       ASSERT_TRUE(copies(pixels, planar));
       ASSERT_TRUE(copies(planar, pixels));
     }
