@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(pitchwise VERSION 0.1.0 DESCRIPTION "Fast pitched, strided and batched copies" LANGUAGES CXX)
+project(pitchwise VERSION 0.1.0 DESCRIPTION "Fast pitched, strided and batched copies" LANGUAGES C CXX)
 
 option(PITCHWISE_BUILD_CLI "Build the pitchwise command" ${PROJECT_IS_TOP_LEVEL})
+option(PITCHWISE_BUILD_DROP_INS "Build libcuda and libamdhip64" ${PROJECT_IS_TOP_LEVEL})
 option(PITCHWISE_BUILD_EXAMPLES "Build the examples" OFF)
 option(PITCHWISE_BUILD_TESTS "Build the tests" OFF)
 option(PITCHWISE_BUILD_PEERS "Build the benchmark against other libraries" OFF)

@@ -1,5 +1,13 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(pitchwise_cli main.cpp shape_flags.cpp)
+add_executable(pitchwise_cli environment.cpp launch.cpp main.cpp shape_flags.cpp)
 set_target_properties(pitchwise_cli PROPERTIES OUTPUT_NAME pitchwise)
 target_link_libraries(pitchwise_cli PRIVATE pitchwise_harness CLI11::CLI11)
+if(PITCHWISE_BUILD_DROP_INS)
+  add_dependencies(pitchwise_cli pitchwise_drop_ins)
+endif()
+
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(pitchwise_cli PRIVATE PITCHWISE_LIB_FROM_BIN="${lib_from_bin}")
+set_target_properties(pitchwise_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
+install(TARGETS pitchwise_cli)

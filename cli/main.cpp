@@ -6,6 +6,7 @@
 #include <pitchwise/pitchwise.hpp>
 
 #include "harness/report.hpp"
+#include "launch.hpp"
 #include "shape_flags.hpp"
 
 namespace cli {
@@ -95,15 +96,19 @@ void add_bench(CLI::App& app) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Fast pitched, strided and batched copies.", "pitchwise");
+  CLI::App app("Fast pitched, strided and batched copies, and a software device for CUDA and HIP.",
+               "pitchwise");
   app.set_version_flag("--version", [] { return pitchwise::info().version; });
   app.require_subcommand(0, 1);
+  const int own = own_argument_count({argv, argv + argc});
+  const bool separated = own < argc && std::string_view(argv[own]) == "--";
+  add_launcher(app, {argv + own + (separated ? 1 : 0), argv + argc});
   add_bench(app);
   add_explain(app);
   add_info(app);
   try {
-    app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("bench, explain or info");
+    app.parse(own, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("run, env, bench, explain or info");
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     fmt::print(stderr, "pitchwise: {}\nRun with --help for more information.\n", error.what());

@@ -2,12 +2,19 @@
 function(pitchwise_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")
   list(TRANSFORM layer_SOURCES PREPEND ${name}/)
-  add_library(pitchwise_${name} STATIC ${layer_SOURCES})
-  target_include_directories(pitchwise_${name} PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(pitchwise_${name} PUBLIC ${layer_USES})
+  string(REPLACE / _ target pitchwise_${name})
+  add_library(${target} STATIC ${layer_SOURCES})
+  target_include_directories(${target} PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${target} PUBLIC ${layer_USES})
 endfunction()
 
-pitchwise_layer(base SOURCES error.cpp settings.cpp USES fmt::fmt)
+# For code that the drop-ins call in their shared core. libpitchwise.so hides it again.
+function(pitchwise_export_internals target)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET default)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endfunction()
+
+pitchwise_layer(base SOURCES error.cpp pages.cpp settings.cpp USES fmt::fmt)
 pitchwise_layer(plan
   SOURCES batch_plan.cpp hazards.cpp join.cpp key_sort.cpp overlap.cpp pitched.cpp region.cpp
           region_list.cpp sieve.cpp
@@ -16,9 +23,18 @@ pitchwise_layer(cpu
   SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp residency.cpp simd/kernels.cpp
           threads.cpp topology.cpp walk.cpp
   USES pitchwise_plan hwy::hwy Threads::Threads)
+pitchwise_layer(runtime
+  SOURCES array.cpp batch.cpp capture.cpp device.cpp event.cpp executable.cpp graph.cpp handles.cpp
+          lock.cpp memory.cpp operands.cpp pool.cpp status.cpp stream.cpp waiting.cpp
+  USES pitchwise_plan)
+pitchwise_export_internals(pitchwise_runtime)
+pitchwise_layer(backends/soft
+  SOURCES backend.cpp execute.cpp heap.cpp queue.cpp scheduler.cpp scheduler_threads.cpp
+  USES pitchwise_runtime pitchwise_cpu)
 pitchwise_layer(api
-  SOURCES batch.cpp copy.cpp descriptors.cpp machine.cpp view.cpp views.cpp
-  USES pitchwise_cpu)
+  SOURCES batch.cpp buffer.cpp copy.cpp descriptors.cpp device.cpp devices.cpp graph.cpp machine.cpp
+          stream.cpp view.cpp views.cpp
+  USES pitchwise_backends_soft)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
 
 # The kernels are unrolled by hand; -O3 only makes them larger and slower to build.
@@ -27,12 +43,17 @@ set_source_files_properties(cpu/simd/kernels.cpp PROPERTIES
 
 add_library(pitchwise SHARED $<TARGET_OBJECTS:pitchwise_api>)
 add_library(pitchwise::pitchwise ALIAS pitchwise)
-target_link_libraries(pitchwise PRIVATE pitchwise_cpu)
+target_link_libraries(pitchwise PRIVATE pitchwise_backends_soft)
 target_include_directories(pitchwise INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(pitchwise INTERFACE cxx_std_20)
 # Worker threads outlive dlclose(), so their code must too.
 target_link_options(pitchwise PRIVATE
-  LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+  LINKER:-z,nodelete LINKER:--exclude-libs,$<TARGET_FILE_NAME:pitchwise_runtime>
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 set_target_properties(pitchwise PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+
+if(PITCHWISE_BUILD_DROP_INS)
+  add_subdirectory(abi)
+endif()

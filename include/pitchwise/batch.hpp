@@ -90,6 +90,7 @@ class PITCHWISE_API Plan {
   friend void copy(const Plan& plan);
   friend void copy(const Plan& plan, Bases bases);
   friend std::string explain(const Plan& plan);
+  friend class Stream;
   struct State;
 
   Plan(const Batch& batch, const std::optional<Bases>& bases);

@@ -16,7 +16,9 @@ enum class ErrorCode {
   overflow,           ///< sizes or offsets that no address space holds
   overlap,            ///< a destination byte would be written twice
   not_supported,      ///< a valid request that Pitchwise cannot carry out
-  out_of_memory,      ///< no room for the temporary that an overlapping copy needs
+  out_of_memory,      ///< no room for an allocation, or for an overlapping copy's temporary
+  out_of_bounds,      ///< an operand leaves its allocation, or lies in one that was freed
+  invalid_state,      ///< not possible now: during a capture, in a host function, after fork()
 };
 
 /// What a refused call throws; it has written nothing.

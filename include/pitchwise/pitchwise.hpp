@@ -3,10 +3,14 @@
 
 // IWYU pragma: begin_exports
 #include <pitchwise/batch.hpp>
+#include <pitchwise/buffer.hpp>
 #include <pitchwise/copy.hpp>
 #include <pitchwise/descriptors.hpp>
+#include <pitchwise/device.hpp>
 #include <pitchwise/error.hpp>
+#include <pitchwise/graph.hpp>
 #include <pitchwise/machine.hpp>
+#include <pitchwise/stream.hpp>
 #include <pitchwise/vendor.hpp>
 #include <pitchwise/view.hpp>
 // IWYU pragma: end_exports

@@ -29,6 +29,7 @@ constexpr Number number_of() {
   return std::is_integral_v<T> ? Number::integer : Number::other;
 }
 
+PITCHWISE_API void check_number(const View& to, Number number);
 PITCHWISE_API void fill_typed(const View& to, const void* value, std::size_t size, Number number);
 
 }  // namespace detail
@@ -135,8 +136,7 @@ class PITCHWISE_API View {
   [[nodiscard]] View broadcast(const Shape& shape) const;
 
  private:
-  friend void detail::fill_typed(const View& to, const void* value, std::size_t size,
-                                 detail::Number number);
+  friend void detail::check_number(const View& to, detail::Number number);
 
   View(const void* data, std::size_t element_size, bool read_only, const Shape& shape,
        const Strides* strides);

@@ -1,6 +1,7 @@
 #include <pitchwise/batch.hpp>
 
 #include "api/descriptors.hpp"
+#include "api/plan_state.hpp"
 #include "api/views.hpp"
 #include "cpu/engine.hpp"
 
@@ -58,11 +59,6 @@ void copy(const Batch& batch) {
   if (batch.entries_) base::for_operation("copy", [&] { cpu::copy(batch.entries_->planned()); });
 }
 
-struct Plan::State {
-  plan::BatchPlan batch;
-  std::optional<plan::Shift> bases;
-};
-
 namespace {
 
 plan::Shift addresses_of(Bases bases) {
@@ -70,6 +66,10 @@ plan::Shift addresses_of(Bases bases) {
     base::fail(ErrorCode::invalid_value, "bases.{} is null", bases.from == nullptr ? "from" : "to");
   }
   return {plan::address_of(bases.from), plan::address_of(bases.to)};
+}
+
+runtime::EntryBounds bounds_of(const plan::RegionRef& region) {
+  return {region.bounds(plan::Side::source), region.bounds(plan::Side::destination)};
 }
 
 void check_shifted(const plan::BatchPlan& batch, plan::Side side, plan::Address shift) {
@@ -82,12 +82,26 @@ void check_shifted(const plan::BatchPlan& batch, plan::Side side, plan::Address 
 
 }  // namespace
 
+plan::Shift Plan::State::shift_to(Bases other) const {
+  if (!bases) {
+    base::fail(ErrorCode::invalid_value,
+               "the plan was made without bases, so it cannot run on others");
+  }
+  if (batch.regions.empty()) return {};
+  const plan::Shift moved_to = addresses_of(other);
+  const plan::Shift shift{moved_to.src - bases->src, moved_to.dst - bases->dst};
+  check_shifted(batch, plan::Side::source, shift.src);
+  check_shifted(batch, plan::Side::destination, shift.dst);
+  return shift;
+}
+
 Plan::Plan(const Copy& ends) {
   base::for_operation("Plan", [&] {
     const plan::Region region = api::lower(ends);
     state_ = std::make_shared<State>(
         State{plan::plan_batch(1, [&](std::size_t) { return region.ref(); }),
-              plan::Shift{plan::address_of(ends.from.data()), plan::address_of(ends.to.data())}});
+              plan::Shift{plan::address_of(ends.from.data()), plan::address_of(ends.to.data())},
+              {bounds_of(region)}});
   });
 }
 
@@ -98,6 +112,10 @@ Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
     if (batch.entries_) state.batch = batch.entries_->planned();
     // Worth its cost only for many runs.
     if (!state.batch.ordered) state.batch.regions.sort_and_join();
+    state.entries.reserve(batch.size());
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+      state.entries.push_back(bounds_of(batch.entries_->regions[index]));
+    }
     state_ = std::make_shared<State>(std::move(state));
   });
 }
@@ -107,19 +125,7 @@ void copy(const Plan& plan) {
 }
 
 void copy(const Plan& plan, Bases bases) {
-  base::for_operation("copy", [&] {
-    const auto& [batch, made_for] = *plan.state_;
-    if (!made_for) {
-      base::fail(ErrorCode::invalid_value,
-                 "the plan was made without bases, so it cannot run on others");
-    }
-    if (batch.regions.empty()) return;
-    const plan::Shift moved_to = addresses_of(bases);
-    const plan::Shift shift{moved_to.src - made_for->src, moved_to.dst - made_for->dst};
-    check_shifted(batch, plan::Side::source, shift.src);
-    check_shifted(batch, plan::Side::destination, shift.dst);
-    cpu::copy(batch, shift);
-  });
+  base::for_operation("copy", [&] { cpu::copy(plan.state_->batch, plan.state_->shift_to(bases)); });
 }
 
 std::string explain(const Plan& plan) {

@@ -11,16 +11,11 @@ void copy(const Copy& ends) {
 
 void fill(const View& to, const void* value, std::size_t size) {
   base::for_operation("fill", [&] {
-    if (value == nullptr) base::fail(ErrorCode::invalid_value, "value is null");
-    if (size != to.element_size()) {
-      base::fail(ErrorCode::invalid_value, "value has {} bytes, but to has {}-byte elements", size,
-                 to.element_size());
-    }
-    cpu::fill(api::lower_destination(to), {static_cast<const std::byte*>(value), size});
+    cpu::fill(api::lower_fill(to, value, size), {static_cast<const std::byte*>(value), size});
   });
 }
 
-void detail::fill_typed(const View& to, const void* value, std::size_t size, Number number) {
+void detail::check_number(const View& to, Number number) {
   if (number != to.number_ && number != Number::other && to.number_ != Number::other) {
     const auto name = [](Number kind) {
       return kind == Number::integer ? "integer" : "floating-point";
@@ -28,6 +23,10 @@ void detail::fill_typed(const View& to, const void* value, std::size_t size, Num
     base::fail(ErrorCode::invalid_value, "fill: value is {}, but to has {} elements", name(number),
                name(to.number_));
   }
+}
+
+void detail::fill_typed(const View& to, const void* value, std::size_t size, Number number) {
+  check_number(to, number);
   fill(to, value, size);
 }
 

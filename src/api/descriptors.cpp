@@ -60,6 +60,22 @@ plan::Region lower(detail::Layout layout, const void* descriptor) {
                      [&]<class T>(const char*) { return lower(element_of<T>(descriptor, 0)); });
 }
 
+runtime::BatchBuilder lower_on_device(detail::Layout layout, const void* descriptors,
+                                      std::size_t count) {
+  check_array(descriptors, "the list of descriptors", count);
+  runtime::BatchBuilder batch(count);
+  runtime::Operands operands;
+  with_struct(layout, [&]<class T>(const char*) {
+    for (std::size_t index = 0; index < count; ++index) {
+      const T descriptor = element_of<T>(descriptors, index);
+      const plan::Region region =
+          base::for_entry(index, [&] { return lower(descriptor, operands); });
+      batch.add(region, operands, reads_during_call(descriptor));
+    }
+  });
+  return batch;
+}
+
 }  // namespace api
 
 [[gnu::flatten]] void detail::copy_descriptor(Layout layout, const void* descriptor) {

@@ -1,5 +1,6 @@
 #include <pitchwise/machine.hpp>
 
+#include "api/devices.hpp"
 #include "cpu/engine.hpp"
 #include "cpu/threads.hpp"
 
@@ -20,7 +21,7 @@ Info info() {
           .l1_bytes = caches.l1,
           .l2_bytes = caches.l2,
           .l3_bytes = caches.l3,
-          .devices = {"cpu"}};
+          .devices = api::device_names()};
 }
 
 }  // namespace pitchwise

@@ -70,6 +70,22 @@ plan::Region lower_pair(const View& from, const View& to) {
 
 plan::Region lower(const Copy& ends) { return lower_pair(ends.from, ends.to); }
 
-plan::Region lower_destination(const View& to) { return lower_pair(to, to); }
+plan::Region lower_fill(const View& to, const void* value, std::size_t size) {
+  if (value == nullptr) fail(ErrorCode::invalid_value, "value is null");
+  if (size != to.element_size()) {
+    fail(ErrorCode::invalid_value, "value has {} bytes, but to has {}-byte elements", size,
+         to.element_size());
+  }
+  return lower_pair(to, to);
+}
+
+plan::Bounds bounds_of(const View& view) {
+  plan::Region region(plan::address_of(view.data()), 0, view.element_size());
+  for (std::size_t axis = 0; axis < view.rank(); ++axis) {
+    if (view.shape()[axis] == 0) return {0, 0};
+    region.push({view.shape()[axis], view.strides()[axis], 0});
+  }
+  return region.ref().bounds(plan::Side::source);
+}
 
 }  // namespace pitchwise::api

@@ -15,7 +15,10 @@ namespace pitchwise::api {
 plan::Region lower(const Copy& ends);
 
 /// The same for a fill; the source mirrors the destination.
-plan::Region lower_destination(const View& to);
+plan::Region lower_fill(const View& to, const void* value, std::size_t size);
+
+/// From a view's first byte to past its last; equal for an empty view.
+plan::Bounds bounds_of(const View& view);
 
 /// As "(1080, 1920)".
 template <class T>

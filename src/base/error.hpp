@@ -12,15 +12,20 @@ namespace pitchwise::base {
 
 [[noreturn]] void throw_formatted(ErrorCode code, fmt::string_view format, fmt::format_args args);
 
+template <class Format>
+fmt::string_view text_of(const Format& format) {
+#if FMT_VERSION >= 100000
+  return format.get();
+#else
+  return format;
+#endif
+}
+
 /// Out of line and by value, so that a check costs its caller one branch.
 template <class... Args>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorCode code, fmt::format_string<Args...> format,
                                                  Args... args) {
-#if FMT_VERSION >= 100000
-  throw_formatted(code, format.get(), fmt::make_format_args(args...));
-#else
-  throw_formatted(code, format, fmt::make_format_args(args...));
-#endif
+  throw_formatted(code, text_of(format), fmt::make_format_args(args...));
 }
 
 /// Throws `error` again with "entry N: " in front.

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "base/checked.hpp"
 #include "base/error.hpp"
 
 namespace pitchwise::base {
@@ -22,6 +23,20 @@ std::optional<std::size_t> count_setting(const char* name, std::size_t most) {
     fail(ErrorCode::invalid_value, "{} is \"{}\", not a number from 1 to {}", name, text, most);
   }
   return value;
+}
+
+std::optional<std::size_t> size_setting(const char* name) {
+  const char* text = std::getenv(name);
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  std::string_view digits = text;
+  const std::size_t power = std::string_view("KMGT").find(digits.back()) + 1;
+  if (power > 0) digits.remove_suffix(1);
+  const Checked bytes = Checked(parse_count(digits).value_or(0)) * (std::size_t{1} << (10 * power));
+  if (!bytes.fits() || bytes.value() == 0) {
+    fail(ErrorCode::invalid_value, "{} is \"{}\", not a size such as 65536, 512M or 8G", name,
+         text);
+  }
+  return bytes.value();
 }
 
 }  // namespace pitchwise::base

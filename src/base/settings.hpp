@@ -14,4 +14,7 @@ std::optional<std::size_t> parse_count(std::string_view text);
 /// Throws Error for any other value.
 std::optional<std::size_t> count_setting(const char* name, std::size_t most);
 
+/// The same for a number of bytes, which may end in K, M, G or T for powers of 1024.
+std::optional<std::size_t> size_setting(const char* name);
+
 }  // namespace pitchwise::base

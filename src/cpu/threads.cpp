@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include <atomic>
-#include <chrono>
 #include <csignal>
 #include <deque>
 #include <memory>
@@ -18,18 +17,7 @@ namespace pitchwise::cpu {
 namespace {
 
 // Waking a sleeping thread takes tens of microseconds, so threads poll for about as long first.
-template <class Condition>
-bool spin_until(const Condition& met) {
-  if (met()) return true;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
-  do {
-    for (int i = 0; i < 16; ++i) {
-      if (met()) return true;
-      hwy::Pause();
-    }
-  } while (std::chrono::steady_clock::now() < deadline);
-  return false;
-}
+constexpr std::chrono::microseconds polling_time{100};
 
 // Each thread starts on its own run of tasks, so a repeated copy finds its lines in the same core's
 // cache, and then takes from the others. The caller never waits for a worker that has not begun.
@@ -53,7 +41,7 @@ class Pool {
     }
     work(0);
     state_ -= open;
-    while (!spin_until([&] { return state_.load(std::memory_order_acquire) == 0; })) {
+    while (!spin_until(polling_time, [&] { return state_.load(std::memory_order_acquire) == 0; })) {
       std::this_thread::yield();
     }
     in_use_.store(false, std::memory_order_release);
@@ -71,32 +59,22 @@ class Pool {
   static constexpr unsigned open = 1U << 31;
 
   void grow(std::size_t threads) noexcept {
-    if (seats_.size() >= threads) return;
-    // Workers inherit this mask, so the program's signals never land on them. Faults are left
-    // open: a handler may be there to mend them.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
     std::size_t staffed = seats_.size();
     try {
       for (; staffed < threads; ++staffed) {
-        std::thread(&Pool::serve, this, std::ref(seats_.emplace_back()), staffed).detach();
+        start_thread("pitchwise",
+                     [this, &seat = seats_.emplace_back(), staffed] { serve(seat, staffed); });
       }
     } catch (const std::exception&) {
       // The system has no more threads to give; the copy runs on those there are.
       if (seats_.size() > staffed) seats_.pop_back();
     }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   }
 
   [[noreturn]] void serve(Seat& seat, std::size_t index) {
-    pthread_setname_np(pthread_self(), "pitchwise");
-    adopt_process_affinity();
     for (unsigned answered = 0;;) {
-      if (!spin_until([&] { return seat.calls != answered; })) seat.calls.wait(answered);
+      if (!spin_until(polling_time, [&] { return seat.calls != answered; }))
+        seat.calls.wait(answered);
       answered = seat.calls;
       if (!join()) continue;
       if (index < threads_) work(index);
@@ -171,6 +149,28 @@ void set_thread_count(std::size_t count) {
   default_count = 0;
   chosen_count = count;
 }
+
+void start_thread(const char* name, std::function<void()> body) {
+  // The thread inherits this mask. Faults are left open: a handler may be there to mend them.
+  struct Masked {
+    sigset_t previous{};
+    Masked() {
+      sigset_t blocked;
+      sigfillset(&blocked);
+      sigdelset(&blocked, SIGSEGV);
+      sigdelset(&blocked, SIGBUS);
+      pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    }
+    ~Masked() { pthread_sigmask(SIG_SETMASK, &previous, nullptr); }
+  } const masked;
+  std::thread([name, run = std::move(body)] {
+    pthread_setname_np(pthread_self(), name);
+    adopt_process_affinity();
+    run();
+  }).detach();
+}
+
+void relax() { hwy::Pause(); }
 
 void run_tasks(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task) {
   if (threads > 1 && pool().try_run(tasks, threads, task)) return;

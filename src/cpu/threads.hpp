@@ -1,7 +1,9 @@
 // The threads that share large copies. Safe to use from many threads and in a forked child.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <functional>
 
 #include "base/function_ref.hpp"
 
@@ -17,5 +19,26 @@ void set_thread_count(std::size_t count);
 /// when all have returned. A task must not throw. The workers serve one caller at a time; any
 /// other runs its tasks by itself.
 void run_tasks(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task);
+
+/// Starts a detached thread that takes none of the program's signals and may run on all of its
+/// CPUs. Throws std::system_error if the system has none to give.
+void start_thread(const char* name, std::function<void()> body);
+
+/// Tells the CPU that this thread is spinning.
+void relax();
+
+/// Polls for up to `limit`, and tells whether the condition was met.
+template <class Condition>
+bool spin_until(std::chrono::microseconds limit, const Condition& met) {
+  if (met()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  do {
+    for (int i = 0; i < 16; ++i) {
+      if (met()) return true;
+      relax();
+    }
+  } while (std::chrono::steady_clock::now() < deadline);
+  return false;
+}
 
 }  // namespace pitchwise::cpu

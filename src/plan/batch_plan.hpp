@@ -30,9 +30,9 @@ bool writes_a_source(const BatchPlan& plan, Shift shift);
 [[noreturn]] void refuse_collision(const RegionList& entries);
 
 /// Plans the folded regions entry(0) to entry(count - 1), each of which is valid by itself.
-/// Throws Error, naming the entry, if `entry` does or if two of them write the same byte.
+/// Nothing if two of them write the same byte. If `entry` throws Error, the entry is named.
 template <class Entry>
-BatchPlan plan_batch(std::size_t count, const Entry& entry) {
+std::optional<BatchPlan> try_plan_batch(std::size_t count, const Entry& entry) {
   check_entry_count(count);
   RegionList regions;
   regions.reserve(count);
@@ -53,13 +53,19 @@ BatchPlan plan_batch(std::size_t count, const Entry& entry) {
   if (survey.any_strided) join_interleaved(regions);
   const bool ordered = survey.any_strided && order_tiles(regions, survey);
   const Hazards hazards = find_hazards(regions, survey);
-  if (hazards.collision) {
-    // Joining has lost the entries' numbers.
-    regions.clear();
-    for (index = 0; index < count; ++index) regions.push_back(entry(index));
-    refuse_collision(regions);
-  }
-  return {std::move(regions), survey, hazards.writes_a_source, ordered};
+  if (hazards.collision) return std::nullopt;
+  return BatchPlan{std::move(regions), survey, hazards.writes_a_source, ordered};
+}
+
+/// The same, but throws Error, naming the entries, if two of them write the same byte.
+template <class Entry>
+BatchPlan plan_batch(std::size_t count, const Entry& entry) {
+  if (auto planned = try_plan_batch(count, entry)) return std::move(*planned);
+  // Joining has lost the entries' numbers.
+  RegionList entries;
+  entries.reserve(count);
+  for (std::size_t index = 0; index < count; ++index) entries.push_back(entry(index));
+  refuse_collision(entries);
 }
 
 }  // namespace pitchwise::plan

@@ -30,7 +30,7 @@ LD_LIBRARY_PATH=$libdir "$work/descriptors"
 
 if nm -DC --defined-only "$libdir/libpitchwise.so" |
   grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|$|::)' ||
-  nm -DC --defined-only "$libdir/libpitchwise.so" | grep -E ' pitchwise::(base|plan|cpu|api)::'; then
+  nm -DC --defined-only "$libdir/libpitchwise.so" | grep -E ' pitchwise::(base|plan|cpu|runtime|soft|api|abi)::'; then
   echo "the library exports these names, which are not public" >&2
   exit 1
 fi

@@ -1,0 +1,97 @@
+#include "environment.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <sstream>
+
+#include "shape_flags.hpp"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* redirect_library = "libpitchwise_redirect.so";
+
+fs::path drop_in_folder() {
+  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  // Installed, or in the build tree.
+  for (const char* libraries : {PITCHWISE_LIB_FROM_BIN, "../lib"}) {
+    const fs::path folder = (programs / libraries / "pitchwise").lexically_normal();
+    if (!fs::exists(folder / redirect_library)) continue;
+    if (folder.string().find_first_of(":;\n") != std::string::npos) {
+      throw std::runtime_error(fmt::format(
+          "the loader cannot take a folder with ':' or ';' in its name: {}", folder.string()));
+    }
+    return folder;
+  }
+  throw std::runtime_error(
+      fmt::format("the drop-in libraries are missing from {}",
+                  (programs / PITCHWISE_LIB_FROM_BIN / "pitchwise").lexically_normal().string()));
+}
+
+// Puts `first` before a list's other entries. What an outer `run` or `env` put there is dropped.
+Variable in_front(const char* name, const std::string& first, const fs::path& folder) {
+  std::string value = first;
+  const char* old = std::getenv(name);
+  if (old == nullptr || *old == '\0') return {name, value};
+  std::istringstream entries(old);
+  for (std::string entry; std::getline(entries, entry, ':');) {
+    if (!(entry + "/").starts_with(folder.string() + "/")) value += ":" + entry;
+  }
+  return {name, value};
+}
+
+}  // namespace
+
+DeviceFlags::DeviceFlags(CLI::App& command) {
+  command.add_option("--devices", devices_, "How many devices there are (default 1)")
+      ->transform(in_range(1, 64))
+      ->type_name("N");
+  command.add_option("--memory", memory_, "The memory of each, such as 512M (default 8G)")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(in_range(1, std::size_t{1} << 56).description(""))
+      ->type_name("SIZE");
+  command
+      .add_option("--rocm", rocm_,
+                  "The ROCm that builds, and programs that name no version, find (default 7)")
+      ->transform(in_range(5, 7))
+      ->type_name("5|6|7");
+  command.add_flag("--verbose", verbose_, "Explain each refused call on standard error");
+}
+
+std::vector<Variable> DeviceFlags::environment(bool for_building) const {
+  const fs::path folder = drop_in_folder();
+  const char* inherited = std::getenv("PITCHWISE_ROCM");
+  std::string rocm = inherited != nullptr && *inherited != '\0' ? inherited : "7";
+  if (rocm_) rocm = std::to_string(*rocm_);
+  if (rocm != "5" && rocm != "6" && rocm != "7") {
+    throw std::runtime_error(fmt::format("PITCHWISE_ROCM is \"{}\", not 5, 6 or 7", rocm));
+  }
+  const fs::path root = folder / ("rocm-" + rocm);
+  const std::string libraries = folder.string() + ":" + (root / "lib").string();
+  std::vector<Variable> variables{in_front("LD_AUDIT", folder / redirect_library, folder),
+                                  in_front("LD_LIBRARY_PATH", libraries, folder),
+                                  {"PITCHWISE_ROCM", rocm}};
+  if (devices_) variables.push_back({"PITCHWISE_DEVICES", std::to_string(*devices_)});
+  if (memory_) variables.push_back({"PITCHWISE_DEVICE_MEMORY", std::to_string(*memory_)});
+  if (verbose_) variables.push_back({"PITCHWISE_VERBOSE", "1"});
+  if (for_building || rocm_) {
+    variables.push_back(in_front("LIBRARY_PATH", libraries, folder));
+    variables.push_back(in_front("PATH", root / "bin", folder));
+    variables.push_back({"HIP_PATH", root});
+    variables.push_back({"ROCM_PATH", root});
+  }
+  return variables;
+}
+
+std::string for_shell(const Variable& variable) {
+  std::string quoted;
+  for (const char character : variable.value) {
+    character == '\'' ? quoted += R"('\'')" : quoted += character;
+  }
+  return fmt::format("export {}='{}'", variable.name, quoted);
+}
+
+}  // namespace cli

@@ -1,0 +1,38 @@
+// The environment variables that put a program on the drop-ins. `run` sets them; `env` prints them.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+struct Variable {
+  std::string name;
+  std::string value;
+};
+
+class DeviceFlags {
+ public:
+  explicit DeviceFlags(CLI::App& command);
+
+  static bool takes_value(std::string_view flag) {
+    return flag == "--devices" || flag == "--memory" || flag == "--rocm";
+  }
+
+  /// With `for_building`, or with --rocm, also what a build needs to find the libraries.
+  /// Throws if the drop-ins are not where this command expects them.
+  [[nodiscard]] std::vector<Variable> environment(bool for_building) const;
+
+ private:
+  std::optional<std::size_t> devices_;
+  std::optional<std::size_t> memory_;
+  std::optional<std::size_t> rocm_;
+  bool verbose_ = false;
+};
+
+/// `export NAME='value'`
+std::string for_shell(const Variable& variable);
+
+}  // namespace cli

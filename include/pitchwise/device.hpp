@@ -1,0 +1,55 @@
+// Devices: memory, and streams that work on it while the host goes on.
+//
+// Device, Stream, Event and Graph are shared handles, which any thread may use. Members throw Error
+// and then have changed nothing.
+#pragma once
+
+#include <cstddef>
+#include <pitchwise/buffer.hpp>
+#include <pitchwise/export.hpp>
+#include <pitchwise/stream.hpp>
+#include <string>
+#include <string_view>
+
+namespace pitchwise {
+
+class PITCHWISE_API Device {
+ public:
+  /// "cpu" is the first software device, as is "cpu:0"; info() lists them all.
+  static Device open(std::string_view name);
+
+  [[nodiscard]] std::string name() const;
+  /// In bytes. Device memory and arrays count.
+  [[nodiscard]] std::size_t memory_size() const;
+  [[nodiscard]] std::size_t memory_free() const;
+
+  template <class T>
+  [[nodiscard]] Buffer allocate(const Shape& shape, const BufferOptions& options = {}) const {
+    return Buffer::of<T>(shape, allocate_bytes(sizeof(T), shape, options));
+  }
+  /// Elements whose size is known only at run time.
+  [[nodiscard]] Buffer allocate(std::size_t element_size, const Shape& shape,
+                                const BufferOptions& options = {}) const;
+
+  /// Registers the caller's memory, from a view's first byte to its last. Dropping the result waits
+  /// for queued work; what is blocked and would still touch the memory fails.
+  [[nodiscard]] Buffer pin(const View& memory, std::string label = {}) const;
+
+  /// A new stream, unordered with all others.
+  [[nodiscard]] Stream stream() const;
+
+  /// Waits for all of this device's streams, and throws what their work has thrown.
+  void wait() const;
+
+ private:
+  friend class Graph;
+  struct State;
+
+  explicit Device(const State& state) : state_(&state) {}
+  [[nodiscard]] detail::Allocated allocate_bytes(std::size_t element_size, const Shape& shape,
+                                                 const BufferOptions& options) const;
+
+  const State* state_;
+};
+
+}  // namespace pitchwise

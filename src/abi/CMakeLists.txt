@@ -1,0 +1,89 @@
+# The drop-ins, in a folder of their own so that installing never shadows a real driver:
+#   libpitchwise_driver.so    all their code and state, so a process that loads two has one device
+#   libcuda.so.1, libamdhip64.so.N, libhiprtc.so.N    only exports, made from the entry lists
+#   libpitchwise_redirect.so  makes the loader pick them
+#   rocm-N/                   looks like an installation of ROCm to a build script
+set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise)
+set(destination ${CMAKE_INSTALL_LIBDIR}/pitchwise)
+set(hip_version_5 5.7.31921)
+set(hip_version_6 6.4.43484)
+set(hip_version_7 7.2.53211)
+add_custom_target(pitchwise_drop_ins)
+
+function(pitchwise_private_library target name)
+  cmake_parse_arguments(PARSE_ARGV 2 library "" "VERSION;EXPORTS" "SOURCES;USES")
+  add_library(${target} SHARED ${library_SOURCES})
+  target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${target} PRIVATE ${library_USES})
+  # The second path serves the links in rocm-N/lib.
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} SUFFIX .so${library_VERSION} LIBRARY_OUTPUT_DIRECTORY ${folder}
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../..")
+  if(library_EXPORTS)
+    # Threads outlive dlclose(); and each HIP version must find its own functions.
+    target_link_options(${target} PRIVATE
+      LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--version-script=${library_EXPORTS})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${library_EXPORTS})
+  endif()
+  add_dependencies(pitchwise_drop_ins ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION ${destination})
+endfunction()
+
+function(pitchwise_link_to target link)
+  get_filename_component(parent ${link} DIRECTORY)
+  file(MAKE_DIRECTORY ${folder}/${parent})
+  file(CREATE_LINK ${target} ${folder}/${link} SYMBOLIC)
+endfunction()
+
+set(common arrays attributes call capture contexts descriptors devices error_names graphs linear
+           memory nodes pointers pools state streams transfers words)
+list(TRANSFORM common REPLACE "(.+)" "common/\\1.cpp")
+pitchwise_private_library(pitchwise_driver pitchwise_driver
+  SOURCES ${common} cuda/addresses.cpp cuda/calls.cpp
+          hip/devices.cpp hip/memory.cpp hip/support.cpp hip/transfers.cpp
+  USES pitchwise_api EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
+pitchwise_export_internals(pitchwise_driver)
+
+pitchwise_private_library(pitchwise_cuda cuda VERSION .1 SOURCES cuda/library.cpp
+  USES pitchwise_driver fmt::fmt EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
+pitchwise_link_to(libcuda.so.1 libcuda.so)
+install(FILES ${folder}/libcuda.so DESTINATION ${destination})
+
+foreach(rocm IN ITEMS 5 6 7)
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/hip${rocm}.map)
+  add_custom_command(OUTPUT ${exports}
+    COMMAND ${CMAKE_CXX_COMPILER} -E -P -x c++ -DPITCHWISE_ROCM=${rocm}
+            ${CMAKE_CURRENT_SOURCE_DIR}/hip/exports.map.in -o ${exports}
+    DEPENDS hip/exports.map.in hip/entries.def hip/compiler_entries.def)
+  pitchwise_private_library(pitchwise_hip${rocm} amdhip64 VERSION .${rocm}
+    SOURCES hip/library.cpp ${exports} USES pitchwise_driver fmt::fmt EXPORTS ${exports})
+  target_compile_definitions(pitchwise_hip${rocm} PRIVATE PITCHWISE_ROCM=${rocm})
+  pitchwise_private_library(pitchwise_hiprtc${rocm} hiprtc VERSION .${rocm}
+    SOURCES $<TARGET_OBJECTS:pitchwise_hiprtc> USES pitchwise_driver
+    EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/hip/compiler_exports.map)
+
+  set(hip_version ${hip_version_${rocm}})
+  string(REPLACE . ";" parts ${hip_version})
+  list(POP_FRONT parts major minor patch)
+  math(EXPR number "${major} * 10000000 + ${minor} * 100000 + ${patch}")
+  list(APPEND version_numbers ${number})
+  foreach(name IN ITEMS amdhip64 hiprtc)
+    pitchwise_link_to(../../lib${name}.so.${rocm} rocm-${rocm}/lib/lib${name}.so)
+  endforeach()
+  configure_file(hip/hipconfig.in ${folder}/rocm-${rocm}/bin/hipconfig @ONLY)
+  configure_file(hip/hip_runtime_api.h.in ${folder}/rocm-${rocm}/include/hip/hip_runtime_api.h)
+  install(DIRECTORY ${folder}/rocm-${rocm} DESTINATION ${destination} USE_SOURCE_PERMISSIONS)
+endforeach()
+list(JOIN version_numbers , version_numbers)
+set_source_files_properties(hip/devices.cpp PROPERTIES
+  COMPILE_DEFINITIONS PITCHWISE_HIP_VERSIONS=${version_numbers})
+
+add_library(pitchwise_hiprtc OBJECT hip/compiler_library.cpp)
+target_link_libraries(pitchwise_hiprtc PRIVATE pitchwise_base)
+
+pitchwise_private_library(pitchwise_redirect pitchwise_redirect SOURCES loader/redirect.cpp
+  USES ${CMAKE_DL_LIBS})
+# It runs in a namespace of its own, where a sanitizer's runtime cannot.
+target_compile_options(pitchwise_redirect PRIVATE -fno-exceptions -fno-sanitize=all)
+target_link_options(pitchwise_redirect PRIVATE -fno-sanitize=all)
+set_target_properties(pitchwise_redirect PROPERTIES LINKER_LANGUAGE C)

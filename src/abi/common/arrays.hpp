@@ -1,0 +1,38 @@
+// 1D, 2D, 3D and layered arrays.
+#pragma once
+
+#include "abi/common/call.hpp"
+#include "abi/common/types.hpp"
+#include "runtime/array.hpp"
+
+namespace pitchwise::abi {
+
+/// The formats that both vendors have.
+struct Format {
+  enum Kind : int { signed_integer, unsigned_integer, floating };  // hipChannelFormatKind
+
+  unsigned number;
+  int bits;
+  Kind kind;
+};
+inline constexpr std::array<Format, 8> formats{{{1, 8, Format::unsigned_integer},
+                                                {2, 16, Format::unsigned_integer},
+                                                {3, 32, Format::unsigned_integer},
+                                                {8, 8, Format::signed_integer},
+                                                {9, 16, Format::signed_integer},
+                                                {10, 32, Format::signed_integer},
+                                                {16, 16, Format::floating},
+                                                {32, 32, Format::floating}}};
+
+/// In the current context. It has no handle yet.
+std::shared_ptr<runtime::Array> make_array(const Array3dDescriptor& descriptor);
+Array3dDescriptor as_3d(const ArrayDescriptor& descriptor);
+
+std::shared_ptr<runtime::Array> array_for(Handle handle,
+                                          Status if_unknown = Status::invalid_handle);
+
+void destroy_array(Handle array);
+void get_array_descriptor(ArrayDescriptor* descriptor, Handle array);
+void get_array_3d_descriptor(Array3dDescriptor* descriptor, Handle array);
+
+}  // namespace pitchwise::abi

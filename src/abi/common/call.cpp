@@ -1,0 +1,141 @@
+#include "abi/common/call.hpp"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+#include <pthread.h>
+
+#include <cstdio>
+#include <set>
+#include <utility>
+
+#include "abi/common/error_names.hpp"
+#include "api/devices.hpp"
+#include "runtime/lock.hpp"
+
+namespace pitchwise::abi {
+namespace {
+
+constinit thread_local const Entry* running_entry = nullptr;
+constinit thread_local LastResults results;
+
+// Under the runtime's lock.
+bool devices_in_use = false;
+bool cuda_initialized = false;
+bool forked = false;
+
+// Neither vendor's driver can be used on both sides of a fork.
+[[gnu::constructor]] void watch_for_forks() {
+  pthread_atfork(nullptr, nullptr, [] { forked = devices_in_use; });
+}
+
+void say(const std::string& message) {
+  std::fputs(fmt::format("pitchwise: {}\n", message).c_str(), stderr);
+}
+
+void open_devices() {
+  if (forked) {
+    refuse(Status::not_initialized, "the process was forked after its parent had used the driver");
+  }
+  if (devices_in_use) return;
+  try {
+    api::devices();
+  } catch (const Error& error) {
+    say_once("settings", error.what());
+    throw;
+  }
+  devices_in_use = true;
+}
+
+void check_ready(const Entry& entry) {
+  if (entry.manner == Manner::early) return;
+  if (entry.abi == Abi::cuda && !cuda_initialized) {
+    refuse(Status::not_initialized, "cuInit has not been called");
+  }
+  open_devices();
+}
+
+Status explained(const Entry& entry, Status status, const char* reason) {
+  static const bool verbose = [] {
+    const char* setting = std::getenv("PITCHWISE_VERBOSE");
+    return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
+  }();
+  const auto message = [&] {
+    return fmt::format("{}: {} ({})", entry.name, reason,
+                       find_error(entry.abi, static_cast<int>(status))->name);
+  };
+  if (status == Status::not_supported) {
+    say_once(entry.name, message());
+  } else if (verbose) {
+    say(message());
+  }
+  return status;
+}
+
+// Entries nest if the destructor of a host function calls one.
+class Running {
+ public:
+  explicit Running(const Entry& entry) : outer_(std::exchange(running_entry, &entry)) {}
+  ~Running() { running_entry = outer_; }
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+
+ private:
+  const Entry* outer_;
+};
+
+}  // namespace
+
+int run_entry(const Entry& entry, base::FunctionRef<Status&> body) {
+  Status status = Status::success;
+  try {
+    const runtime::Lock lock;
+    const Running running(entry);
+    check_ready(entry);
+    body(status);
+  } catch (const Error& error) {
+    status = explained(entry, runtime::status_of(error), error.what());
+  } catch (const std::bad_alloc&) {
+    status = Status::out_of_memory;
+  } catch (const std::exception& error) {
+    status = explained(entry, Status::unknown, error.what());
+  } catch (const __cxxabiv1::__forced_unwind&) {
+    throw;  // the thread is being cancelled
+  } catch (...) {
+    status = explained(entry, Status::unknown, "a host function threw an exception");
+  }
+  if (entry.abi != Abi::cuda) {
+    results.result = status;
+    if (status != Status::success && status != Status::not_ready) results.error = status;
+  }
+  return static_cast<int>(status);
+}
+
+int run_unsupported(const Entry& entry) {
+  return run_entry(entry, [](Status&) {
+    refuse(Status::not_supported, "the software device does not support this call");
+  });
+}
+
+const Entry& current_entry() { return *running_entry; }
+
+void say_once(const std::string& key, const std::string& message) {
+  const runtime::Lock lock;
+  static auto* const said = new std::set<std::string>;
+  if (said->insert(key).second) say(message);
+}
+
+void check_flags(std::uint64_t flags, std::uint64_t known) {
+  if ((flags & ~known) != 0) {
+    refuse(Status::invalid_value, "flags ({:#x}) has unknown bits ({:#x})", flags, flags & ~known);
+  }
+}
+
+void init(unsigned flags) {
+  check_flags(flags, 0);
+  open_devices();
+  cuda_initialized |= !is_hip();
+}
+
+LastResults& last_results() { return results; }
+
+}  // namespace pitchwise::abi

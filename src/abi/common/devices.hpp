@@ -1,0 +1,61 @@
+// What the drop-ins tell of their devices.
+#pragma once
+
+#include <optional>
+
+#include "abi/common/call.hpp"
+#include "abi/common/types.hpp"
+#include "runtime/device.hpp"
+
+namespace pitchwise::abi {
+
+/// A device in round numbers, of compute capability 8.0.
+namespace limits {
+inline constexpr const char* name = "Pitchwise software device";
+inline constexpr int major = 8;
+inline constexpr int minor = 0;
+inline constexpr int warp = 32;
+inline constexpr int block_threads = 1024;
+inline constexpr std::array block{1024, 1024, 64};
+inline constexpr std::array grid{0x7fffffff, 65535, 65535};
+inline constexpr int processor_threads = 2048;
+inline constexpr int processor_blocks = 32;
+inline constexpr int registers = 65536;
+inline constexpr int shared_bytes = 48 << 10;
+inline constexpr int processor_shared_bytes = 96 << 10;
+inline constexpr int constant_bytes = 64 << 10;
+inline constexpr int kilohertz = 1'000'000;
+inline constexpr int bus_bits = 256;
+inline constexpr int copy_engines = 2;
+inline constexpr int alignment = 512;
+inline constexpr int pitch_alignment = 32;
+inline constexpr int pitch = static_cast<int>(runtime::max_pitch);
+/// Elements along each axis of an array.
+inline constexpr int array_1d = 1 << 17;
+inline constexpr std::array array_2d{1 << 17, 1 << 16};
+inline constexpr int array_3d = 1 << 14;
+inline constexpr int array_layered = 1 << 15;
+inline constexpr int array_layers = 2048;
+}  // namespace limits
+
+/// Throws Error if there is no such device.
+runtime::Device& device_at(int ordinal);
+int processor_count();
+int l2_bytes();
+inline int pci_bus_of(int ordinal) { return ordinal + 1; }
+
+/// By the calling vendor's number. Features that the device lacks are 0.
+void get_attribute(int* value, int attribute, int device);
+
+void get_device_count(int* count);
+void get_device(int* device, int ordinal);
+void get_device_name(char* name, int length, int device);
+void get_device_uuid(Uuid* uuid, int device);
+void get_total_memory(std::size_t* bytes, int device);
+void get_compute_capability(int* major, int* minor, int device);
+void get_pci_bus_id(char* text, int length, int device);
+void get_by_pci_bus_id(int* device, const char* text);
+void can_access_peer(int* can, int device, int peer);
+void get_peer_attribute(int* value, int attribute, int source, int destination);
+
+}  // namespace pitchwise::abi

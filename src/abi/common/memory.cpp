@@ -1,0 +1,201 @@
+#include "abi/common/memory.hpp"
+
+#include "abi/common/devices.hpp"
+#include "runtime/memory.hpp"
+#include "runtime/operands.hpp"
+
+namespace pitchwise::abi {
+namespace {
+
+using runtime::Kind;
+
+void free_allocation(Address pointer, std::initializer_list<Kind> kinds) {
+  if (pointer == 0) return;
+  const auto allocation = allocation_from(pointer, kinds);
+  runtime::check_unsafe_call();
+  wait_before_freeing(*allocation);
+  runtime::release(allocation);
+}
+
+void check_managed(Address pointer, std::size_t size) {
+  if (size == 0 || !plan::fits_after(pointer, size)) {
+    refuse(Status::invalid_value, "{} bytes at {:#x} are no range of memory", size, pointer);
+  }
+  runtime::Operands operands;
+  operands.bind_span(plan::Side::source, runtime::Claim::device, pointer, size);
+  const runtime::Allocation& allocation = *operands[plan::Side::source];
+  if (allocation.kind != Kind::managed) {
+    refuse(Status::invalid_value, "{} is not managed memory", describe(allocation));
+  }
+}
+
+void check_location(Location location) {
+  if (location.type == Location::device) device_at(location.id);
+  if (location.type == Location::none || location.type > Location::host_numa_current) {
+    refuse(Status::invalid_value, "location type {} is unknown", location.type);
+  }
+}
+
+Location location_of(int device) {
+  constexpr int cpu = -1;
+  return device == cpu ? Location{Location::host, 0} : Location{Location::device, device};
+}
+
+}  // namespace
+
+Address allocate(Kind kind, std::size_t size, unsigned flags) {
+  const auto& context = live_context();
+  runtime::check_unsafe_call();
+  if (size == 0) return 0;
+  return runtime::allocate({.kind = kind,
+                            .size = size,
+                            .device = &context->device,
+                            .context = context.get(),
+                            .flags = flags})
+      ->start;
+}
+
+Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows) {
+  const std::size_t unit = is_hip() ? 256 : runtime::pitch_alignment;
+  const std::size_t rounded = base::ceil_div(std::min(width, base::max_bytes), unit) * unit;
+  const base::Checked size = rows * rounded;
+  if (!size.fits()) {
+    refuse(Status::out_of_memory, "so many rows of {} bytes overflow the address space", width);
+  }
+  const Address start = allocate(Kind::device, size.value());
+  pitch = start == 0 ? 0 : rounded;
+  return start;
+}
+
+void wait_before_freeing(const runtime::Allocation& allocation) {
+  if (allocation.pool && !is_hip()) return;
+  const runtime::Device* device = allocation.device;
+  const auto work = runtime::unfinished_work(
+      [&](const runtime::Stream& stream) { return &stream.context()->device == device; });
+  runtime::await(work, is_hip() ? runtime::Patience::unlimited : runtime::Patience::unless_blocked);
+}
+
+std::shared_ptr<runtime::Allocation> allocation_from(Address start,
+                                                     std::initializer_list<Kind> kinds,
+                                                     Status otherwise) {
+  auto allocation = runtime::allocation_at(start);
+  if (!allocation)
+    refuse(otherwise, "nothing is allocated or registered at {:#x}, or no longer", start);
+  if (allocation->start != start) {
+    refuse(Status::invalid_value, "{:#x} lies {} bytes into {}", start, start - allocation->start,
+           describe(*allocation));
+  }
+  if (std::ranges::find(kinds, allocation->kind) == kinds.end()) {
+    refuse(otherwise, "{} is not of a kind that this call takes", describe(*allocation));
+  }
+  return allocation;
+}
+
+void allocate_device(Address* pointer, std::size_t size) {
+  required(pointer, "the output");
+  if (size == 0 && !is_hip()) refuse(Status::invalid_value, "the size is 0");
+  *pointer = allocate(Kind::device, size);
+}
+
+void allocate_pitched(Address* pointer, std::size_t* pitch, std::size_t width, std::size_t height,
+                      unsigned element_size) {
+  required(pointer, "the output");
+  required(pitch, "pitch");
+  if (width == 0 || height == 0 || (element_size != 4 && element_size != 8 && element_size != 16)) {
+    refuse(Status::invalid_value,
+           "width ({}) and height ({}) must not be 0, and the element size ({}) must be 4, 8 or 16",
+           width, height, element_size);
+  }
+  *pointer = allocate_rows(*pitch, width, height);
+}
+
+void allocate_managed(Address* pointer, std::size_t size, unsigned flags) {
+  required(pointer, "the output");
+  if (size == 0 || (flags != 1 && flags != 2)) {
+    refuse(Status::invalid_value,
+           "the size ({}) must not be 0, and flags ({:#x}) must be global (1) or host (2)", size,
+           flags);
+  }
+  *pointer = allocate(Kind::managed, size, flags);
+}
+
+void allocate_pinned(Address* pointer, std::size_t size, unsigned flags) {
+  required(pointer, "the output");
+  check_flags(flags, is_hip() ? 0xf0000007 : 7);
+  if (flags >> 30 == 3) refuse(Status::invalid_value, "flags ({:#x}) is coherent and not", flags);
+  *pointer = allocate(Kind::pinned, size, flags);
+}
+
+void allocate_pinned_plainly(Address* pointer, std::size_t size) {
+  allocate_pinned(pointer, size, 0);
+}
+
+void free_device(Address pointer) {
+  if (is_hip()) return free_allocation(pointer, {Kind::device, Kind::managed, Kind::pinned});
+  free_allocation(pointer, {Kind::device, Kind::managed});
+}
+
+void free_pinned(Address pointer) { free_allocation(pointer, {Kind::pinned}); }
+
+void register_host(Address pointer, std::size_t size, unsigned flags) {
+  check_flags(flags, current_entry().abi == Abi::hip7 ? 0x8000000f : 0xf);
+  const auto& context = live_context();
+  runtime::check_unsafe_call();
+  runtime::register_range(
+      pointer,
+      {.size = size, .device = &context->device, .context = context.get(), .flags = flags});
+}
+
+void unregister_host(Address pointer) {
+  if (pointer == 0) refuse(Status::invalid_value, "the pointer is null");
+  const auto allocation = allocation_from(pointer, {Kind::registered}, Status::not_registered);
+  runtime::check_unsafe_call();
+  wait_before_freeing(*allocation);
+  runtime::release(allocation);
+}
+
+void get_memory_info(std::size_t* free, std::size_t* total) {
+  const runtime::Device& device = current_context().device;
+  if (free != nullptr) *free = device.memory_free();
+  if (total != nullptr) *total = device.memory_size();
+}
+
+void prefetch(Address pointer, std::size_t size, Location location, unsigned flags, Handle stream) {
+  stream_for(stream);
+  check_flags(flags, 0);
+  check_managed(pointer, size);
+  check_location(location);
+}
+
+void prefetch_to_device(Address pointer, std::size_t size, int device, Handle stream) {
+  prefetch(pointer, size, location_of(device), 0, stream);
+}
+
+void advise(Address pointer, std::size_t size, int advice, Location location) {
+  check_managed(pointer, size);
+  if ((advice < 1 || advice > 6) && !(is_hip() && (advice == 100 || advice == 101))) {
+    refuse(Status::invalid_value, "advice {} is unknown", advice);
+  }
+  // The others name no place.
+  if (advice == 3 || advice == 5 || advice == 6) check_location(location);
+}
+
+void advise_for_device(Address pointer, std::size_t size, int advice, int device) {
+  advise(pointer, size, advice, location_of(device));
+}
+
+void attach_to_stream(Handle stream, Address pointer, std::size_t size, unsigned flags) {
+  const bool on_legacy = stream_for(stream)->kind() == runtime::Stream::Kind::legacy;
+  const auto allocation = allocation_from(pointer, {Kind::managed});
+  if (size != 0 && size != allocation->size) {
+    refuse(Status::invalid_value, "the length ({}) is neither 0 nor that of the allocation ({})",
+           size, allocation->size);
+  }
+  if (flags != 1 && flags != 2 && (flags != 4 || on_legacy)) {
+    refuse(Status::invalid_value,
+           "flags ({:#x}) is not global (1), host (2) or, off the legacy stream, single (4)",
+           flags);
+  }
+}
+
+}  // namespace pitchwise::abi

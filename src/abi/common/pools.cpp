@@ -1,0 +1,218 @@
+#include "abi/common/pools.hpp"
+
+#include <cstring>
+
+#include "abi/common/devices.hpp"
+#include "abi/common/memory.hpp"
+
+namespace pitchwise::abi {
+namespace {
+
+using runtime::Pool;
+
+enum Attribute : int {
+  first_reuse_switch = 1,
+  last_reuse_switch = 3,
+  release_threshold = 4,
+  reserved_now = 5,
+  reserved_high = 6,
+  used_now = 7,
+  used_high = 8,
+  // CUDA's only.
+  allocation_type = 9,
+  handle_types = 10,
+  location_id = 11,
+  location_type = 12,
+  max_size = 13,
+  decompression = 14,
+};
+
+constexpr unsigned pinned_type = 1;
+constexpr unsigned managed_type = 2;
+constexpr unsigned read_write = 3;
+
+std::shared_ptr<Pool> pool_for(Handle handle) { return look_up(tables().pools, handle, "pool"); }
+
+runtime::Device& device_of(const Location& location, unsigned type = pinned_type) {
+  if (location.type == Location::none || location.type > Location::host_numa_current ||
+      (type != pinned_type && type != managed_type)) {
+    refuse(Status::invalid_value, "location type {} or allocation type {} is unknown",
+           location.type, type);
+  }
+  if (location.type != Location::device || type != pinned_type) {
+    refuse(Status::not_supported, "pools of host or managed memory are not supported");
+  }
+  return device_at(location.id);
+}
+
+void allocate_on(Address* pointer, std::size_t size, std::shared_ptr<Pool> pool, Handle handle) {
+  required(pointer, "the output");
+  const auto stream = stream_for(handle);
+  if (!pool) pool = stream->context()->device.current_pool;
+  *pointer = size == 0 ? 0 : pool->allocate(size, *stream)->start;
+}
+
+bool is_reuse_switch(int attribute) {
+  return attribute >= first_reuse_switch && attribute <= last_reuse_switch;
+}
+
+template <class T>
+T read_as(const void* value) {
+  T result;
+  std::memcpy(&result, value, sizeof(T));
+  return result;
+}
+
+template <class T>
+void write_as(void* out, std::type_identity_t<T> value) {
+  std::memcpy(out, &value, sizeof(T));
+}
+
+}  // namespace
+
+void allocate_in_order(Address* pointer, std::size_t size, Handle stream) {
+  allocate_on(pointer, size, nullptr, stream);
+}
+
+void allocate_from_pool(Address* pointer, std::size_t size, Handle pool, Handle stream) {
+  allocate_on(pointer, size, pool_for(pool), stream);
+}
+
+void free_in_order(Address pointer, Handle stream) {
+  const auto target = stream_for(stream);
+  if (pointer == 0 && !is_hip()) return;
+  runtime::free_in_order(allocation_from(pointer, {runtime::Kind::device}), *target);
+}
+
+void create_pool(Handle* pool, const PoolProperties* properties) {
+  required(pool, "the output");
+  const PoolProperties& wanted = required(properties, "the properties");
+  runtime::Device& device = device_of(wanted.location, wanted.allocType);
+  if (wanted.handleTypes != 0) {
+    refuse(Status::not_supported, "pools cannot be shared with other processes");
+  }
+  const auto made = device.make_pool();
+  made->max_size = wanted.maxSize;
+  *pool = tables().pools.give(made);
+}
+
+void destroy_pool(Handle pool) {
+  const auto found = pool_for(pool);
+  if (!tables().pools.owns(pool)) {
+    refuse(Status::invalid_value, "the pool is a device's default, or has been destroyed");
+  }
+  runtime::Device& device = found->device;
+  if (device.current_pool == found) device.current_pool = device.default_pool;
+  found->release_threshold = 0;
+  tables().pools.remove(pool);
+}
+
+void get_default_pool(Handle* pool, int device) {
+  Handle& out = required(pool, "the output");
+  out = tables().pools.lend(device_at(device).default_pool);
+}
+
+void get_current_pool(Handle* pool, int device) {
+  Handle& out = required(pool, "the output");
+  out = tables().pools.lend(device_at(device).current_pool);
+}
+
+void set_current_pool(int device, Handle pool) {
+  const auto found = pool_for(pool);
+  if (&found->device != &device_at(device)) {
+    refuse(Status::invalid_device, "the pool is of device {}, not {}", found->device.ordinal(),
+           device);
+  }
+  found->device.current_pool = found;
+}
+
+void trim_pool(Handle pool, std::size_t bytes_to_keep) { pool_for(pool)->trim_to(bytes_to_keep); }
+
+void get_pool_attribute(Handle pool, int attribute, void* value) {
+  const auto found = pool_for(pool);
+  required(static_cast<char*>(value), "value");
+  if (is_reuse_switch(attribute)) {
+    return write_as<int>(value, found->reuse[static_cast<std::size_t>(attribute - 1)] ? 1 : 0);
+  }
+  switch (is_hip() && attribute > used_high ? 0 : attribute) {
+    case release_threshold:
+      return write_as<std::uint64_t>(value, found->release_threshold);
+    case reserved_now:
+      return write_as<std::uint64_t>(value, found->reserved.now);
+    case reserved_high:
+      return write_as<std::uint64_t>(value, found->reserved.high);
+    case used_now:
+      return write_as<std::uint64_t>(value, found->used.now);
+    case used_high:
+      return write_as<std::uint64_t>(value, found->used.high);
+    case max_size:
+      return write_as<std::uint64_t>(value, found->max_size);
+    case allocation_type:
+      return write_as<unsigned>(value, pinned_type);
+    case location_type:
+      return write_as<unsigned>(value, Location::device);
+    case location_id:
+      return write_as<int>(value, found->device.ordinal());
+    case handle_types:
+    case decompression:
+      return write_as<int>(value, 0);
+    default:
+      refuse(Status::invalid_value, "pool attribute {} is unknown", attribute);
+  }
+}
+
+void set_pool_attribute(Handle pool, int attribute, const void* value) {
+  const auto found = pool_for(pool);
+  required(static_cast<const char*>(value), "value");
+  if (is_reuse_switch(attribute)) {
+    found->reuse[static_cast<std::size_t>(attribute - 1)] = read_as<int>(value) != 0;
+  } else if (attribute == release_threshold) {
+    found->release_threshold = read_as<std::uint64_t>(value);
+  } else if ((attribute == reserved_high || attribute == used_high) &&
+             read_as<std::uint64_t>(value) == 0) {
+    Pool::Gauge& gauge = attribute == used_high ? found->used : found->reserved;
+    gauge.high = gauge.now;
+  } else {
+    refuse(Status::invalid_value, "pool attribute {} cannot be set, or not to this", attribute);
+  }
+}
+
+void set_pool_access(Handle pool, const AccessDescriptor* list, std::size_t count) {
+  const auto found = pool_for(pool);
+  if (count > 0) required(list, "the list");
+  std::set<int> peers = found->peers;
+  for (const AccessDescriptor& access : std::span(list, count)) {
+    const runtime::Device& device = device_of(access.location);
+    if (access.flags != read_write && (access.flags != 0 || &device == &found->device)) {
+      refuse(Status::invalid_value, "device {} cannot have access {} to a pool of device {}",
+             device.ordinal(), access.flags, found->device.ordinal());
+    }
+    if (access.flags == 0) {
+      peers.erase(device.ordinal());
+    } else {
+      peers.insert(device.ordinal());
+    }
+  }
+  found->peers = std::move(peers);
+}
+
+void get_pool_access(unsigned* flags, Handle pool, const Location* location) {
+  required(flags, "flags");
+  const auto found = pool_for(pool);
+  const runtime::Device& device = device_of(required(location, "location"));
+  *flags = &device == &found->device || found->peers.contains(device.ordinal()) ? read_write : 0;
+}
+
+void get_default_pool_at(Handle* pool, const Location* location, unsigned type) {
+  get_default_pool(pool, device_of(required(location, "location"), type).ordinal());
+}
+
+void get_current_pool_at(Handle* pool, const Location* location, unsigned type) {
+  get_current_pool(pool, device_of(required(location, "location"), type).ordinal());
+}
+
+void set_current_pool_at(const Location* location, unsigned type, Handle pool) {
+  set_current_pool(device_of(required(location, "location"), type).ordinal(), pool);
+}
+
+}  // namespace pitchwise::abi

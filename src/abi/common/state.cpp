@@ -1,0 +1,127 @@
+#include "abi/common/state.hpp"
+
+#include <pthread.h>
+
+#include "abi/common/devices.hpp"
+#include "runtime/array.hpp"
+#include "runtime/memory.hpp"
+
+namespace pitchwise::abi {
+namespace {
+
+using runtime::Stream;
+
+struct Thread {
+  std::vector<std::shared_ptr<Context>> stack;
+  /// Its own default stream in each context.
+  std::vector<std::shared_ptr<Stream>> streams;
+};
+
+constinit thread_local Thread* this_thread = nullptr;
+
+// Not a thread_local object: the main thread's would be gone before static destructors call us.
+Thread& thread() {
+  if (this_thread != nullptr) return *this_thread;
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, [](void*) { delete std::exchange(this_thread, nullptr); });
+    return made;
+  }();
+  this_thread = new Thread;
+  pthread_setspecific(key, this_thread);
+  return *this_thread;
+}
+
+std::shared_ptr<Stream> own_stream() {
+  const auto& context = live_context();
+  auto& streams = thread().streams;
+  std::erase_if(streams, [](const auto& stream) { return stream->context()->known_as == 0; });
+  const auto found = std::ranges::find(streams, context, &Stream::context);
+  if (found != streams.end()) return *found;
+  return streams.emplace_back(std::make_shared<Stream>(context, Stream::Kind::blocking));
+}
+
+}  // namespace
+
+void Context::open() {
+  if (live) return;
+  live = std::make_shared<runtime::Context>(device);
+  live->known_as = handle;
+  id = runtime::fresh_id();
+}
+
+void Context::close() {
+  const auto closed = std::exchange(live, nullptr);
+  if (!closed) return;
+  settings = {};
+  closed->known_as = 0;
+  closed->legacy = nullptr;
+  const auto is_mine = [&](const Stream& stream) { return stream.context() == closed; };
+  runtime::abandon_captures_of(*closed);
+  tables().streams.remove_if(is_mine);
+  tables().events.remove_if([&](const auto& event) { return event.context == closed.get(); });
+  runtime::arrays().remove_if(
+      [&](const auto& array) { return array.allocation->context == closed.get(); });
+  runtime::await(runtime::unfinished_work(is_mine), runtime::Patience::unless_blocked);
+  runtime::release_all_of(*closed);
+}
+
+Tables& tables() {
+  static auto* const instance = new Tables;  // never destroyed: static destructors may call us
+  return *instance;
+}
+
+const std::shared_ptr<Context>& primary_context(int device) {
+  static auto* const primaries = new std::map<int, std::shared_ptr<Context>>;
+  runtime::Device& owner = device_at(device);
+  auto& primary = (*primaries)[device];
+  if (!primary) {
+    primary = std::make_shared<Context>(Context{.device = owner, .primary = true});
+    tables().contexts.give(primary);
+  }
+  return primary;
+}
+
+std::shared_ptr<Context> context_for(Handle handle) {
+  return look_up(tables().contexts, handle, "context", Status::invalid_context);
+}
+
+std::vector<std::shared_ptr<Context>>& context_stack() { return thread().stack; }
+
+void ensure_open(Context& context) {
+  if (context.live) return;
+  if (!is_hip() || !context.primary) {
+    refuse(Status::context_destroyed, "the context has been destroyed, released or reset");
+  }
+  context.open();
+}
+
+Context& current_context() {
+  const auto& stack = context_stack();
+  if (stack.empty() && !is_hip()) {
+    refuse(Status::invalid_context, "no context is current on this thread");
+  }
+  Context& context = stack.empty() ? *primary_context(0) : *stack.back();
+  ensure_open(context);
+  return context;
+}
+
+const std::shared_ptr<runtime::Context>& live_context() { return current_context().live; }
+
+const std::shared_ptr<Stream>& legacy_stream_of(const std::shared_ptr<runtime::Context>& context) {
+  if (!context->legacy) context->legacy = std::make_shared<Stream>(context, Stream::Kind::legacy);
+  return context->legacy;
+}
+
+std::shared_ptr<Stream> stream_for(Handle handle, Status if_unknown) {
+  if (handle > per_thread_stream) return look_up(tables().streams, handle, "stream", if_unknown);
+  if (handle == per_thread_stream || (handle == 0 && current_entry().per_thread))
+    return own_stream();
+  return legacy_stream_of(live_context());
+}
+
+std::shared_ptr<runtime::Event> event_for(Handle handle, Status if_unknown) {
+  return look_up(tables().events, handle, "event", if_unknown);
+}
+
+}  // namespace pitchwise::abi

@@ -1,0 +1,168 @@
+#include "abi/common/streams.hpp"
+
+#include <bit>
+
+#include "abi/common/state.hpp"
+
+namespace pitchwise::abi {
+namespace {
+
+using runtime::Stream;
+
+constexpr unsigned non_blocking_flag = 1;
+constexpr unsigned external_flag = 1;
+
+int least_priority() { return is_hip() ? 1 : 0; }
+int greatest_priority() { return is_hip() ? -1 : -5; }
+
+runtime::Call call_of(std::function<void()> function) {
+  return {std::make_shared<std::function<void()>>(std::move(function))};
+}
+
+bool is_external(unsigned flags, const Stream& stream) {
+  check_flags(flags, external_flag);
+  if (flags != 0 && !stream.capturing()) {
+    refuse(Status::illegal_state, "an event can be external only during a capture");
+  }
+  return flags != 0;
+}
+
+}  // namespace
+
+void get_priority_range(int* least, int* greatest) {
+  current_context();
+  if (least != nullptr) *least = least_priority();
+  if (greatest != nullptr) *greatest = greatest_priority();
+}
+
+void create_stream(Handle* stream, unsigned flags) {
+  create_stream_with_priority(stream, flags, 0);
+}
+
+void create_stream_with_priority(Handle* stream, unsigned flags, int priority) {
+  required(stream, "the output");
+  check_flags(flags, non_blocking_flag);
+  *stream = tables().streams.give(std::make_shared<Stream>(
+      live_context(), flags != 0 ? Stream::Kind::non_blocking : Stream::Kind::blocking,
+      std::clamp(priority, greatest_priority(), least_priority())));
+}
+
+void destroy_stream(Handle stream) {
+  if (stream <= per_thread_stream)
+    refuse(Status::invalid_handle, "a default stream cannot be destroyed");
+  runtime::abandon_capture(*stream_for(stream));
+  tables().streams.remove(stream);
+}
+
+Status query_stream(Handle stream) {
+  return stream_for(stream)->query() ? Status::success : Status::not_ready;
+}
+
+void synchronize_stream(Handle stream) { stream_for(stream)->synchronize(); }
+
+void get_stream_flags(Handle stream, unsigned* flags) {
+  required(flags, "flags");
+  *flags = stream_for(stream)->kind() == Stream::Kind::non_blocking ? non_blocking_flag : 0;
+}
+
+void get_stream_priority(Handle stream, int* priority) {
+  required(priority, "priority");
+  *priority = stream_for(stream)->priority();
+}
+
+void get_stream_id(Handle stream, unsigned long long* id) {
+  required(id, "id");
+  *id = stream_for(stream)->id();
+}
+
+void get_stream_device(Handle stream, int* device) {
+  required(device, "device");
+  *device = stream_for(stream)->context()->device.ordinal();
+}
+
+void get_stream_context(Handle stream, Handle* context) {
+  required(context, "the output");
+  *context = stream_for(stream)->context()->known_as;
+}
+
+runtime::Work host_work(const HostNode* parameters) {
+  const HostNode node = required(parameters, "the parameters");
+  if (node.fn == nullptr) refuse(Status::invalid_value, "the function is null");
+  runtime::Work work = runtime::work_of(call_of([node] { node.fn(node.userData); }));
+  work.parameters = node;
+  return work;
+}
+
+void launch_host_function(Handle stream, void (*function)(void*), void* data) {
+  const HostNode node{function, data};
+  stream_for(stream)->submit(host_work(&node));
+}
+
+void add_callback(Handle stream, void (*callback)(Handle, int, void*), void* data, unsigned flags) {
+  const auto target = stream_for(stream);
+  if (callback == nullptr) refuse(Status::invalid_value, "the callback is null");
+  check_flags(flags, 0);
+  target->check_not_capturing();
+  target->submit(call_of([=] { callback(stream, 0, data); }));
+}
+
+void create_event(Handle* event, unsigned flags) {
+  constexpr unsigned untimed = 2;
+  constexpr unsigned interprocess = 4;
+  constexpr unsigned hip_scopes = 7U << 29;
+  required(event, "the output");
+  check_flags(flags, is_hip() ? 7 | hip_scopes : 7);
+  if ((flags & (interprocess | untimed)) == interprocess || std::popcount(flags & hip_scopes) > 1) {
+    refuse(Status::invalid_value, "flags ({:#x}) has bits that do not go together", flags);
+  }
+  *event = tables().events.give(std::make_shared<runtime::Event>(
+      runtime::Event{.context = live_context().get(), .timed = (flags & untimed) == 0}));
+}
+
+void destroy_event(Handle event) {
+  event_for(event);
+  tables().events.remove(event);
+}
+
+void record_event(Handle event, Handle stream) { record_event_with_flags(event, stream, 0); }
+
+void record_event_with_flags(Handle event, Handle stream, unsigned flags) {
+  const auto recorded = event_for(event);
+  const auto target = stream_for(stream);
+  if (recorded->context != target->context().get()) {
+    refuse(Status::invalid_handle, "the event and the stream are of different contexts");
+  }
+  target->record(recorded, is_external(flags, *target));
+}
+
+void wait_for_event(Handle stream, Handle event, unsigned flags) {
+  const auto awaited = event_for(event);
+  const auto target = stream_for(stream);
+  target->wait(awaited, is_external(flags, *target));
+}
+
+Status query_event(Handle event) {
+  return event_for(event)->query() ? Status::success : Status::not_ready;
+}
+
+void synchronize_event(Handle event) {
+  const auto awaited = event_for(event);
+  runtime::Device& device = awaited->context->device;
+  awaited->synchronize();
+  device.trim_pools();
+}
+
+Status get_elapsed_time(float* milliseconds, Handle start, Handle end) {
+  required(milliseconds, "the output");
+  const auto first = event_for(start);
+  const auto second = event_for(end);
+  if (&first->context->device != &second->context->device) {
+    refuse(Status::invalid_handle, "the events are of different devices");
+  }
+  const auto time = runtime::elapsed(*first, *second);
+  if (!time) return Status::not_ready;
+  *milliseconds = std::chrono::duration<float, std::milli>(*time).count();
+  return Status::success;
+}
+
+}  // namespace pitchwise::abi

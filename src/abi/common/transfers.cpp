@@ -1,0 +1,97 @@
+// Submitting copies and memsets, and when the host waits for them.
+#include "abi/common/transfers.hpp"
+
+#include "api/devices.hpp"
+#include "runtime/batch.hpp"
+
+namespace pitchwise::abi {
+namespace {
+
+using runtime::Hold;
+using runtime::Kind;
+using runtime::Stream;
+
+// Real drivers stage about this much of a pageable source before they make the host wait.
+constexpr std::size_t most_always_staged = std::size_t{64} << 10;
+
+bool is_plain() { return current_entry().manner == Manner::plain; }
+bool on_host(const Hold& hold) { return !hold || hold->on_host(); }
+bool on_device(const Hold& hold) { return !on_host(hold) && hold->kind != Kind::managed; }
+
+std::shared_ptr<Stream> transfer_stream(Handle handle, bool plain) {
+  auto stream = stream_for(handle);
+  if (!plain || !runtime::any_capture()) return stream;
+  if (is_hip()) {
+    runtime::forbid_during_captures(Status::capture_implicit, "a capture is under way",
+                                    [](const runtime::Capture&) { return true; });
+  }
+  stream->check_not_capturing();
+  return stream;
+}
+
+bool host_waits_for(const runtime::Copy& copy) {
+  if (!copy.dst || (on_host(copy.src) && on_host(copy.dst))) return true;
+  if (!is_plain()) return false;
+  return !on_device(copy.src) || !on_device(copy.dst) || copy.src->sync_memops ||
+         copy.dst->sync_memops;
+}
+
+// Staging would move a large source twice, so the host rather waits: always in HIP, and in CUDA
+// unless the stream is held up by something that this host may have to do.
+bool waits_in_place_of_staging(const runtime::Copy& copy, Stream& stream) {
+  if (copy.box.region().bytes() <= most_always_staged) return false;
+  if (is_hip()) return true;
+  const runtime::Point earlier = stream.mark();
+  runtime::await({&earlier, 1}, runtime::Patience::while_moving);
+  return reached(earlier);
+}
+
+void submit_to(Stream& stream, runtime::Copy&& copy) {
+  if (stream.capturing()) return stream.submit(std::move(copy));
+  if (host_waits_for(copy) || (!copy.src && waits_in_place_of_staging(copy, stream))) {
+    return stream.run(std::move(copy));
+  }
+  if (!copy.src) runtime::stage(copy, api::copy_on_host);
+  stream.submit(std::move(copy));
+}
+
+void order(Stream& first, Stream& second) {
+  const auto event = std::make_shared<runtime::Event>(runtime::Event{.timed = false});
+  first.record(event);
+  second.wait(event);
+}
+
+}  // namespace
+
+void submit(MaybeCopy copy, Handle stream) {
+  const auto target = transfer_stream(stream, is_plain());
+  if (copy) submit_to(*target, std::move(*copy));
+}
+
+void submit_and_wait(MaybeCopy copy, Handle stream) {
+  const auto target = transfer_stream(stream, true);
+  if (copy) target->run(std::move(*copy));
+}
+
+void submit_between(MaybeCopy copy, Context& source, Context& destination, Handle stream) {
+  ensure_open(source);
+  ensure_open(destination);
+  if (!is_plain() || !copy) return submit(std::move(copy), stream);
+  const auto target = transfer_stream(stream, true);
+  const std::array peers{legacy_stream_of(source.live), legacy_stream_of(destination.live)};
+  for (const auto& peer : peers) order(*peer, *target);
+  submit_to(*target, std::move(*copy));
+  for (const auto& peer : peers) order(*target, *peer);
+}
+
+void submit(MaybeFill fill, Handle stream) {
+  const auto target = transfer_stream(stream, is_plain());
+  if (!fill) return;
+  const bool interior = fill->box.region().dst != fill->dst->start;
+  if (is_plain() && (!on_device(fill->dst) || fill->dst->sync_memops || (is_hip() && interior))) {
+    return target->run(std::move(*fill));
+  }
+  target->submit(std::move(*fill));
+}
+
+}  // namespace pitchwise::abi

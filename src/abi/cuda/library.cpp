@@ -1,0 +1,57 @@
+// libcuda.so.1: the exports of entries.def.
+#include "abi/common/arrays.hpp"
+#include "abi/common/capture.hpp"
+#include "abi/common/contexts.hpp"
+#include "abi/common/devices.hpp"
+#include "abi/common/error_names.hpp"
+#include "abi/common/memory.hpp"
+#include "abi/common/pointers.hpp"
+#include "abi/common/pools.hpp"
+#include "abi/common/streams.hpp"
+#include "abi/common/words.hpp"
+#include "abi/cuda/calls.hpp"
+
+namespace pitchwise::abi::cuda {
+namespace {
+
+constexpr Abi this_abi = Abi::cuda;
+
+std::span<const Symbol> symbols();
+
+void get_address_v2(const char* name, void** address, int version, std::uint64_t flags,
+                    int* status) {
+  find_address(symbols(), name, address, version, flags, status);
+}
+
+void get_address(const char* name, void** address, int version, std::uint64_t flags) {
+  get_address_v2(name, address, version, flags, nullptr);
+  if (*address == nullptr) refuse(Status::not_found, "version {} has no {}", version, name);
+}
+
+}  // namespace
+
+#define RUNS(name, since, function) PITCHWISE_ENTRY(name, normal, function)
+#define PLAIN(name, since, function) PITCHWISE_ENTRY(name, plain, function)
+#define EARLY(name, since, function) PITCHWISE_ENTRY(name, early, function)
+#define REFUSED(name, since) PITCHWISE_REFUSED_ENTRY(name)
+#include "abi/cuda/entries.def"
+#undef RUNS
+#undef PLAIN
+#undef EARLY
+#undef REFUSED
+
+namespace {
+
+std::span<const Symbol> symbols() {
+#define REFUSED(name, since) {#name, reinterpret_cast<void*>(&(name)), since},
+#define RUNS(name, since, function) REFUSED(name, since)
+#define PLAIN RUNS
+#define EARLY RUNS
+  static const Symbol all[] = {
+#include "abi/cuda/entries.def"
+  };
+  return all;
+}
+
+}  // namespace
+}  // namespace pitchwise::abi::cuda

@@ -1,0 +1,41 @@
+// CUDA's own structs, beside those of <pitchwise/vendor.hpp>. tests/abi compares them with cuda.h.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace pitchwise::abi::cuda {
+
+/// CUctxCreateParams
+struct ContextParameters {
+  const void* execAffinityParams;
+  int numExecAffinityParams;
+  const void* cigParams;
+};
+
+/// CUdevprop
+struct Properties {
+  int maxThreadsPerBlock;
+  std::array<int, 3> maxThreadsDim, maxGridSize;
+  int sharedMemPerBlock, totalConstantMemory, SIMDWidth, memPitch, regsPerBlock, clockRate,
+      textureAlign;
+};
+
+/// CUDA_GRAPH_INSTANTIATE_PARAMS
+struct InstantiateParameters {
+  std::uint64_t flags;
+  std::uintptr_t hUploadStream, hErrNode_out;
+  int result_out;
+};
+
+/// CUgraphExecUpdateResultInfo
+struct UpdateResult {
+  int result;
+  std::uintptr_t errorNode, errorFromNode;
+};
+
+/// Where the descriptor lies in CUDA_MEMCPY_NODE_PARAMS.
+inline constexpr std::size_t copy_node_offset = 16;
+
+}  // namespace pitchwise::abi::cuda

@@ -1,0 +1,35 @@
+#include "abi/hip/support.hpp"
+
+#include <bit>
+
+#include "abi/common/streams.hpp"
+
+namespace pitchwise::abi::hip {
+
+void* register_machine_code() {
+  static void* nothing = nullptr;
+  return static_cast<void*>(&nothing);
+}
+
+void drop_registration() {}
+
+std::uint16_t float_to_half(float value) {
+  return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+}
+
+float half_to_float(std::uint16_t bits) {
+  return static_cast<float>(std::bit_cast<_Float16>(bits));
+}
+
+int stream_device_id(std::uintptr_t stream) {
+  static constexpr Entry entry{"hipGetStreamDeviceId", Abi::hip7, Manner::normal, false};
+  int device = -1;
+  run_entry(entry, [&](Status&) { get_stream_device(stream, &device); });
+  return device;
+}
+
+const char* compiler_error_text(int code) {
+  return code == 0 ? "HIPRTC_SUCCESS" : "the software device has no run-time compiler";
+}
+
+}  // namespace pitchwise::abi::hip

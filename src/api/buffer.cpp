@@ -1,0 +1,56 @@
+#include "api/devices.hpp"
+#include "api/handles.hpp"
+#include "api/views.hpp"
+#include "runtime/memory.hpp"
+
+namespace pitchwise {
+
+detail::Owner::~Owner() {
+  const runtime::Lock lock;
+  runtime::arrays().remove(array);
+  if (allocation) runtime::release(allocation);
+}
+
+detail::Allocated api::allocate_buffer(
+    std::size_t element_size, const Shape& shape, const BufferOptions& options,
+    const std::function<void(std::size_t bytes, detail::Owner& owner)>& allocate) {
+  if (element_size == 0) base::fail(ErrorCode::invalid_value, "the element size is 0");
+  detail::Allocated made{nullptr, Strides(shape), std::make_shared<detail::Owner>()};
+  base::Checked bytes = element_size;
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    made.strides[axis] = static_cast<std::ptrdiff_t>(bytes.value());
+    bytes = bytes * shape[axis];
+    if (!bytes.fits()) {
+      base::fail(ErrorCode::overflow, "shape {} of {}-byte elements overflows the address space",
+                 show(shape), element_size);
+    }
+    if (options.pitched && axis + 1 == shape.size()) {
+      bytes = base::ceil_div(bytes.value(), runtime::pitch_alignment) * runtime::pitch_alignment;
+    }
+  }
+  if (bytes.value() > 0) {
+    allocate(bytes.value(), *made.owner);
+    made.data = made.owner->allocation->block.get();
+  }
+  return made;
+}
+
+void* Buffer::array_handle() const {
+  if (!owner_ || owner_->array == 0) {
+    base::fail(ErrorCode::invalid_value, "Buffer::array: this buffer is not a Memory::array");
+  }
+  return reinterpret_cast<void*>(owner_->array);
+}
+
+std::optional<BufferInfo> buffer_at(const void* pointer) {
+  const runtime::Lock lock;
+  const auto allocation = runtime::allocation_at(plan::address_of(pointer));
+  if (!allocation) return std::nullopt;
+  return BufferInfo{.memory = static_cast<Memory>(allocation->kind),
+                    .device = api::device_name(allocation->device->ordinal()),
+                    .start = reinterpret_cast<const void*>(allocation->start),
+                    .size = allocation->size,
+                    .label = allocation->label};
+}
+
+}  // namespace pitchwise

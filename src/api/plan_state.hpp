@@ -1,0 +1,19 @@
+#pragma once
+
+#include <pitchwise/batch.hpp>
+
+#include "runtime/batch.hpp"
+
+namespace pitchwise {
+
+struct Plan::State {
+  /// Throws Error if the plan cannot run on these bases.
+  [[nodiscard]] plan::Shift shift_to(Bases other) const;
+
+  plan::BatchPlan batch;
+  std::optional<plan::Shift> bases;
+  /// For a stream to find the allocations.
+  std::vector<runtime::EntryBounds> entries;
+};
+
+}  // namespace pitchwise

@@ -1,0 +1,65 @@
+#include "backends/soft/backend.hpp"
+
+#include <pthread.h>
+
+#include "backends/soft/heap.hpp"
+#include "backends/soft/scheduler.hpp"
+#include "base/pages.hpp"
+#include "runtime/lock.hpp"
+#include "runtime/stream.hpp"
+
+namespace pitchwise::soft {
+namespace {
+
+class Backend final : public runtime::Backend {
+ public:
+  runtime::Block allocate(runtime::Kind kind, std::size_t size) override {
+    // The heap's pages are not reserved, so the kernel would grant any size and kill us later.
+    const bool budgeted = kind == runtime::Kind::device || kind == runtime::Kind::array;
+    if (size > (budgeted ? base::max_bytes : base::physical_memory())) return nullptr;
+    // A gap follows each block, so that a pointer just past its end lies in no other.
+    const std::size_t taken = base::ceil_div(size + 1, Heap::granule) * Heap::granule;
+    const std::size_t page = base::page_size();
+    const plan::Address start = heap.take(taken, budgeted && size < page ? Heap::granule : page);
+    if (start == 0) return nullptr;
+    return {reinterpret_cast<std::byte*>(start),
+            [this, start, taken](std::byte* /*memory*/) { heap.give_back(start, taken); }};
+  }
+
+  [[nodiscard]] bool reserves(plan::Bounds range) const override { return heap.reserves(range); }
+
+  std::shared_ptr<runtime::Queue> make_queue() override {
+    return std::make_shared<Queue>(Scheduler::instance());
+  }
+
+  Heap heap;
+};
+
+Backend* instance = nullptr;  // never destroyed
+
+void lock_for_fork() {
+  runtime::lock();
+  if (instance != nullptr) instance->heap.mutex().lock();
+}
+
+void unlock_after_fork() {
+  if (instance != nullptr) instance->heap.mutex().unlock();
+  runtime::unlock();
+}
+
+[[gnu::constructor]] void prepare_for_forks() {
+  pthread_atfork(lock_for_fork, unlock_after_fork, [] {
+    Scheduler::disown();
+    runtime::disown_unfinished_work();
+    unlock_after_fork();
+  });
+}
+
+}  // namespace
+
+runtime::Backend& backend() {
+  if (instance == nullptr) instance = new Backend;
+  return *instance;
+}
+
+}  // namespace pitchwise::soft

@@ -1,0 +1,15 @@
+// Carrying out one command on the calling thread.
+#pragma once
+
+#include "runtime/command.hpp"
+
+namespace pitchwise::soft {
+
+/// Whether a wait is over. One on a revoked range is, and execute() then fails it.
+bool is_over(const runtime::Wait& wait);
+
+/// A Wait or an After must be over already. Throws what a host function throws, and Error for
+/// memory that was revoked or a temporary that cannot be had.
+void execute(runtime::Command& command);
+
+}  // namespace pitchwise::soft

@@ -1,0 +1,256 @@
+// The states of queues. scheduler_threads.cpp has the threads that drive them.
+#include "backends/soft/scheduler.hpp"
+
+#include <cxxabi.h>
+
+#include "backends/soft/execute.hpp"
+#include "cpu/threads.hpp"
+#include "runtime/waiting.hpp"
+
+namespace pitchwise::soft {
+namespace {
+
+using runtime::Patience;
+using runtime::Ticket;
+
+// Moving so many bytes takes as long as the watcher may take to look in.
+constexpr std::size_t worth_a_wakeup = std::size_t{16} << 20;
+
+std::size_t urgency_of(const runtime::Command& command) {
+  if (const auto* copy = std::get_if<runtime::Copy>(&command)) return copy->box.region().bytes();
+  if (const auto* fill = std::get_if<runtime::Fill>(&command)) return fill->box.region().bytes();
+  if (const auto* copies = std::get_if<runtime::Copies>(&command)) {
+    return copies->batch->survey.bytes;
+  }
+  // A host may be looking out for these without calling us.
+  const bool observable = std::holds_alternative<runtime::Write>(command) ||
+                          std::holds_alternative<runtime::Call>(command);
+  return observable ? worth_a_wakeup : 0;
+}
+
+// All queues are this back end's.
+Queue& queue_of(const runtime::Point& point) { return static_cast<Queue&>(*point.queue); }
+
+}  // namespace
+
+void Scheduler::push(Queue& queue, runtime::Command&& command) {
+  const std::size_t urgency = urgency_of(command);
+  const Guard guard(mutex_);
+  queue.incoming_.push_back(std::move(command));
+  queue.bytes_unannounced_ += urgency;
+  if (queue.state_ == State::idle) classify(queue);
+  submitted_ = true;
+  if (watching_queues_ && queue.bytes_unannounced_ < worth_a_wakeup) return;
+  queue.bytes_unannounced_ = 0;
+  if (has_ready_queue()) rouse(workers_);
+  if (!std::exchange(watching_queues_, true)) watcher_wake_.notify_one();
+}
+
+void Scheduler::hasten(Queue& queue) {
+  const Guard guard(mutex_);
+  resume();
+  poll_value_of(*first_obstacle(queue, 0).first);
+  if (workers_.wakeups == 0 && has_ready_queue()) rouse(workers_);
+}
+
+void Scheduler::wait(Queue& queue, Ticket ticket, Patience patience) {
+  Guard guard(mutex_);
+  while (!queue.reached(ticket)) {
+    resume();
+    const auto [first, until] = first_obstacle(queue, ticket);
+    const std::shared_ptr<Queue> obstacle = first->shared_from_this();
+    poll_value_of(*obstacle);
+    if (obstacle->state_ == State::ready) {
+      run(*obstacle, until, guard);
+      if (obstacle->state_ == State::ready && obstacle->reached(until)) rouse(workers_);
+      continue;
+    }
+    if (has_ready_queue()) rouse(workers_);
+    if ((obstacle->state_ == State::on_value && patience != Patience::unlimited) ||
+        (obstacle->state_ == State::calling && patience == Patience::while_moving)) {
+      return;
+    }
+    sleep(queue, ticket, patience != Patience::unlimited, guard);
+  }
+}
+
+// Follows queues that are parked on others to one that is not, and tells how far that must get.
+std::pair<Queue*, Ticket> Scheduler::first_obstacle(Queue& queue, Ticket ticket) {
+  Queue* obstacle = &queue;
+  while (obstacle->state_ == State::on_queue) {
+    const runtime::Point& point = std::get<runtime::After>(obstacle->next()).point;
+    obstacle = &queue_of(point);
+    ticket = point.ticket;
+  }
+  return {obstacle, ticket};
+}
+
+void Scheduler::sleep(Queue& queue, Ticket ticket, bool impatient, Guard& guard) {
+  if (queue.state_ == State::running) {
+    // A worker that has beaten us to a small job is done before we could fall asleep.
+    guard.unlock();
+    const bool reached =
+        cpu::spin_until(std::chrono::microseconds(10), [&] { return queue.reached(ticket); });
+    guard.lock();
+    if (reached || queue.state_ != State::running) return;
+  }
+  queue.wanted_ = std::min<Ticket>(queue.wanted_, ticket);
+  if (queue.reached(ticket)) return;
+  impatient_hosts_ += impatient ? 1 : 0;
+  progress_.wait(guard);
+  impatient_hosts_ -= impatient ? 1 : 0;
+}
+
+std::exception_ptr Scheduler::take_failure(Queue& queue) {
+  const Guard guard(mutex_);
+  queue.failed_ = false;
+  return std::exchange(queue.failure_, nullptr);
+}
+
+// Queues that a host has run stay listed until they come to the front.
+bool Scheduler::has_ready_queue() {
+  auto& jobs = workers_.jobs;
+  for (; !jobs.empty() && jobs.front()->state_ != State::ready; jobs.pop_front()) {
+    jobs.front()->listed_as_ready_ = false;
+  }
+  return !jobs.empty();
+}
+
+// Ends with the batch, so that a busy queue takes turns with the others.
+void Scheduler::run(Queue& queue, Ticket until, Guard& guard) {
+  queue.state_ = State::running;
+  ++running_;
+  guard.unlock();
+  while (!queue.reached(until) && !paused_ && can_run_next(queue)) finish_next(queue);
+  guard.lock();
+  if (--running_ == 0 && paused_) progress_.notify_all();
+  classify(queue);
+}
+
+void Scheduler::call(Queue& queue, Guard& guard) {
+  guard.unlock();
+  finish_next(queue);
+  guard.lock();
+  run(queue, Queue::never, guard);
+  if (queue.state_ == State::ready) rouse(workers_);
+}
+
+bool Scheduler::can_run_next(Queue& queue) {
+  if (queue.position_ == queue.batch_.size()) return false;
+  const runtime::Command& next = queue.next();
+  if (const auto* wait = std::get_if<runtime::Wait>(&next)) {
+    return std::exchange(queue.wait_is_over_, false) || is_over(*wait);
+  }
+  if (const auto* after = std::get_if<runtime::After>(&next)) return reached(after->point);
+  return !std::holds_alternative<runtime::Call>(next);
+}
+
+void Scheduler::finish_next(Queue& queue) {
+  runtime::Command& next = queue.next();
+  try {
+    execute(next);
+  } catch (const abi::__forced_unwind&) {
+    throw;  // a host function is ending its thread, as Python's do at exit
+  } catch (...) {
+    const Guard guard(mutex_);
+    if (!queue.failure_) queue.failure_ = std::current_exception();
+    queue.failed_ = true;
+  }
+  if (const auto* write = std::get_if<runtime::Write>(&next)) {
+    // At once, so that no wait for this value misses it for the next.
+    const Guard guard(mutex_);
+    release_values(write->word.address, write->word.address);
+  }
+  // Without the mutex, since this may free memory or run the user's destructors.
+  next = runtime::Fence{};
+  ++queue.position_;
+  if (++queue.done_ >= queue.wanted_) {
+    const Guard guard(mutex_);
+    release_dependents(queue);
+  }
+}
+
+// Gives a queue that nobody is running the state that its next command calls for.
+void Scheduler::classify(Queue& queue) {
+  if (queue.position_ == queue.batch_.size()) {
+    constexpr std::size_t most_kept = 16384;
+    queue.batch_.clear();
+    if (queue.batch_.capacity() > most_kept) queue.batch_.shrink_to_fit();
+    queue.position_ = 0;
+    if (queue.incoming_.empty()) {
+      queue.state_ = State::idle;
+      queue.bytes_unannounced_ = 0;
+      return;
+    }
+    queue.batch_.swap(queue.incoming_);
+  }
+  const runtime::Command& next = queue.next();
+  if (const auto* wait = std::get_if<runtime::Wait>(&next)) {
+    queue.wait_is_over_ = queue.wait_is_over_ || is_over(*wait);
+    if (queue.wait_is_over_) return make_ready(queue);
+    queue.state_ = State::on_value;
+    on_values_.emplace(wait->word.address, queue.shared_from_this());
+    parked_ = true;
+    if (!std::exchange(watching_values_, true)) watcher_wake_.notify_one();
+  } else if (const auto* after = std::get_if<runtime::After>(&next)) {
+    park_on_queue(queue, after->point);
+  } else if (std::holds_alternative<runtime::Call>(next)) {
+    queue.state_ = State::calling;
+    callers_.jobs.push_back(queue.shared_from_this());
+    rouse(callers_);
+  } else {
+    return make_ready(queue);
+  }
+  if (impatient_hosts_ > 0) progress_.notify_all();
+}
+
+void Scheduler::make_ready(Queue& queue) {
+  queue.state_ = State::ready;
+  if (!std::exchange(queue.listed_as_ready_, true)) {
+    workers_.jobs.push_back(queue.shared_from_this());
+  }
+}
+
+void Scheduler::park_on_queue(Queue& queue, const runtime::Point& point) {
+  Queue& other = queue_of(point);
+  // In this order, either the other queue sees our wish or we see its progress.
+  other.wanted_ = std::min<Ticket>(other.wanted_, point.ticket);
+  if (other.reached(point.ticket)) return make_ready(queue);
+  queue.state_ = State::on_queue;
+  other.dependents_.emplace(point.ticket, queue.shared_from_this());
+}
+
+// Also tells the hosts, which then name again what they want.
+void Scheduler::release_dependents(Queue& queue) {
+  auto& dependents = queue.dependents_;
+  while (!dependents.empty() && queue.reached(dependents.begin()->first)) {
+    make_ready(*dependents.begin()->second);
+    dependents.erase(dependents.begin());
+    rouse(workers_);
+  }
+  queue.wanted_ = dependents.empty() ? Queue::never : dependents.begin()->first;
+  progress_.notify_all();
+}
+
+void Scheduler::poll_value_of(Queue& queue) {
+  if (queue.state_ != State::on_value) return;
+  const runtime::Wait& wait = std::get<runtime::Wait>(queue.next());
+  if (is_over(wait)) release_values(wait.word.address, wait.word.address);
+}
+
+void Scheduler::release_values(plan::Address first, plan::Address last) {
+  for (auto parked = on_values_.lower_bound(first);
+       parked != on_values_.end() && parked->first <= last;) {
+    Queue& queue = *parked->second;
+    if (!is_over(std::get<runtime::Wait>(queue.next()))) {
+      ++parked;
+      continue;
+    }
+    queue.wait_is_over_ = true;
+    make_ready(queue);
+    parked = on_values_.erase(parked);
+    rouse(workers_);
+  }
+}
+
+}  // namespace pitchwise::soft

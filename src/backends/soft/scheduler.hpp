@@ -1,0 +1,93 @@
+// Runs any number of queues on a fixed number of threads.
+//
+// A queue that is blocked takes no thread: it is parked on a value or on another queue. Waking a
+// thread costs more than most copies, so a host that waits runs what it waits for by itself, and
+// while submissions keep coming, a watcher that looks in now and then starts the small ones.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+#include "backends/soft/queue.hpp"
+
+namespace pitchwise::soft {
+
+class Scheduler {
+ public:
+  /// The one of this process, started at first use. Called under the runtime's lock.
+  static Scheduler& instance();
+  /// For a forked child, which has none of the threads. Its queues get a new scheduler.
+  static void disown();
+  [[nodiscard]] bool is_inherited() const { return inherited_; }
+
+  /// As the members of runtime::Queue.
+  void push(Queue& queue, runtime::Command&& command);
+  void hasten(Queue& queue);
+  void wait(Queue& queue, runtime::Ticket ticket, runtime::Patience patience);
+  std::exception_ptr take_failure(Queue& queue);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Guard = std::unique_lock<std::mutex>;
+  using State = Queue::State;
+
+  /// Threads that are started as they are needed, up to a limit.
+  struct Crew {
+    const char* name;
+    std::size_t limit;
+    std::deque<std::shared_ptr<Queue>> jobs = {};
+    std::condition_variable wake = {};
+    std::size_t threads = 0;
+    std::size_t idle = 0;
+    std::size_t wakeups = 0;
+  };
+
+  Scheduler();
+
+  // The threads.
+  void rouse(Crew& crew);
+  void rouse_for_waiting_jobs();
+  void serve(Crew& crew);
+  void watch();
+  void pause();
+  void resume();
+
+  // Moving a queue along. The mutex is held on entry and on return.
+  bool has_ready_queue();
+  void run(Queue& queue, runtime::Ticket until, Guard& guard);
+  void call(Queue& queue, Guard& guard);
+  void classify(Queue& queue);
+  void make_ready(Queue& queue);
+  void park_on_queue(Queue& queue, const runtime::Point& point);
+  void release_dependents(Queue& queue);
+  void poll_value_of(Queue& queue);
+  void release_values(plan::Address first, plan::Address last);
+  static std::pair<Queue*, runtime::Ticket> first_obstacle(Queue& queue, runtime::Ticket ticket);
+  void sleep(Queue& queue, runtime::Ticket ticket, bool impatient, Guard& guard);
+
+  // Without the mutex.
+  static bool can_run_next(Queue& queue);
+  void finish_next(Queue& queue);
+
+  std::mutex mutex_;
+  Crew workers_;
+  /// Host functions may block, so they have threads of their own.
+  Crew callers_;
+  std::multimap<plan::Address, std::shared_ptr<Queue>> on_values_;
+
+  std::condition_variable watcher_wake_;
+  bool submitted_ = false;
+  bool parked_ = false;
+  /// Whether the watcher will soon look for ready queues, and for values.
+  bool watching_queues_ = false;
+  bool watching_values_ = false;
+
+  std::condition_variable progress_;
+  std::size_t impatient_hosts_ = 0;
+  std::size_t running_ = 0;
+  std::atomic<bool> paused_ = false;
+  bool inherited_ = false;
+};
+
+}  // namespace pitchwise::soft

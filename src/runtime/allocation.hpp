@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "plan/region.hpp"
+
+namespace pitchwise::runtime {
+
+struct Context;
+class Device;
+class Pool;
+
+/// Memory from a back end. It goes back when the last owner lets go, on whichever thread.
+using Block = std::shared_ptr<std::byte>;
+
+enum class Kind : std::uint8_t { device, array, managed, pinned, registered };
+
+/// A range of memory that the runtime knows.
+struct Allocation {
+  Kind kind = Kind::device;
+  std::size_t size = 0;
+  Device* device = nullptr;
+  /// Whose end frees this. Null for the native API and for pools.
+  const Context* context = nullptr;
+  /// As the caller gave them, for queries.
+  unsigned flags = 0;
+  std::string label = {};
+
+  plan::Address start = 0;
+  std::uint64_t id = 0;
+  Block block = {};  ///< null if registered
+  std::size_t block_size = 0;
+  std::shared_ptr<Pool> pool = {};
+  bool sync_memops = false;
+  /// Set when a registered range is handed back. Work that is still queued must not touch it.
+  /// Back ends read only this member.
+  std::shared_ptr<std::atomic<bool>> revoked = {};
+
+  [[nodiscard]] plan::Address end() const { return start + size; }
+  [[nodiscard]] bool on_host() const { return kind == Kind::pinned || kind == Kind::registered; }
+};
+
+/// Keeps an allocation's memory for queued work, even if it is freed. Null for pageable memory.
+using Hold = std::shared_ptr<const Allocation>;
+
+inline bool is_revoked(const Hold& hold) { return hold && hold->revoked && *hold->revoked; }
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,60 @@
+// What a device must provide. All checks come before this interface.
+#pragma once
+
+#include <exception>
+#include <utility>
+
+#include "runtime/command.hpp"
+
+namespace pitchwise::runtime {
+
+/// When a waiting host gives up.
+enum class Patience : std::uint8_t {
+  /// As soon as the work needs anything but time: a value, or the return of a host function.
+  while_moving,
+  /// When the work needs a value, which this very thread may be about to store.
+  unless_blocked,
+  unlimited,
+};
+
+/// Runs commands in order, concurrently with the host and with other queues. Dropping a queue
+/// lets its work finish.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  /// Never blocks. Called under the runtime's lock, unlike the other members.
+  Ticket submit(Command&& command) {
+    push(std::move(command));
+    return ++last_;
+  }
+  [[nodiscard]] Ticket last() const { return last_; }
+
+  [[nodiscard]] virtual bool reached(Ticket ticket) const = 0;
+  /// Says that the host is polling for this queue's work.
+  virtual void hasten() = 0;
+  virtual void wait(Ticket ticket, Patience patience) = 0;
+
+  /// Whether a command has failed since the last take_failure(). Later ones still run.
+  [[nodiscard]] virtual bool failed() const = 0;
+  virtual std::exception_ptr take_failure() = 0;
+
+ private:
+  virtual void push(Command&& command) = 0;
+
+  Ticket last_ = 0;
+};
+
+/// Called under the runtime's lock.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Null if there is no memory.
+  virtual Block allocate(Kind kind, std::size_t size) = 0;
+  /// Whether these addresses include any from which allocate() takes its memory, in use or not.
+  [[nodiscard]] virtual bool reserves(plan::Bounds range) const = 0;
+  virtual std::shared_ptr<Queue> make_queue() = 0;
+};
+
+}  // namespace pitchwise::runtime

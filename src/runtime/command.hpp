@@ -1,0 +1,121 @@
+// What a stream can be asked to do, as values. A command has been checked, and holds its memory.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <variant>
+#include <vector>
+
+#include "plan/batch_plan.hpp"
+#include "runtime/allocation.hpp"
+
+namespace pitchwise::runtime {
+
+class Queue;
+
+/// The number of commands submitted to a queue so far.
+using Ticket = std::uint64_t;
+
+/// A place in a queue, which is reached when all commands up to it have finished.
+struct Point {
+  std::shared_ptr<Queue> queue;  ///< null for a point that is always reached
+  Ticket ticket = 0;
+};
+
+/// A folded region, in a third of the room of plan::Region. Pitched ones allocate nothing.
+class Box {
+ public:
+  explicit Box(plan::RegionRef region)
+      : src_(region.src), dst_(region.dst), width_(region.width), rank_(region.axes.size()) {
+    if (rank_ > few_.size()) many_ = std::make_shared<plan::Axis[]>(rank_);
+    std::ranges::copy(region.axes, many_ ? many_.get() : few_.data());
+  }
+
+  [[nodiscard]] plan::RegionRef region() const {
+    return {src_, dst_, width_, {many_ ? many_.get() : few_.data(), rank_}};
+  }
+
+ private:
+  plan::Address src_;
+  plan::Address dst_;
+  std::size_t width_;
+  std::size_t rank_;
+  std::array<plan::Axis, 2> few_{};
+  std::shared_ptr<plan::Axis[]> many_;
+};
+
+/// Makes all earlier writes visible, remote ones included.
+struct Fence {};
+
+struct Copy {
+  Box box;
+  Hold src;
+  Hold dst;
+};
+
+struct Copies {
+  std::shared_ptr<const plan::BatchPlan> batch;
+  plan::Shift shift;
+  /// Whether the entries depend on each other, and so run one after another.
+  bool in_order = false;
+  std::vector<Hold> holds;
+};
+
+struct Fill {
+  Box box;
+  std::string element;  ///< bytes; a string keeps a few without allocating
+  Hold dst;
+};
+
+struct Call {
+  std::shared_ptr<const std::function<void()>> function;
+};
+
+/// An aligned integer of 4 or 8 bytes.
+struct Word {
+  plan::Address address;
+  std::size_t size;
+  Hold hold;
+};
+
+/// Holds up its queue until the word, ANDed with `mask`, meets a condition.
+struct Wait {
+  enum class Until : std::uint8_t {
+    reached,      ///< word - value is not negative, as a signed number: counters may wrap
+    at_least,     ///< word >= value
+    equal,        ///< word == value
+    common_bit,   ///< (word & value) != 0
+    common_zero,  ///< some bit of the mask is clear in both
+  };
+
+  Word word;
+  Until until;
+  std::uint64_t value;
+  std::uint64_t mask = ~std::uint64_t{0};
+};
+
+/// Changes a word atomically, after a fence.
+struct Write {
+  enum class By : std::uint8_t { assigning, adding, anding, oring };
+
+  Word word;
+  By by;
+  std::uint64_t value;
+};
+
+/// Holds up its queue until a point of another is reached.
+struct After {
+  Point point;
+  /// Whether a failure of that queue becomes this one's, since no host will ask for it.
+  bool takes_failure = false;
+};
+
+/// Notes when it ran.
+struct Stamp {
+  using Time = std::chrono::steady_clock::time_point;
+  std::shared_ptr<Time> time;
+};
+
+using Command = std::variant<Fence, Copy, Copies, Fill, Call, Wait, Write, After, Stamp>;
+
+}  // namespace pitchwise::runtime

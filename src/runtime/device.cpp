@@ -1,0 +1,53 @@
+#include "runtime/device.hpp"
+
+#include "runtime/memory.hpp"
+#include "runtime/pool.hpp"
+#include "runtime/status.hpp"
+
+namespace pitchwise::runtime {
+namespace {
+
+bool is_budgeted(Kind kind) { return kind == Kind::device || kind == Kind::array; }
+
+}  // namespace
+
+Device::Device(Backend& backend, int ordinal, std::size_t memory_size)
+    : backend_(backend), ordinal_(ordinal), memory_size_(memory_size) {
+  default_pool = current_pool = make_pool();
+  watch_reservations_of(backend);
+}
+
+Block Device::take(Kind kind, std::size_t size) {
+  if (is_budgeted(kind) && size > memory_free()) {
+    for (const auto& weak : pools_) {
+      if (const auto pool = weak.lock()) pool->trim_to(0);
+    }
+    if (size > memory_free()) {
+      refuse(Status::out_of_memory, "{} bytes are wanted, but device {} has {} of its {} free",
+             size, ordinal_, memory_free(), memory_size_);
+    }
+  }
+  Block block = backend_.allocate(kind, size);
+  if (!block) refuse(Status::out_of_memory, "the host has no room for {} bytes", size);
+  if (is_budgeted(kind)) used_ += size;
+  return block;
+}
+
+void Device::refund(Kind kind, std::size_t size) {
+  if (is_budgeted(kind)) used_ -= size;
+}
+
+std::shared_ptr<Pool> Device::make_pool() {
+  std::erase_if(pools_, [](const auto& pool) { return pool.expired(); });
+  auto pool = std::make_shared<Pool>(*this);
+  pools_.push_back(pool);
+  return pool;
+}
+
+void Device::trim_pools() {
+  for (const auto& weak : pools_) {
+    if (const auto pool = weak.lock()) pool->trim_to(pool->release_threshold);
+  }
+}
+
+}  // namespace pitchwise::runtime

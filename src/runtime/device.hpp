@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/backend.hpp"
+
+namespace pitchwise::runtime {
+
+/// Rows of pitched allocations start at multiples of this.
+inline constexpr std::size_t pitch_alignment = 512;
+/// The largest pitch that a vendor's 2D or 3D descriptor may have.
+inline constexpr std::size_t max_pitch = (std::size_t{1} << 31) - 1;
+
+/// A back end and a budget of memory. Devices are never destroyed.
+class Device {
+ public:
+  Device(Backend& backend, int ordinal, std::size_t memory_size);
+
+  [[nodiscard]] Backend& backend() const { return backend_; }
+  [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] std::size_t memory_size() const { return memory_size_; }
+  [[nodiscard]] std::size_t memory_free() const { return memory_size_ - used_; }
+
+  /// Throws Error if there is no room. Device memory and arrays count against the budget until
+  /// refund(), so what a caller sees does not depend on when queued work lets go of the block.
+  Block take(Kind kind, std::size_t size);
+  void refund(Kind kind, std::size_t size);
+
+  std::shared_ptr<Pool> make_pool();
+  /// Has each pool give back what it keeps beyond its threshold. For after the host has waited.
+  void trim_pools();
+
+  std::shared_ptr<Pool> default_pool;
+  /// Serves stream-ordered allocations that name no pool.
+  std::shared_ptr<Pool> current_pool;
+
+ private:
+  Backend& backend_;
+  int ordinal_;
+  std::size_t memory_size_;
+  std::size_t used_ = 0;
+  std::vector<std::weak_ptr<Pool>> pools_;
+};
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,43 @@
+#include "runtime/event.hpp"
+
+namespace pitchwise::runtime {
+
+void Event::record(const std::shared_ptr<Queue>& queue) {
+  if (timed) {
+    auto stamp = std::make_shared<Stamp::Time>(std::chrono::steady_clock::now());
+    if (!queue->reached(queue->last())) queue->submit(Stamp{stamp});
+    time = std::move(stamp);
+  }
+  point = end_of(queue);
+  place = {};
+}
+
+void Event::check_not_captured() const {
+  if (place.capture)
+    place.spoil(Status::captured_event, "the event was last recorded in a capture");
+}
+
+bool Event::query() const {
+  check_not_captured();
+  return poll({&point, 1});
+}
+
+void Event::synchronize() const {
+  check_not_captured();
+  const Point awaited = point;  // another thread may record meanwhile
+  await({&awaited, 1});
+}
+
+std::optional<std::chrono::nanoseconds> elapsed(const Event& start, const Event& end) {
+  for (const Event* event : {&start, &end}) {
+    event->check_not_captured();
+    if (!event->time) {
+      refuse(Status::invalid_handle, "the {} event {}", event == &start ? "first" : "second",
+             event->timed ? "has not been recorded" : "was created without timing");
+    }
+  }
+  if (!start.query() || !end.query()) return std::nullopt;
+  return *end.time - *start.time;
+}
+
+}  // namespace pitchwise::runtime

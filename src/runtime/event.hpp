@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runtime/capture.hpp"
+#include "runtime/waiting.hpp"
+
+namespace pitchwise::runtime {
+
+/// The point at which it was last recorded. One that never was counts as reached.
+struct Event {
+  /// Sets the event to the end of the queue.
+  void record(const std::shared_ptr<Queue>& queue);
+
+  /// These throw Error for an event that was last recorded in a capture.
+  [[nodiscard]] bool query() const;
+  void synchronize() const;
+  void check_not_captured() const;
+
+  /// Null for the native API.
+  const Context* context = nullptr;
+  bool timed = true;
+  Handle handle = 0;
+  Point point = {};
+  /// Null until recorded, or if not timed. Valid once the point is reached.
+  std::shared_ptr<Stamp::Time> time = {};
+  CapturePlace place = {};
+};
+
+/// The time from one event to another; nothing if either has not been reached.
+/// Throws Error if either is not timed or has not been recorded.
+std::optional<std::chrono::nanoseconds> elapsed(const Event& start, const Event& end);
+
+}  // namespace pitchwise::runtime

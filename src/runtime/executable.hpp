@@ -1,0 +1,55 @@
+// A graph made ready to launch. Its chains of nodes get a queue each, so branches run concurrently
+// and one may wait for a value that another writes.
+#pragma once
+
+#include <optional>
+
+#include "runtime/backend.hpp"
+#include "runtime/graph.hpp"
+
+namespace pitchwise::runtime {
+
+class Executable {
+ public:
+  /// Why a graph cannot take the place of the one that was instantiated.
+  enum class Mismatch : std::uint8_t { topology, node_kind };
+
+  /// Takes a snapshot. Throws Error if the graph has a cycle.
+  explicit Executable(const Graph& graph);
+
+  /// Runs after the queue's earlier work and after earlier launches, and before its later work.
+  void launch(const std::shared_ptr<Queue>& queue, Backend& backend);
+
+  /// These affect later launches only. They throw Error for a node that was not instantiated.
+  void replace(const Node& node, Work work);
+  void enable(const Node& node, bool enabled);
+  [[nodiscard]] bool is_enabled(const Node& node);
+
+  /// Takes over the work of a graph of the same shape, or changes nothing.
+  std::optional<Mismatch> update(const Graph& graph);
+
+  Handle handle = 0;
+  std::uint64_t flags = 0;
+  Point last_launch;
+
+ private:
+  struct Step {
+    Work work;
+    std::shared_ptr<Executable> child;
+    std::vector<std::size_t> after;  ///< earlier steps
+    std::size_t lane = 0;
+    bool enabled = true;
+  };
+
+  void add_step(const Node& node, std::vector<std::size_t> after);
+  Step& step_of(const Node& node);
+  [[nodiscard]] std::optional<Mismatch> compare(const Executable& other) const;
+
+  std::vector<Step> steps_;
+  std::unordered_map<std::uint64_t, std::size_t> step_by_node_;
+  /// The last step of each lane. The first lane is the launching queue.
+  std::vector<std::size_t> lane_ends_;
+  std::vector<std::shared_ptr<Queue>> side_queues_;
+};
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,102 @@
+#include "runtime/graph.hpp"
+
+#include <set>
+
+#include "runtime/status.hpp"
+
+namespace pitchwise::runtime {
+
+Work work_of(Command command) {
+  Work work{.kind = Work::Kind::words};
+  if (std::holds_alternative<Copy>(command) || std::holds_alternative<Copies>(command)) {
+    work.kind = Work::Kind::copy;
+  }
+  if (std::holds_alternative<Fill>(command)) work.kind = Work::Kind::fill;
+  if (std::holds_alternative<Call>(command)) work.kind = Work::Kind::call;
+  work.commands.push_back(std::move(command));
+  return work;
+}
+
+Graph::~Graph() {
+  for (const auto& node : nodes_) node->graph = nullptr;
+}
+
+void Graph::check_members(const Nodes& nodes) const {
+  std::set<const Node*> seen;
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    if (nodes[index]->graph != this) {
+      refuse(Status::invalid_value, "node {} of the list is not in this graph", index);
+    }
+    if (!seen.insert(nodes[index].get()).second) {
+      refuse(Status::invalid_value, "node {} of the list is named twice", index);
+    }
+  }
+}
+
+std::shared_ptr<Node> Graph::add(Work work, const Nodes& dependencies) {
+  check_members(dependencies);
+  auto node = std::make_shared<Node>(Node{.graph = this, .work = std::move(work)});
+  node->self = node;
+  for (const auto& dependency : dependencies) node->dependencies.push_back(dependency.get());
+  nodes_.push_back(node);
+  return node;
+}
+
+void Graph::remove(Node& node) {
+  node.graph = nullptr;
+  for (const auto& other : nodes_) std::erase(other->dependencies, &node);
+  std::erase(nodes_, node.self.lock());
+}
+
+void Graph::check_edges(std::span<const Edge> edges, bool present) const {
+  std::set<std::pair<const Node*, const Node*>> seen;
+  for (std::size_t index = 0; index < edges.size(); ++index) {
+    const auto& [from, to] = edges[index];
+    if (from->graph != this || to->graph != this || from == to) {
+      refuse(Status::invalid_value, "edge {} does not join two nodes of this graph", index);
+    }
+    const bool found = std::ranges::find(to->dependencies, from.get()) != to->dependencies.end();
+    if (found != present || !seen.emplace(from.get(), to.get()).second) {
+      refuse(Status::invalid_value, "edge {} {}", index,
+             present ? "is not in the graph" : "is in the graph already");
+    }
+  }
+}
+
+void Graph::link(std::span<const Edge> edges) {
+  check_edges(edges, false);
+  for (const auto& [from, to] : edges) to->dependencies.push_back(from.get());
+}
+
+void Graph::unlink(std::span<const Edge> edges) {
+  check_edges(edges, true);
+  for (const auto& [from, to] : edges) std::erase(to->dependencies, from.get());
+}
+
+std::vector<Graph::Edge> Graph::edges() const {
+  std::vector<Edge> edges;
+  for (const auto& node : nodes_) {
+    for (const Node* dependency : node->dependencies)
+      edges.push_back({dependency->self.lock(), node});
+  }
+  return edges;
+}
+
+std::shared_ptr<Graph> Graph::clone() const {
+  auto copy = std::make_shared<Graph>();
+  std::unordered_map<const Node*, Node*> twins;
+  for (const auto& node : nodes_) {
+    const auto twin = copy->add(node->work, {});
+    twin->cloned_from = node->id;
+    if (twin->work.child) twin->work.child = twin->work.child->clone();
+    twins[node.get()] = twin.get();
+  }
+  for (const auto& node : nodes_) {
+    for (const Node* dependency : node->dependencies) {
+      twins[node.get()]->dependencies.push_back(twins[dependency]);
+    }
+  }
+  return copy;
+}
+
+}  // namespace pitchwise::runtime

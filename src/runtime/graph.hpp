@@ -1,0 +1,75 @@
+// Commands and the order between them, kept for later.
+#pragma once
+
+#include <any>
+#include <span>
+
+#include "runtime/command.hpp"
+#include "runtime/handles.hpp"
+
+namespace pitchwise::runtime {
+
+struct Event;
+class Graph;
+
+/// What one node does.
+struct Work {
+  enum class Kind : std::uint8_t { empty, copy, fill, call, words, record, wait, child };
+
+  Kind kind = Kind::empty;
+  std::vector<Command> commands = {};
+  std::shared_ptr<Event> event = {};  ///< for record and wait
+  std::shared_ptr<Graph> child = {};
+  /// The caller's own description, for queries.
+  std::any parameters = {};
+};
+
+/// The work of a command that a user can submit.
+Work work_of(Command command);
+
+struct Node {
+  Graph* graph = nullptr;  ///< null once removed
+  std::uint64_t id = fresh_id();
+  std::uint64_t cloned_from = 0;
+  Work work = {};
+  std::vector<Node*> dependencies = {};
+  std::weak_ptr<Node> self = {};
+  Handle handle = 0;
+};
+
+using Nodes = std::vector<std::shared_ptr<Node>>;
+
+/// Members throw Error, and change nothing, for a node of another graph or a repeated edge.
+class Graph {
+ public:
+  struct Edge {
+    std::shared_ptr<Node> from;
+    std::shared_ptr<Node> to;
+  };
+
+  Graph() = default;
+  ~Graph();
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  std::shared_ptr<Node> add(Work work, const Nodes& dependencies);
+  void remove(Node& node);
+  void link(std::span<const Edge> edges);
+  void unlink(std::span<const Edge> edges);
+  void check_members(const Nodes& nodes) const;
+
+  /// In the order in which they were added.
+  [[nodiscard]] const Nodes& nodes() const { return nodes_; }
+  [[nodiscard]] std::vector<Edge> edges() const;
+  /// Child graphs are cloned too.
+  [[nodiscard]] std::shared_ptr<Graph> clone() const;
+
+  Handle handle = 0;
+
+ private:
+  void check_edges(std::span<const Edge> edges, bool present) const;
+
+  Nodes nodes_;
+};
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,37 @@
+// The live allocations of all devices, by address. Look-ups take logarithmic time.
+#pragma once
+
+#include <optional>
+
+#include "runtime/backend.hpp"
+
+namespace pitchwise::runtime {
+
+/// Takes memory for `request`, whose members up to `label` are set. Throws Error if there is none.
+std::shared_ptr<Allocation> allocate(Allocation request);
+
+/// Makes the caller's own range known. Throws Error if any of it is known already.
+std::shared_ptr<Allocation> register_range(plan::Address start, Allocation request);
+
+/// Lists an allocation whose block is set.
+std::shared_ptr<Allocation> enter(Allocation allocation);
+
+/// Ends an allocation, unless that has been done. Queued work keeps its memory, and a pool reuses
+/// it only if told from when. Queued work that uses a registered range is given time to finish,
+/// without the runtime's lock, and fails if it is blocked.
+void release(const std::shared_ptr<Allocation>& allocation,
+             const std::optional<Point>& unused_from = {});
+void release_all_of(const Context& context);
+
+/// The allocation that holds this byte, or null.
+std::shared_ptr<Allocation> allocation_at(plan::Address address);
+
+/// Whether some back end keeps any of these addresses for its allocations. If so they are not
+/// pageable memory, whether allocated or not.
+bool is_reserved(plan::Bounds range);
+void watch_reservations_of(const Backend& backend);
+
+/// As `"frame"`, or `the pinned allocation at 0x7f00`.
+std::string describe(const Allocation& allocation);
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,142 @@
+#include "runtime/operands.hpp"
+
+#include <fmt/format.h>
+
+#include "base/pages.hpp"
+#include "runtime/memory.hpp"
+#include "runtime/status.hpp"
+
+namespace pitchwise::runtime {
+namespace {
+
+using plan::Address;
+using plan::Side;
+
+const char* name_of(Side side) { return side == Side::source ? "source" : "destination"; }
+
+[[noreturn]] void refuse_overrun(const std::string& what, Address end, const Allocation& allocation,
+                                 const std::string& pitch) {
+  std::string boundary;
+  if (const auto next = allocation_at(allocation.end())) {
+    boundary = fmt::format("; {} starts at the boundary {:#x}, and no operand may span two",
+                           describe(*next), allocation.end());
+  }
+  base::fail(ErrorCode::out_of_bounds, "{} ends {} bytes past {} ({} bytes{}){}", what,
+             end - allocation.end(), describe(allocation), allocation.size, pitch, boundary);
+}
+
+[[noreturn, gnu::cold]] void refuse_rows(Side side, const plan::Placed& placed,
+                                         const plan::Extent& extent, const Allocation& allocation) {
+  Address end = placed.start + extent.width;
+  if (extent.height == 1 && extent.depth == 1) {
+    refuse_overrun(
+        fmt::format("the {} ({} bytes at {:#x})", name_of(side), extent.width, placed.start), end,
+        allocation, "");
+  }
+  // How many strides from `from` it takes to pass the allocation's end.
+  const auto steps_past = [&](Address from, std::ptrdiff_t stride) -> std::size_t {
+    return from > allocation.end() ? 0 : ((allocation.end() - from) / base::magnitude(stride)) + 1;
+  };
+  const std::size_t slice =
+      steps_past(plan::stepped(end, extent.height - 1, placed.pitch), placed.slice_pitch);
+  end = plan::stepped(end, slice, placed.slice_pitch);
+  const std::size_t row = steps_past(end, placed.pitch);
+  refuse_overrun(
+      fmt::format("row {}{} of the {}", row,
+                  extent.depth > 1 ? fmt::format(" of slice {}", slice) : "", name_of(side)),
+      plan::stepped(end, row, placed.pitch), allocation, fmt::format(", pitch {}", placed.pitch));
+}
+
+// Null for pageable memory.
+Hold hold_for(const char* name, Claim claim, Address base, plan::Bounds bounds) {
+  if (auto allocation = allocation_at(base)) return allocation;
+  const std::size_t size = bounds.high - bounds.low;
+  if (is_reserved(bounds)) {
+    base::fail(ErrorCode::out_of_bounds,
+               "the {} ({} bytes at {:#x}) lies in device memory that was freed or never allocated",
+               name, size, bounds.low);
+  }
+  if (claim == Claim::device ||
+      (claim == Claim::device_or_mapped && !base::is_mapped(bounds.low, size))) {
+    base::fail(ErrorCode::invalid_value,
+               "the {} ({} bytes at {:#x}) is not in any allocation or registered range", name,
+               size, bounds.low);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Allocation* Operands::find(Side side, Claim claim, Address base, plan::Bounds bounds) {
+  Hold& hold = holds_[index(side)];
+  // Entries of a batch mostly lie in the allocation of the entry before.
+  if (!hold || base < hold->start || base >= hold->end()) {
+    hold = hold_for(name_of(side), claim, base, bounds);
+  }
+  if (side == Side::source) {
+    source_claim_ = claim;
+  } else if (!hold && !holds_[0] &&
+             (claim != Claim::anything || source_claim_ != Claim::anything)) {
+    base::fail(ErrorCode::invalid_value,
+               "the copy names device memory, but neither end lies in any allocation");
+  }
+  return hold.get();
+}
+
+void Operands::bind(Side side, Claim claim, Address base, const plan::Placed& placed,
+                    const plan::Extent& extent) {
+  const Address last_slice = plan::stepped(placed.start, extent.depth - 1, placed.slice_pitch);
+  const Address end = plan::stepped(last_slice, extent.height - 1, placed.pitch) + extent.width;
+  const Allocation* allocation = find(side, claim, base, {placed.start, end});
+  if (allocation != nullptr && end > allocation->end()) {
+    refuse_rows(side, placed, extent, *allocation);
+  }
+}
+
+void Operands::bind(Side side, const plan::RegionRef& region) {
+  const plan::Bounds bounds = region.bounds(side);
+  const Allocation* allocation = find(side, Claim::anything, bounds.low, bounds);
+  if (allocation == nullptr || bounds.high <= allocation->end()) return;
+  if (region.axes.size() == 1 && region.axes[0].stride(side) > 0) {
+    refuse_rows(side, {bounds.low, region.axes[0].stride(side), 0},
+                {region.width, region.axes[0].extent, 1}, *allocation);
+  }
+  refuse_rows(side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
+}
+
+plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::size_t y,
+                            std::size_t z, const plan::Extent& extent) {
+  const auto check = [&](std::size_t first, std::size_t count, std::size_t limit,
+                         const char* what) {
+    if (first <= limit && count <= limit - first) return;
+    base::fail(ErrorCode::out_of_bounds, "the {} takes {} {} from number {}, but its array has {}",
+               name_of(side), count, what, first, limit);
+  };
+  check(x, extent.width, array.row_bytes(), "bytes of a row");
+  check(y, extent.height, array.rows(), "rows");
+  check(z, extent.depth, array.slices(), "slices");
+  holds_[index(side)] = array.allocation;
+  static constexpr plan::FieldNames names{"pitch", "rows", "x", "y", "width", "height"};
+  return plan::place({array.allocation->start, x, y, z, array.row_bytes(), array.rows()}, extent,
+                     plan::Offsets::within_pitch, names);
+}
+
+const Array& array_for(Handle handle, const char* field) {
+  const auto array = arrays().find(handle);
+  if (!array) base::fail(ErrorCode::invalid_value, "{} ({:#x}) is not a live array", field, handle);
+  return *array;
+}
+
+Word word_at(Address address, std::size_t size, Claim claim) {
+  if (address == 0 || address % size != 0 || !plan::fits_after(address, size)) {
+    refuse(Status::invalid_value, "{:#x} is not the address of an aligned {}-byte word", address,
+           size);
+  }
+  Hold hold = hold_for("word", claim, address, {address, address + size});
+  if (hold && address + size > hold->end()) {
+    refuse_overrun(fmt::format("the word at {:#x}", address), address + size, *hold, "");
+  }
+  return {address, size, std::move(hold)};
+}
+
+}  // namespace pitchwise::runtime

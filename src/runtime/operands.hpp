@@ -1,0 +1,60 @@
+// Finding the allocations that a command touches, and holding it within them.
+#pragma once
+
+#include "plan/pitched.hpp"
+#include "runtime/array.hpp"
+#include "runtime/command.hpp"
+
+namespace pitchwise::runtime {
+
+/// What the caller says an operand is.
+enum class Claim : std::uint8_t {
+  anything,  ///< an address that the runtime does not know is taken for pageable memory
+  device,    ///< it must be known
+  /// HIP goes by look-up, so an unknown address passes if it is mapped and the other end,
+  /// which is bound after the source, is known.
+  device_or_mapped,
+};
+
+/// The two ends of one copy. Members throw Error for an operand that leaves its allocation, or
+/// lies in one that was freed.
+class Operands {
+ public:
+  /// The allocation is the one that holds `base`, before any offset.
+  void bind(plan::Side side, Claim claim, plan::Address base, const plan::Placed& placed,
+            const plan::Extent& extent);
+  void bind_span(plan::Side side, Claim claim, plan::Address start, std::size_t size) {
+    bind(side, claim, start, {start, 0, 0}, {size, 1, 1});
+  }
+  void bind(plan::Side side, const plan::RegionRef& region);
+  void bind(const plan::RegionRef& region) {
+    bind(plan::Side::source, region);
+    bind(plan::Side::destination, region);
+  }
+
+  /// Places a box at byte `x` of row `y` of slice `z`.
+  plan::Placed bind(plan::Side side, const Array& array, std::size_t x, std::size_t y,
+                    std::size_t z, const plan::Extent& extent);
+
+  /// Null for pageable memory.
+  [[nodiscard]] const Hold& operator[](plan::Side side) const { return holds_[index(side)]; }
+
+  Copy into_copy(const plan::RegionRef& region) && {
+    return {Box(region), std::move(holds_[0]), std::move(holds_[1])};
+  }
+
+ private:
+  static std::size_t index(plan::Side side) { return side == plan::Side::source ? 0 : 1; }
+  const Allocation* find(plan::Side side, Claim claim, plan::Address base, plan::Bounds bounds);
+
+  std::array<Hold, 2> holds_;
+  Claim source_claim_ = Claim::anything;
+};
+
+/// Throws Error, naming `field`, unless the handle is that of a live array.
+const Array& array_for(Handle handle, const char* field);
+
+/// Checks that the word of a wait or write is aligned and lies in memory that the device can reach.
+Word word_at(plan::Address address, std::size_t size, Claim claim);
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,95 @@
+#include "runtime/pool.hpp"
+
+#include "runtime/memory.hpp"
+#include "runtime/status.hpp"
+#include "runtime/stream.hpp"
+
+namespace pitchwise::runtime {
+namespace {
+
+void check_not_capturing(const Stream& stream) {
+  if (stream.capturing()) {
+    refuse(Status::not_supported, "allocations and frees cannot be captured in a graph");
+  }
+}
+
+}  // namespace
+
+Pool::~Pool() { device.refund(Kind::device, reserved.now); }
+
+std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std::string label) {
+  check_not_capturing(stream);
+  Allocation allocation{.size = size, .device = &device, .label = std::move(label)};
+  allocation.pool = shared_from_this();
+  reserve(allocation, stream.mark());
+  used.add(size);
+  return enter(std::move(allocation));
+}
+
+void Pool::reserve(Allocation& allocation, const Point& now) {
+  const std::size_t size = allocation.size;
+  const auto reuse_up_to = [&](std::size_t largest) {
+    for (auto spare = spares_.lower_bound(size); spare != spares_.end() && spare->first <= largest;
+         ++spare) {
+      const Point& from = spare->second.from;
+      if (from.queue != now.queue && !(reuse[1] && reached(from))) continue;
+      allocation.block_size = spare->first;
+      allocation.block = std::move(spare->second.block);
+      spares_.erase(spare);
+      return true;
+    }
+    return false;
+  };
+  const auto pool_is_full = [&] {
+    return max_size != 0 && (size > max_size || reserved.now > max_size - size);
+  };
+  const auto short_of_room = [&] { return pool_is_full() || size > device.memory_free(); };
+
+  if (size <= base::max_bytes && reuse_up_to(2 * size)) return;
+  trim_to(short_of_room() ? 0 : release_threshold);
+  if (short_of_room()) {
+    if (reuse_up_to(base::max_bytes)) return;
+    // Blocks that are too small make room once their frees have been reached.
+    std::vector<Point> frees;
+    for (const auto& [bytes, spare] : spares_) frees.push_back(spare.from);
+    await(frees, Patience::unless_blocked);
+    trim_to(0);
+  }
+  if (pool_is_full()) {
+    refuse(Status::out_of_memory, "{} bytes are wanted, but the pool has reserved {} of its {}",
+           size, reserved.now, max_size);
+  }
+  allocation.block = device.take(Kind::device, size);
+  allocation.block_size = size;
+  reserved.add(size);
+}
+
+void Pool::recycle(const Allocation& allocation, Point point) {
+  spares_.emplace(allocation.block_size, Spare{allocation.block, std::move(point)});
+  used.now -= allocation.size;
+}
+
+void Pool::forget(const Allocation& allocation) {
+  used.now -= allocation.size;
+  reserved.now -= allocation.block_size;
+  device.refund(Kind::device, allocation.block_size);
+}
+
+void Pool::trim_to(std::size_t bytes) {
+  for (auto spare = spares_.begin(); spare != spares_.end() && reserved.now > bytes;) {
+    if (!reached(spare->second.from)) {
+      ++spare;
+      continue;
+    }
+    reserved.now -= spare->first;
+    device.refund(Kind::device, spare->first);
+    spare = spares_.erase(spare);
+  }
+}
+
+void free_in_order(const std::shared_ptr<Allocation>& allocation, Stream& stream) {
+  check_not_capturing(stream);
+  release(allocation, stream.mark());
+}
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,57 @@
+#include "runtime/status.hpp"
+
+#include <fmt/format.h>
+
+namespace pitchwise::runtime {
+namespace {
+
+ErrorCode code_of(Status status) {
+  switch (status) {
+    case Status::invalid_value:
+    case Status::invalid_device:
+    case Status::invalid_handle:
+    case Status::already_registered:
+    case Status::not_registered:
+      return ErrorCode::invalid_value;
+    case Status::out_of_memory:
+      return ErrorCode::out_of_memory;
+    case Status::invalid_pitch:
+      return ErrorCode::invalid_pitch;
+    case Status::not_supported:
+      return ErrorCode::not_supported;
+    default:
+      return ErrorCode::invalid_state;
+  }
+}
+
+class Refusal : public Error {
+ public:
+  Refusal(Status reason, const std::string& message)
+      : Error(code_of(reason), message), status(reason) {}
+
+  Status status;
+};
+
+}  // namespace
+
+void throw_refusal(Status status, fmt::string_view format, fmt::format_args args) {
+  throw Refusal(status, fmt::vformat(format, args));
+}
+
+Status status_of(const Error& error) {
+  if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status;
+  switch (error.code()) {
+    case ErrorCode::invalid_direction:
+      return Status::invalid_direction;
+    case ErrorCode::not_supported:
+      return Status::not_supported;
+    case ErrorCode::out_of_memory:
+      return Status::out_of_memory;
+    case ErrorCode::invalid_state:
+      return Status::illegal_state;
+    default:
+      return Status::invalid_value;
+  }
+}
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,193 @@
+#include "runtime/stream.hpp"
+
+#include "runtime/executable.hpp"
+
+namespace pitchwise::runtime {
+
+// The streams that may have work outstanding, so that idle ones cost nothing however many they are.
+class BusyStreams {
+ public:
+  static void add(Stream& stream) {
+    if (stream.listed_as_busy_) return;
+    if (instance().streams_.size() >= instance().sweep_at_) swept();
+    instance().streams_.push_back(stream.shared_from_this());
+    stream.listed_as_busy_ = true;
+  }
+
+  static const std::vector<std::shared_ptr<Stream>>& swept() {
+    auto& streams = instance().streams_;
+    std::erase_if(streams, [](const auto& stream) {
+      const Queue& queue = *stream->queue_;
+      stream->listed_as_busy_ = !queue.reached(queue.last()) || queue.failed();
+      return !stream->listed_as_busy_;
+    });
+    instance().sweep_at_ = (2 * streams.size()) + 64;
+    return streams;
+  }
+
+  // They are kept, as dropping them could run the user's destructors.
+  static void disown() {
+    BusyStreams& all = instance();
+    all.inherited_.insert(all.inherited_.end(), all.streams_.begin(), all.streams_.end());
+    all.streams_.clear();
+  }
+
+ private:
+  static BusyStreams& instance() {
+    static auto* const only = new BusyStreams;
+    return *only;
+  }
+
+  std::vector<std::shared_ptr<Stream>> streams_;
+  std::vector<std::shared_ptr<Stream>> inherited_;
+  std::size_t sweep_at_ = 64;
+};
+
+std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen) {
+  std::vector<Point> points;
+  for (const auto& stream : BusyStreams::swept()) {
+    if (!chosen || chosen(*stream)) points.push_back(end_of(stream->queue_));
+  }
+  return points;
+}
+
+void disown_unfinished_work() { BusyStreams::disown(); }
+
+void enqueue(const Work& work, const std::shared_ptr<Queue>& queue) {
+  if (work.kind == Work::Kind::record) work.event->record(queue);
+  if (work.kind == Work::Kind::wait) follow(*queue, work.event->point);
+  for (const Command& command : work.commands) queue->submit(Command(command));
+}
+
+void Context::synchronize() const {
+  const auto is_mine = [&](const Stream& stream) { return stream.context().get() == this; };
+  forbid_during_captures(Status::capture_unsupported, "a stream of the device is being captured",
+                         [&](const Capture& capture) {
+                           return std::ranges::any_of(capture.streams,
+                                                      [&](const auto& s) { return is_mine(*s); });
+                         });
+  await(unfinished_work(is_mine));
+  device.trim_pools();
+}
+
+Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority)
+    : context_(std::move(context)),
+      kind_(kind),
+      priority_(priority),
+      queue_(context_->device.backend().make_queue()) {}
+
+void Stream::check_not_capturing() const {
+  if (capturing()) place.spoil(Status::capture_unsupported, "the stream is being captured");
+}
+
+void Stream::check_legacy_use() const {
+  if (kind_ != Kind::legacy || !any_capture()) return;
+  forbid_during_captures(
+      Status::capture_implicit,
+      "the legacy stream would have to wait for a blocking stream that is being captured",
+      [&](const Capture& capture) { return involves_blocking_stream(capture, *context_); });
+}
+
+void Stream::prepare() {
+  check_legacy_use();
+  if (kind_ == Kind::legacy) {
+    for (const auto& other : BusyStreams::swept()) {
+      if (other->kind_ != Kind::blocking || other->context_ != context_) continue;
+      const Ticket last = other->queue_->last();
+      if (std::exchange(other->followed_by_legacy_, last) < last) {
+        follow(*queue_, {other->queue_, last});
+      }
+    }
+  } else if (kind_ == Kind::blocking && context_->legacy) {
+    const auto& legacy = context_->legacy->queue_;
+    if (std::exchange(legacy_followed_, legacy->last()) < legacy->last()) {
+      follow(*queue_, end_of(legacy));
+    }
+  }
+  BusyStreams::add(*this);
+}
+
+// A host that outruns the device is held back, as by a real one; but never while the queue is
+// blocked, since this host may be the one to release it.
+void Stream::pace() {
+  constexpr Ticket window = 4096;
+  if (queue_->last() - last_paced_ < window) return;
+  const Point earlier{queue_, std::exchange(last_paced_, queue_->last())};
+  await({&earlier, 1}, Patience::while_moving);
+}
+
+void Stream::submit(Command&& command) {
+  if (capturing()) return place.add(work_of(std::move(command)));
+  prepare();
+  queue_->submit(std::move(command));
+  pace();
+}
+
+void Stream::submit(Work work) {
+  if (capturing()) return place.add(std::move(work));
+  prepare();
+  enqueue(work, queue_);
+  pace();
+}
+
+void Stream::launch(Executable& graph) {
+  check_not_capturing();
+  prepare();
+  graph.launch(queue_, context_->device.backend());
+  pace();
+}
+
+void Stream::run(Command&& command) {
+  check_not_capturing();
+  check_may_wait();
+  prepare();
+  const Point point{queue_, queue_->submit(std::move(command))};
+  await({&point, 1});
+}
+
+void Stream::record(const std::shared_ptr<Event>& event, bool external) {
+  if (!capturing() || external) return submit(Work{.kind = Work::Kind::record, .event = event});
+  place.check_valid();
+  event->place = place;
+}
+
+void Stream::wait(const std::shared_ptr<Event>& event, bool external) {
+  if (!(capturing() && external)) {
+    if (event->place.capture) return join_capture(*this, event->place);
+    if (!event->point.queue) return;
+    if (capturing()) {
+      place.spoil(Status::capture_isolation,
+                  "a capture cannot wait for an event that was recorded outside it");
+    }
+  }
+  submit(Work{.kind = Work::Kind::wait, .event = event});
+}
+
+Point Stream::mark() {
+  check_not_capturing();
+  prepare();
+  return end_of(queue_);
+}
+
+std::vector<Point> Stream::work_ahead() const {
+  check_legacy_use();
+  return unfinished_work([&](const Stream& other) {
+    return other.context_ == context_ && other.kind_ != Kind::non_blocking;
+  });
+}
+
+bool Stream::query() {
+  check_not_capturing();
+  if (kind_ == Kind::legacy) return poll(work_ahead());
+  const Point end = end_of(queue_);
+  return poll({&end, 1});
+}
+
+void Stream::synchronize() {
+  check_not_capturing();
+  const Point end = end_of(queue_);
+  kind_ == Kind::legacy ? await(work_ahead()) : await({&end, 1});
+  context_->device.trim_pools();
+}
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,96 @@
+// Streams: a queue, the implicit order around the legacy stream, and capture.
+#pragma once
+
+#include "runtime/device.hpp"
+#include "runtime/event.hpp"
+
+namespace pitchwise::runtime {
+
+class Executable;
+
+/// Streams that share a legacy stream and can be waited for together.
+struct Context {
+  explicit Context(Device& owner) : device(owner) {}
+
+  /// Waits for all its streams, destroyed ones included.
+  void synchronize() const;
+
+  Device& device;
+  /// Null for the native API, and until first used.
+  std::shared_ptr<Stream> legacy;
+  /// What a drop-in's callers know it by.
+  Handle known_as = 0;
+};
+
+class Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  /// Work on the legacy stream follows all earlier work on its context's blocking streams, and
+  /// their later work follows it.
+  enum class Kind : std::uint8_t { legacy, blocking, non_blocking };
+
+  Stream(std::shared_ptr<Context> context, Kind kind, int priority = 0);
+
+  [[nodiscard]] const std::shared_ptr<Context>& context() const { return context_; }
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] int priority() const { return priority_; }
+  [[nodiscard]] std::uint64_t id() const { return id_; }
+  [[nodiscard]] bool capturing() const { return place.capture != nullptr; }
+
+  /// Queues work or, during a capture, stores it. These may let go of the runtime's lock at their
+  /// end, to keep a long queue from growing.
+  void submit(Command&& command);
+  void submit(Work work);
+  void launch(Executable& graph);
+  /// Queues a command and waits for it. Throws Error during a capture.
+  void run(Command&& command);
+
+  /// During a capture these make edges, or nodes of their own if `external`.
+  void record(const std::shared_ptr<Event>& event, bool external = false);
+  void wait(const std::shared_ptr<Event>& event, bool external = false);
+
+  /// Invalidates a capture of this stream, and throws Error.
+  void check_not_capturing() const;
+
+  /// The point after all that new work would have to follow. Not for use during a capture.
+  Point mark();
+
+  /// These throw Error during a capture.
+  bool query();
+  void synchronize();
+
+  Handle handle = 0;
+  CapturePlace place;
+  /// The frontier as last shown to a caller, who is handed a pointer to it.
+  std::vector<Handle> shown_frontier;
+
+ private:
+  friend std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen);
+  friend class BusyStreams;
+
+  void check_legacy_use() const;
+  void prepare();
+  void pace();
+  [[nodiscard]] std::vector<Point> work_ahead() const;
+
+  std::shared_ptr<Context> context_;
+  Kind kind_;
+  int priority_;
+  std::uint64_t id_ = fresh_id();
+  std::shared_ptr<Queue> queue_;
+  bool listed_as_busy_ = false;
+  /// How far this stream has followed the legacy stream, and that has followed this one.
+  Ticket legacy_followed_ = 0;
+  Ticket followed_by_legacy_ = 0;
+  Ticket last_paced_ = 0;
+};
+
+/// The ends of the chosen streams that have work or a failure outstanding; by default, of all.
+std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen = {});
+
+/// For a forked child, in which its parent's work will never finish.
+void disown_unfinished_work();
+
+/// Puts work other than a child graph on a queue.
+void enqueue(const Work& work, const std::shared_ptr<Queue>& queue);
+
+}  // namespace pitchwise::runtime

@@ -1,0 +1,61 @@
+#include "runtime/waiting.hpp"
+
+#include "runtime/lock.hpp"
+#include "runtime/status.hpp"
+
+namespace pitchwise::runtime {
+namespace {
+
+constinit thread_local bool in_host_function = false;
+
+void throw_failure(std::span<const Point> points) {
+  for (const Point& point : points) {
+    if (!point.queue || !point.queue->failed()) continue;
+    if (const auto failure = point.queue->take_failure()) std::rethrow_exception(failure);
+  }
+}
+
+}  // namespace
+
+void follow(Queue& queue, const Point& point) {
+  if (point.queue.get() != &queue && !reached(point)) queue.submit(After{point});
+}
+
+bool poll(std::span<const Point> points) {
+  for (const Point& point : points) {
+    if (reached(point)) continue;
+    point.queue->hasten();
+    return false;
+  }
+  throw_failure(points);
+  return true;
+}
+
+void await(std::span<const Point> points, Patience patience) {
+  if (!std::ranges::all_of(points, reached)) {
+    if (patience == Patience::unlimited) check_may_wait();
+    const Patience bearable = in_host_function ? Patience::while_moving : patience;
+    const Unlocked unlocked;
+    for (const Point& point : points) {
+      if (!reached(point)) point.queue->wait(point.ticket, bearable);
+    }
+  }
+  if (patience == Patience::unlimited) throw_failure(points);
+}
+
+void check_may_wait() {
+  if (in_host_function)
+    refuse(Status::not_permitted, "a host function may not wait for the device");
+}
+
+void run_host_function(Call& call) {
+  struct Scope {
+    Scope() { in_host_function = true; }
+    ~Scope() { in_host_function = false; }
+  } const scope;
+  // What it has captured is destroyed in this scope too, and may free memory.
+  const auto function = std::move(call.function);
+  (*function)();
+}
+
+}  // namespace pitchwise::runtime
