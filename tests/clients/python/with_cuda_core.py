@@ -1,0 +1,40 @@
+"""cuda-core: buffers from a pool, passed between streams, on each of two devices."""
+
+import numpy as np
+from cuda.core import Device, LegacyPinnedMemoryResource
+from model import expect_same, noise
+
+SIZE = (1 << 20) + 13
+
+
+def pinned(contents):
+    buffer = LegacyPinnedMemoryResource().allocate(SIZE)
+    view = np.from_dlpack(buffer).view(np.uint8)
+    view[:] = contents
+    return buffer, view
+
+
+def round_trip(device):
+    device.set_current()
+    writer, reader = device.create_stream(), device.create_stream()
+    wanted = noise(SIZE)
+    source, _ = pinned(wanted)
+    result, got = pinned(0)
+    first, second = (device.allocate(SIZE, stream=writer) for _ in range(2))
+    first.copy_from(source, stream=writer)
+    first.copy_to(second, stream=writer)
+    reader.wait(writer.record())
+    second.copy_to(result, stream=reader)
+    reader.sync()
+    expect_same(f"a round trip on device {device.device_id}", got, wanted)
+
+    second.fill(0x3C, stream=reader)
+    second.copy_to(result, stream=reader)
+    reader.sync()
+    expect_same("a fill", got, np.full(SIZE, 0x3C, np.uint8))
+    first.close(reader)
+    second.close(reader)
+
+
+round_trip(Device(0))
+round_trip(Device(1))
