@@ -18,5 +18,6 @@ if(NOT PITCHWISE_SANITIZE)  # it replaces operator new, as the sanitizers do
 endif()
 
 if(PITCHWISE_BUILD_PEERS)
+  add_subdirectory(device)
   add_subdirectory(peers)
 endif()

@@ -2,7 +2,7 @@
 #   cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=PREFIX
 #   cmake --build build/examples && ctest --test-dir build/examples
 cmake_minimum_required(VERSION 3.22)
-project(pitchwise_examples LANGUAGES CXX)
+project(pitchwise_examples LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(pitchwise 0.1 REQUIRED)
@@ -12,8 +12,18 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 enable_testing()
-foreach(name IN ITEMS demo descriptors views)
+foreach(name IN ITEMS demo descriptors device views)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE pitchwise::pitchwise)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
+
+add_executable(example_driver_api driver_api.c)
+target_link_libraries(example_driver_api PRIVATE ${CMAKE_DL_LIBS})
+if(TARGET pitchwise_cli)
+  set(PITCHWISE_COMMAND pitchwise_cli)
+else()
+  find_program(PITCHWISE_COMMAND pitchwise REQUIRED)
+endif()
+add_test(NAME example_driver_api
+         COMMAND ${PITCHWISE_COMMAND} run -- $<TARGET_FILE:example_driver_api>)

@@ -18,17 +18,34 @@ pitchwise_test(unit
   USES pitchwise_test_support)
 pitchwise_test(conformance
   SOURCES conformance/batches_test.cpp conformance/cases_test.cpp conformance/descriptors_test.cpp
-          conformance/views_test.cpp
+          conformance/streams_test.cpp conformance/views_test.cpp
   USES pitchwise_test_support)
 
 # These see only what a user sees: the public headers and the shared library.
 pitchwise_test(api
-  SOURCES api/concurrency_test.cpp api/descriptor_errors_test.cpp api/limits_test.cpp
-          api/view_test.cpp abi/layout_test.cpp
+  SOURCES api/concurrency_test.cpp api/descriptor_errors_test.cpp api/device_test.cpp
+          api/limits_test.cpp api/view_test.cpp abi/layout_test.cpp
   USES pitchwise::pitchwise GTest::gmock Threads::Threads)
 target_include_directories(test_api PRIVATE .)
 if(NOT PITCHWISE_SANITIZE)  # the sanitizers bring their own operator new
   pitchwise_test(memory SOURCES api/memory_test.cpp USES pitchwise::pitchwise)
+endif()
+
+# The drop-ins, loaded by path. Of our sources these tests see only the vendors' structs.
+if(PITCHWISE_BUILD_DROP_INS)
+  pitchwise_test(driver
+    SOURCES driver/copies_test.cpp driver/devices_test.cpp driver/driver.cpp driver/graphs_test.cpp
+            driver/memory_test.cpp driver/process_test.cpp driver/programs_test.cpp
+            driver/streams_test.cpp
+    USES GTest::gmock Threads::Threads ${CMAKE_DL_LIBS})
+  add_dependencies(test_driver pitchwise_drop_ins)
+  target_include_directories(test_driver PRIVATE . ../include ../src)
+  target_compile_definitions(test_driver PRIVATE
+    DROP_IN_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise")
+  # They call through types of their own, as any client does; and they are quicker to run than to
+  # optimise.
+  target_compile_options(test_driver PRIVATE
+    -O0 $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
 # The vendors' own headers, where scripts/vendor-headers has fetched them. Each HIP release needs a
@@ -36,7 +53,9 @@ endif()
 set(PITCHWISE_VENDOR_HEADERS ${PROJECT_SOURCE_DIR}/build/vendor CACHE PATH
     "Holds cuda/, hip5/ and hip7/ with the vendors' headers")
 foreach(hip IN ITEMS hip5 hip7)
-  pitchwise_test(vendor_${hip} SOURCES abi/vendor_headers_test.cpp USES pitchwise::pitchwise)
+  pitchwise_test(vendor_${hip}
+    SOURCES abi/drop_in_layouts_test.cpp abi/vendor_headers_test.cpp USES pitchwise::pitchwise)
+  target_include_directories(test_vendor_${hip} PRIVATE ../src)
   foreach(folder IN ITEMS cuda ${hip})
     file(GLOB present CONFIGURE_DEPENDS ${PITCHWISE_VENDOR_HEADERS}/${folder})
     if(present)
@@ -54,6 +73,8 @@ if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE MATCHES "thread")
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/cli.sh $<TARGET_FILE:pitchwise_cli>)
 endif()
 if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
+  add_test(NAME run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/run.sh $<TARGET_FILE:pitchwise_cli>
+                            ${CMAKE_C_COMPILER})
   add_test(NAME install
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh ${PROJECT_SOURCE_DIR}
                    ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})

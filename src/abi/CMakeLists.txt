@@ -81,8 +81,8 @@ set_source_files_properties(hip/devices.cpp PROPERTIES
 add_library(pitchwise_hiprtc OBJECT hip/compiler_library.cpp)
 target_link_libraries(pitchwise_hiprtc PRIVATE pitchwise_base)
 
-pitchwise_private_library(pitchwise_redirect pitchwise_redirect SOURCES loader/redirect.cpp
-  USES ${CMAKE_DL_LIBS})
+pitchwise_private_library(pitchwise_redirect pitchwise_redirect
+  SOURCES loader/redirect.cpp loader/static_tls.cpp USES ${CMAKE_DL_LIBS})
 # It runs in a namespace of its own, where a sanitizer's runtime cannot.
 target_compile_options(pitchwise_redirect PRIVATE -fno-exceptions -fno-sanitize=all)
 target_link_options(pitchwise_redirect PRIVATE -fno-sanitize=all)

@@ -18,7 +18,7 @@ struct Context {
   Device& device;
   /// Null for the native API, and until first used.
   std::shared_ptr<Stream> legacy;
-  /// What a drop-in's callers know it by.
+  /// What a drop-in's callers know it by; 0 once they have destroyed it.
   Handle known_as = 0;
 };
 

@@ -9,14 +9,7 @@
 #include <thread>
 
 #include "support/refusal.hpp"
-
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-#define SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer) || __has_feature(address_sanitizer)
-#define SANITIZED
-#endif
-#endif
+#include "support/sanitizers.hpp"
 
 namespace pitchwise::testing {
 namespace {

@@ -70,8 +70,10 @@ Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows)
 void wait_before_freeing(const runtime::Allocation& allocation) {
   if (allocation.pool && !is_hip()) return;
   const runtime::Device* device = allocation.device;
-  const auto work = runtime::unfinished_work(
-      [&](const runtime::Stream& stream) { return &stream.context()->device == device; });
+  // What a reset has left blocked will never finish.
+  const auto work = runtime::unfinished_work([&](const runtime::Stream& stream) {
+    return &stream.context()->device == device && stream.context()->known_as != 0;
+  });
   runtime::await(work, is_hip() ? runtime::Patience::unlimited : runtime::Patience::unless_blocked);
 }
 

@@ -1,0 +1,38 @@
+// The software device's benchmark. It prints the tables of docs/performance.md.
+// Arguments choose among: memory streams look-ups large tiny.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "driver.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace bench;
+  // Those that count memory and threads come before those that add to them.
+  const std::array parts{
+      std::pair{"memory", measure_memory_over_time}, std::pair{"streams", measure_blocked_streams},
+      std::pair{"look-ups", time_look_ups}, std::pair{"large", time_large_copies},
+      std::pair{"tiny", time_tiny_copies}};
+  const std::vector<std::string_view> chosen(argv + 1, argv + argc);
+  for (const std::string_view name : chosen) {
+    if (std::ranges::any_of(parts, [&](const auto& part) { return part.first == name; })) continue;
+    fmt::print(stderr, "usage: {} [memory] [streams] [look-ups] [large] [tiny]\n", argv[0]);
+    return 2;
+  }
+  void* context = nullptr;
+  check(cuInit(0));
+  check(cuDevicePrimaryCtxRetain(&context, 0));
+  check(cuCtxSetCurrent(context));
+  for (const auto& [name, run] : parts) {
+    if (!chosen.empty() && std::ranges::find(chosen, name) == chosen.end()) continue;
+    run();
+    fmt::print("\n");
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

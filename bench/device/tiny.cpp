@@ -1,0 +1,114 @@
+// Tiny copies between device buffers, beside PoCL's CPU device.
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <cstring>
+
+#include "driver.hpp"
+#include "timing.hpp"
+
+namespace bench {
+namespace {
+
+constexpr std::size_t copy_bytes = 64;
+constexpr std::size_t slots = 1024;
+constexpr std::size_t buffer_bytes = slots * copy_bytes;
+
+class Pocl {
+ public:
+  explicit Pocl(std::vector<unsigned char>& source) {
+    cl_device_id device = nullptr;
+    check(clGetDeviceIDs(platform(), CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
+    cl_int code = 0;
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &code);
+    check(code);
+    queue_ = clCreateCommandQueueWithProperties(context, device, nullptr, &code);
+    check(code);
+    src_ = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, buffer_bytes, source.data(), &code);
+    check(code);
+    dst_ = clCreateBuffer(context, CL_MEM_READ_WRITE, buffer_bytes, nullptr, &code);
+    check(code);
+  }
+
+  void copy(std::size_t offset) const {
+    check(clEnqueueCopyBuffer(queue_, src_, dst_, offset, offset, copy_bytes, 0, nullptr, nullptr));
+  }
+  void wait() const { check(clFinish(queue_)); }
+  [[nodiscard]] std::vector<unsigned char> result() const {
+    std::vector<unsigned char> bytes(buffer_bytes);
+    check(clEnqueueReadBuffer(queue_, dst_, CL_TRUE, 0, buffer_bytes, bytes.data(), 0, nullptr,
+                              nullptr));
+    return bytes;
+  }
+
+ private:
+  static cl_platform_id platform() {
+    std::array<cl_platform_id, 16> platforms{};
+    check(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr));
+    for (cl_platform_id candidate : platforms) {
+      std::array<char, 256> version{};
+      if (candidate == nullptr) break;
+      check(clGetPlatformInfo(candidate, CL_PLATFORM_VERSION, version.size(), version.data(),
+                              nullptr));
+      if (std::strstr(version.data(), "PoCL") != nullptr) return candidate;
+    }
+    throw std::runtime_error("PoCL is not among the OpenCL platforms");
+  }
+
+  cl_command_queue queue_;
+  cl_mem src_;
+  cl_mem dst_;
+};
+
+class DropIn {
+ public:
+  explicit DropIn(const std::vector<unsigned char>& source) {
+    check(cuMemcpyAsync(src_, source.data(), buffer_bytes, stream_));
+  }
+
+  void copy(std::size_t offset) const {
+    check(cuMemcpyAsync(dst_ + offset, src_ + offset, copy_bytes, stream_));
+  }
+  void wait() const { check(cuStreamSynchronize(stream_)); }
+  [[nodiscard]] std::vector<unsigned char> result() const { return {dst_, dst_ + buffer_bytes}; }
+
+ private:
+  void* stream_ = new_stream();
+  unsigned char* src_ = device_bytes(buffer_bytes);
+  unsigned char* dst_ = device_bytes(buffer_bytes);
+};
+
+void time_case(const char* name, std::size_t count, bool wait_for_each) {
+  std::vector<unsigned char> source(buffer_bytes);
+  std::ranges::generate(source, [random = std::minstd_rand(count)]() mutable {
+    return static_cast<unsigned char>(random() >> 8);
+  });
+  const Pocl pocl(source);
+  const DropIn ours(source);
+  const auto job = [&](const auto& device) {
+    return [&] {
+      for (std::size_t i = 0; i < count; ++i) {
+        device.copy(i % slots * copy_bytes);
+        if (wait_for_each) device.wait();
+      }
+      device.wait();
+    };
+  };
+  const Rounds rounds = interleave({job(pocl), job(ours)}, 31);
+  check(pocl.result() == source && ours.result() == source ? 0 : 1);
+  const double scale = 1e6 / static_cast<double>(count);
+  fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} |\n", name, rounds.typical(0) * scale,
+             rounds.typical(1) * scale, rounds.ratio(1, 0));
+}
+
+}  // namespace
+
+void time_tiny_copies() {
+  fmt::print("| Copies of 64 B | PoCL, µs each | Drop-in, µs each | Ratio |\n|---|--:|--:|--:|\n");
+  time_case("10,000 queued, then one wait", 10'000, false);
+  time_case("waiting for each", 2000, true);
+}
+
+}  // namespace bench
