@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 #include <vector>
 
@@ -12,10 +11,11 @@
 int main(int argc, char** argv) try {
   using namespace bench;
   // Those that count memory and threads come before those that add to them.
-  const std::array parts{
-      std::pair{"memory", measure_memory_over_time}, std::pair{"streams", measure_blocked_streams},
-      std::pair{"look-ups", time_look_ups}, std::pair{"large", time_large_copies},
-      std::pair{"tiny", time_tiny_copies}};
+  const std::pair<std::string_view, void (*)()> parts[] = {{"memory", measure_memory_over_time},
+                                                           {"streams", measure_blocked_streams},
+                                                           {"look-ups", time_look_ups},
+                                                           {"large", time_large_copies},
+                                                           {"tiny", time_tiny_copies}};
   const std::vector<std::string_view> chosen(argv + 1, argv + argc);
   for (const std::string_view name : chosen) {
     if (std::ranges::any_of(parts, [&](const auto& part) { return part.first == name; })) continue;

@@ -101,7 +101,7 @@ void measure_memory_over_time() {
   void* event = nullptr;
   check(cuEventCreate(&event, 0));
   std::size_t done = 0;
-  for (const std::size_t mark : {100'000U, 1'000'000U, 10'000'000U}) {
+  for (const std::size_t mark : {100'000U, 1'000'000U, 10'000'000U, 40'000'000U}) {
     // The streams take turns to set some bytes and pass them on.
     for (; done < mark; done += 4) {
       void* stream = streams[done / 4 % 2];

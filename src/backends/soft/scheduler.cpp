@@ -16,16 +16,19 @@ using runtime::Ticket;
 // Moving so many bytes takes as long as the watcher may take to look in.
 constexpr std::size_t worth_a_wakeup = std::size_t{16} << 20;
 
-std::size_t urgency_of(const runtime::Command& command) {
+std::size_t bytes_of(const runtime::Command& command) {
   if (const auto* copy = std::get_if<runtime::Copy>(&command)) return copy->box.region().bytes();
   if (const auto* fill = std::get_if<runtime::Fill>(&command)) return fill->box.region().bytes();
   if (const auto* copies = std::get_if<runtime::Copies>(&command)) {
     return copies->batch->survey.bytes;
   }
-  // A host may be looking out for these without calling us.
-  const bool observable = std::holds_alternative<runtime::Write>(command) ||
-                          std::holds_alternative<runtime::Call>(command);
-  return observable ? worth_a_wakeup : 0;
+  return 0;
+}
+
+// A host may be looking out for these without calling us.
+bool is_observable(const runtime::Command& command) {
+  return std::holds_alternative<runtime::Write>(command) ||
+         std::holds_alternative<runtime::Call>(command);
 }
 
 // All queues are this back end's.
@@ -34,16 +37,20 @@ Queue& queue_of(const runtime::Point& point) { return static_cast<Queue&>(*point
 }  // namespace
 
 void Scheduler::push(Queue& queue, runtime::Command&& command) {
-  const std::size_t urgency = urgency_of(command);
+  const std::size_t bytes = bytes_of(command);
+  const bool observable = is_observable(command);
   const Guard guard(mutex_);
   queue.incoming_.push_back(std::move(command));
-  queue.bytes_unannounced_ += urgency;
+  queue.bytes_unannounced_ += bytes;
   if (queue.state_ == State::idle) classify(queue);
   submitted_ = true;
-  if (watching_queues_ && queue.bytes_unannounced_ < worth_a_wakeup) return;
-  queue.bytes_unannounced_ = 0;
-  if (has_ready_queue()) rouse(workers_);
-  if (!std::exchange(watching_queues_, true)) watcher_wake_.notify_one();
+  if ((observable || !watching_queues_) && has_ready_queue()) rouse(workers_);
+  if (!std::exchange(watching_queues_, true)) {
+    watcher_wake_.notify_one();
+  } else if (queue.bytes_unannounced_ >= worth_a_wakeup && queue.state_ == State::ready) {
+    queue.bytes_unannounced_ = 0;
+    if (!std::exchange(hurried_, true)) watcher_wake_.notify_one();
+  }
 }
 
 void Scheduler::hasten(Queue& queue) {
@@ -189,7 +196,7 @@ void Scheduler::classify(Queue& queue) {
     queue.wait_is_over_ = queue.wait_is_over_ || is_over(*wait);
     if (queue.wait_is_over_) return make_ready(queue);
     queue.state_ = State::on_value;
-    on_values_.emplace(wait->word.address, queue.shared_from_this());
+    on_values_.emplace(wait->word.address, Parked{*wait, queue.shared_from_this()});
     parked_ = true;
     if (!std::exchange(watching_values_, true)) watcher_wake_.notify_one();
   } else if (const auto* after = std::get_if<runtime::After>(&next)) {
@@ -241,11 +248,11 @@ void Scheduler::poll_value_of(Queue& queue) {
 void Scheduler::release_values(plan::Address first, plan::Address last) {
   for (auto parked = on_values_.lower_bound(first);
        parked != on_values_.end() && parked->first <= last;) {
-    Queue& queue = *parked->second;
-    if (!is_over(std::get<runtime::Wait>(queue.next()))) {
+    if (!is_over(parked->second.wait)) {
       ++parked;
       continue;
     }
+    Queue& queue = *parked->second.queue;
     queue.wait_is_over_ = true;
     make_ready(queue);
     parked = on_values_.erase(parked);

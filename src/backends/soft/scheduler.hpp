@@ -47,9 +47,9 @@ class Scheduler {
 
   // The threads.
   void rouse(Crew& crew);
-  void rouse_for_waiting_jobs();
   void serve(Crew& crew);
   void watch();
+  [[nodiscard]] Clock::duration value_period(Clock::duration since_parking) const;
   void pause();
   void resume();
 
@@ -74,11 +74,18 @@ class Scheduler {
   Crew workers_;
   /// Host functions may block, so they have threads of their own.
   Crew callers_;
-  std::multimap<plan::Address, std::shared_ptr<Queue>> on_values_;
+  /// Each with a copy of its wait, so that polling need not visit the queue.
+  struct Parked {
+    runtime::Wait wait;
+    std::shared_ptr<Queue> queue;
+  };
+  std::multimap<plan::Address, Parked> on_values_;
 
   std::condition_variable watcher_wake_;
   bool submitted_ = false;
   bool parked_ = false;
+  /// Much work has come, and should not wait for the watcher's next look.
+  bool hurried_ = false;
   /// Whether the watcher will soon look for ready queues, and for values.
   bool watching_queues_ = false;
   bool watching_values_ = false;

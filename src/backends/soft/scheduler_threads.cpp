@@ -14,12 +14,18 @@ using std::chrono::milliseconds;
 constexpr std::size_t most_workers = 8;
 constexpr std::size_t most_callers = 64;
 
-// While submissions keep coming, the watcher looks for ready queues this often.
-constexpr microseconds queue_period{500};
+// While submissions keep coming, the watcher looks for ready queues: less often while it finds
+// none, since each look takes a core from some copy.
+constexpr microseconds shortest_queue_period{250};
+constexpr microseconds longest_queue_period{2000};
 constexpr milliseconds submissions_over{5};
+// Time for a host to end a burst of submissions and wait, which spares two handovers.
+constexpr microseconds grace{100};
 // A plain store tells nobody, so values are polled: often at first, and less as nothing happens.
 constexpr microseconds shortest_value_period{20};
-constexpr microseconds longest_value_period{4000};
+constexpr microseconds longest_value_period{5000};
+// Reading a value takes a hundredth of this, so polling stays under a hundredth of a core.
+constexpr microseconds period_for_each_value{12};
 
 // Never destroyed, since their threads outlive main(). The second keeps a leak checker quiet.
 Scheduler* current = nullptr;
@@ -64,11 +70,6 @@ void Scheduler::rouse(Crew& crew) {
   }
 }
 
-void Scheduler::rouse_for_waiting_jobs() {
-  if (has_ready_queue()) rouse(workers_);
-  if (!callers_.jobs.empty() && callers_.wakeups == 0 && callers_.threads == 0) rouse(callers_);
-}
-
 void Scheduler::serve(Crew& crew) {
   const bool calls = &crew == &callers_;
   Guard guard(mutex_);
@@ -91,37 +92,47 @@ void Scheduler::serve(Crew& crew) {
   }
 }
 
+Scheduler::Clock::duration Scheduler::value_period(Clock::duration since_parking) const {
+  const auto wanted =
+      std::clamp<Clock::duration>(since_parking / 8, shortest_value_period, longest_value_period);
+  return std::max<Clock::duration>(wanted, period_for_each_value * on_values_.size());
+}
+
 void Scheduler::watch() {
+  constexpr auto never = Clock::time_point::max();
   Clock::time_point last_submission;
   Clock::time_point last_parking;
+  Clock::time_point last_poll;
+  microseconds queue_period = shortest_queue_period;
   Guard guard(mutex_);
   while (true) {
+    if (hurried_) watcher_wake_.wait_for(guard, grace);
+    hurried_ = false;
+    watcher_wake_.wait(guard, [&] { return !paused_; });
     const Clock::time_point now = Clock::now();
     if (std::exchange(submitted_, false)) last_submission = now;
     if (std::exchange(parked_, false)) last_parking = now;
-    if (!paused_) {
+    const Clock::duration period = value_period(now - last_parking);
+    if (now >= last_poll + period) {
       release_values(0, std::numeric_limits<plan::Address>::max());
-      rouse_for_waiting_jobs();
+      last_poll = now;
     }
 
+    const bool work_waits = has_ready_queue();
+    // Only if the system had no thread to give.
+    const bool calls_wait = !callers_.jobs.empty() && callers_.threads == 0;
+    if (work_waits) rouse(workers_);
+    if (calls_wait) rouse(callers_);
     watching_queues_ = now - last_submission < submissions_over;
-    const bool jobs_wait =
-        !workers_.jobs.empty() || (!callers_.jobs.empty() && callers_.threads == 0);
-    Clock::duration nap = watching_queues_ ? queue_period : longest_value_period;
-    if (!on_values_.empty()) {
-      // However many values there are, polling them takes under a hundredth of a core.
-      const auto affordable = std::chrono::nanoseconds(2000) * on_values_.size();
-      const auto wanted = std::clamp<Clock::duration>((now - last_parking) / 8,
-                                                      shortest_value_period, longest_value_period);
-      const auto period = std::max<Clock::duration>(wanted, affordable);
-      nap = watching_queues_ ? std::min(nap, period) : period;
-    }
-    watching_values_ = !on_values_.empty() && nap <= queue_period;
-    if (paused_ || (!watching_queues_ && !jobs_wait && on_values_.empty())) {
-      watcher_wake_.wait(guard);
-    } else {
-      watcher_wake_.wait_for(guard, nap);
-    }
+    queue_period = work_waits || !watching_queues_
+                       ? shortest_queue_period
+                       : std::min(2 * queue_period, longest_queue_period);
+
+    Clock::time_point next = work_waits || calls_wait ? now + longest_queue_period : never;
+    if (watching_queues_) next = now + queue_period;
+    if (!on_values_.empty()) next = std::min(next, last_poll + period);
+    watching_values_ = !on_values_.empty() && period <= value_period(shortest_queue_period);
+    next == never ? watcher_wake_.wait(guard) : void(watcher_wake_.wait_until(guard, next));
   }
 }
 
