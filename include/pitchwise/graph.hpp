@@ -11,7 +11,7 @@
 namespace pitchwise {
 
 /// Made by Stream::capture(), or node by node. Nodes with no path between them run concurrently.
-/// A graph keeps the memory of the buffers that it uses.
+/// A graph keeps the memory of the allocated buffers that it uses.
 class PITCHWISE_API Graph {
  public:
   class Node {

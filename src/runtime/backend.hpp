@@ -10,9 +10,10 @@ namespace pitchwise::runtime {
 
 /// When a waiting host gives up.
 enum class Patience : std::uint8_t {
-  /// As soon as the work needs anything but time: a value, or the return of a host function.
+  /// As soon as the work stalls on a value or a host function.
   while_moving,
-  /// When the work needs a value, which this very thread may be about to store.
+  /// When the work needs a value that no other work is on its way to write. This very thread may
+  /// be about to store it.
   unless_blocked,
   unlimited,
 };

@@ -68,7 +68,8 @@ void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, 
   if (region.width == 0) return;
   if (read_now) early_.push_back(entries_.size() - 1);
   holds_.add(operands);
-  uses_pageable_ |= !operands[Side::destination] || (!operands[Side::source] && !read_now);
+  reads_pageable_ |= !operands[Side::source] && !read_now;
+  writes_pageable_ |= !operands[Side::destination];
 }
 
 Hold BatchBuilder::stage_early_sources(HostCopy read) {

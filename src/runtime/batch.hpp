@@ -48,7 +48,8 @@ class BatchBuilder {
   /// `operands` are those of `region`. If `read_now`, its source is read before finish() returns.
   void add(const plan::RegionRef& region, const Operands& operands, bool read_now);
   /// Whether the command will touch pageable memory.
-  [[nodiscard]] bool uses_pageable() const { return uses_pageable_; }
+  [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
+  [[nodiscard]] bool writes_pageable() const { return writes_pageable_; }
   /// Stages and plans, without the runtime's lock.
   Copies finish(HostCopy read, Dependence dependence) &&;
 
@@ -58,7 +59,8 @@ class BatchBuilder {
   plan::RegionList entries_;
   std::vector<std::size_t> early_;
   HoldSet holds_;
-  bool uses_pageable_ = false;
+  bool reads_pageable_ = false;
+  bool writes_pageable_ = false;
 };
 
 }  // namespace pitchwise::runtime

@@ -50,6 +50,7 @@ Executable::Executable(const Graph& graph) {
 void Executable::add_step(const Node& node, std::vector<std::size_t> after) {
   Step step{.work = node.work, .child = {}, .after = std::move(after)};
   if (node.work.child) step.child = std::make_shared<Executable>(*node.work.child);
+  size_ += step.child ? 1 + step.child->size() : 1;
   // Sharing a lane must add no order, so only a dependency that ends its lane can be continued.
   const auto continued = std::ranges::find_if(
       step.after, [&](std::size_t earlier) { return lane_ends_[steps_[earlier].lane] == earlier; });

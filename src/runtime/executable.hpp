@@ -20,6 +20,9 @@ class Executable {
   /// Runs after the queue's earlier work and after earlier launches, and before its later work.
   void launch(const std::shared_ptr<Queue>& queue, Backend& backend);
 
+  /// Nodes, those of child graphs included.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
   /// These affect later launches only. They throw Error for a node that was not instantiated.
   void replace(const Node& node, Work work);
   void enable(const Node& node, bool enabled);
@@ -46,6 +49,7 @@ class Executable {
   [[nodiscard]] std::optional<Mismatch> compare(const Executable& other) const;
 
   std::vector<Step> steps_;
+  std::size_t size_ = 0;
   std::unordered_map<std::uint64_t, std::size_t> step_by_node_;
   /// The last step of each lane. The first lane is the launching queue.
   std::vector<std::size_t> lane_ends_;

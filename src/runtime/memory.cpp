@@ -24,9 +24,17 @@ Registry& registry() {
   return *instance;
 }
 
-void revoke(const Allocation& allocation) {
-  await(unfinished_work(), Patience::unless_blocked);
-  *allocation.revoked = true;
+// Whether no command holds it. Dropping a copy orders this thread after those that dropped theirs.
+bool is_unused(const std::shared_ptr<Allocation>& allocation) {
+  return Hold(allocation).use_count() == 2;
+}
+
+void revoke(const std::shared_ptr<Allocation>& allocation) {
+  for (const Point& end : unfinished_work()) {
+    if (is_unused(allocation)) return;
+    await({&end, 1}, Patience::unless_blocked);
+  }
+  *allocation->revoked = true;
   // A command may have started just before that.
   await(unfinished_work(), Patience::while_moving);
 }
@@ -68,9 +76,9 @@ std::shared_ptr<Allocation> enter(Allocation allocation) {
   return entered;
 }
 
-void release(const std::shared_ptr<Allocation>& allocation,
+bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<Point>& unused_from) {
-  if (allocation_at(allocation->start) != allocation) return;
+  if (allocation_at(allocation->start) != allocation) return false;
   registry().allocations.erase(allocation->end());
   // The pool must not be left for a back end's thread to destroy.
   if (const auto pool = std::exchange(allocation->pool, nullptr)) {
@@ -78,7 +86,8 @@ void release(const std::shared_ptr<Allocation>& allocation,
   } else {
     allocation->device->refund(allocation->kind, allocation->block_size);
   }
-  if (allocation->kind == Kind::registered) revoke(*allocation);
+  if (allocation->kind == Kind::registered) revoke(allocation);
+  return true;
 }
 
 void release_all_of(const Context& context) {

@@ -16,10 +16,10 @@ std::shared_ptr<Allocation> register_range(plan::Address start, Allocation reque
 /// Lists an allocation whose block is set.
 std::shared_ptr<Allocation> enter(Allocation allocation);
 
-/// Ends an allocation, unless that has been done. Queued work keeps its memory, and a pool reuses
+/// Ends an allocation; false if that has been done. Queued work keeps its memory, and a pool reuses
 /// it only if told from when. Queued work that uses a registered range is given time to finish,
 /// without the runtime's lock, and fails if it is blocked.
-void release(const std::shared_ptr<Allocation>& allocation,
+bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<Point>& unused_from = {});
 void release_all_of(const Context& context);
 

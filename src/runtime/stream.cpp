@@ -109,9 +109,12 @@ void Stream::prepare() {
 
 // A host that outruns the device is held back, as by a real one; but never while the queue is
 // blocked, since this host may be the one to release it.
-void Stream::pace() {
-  constexpr Ticket window = 4096;
-  if (queue_->last() - last_paced_ < window) return;
+// The weight tells how much memory a submission keeps, in commands.
+void Stream::pace(std::size_t weight) {
+  constexpr std::size_t window = 4096;
+  unpaced_weight_ += weight;
+  if (unpaced_weight_ < window) return;
+  unpaced_weight_ = 0;
   const Point earlier{queue_, std::exchange(last_paced_, queue_->last())};
   await({&earlier, 1}, Patience::while_moving);
 }
@@ -119,22 +122,24 @@ void Stream::pace() {
 void Stream::submit(Command&& command) {
   if (capturing()) return place.add(work_of(std::move(command)));
   prepare();
+  const auto* copies = std::get_if<Copies>(&command);
+  const std::size_t weight = copies != nullptr ? 1 + (copies->batch->regions.size() / 4) : 1;
   queue_->submit(std::move(command));
-  pace();
+  pace(weight);
 }
 
 void Stream::submit(Work work) {
   if (capturing()) return place.add(std::move(work));
   prepare();
   enqueue(work, queue_);
-  pace();
+  pace(1 + work.commands.size());
 }
 
 void Stream::launch(Executable& graph) {
   check_not_capturing();
   prepare();
   graph.launch(queue_, context_->device.backend());
-  pace();
+  pace(graph.size());
 }
 
 void Stream::run(Command&& command) {

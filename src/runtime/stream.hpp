@@ -69,7 +69,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   void check_legacy_use() const;
   void prepare();
-  void pace();
+  void pace(std::size_t weight);
   [[nodiscard]] std::vector<Point> work_ahead() const;
 
   std::shared_ptr<Context> context_;
@@ -82,6 +82,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Ticket legacy_followed_ = 0;
   Ticket followed_by_legacy_ = 0;
   Ticket last_paced_ = 0;
+  std::size_t unpaced_weight_ = 0;
 };
 
 /// The ends of the chosen streams that have work or a failure outstanding; by default, of all.

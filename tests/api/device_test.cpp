@@ -170,6 +170,16 @@ TEST_F(Devices, PinnedMemoryIsHandedBackWhenItsWorkIsDone) {
   stream.wait();
 }
 
+TEST_F(Devices, PinnedMemoryThatNoWorkUsesIsHandedBackAtOnce) {
+  std::atomic<bool> dropped = false;
+  stream.call([&] { dropped.wait(false); });
+  static_cast<void>(device.pin({&gate, {1}}));
+  EXPECT_FALSE(stream.idle() || buffer_at(&gate));
+  dropped = true;
+  dropped.notify_all();
+  stream.wait();
+}
+
 TEST_F(Devices, AHostFunctionsExceptionComesOutOfTheNextWait) {
   std::uint64_t counter = 1;
   const auto fail = [] { throw std::logic_error("mine"); };

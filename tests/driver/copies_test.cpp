@@ -427,6 +427,23 @@ TEST_P(Batches, TheSourceIsReadWhenItsOrderSays) {
   EXPECT_EQ(read(target, 2), (Bytes{1, 2}));
 }
 
+TEST_P(Batches, WithNoAttributesHipStagesAPageableSource) {
+  Handle stream = new_stream();
+  Bytes bytes(1, 1);
+  const void* source = bytes.data();
+  Pointer target = device_copy_of({0});
+  const std::size_t size = 1;
+  {
+    const Gate gate(*this, stream);
+    EXPECT_EQ(
+        api("MemcpyBatchAsync", &target, &source, &size, 1, nullptr, nullptr, 0, &failed, stream),
+        is_cuda() ? invalid_value : success);
+    bytes[0] = 2;
+  }
+  ASSERT_OK(synchronize());
+  EXPECT_EQ(*target, is_cuda() ? 0 : 1);
+}
+
 TEST_P(Batches, DependentEntriesRunInTheirOrder) {
   Handle stream = new_stream();
   Pointer memory = device_copy_of({1, 2, 3, 4});

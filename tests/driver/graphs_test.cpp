@@ -178,6 +178,27 @@ TEST_P(Graphs, ExplicitNodesOfEveryType) {
   EXPECT_EQ(Bytes(memory, memory + 4), (Bytes{5, 5, 15, 0}));
 }
 
+TEST_P(Graphs, ACaptureEndsWithTheThreadWhoseOwnStreamItIs) {
+  std::thread([&] {
+    use_device(0);
+    EXPECT_OK(begin_capture(handle(2)));
+  }).join();
+  EXPECT_OK(synchronize());
+}
+
+TEST_P(Graphs, DriverStyleMemsetNodesChangeTheirStructInRocm7) {
+  Pointer memory = pinned_bytes(1);
+  const auto address = reinterpret_cast<std::uintptr_t>(memory);
+  const abi::FillNode older{address, 64, 9, 1, 1, 1};
+  const abi::hip::MemsetNode newer{address, 1, 1, 64, 9, 1};
+  Handle graph = new_graph();
+  Handle node = nullptr;
+  ASSERT_OK(either("GraphAddMemsetNode", "DrvGraphAddMemsetNode", &node, graph, nullptr, 0,
+                   rocm() == 7 ? static_cast<const void*>(&newer) : &older, nullptr));
+  run(instantiate(graph));
+  EXPECT_EQ(*memory, 9);
+}
+
 TEST_P(Graphs, MemoryOperationNodes) {
   if (rocm() == 5) GTEST_SKIP() << "ROCm 5 has no such nodes";
   auto* word = reinterpret_cast<std::uint32_t*>(pinned_bytes(4));

@@ -49,8 +49,15 @@ TEST_P(Process, AMalformedSettingIsNamed) {
 
 TEST_P(Process, ExitsWithWorkInFlightAndStreamsBlocked) {
   const auto run = [&] {
-    static Bytes unmapped_at_exit(std::size_t{40} << 20);
     start();
+    // Its wait comes after the stop, and must not let the other streams go on.
+    static Handle awaited = new_stream();
+    static Bytes unmapped_at_exit(std::size_t{40} << 20);
+    static const Process* self = this;
+    std::atexit([] {
+      self->api("LaunchHostFunc", awaited, +[](void*) {}, nullptr);
+      self->api("StreamSynchronize", awaited);
+    });
     const std::size_t size = unmapped_at_exit.size();
     either("MemHostRegister", "HostRegister", unmapped_at_exit.data(), size, 0);
     wait_for_32(new_stream(), unmapped_at_exit.data(), 1, equal);
@@ -58,6 +65,7 @@ TEST_P(Process, ExitsWithWorkInFlightAndStreamsBlocked) {
     Pointer memory = device_bytes(size);
     Handle stream = new_stream();
     for (int i = 0; i < 1000; ++i) copy_on(stream, memory, unmapped_at_exit.data(), size);
+    api("StreamQuery", stream);
     std::exit(7);
   };
   EXPECT_EXIT(run(), ExitedWithCode(7), "");

@@ -190,6 +190,15 @@ TEST_P(Streams, BlockedHostFunctionsHoldUpOnlyTheirStreams) {
   ASSERT_OK(synchronize());
 }
 
+TEST_P(Streams, OfTwoFreesThatWaitTogetherOneIsRefused) {
+  std::function<void()> delay = [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
+  Pointer memory = device_bytes(8);
+  ASSERT_OK(call_on(new_stream(), delay));
+  auto other = std::async(std::launch::async, [&] { return free(memory); });
+  const int code = free(memory);
+  EXPECT_EQ(code + other.get(), invalid_value);
+}
+
 TEST_P(Streams, BadHandlesAndFlagsLeaveTheDeviceUsable) {
   Handle stream = new_stream();
   Handle event = new_event();
@@ -381,6 +390,23 @@ TEST_P(Leftovers, WorkOnFreedMemoryIsHarmless) {
   ASSERT_OK(synchronize());
   EXPECT_EQ(read(kept, 1 << 20), Bytes(1 << 20, 1));
   EXPECT_EQ(read(successor, 1 << 20), Bytes(1 << 20, 3));
+}
+
+TEST_P(Leftovers, WaitsThatOtherWorkWillEndAreNotBlocked) {
+  Bytes bytes(64);
+  ASSERT_OK(api("MemHostRegister", bytes.data(), bytes.size(), 0));
+  const std::array streams{new_stream(), new_stream()};
+  Pointer turn = device_copy_of(Bytes(4, 0));
+  Pointer ballast = device_bytes(1 << 22);
+  for (std::uint32_t round = 0; round < 16; ++round) {
+    ASSERT_OK(wait_for_32(streams[round % 2], turn, round, equal));
+    ASSERT_OK(set_on(streams[round % 2], ballast, 0, 1 << 22));
+    ASSERT_OK(api("StreamWriteValue32", streams[round % 2], turn, round + 1, 0));
+  }
+  ASSERT_OK(set_on(streams[0], bytes.data(), 5, bytes.size()));
+  ASSERT_OK(api("MemHostUnregister", bytes.data()));
+  EXPECT_EQ(bytes, Bytes(64, 5));
+  EXPECT_OK(synchronize());
 }
 
 TEST_P(Leftovers, WorkOnUnregisteredMemoryFails) {

@@ -86,10 +86,8 @@ std::shared_ptr<runtime::Array> array_for(Handle handle, Status if_unknown) {
 void destroy_array(Handle array) {
   const Status if_null = is_hip() ? Status::invalid_value : Status::invalid_handle;
   const auto found = array_for(array, array == 0 ? if_null : Status::context_destroyed);
-  runtime::check_unsafe_call();
-  wait_before_freeing(*found->allocation);
+  wait_and_free(found->allocation);
   runtime::arrays().remove(array);
-  runtime::release(found->allocation);
 }
 
 void get_array_descriptor(ArrayDescriptor* descriptor, Handle array) {

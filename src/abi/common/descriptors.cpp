@@ -24,12 +24,14 @@ void submit_batch(std::size_t count, std::size_t* failed, Handle handle,
   const auto stream = batch_stream(handle);
   if (count == 0) refuse(Status::invalid_value, "the batch has no entries");
   BatchBuilder batch = lower();
-  const bool uses_pageable = batch.uses_pageable();
+  const bool reads_pageable = batch.reads_pageable();
+  const bool writes_pageable = batch.writes_pageable();
   stream->submit(std::move(batch).finish(api::copy_on_host, BatchBuilder::Dependence::in_order));
   // ROCm runs a batch as a loop of copies, so its users may count on a wait for pageable memory.
-  if (is_hip() && uses_pageable && !stream->capturing()) {
+  if (is_hip() && (reads_pageable || writes_pageable) && !stream->capturing()) {
     const runtime::Point end = stream->mark();
-    runtime::await({&end, 1}, runtime::Patience::while_moving);
+    runtime::await({&end, 1}, writes_pageable ? runtime::Patience::unless_blocked
+                                              : runtime::Patience::while_moving);
   }
 } catch (const Error& error) {
   if (failed != nullptr) *failed = error.entry().value_or(SIZE_MAX);
@@ -89,6 +91,8 @@ void copy_batch(const Address* dsts, const Address* srcs, const std::size_t* siz
     check_attribute_starts(attribute_starts, attribute_count, count);
     runtime::Operands operands;
     bool read_now = false;
+    // With no access order to go by, a pageable source is free on return, as for any other copy.
+    const bool stages_pageable = attribute_count == 0 && !stream_for(stream)->capturing();
     for (std::size_t index = 0, next = 0; index < count; ++index) {
       base::for_entry(index, [&] {
         if (next < attribute_count && attribute_starts[next] == index) {
@@ -98,7 +102,7 @@ void copy_batch(const Address* dsts, const Address* srcs, const std::size_t* siz
         const plan::RegionRef region = api::lower_span(dsts[index], srcs[index], sizes[index]);
         if (region.width == 0 && hip) refuse(Status::invalid_value, "its size is 0");
         if (region.width != 0) operands.bind(region);
-        batch.add(region, operands, read_now);
+        batch.add(region, operands, read_now || (stages_pageable && !operands[plan::Side::source]));
       });
     }
     return batch;

@@ -105,7 +105,7 @@ struct Symbol {
 
 /// The same for one that returns something other than a status.
 #define PITCHWISE_REFUSED_ENTRY_WITH(name, result)                            \
-  extern "C" PITCHWISE_API auto name() {                                      \
+  extern "C" PITCHWISE_API std::decay_t<decltype(result)> name() {            \
     static constexpr Entry entry = entry_for(#name, this_abi, Manner::early); \
     run_unsupported(entry);                                                   \
     return result;                                                            \

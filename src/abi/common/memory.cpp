@@ -10,11 +10,7 @@ namespace {
 using runtime::Kind;
 
 void free_allocation(Address pointer, std::initializer_list<Kind> kinds) {
-  if (pointer == 0) return;
-  const auto allocation = allocation_from(pointer, kinds);
-  runtime::check_unsafe_call();
-  wait_before_freeing(*allocation);
-  runtime::release(allocation);
+  if (pointer != 0) wait_and_free(allocation_from(pointer, kinds));
 }
 
 void check_managed(Address pointer, std::size_t size) {
@@ -67,14 +63,21 @@ Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows)
   return start;
 }
 
-void wait_before_freeing(const runtime::Allocation& allocation) {
-  if (allocation.pool && !is_hip()) return;
-  const runtime::Device* device = allocation.device;
+void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
+  runtime::check_unsafe_call();
+  const runtime::Device* device = allocation->device;
   // What a reset has left blocked will never finish.
   const auto work = runtime::unfinished_work([&](const runtime::Stream& stream) {
     return &stream.context()->device == device && stream.context()->known_as != 0;
   });
-  runtime::await(work, is_hip() ? runtime::Patience::unlimited : runtime::Patience::unless_blocked);
+  if (is_hip()) {
+    runtime::await(work);
+  } else if (!allocation->pool) {
+    runtime::await(work, runtime::Patience::unless_blocked);
+  }
+  if (!runtime::release(allocation)) {
+    refuse(Status::invalid_value, "another thread has freed {}", describe(*allocation));
+  }
 }
 
 std::shared_ptr<runtime::Allocation> allocation_from(Address start,
@@ -150,10 +153,7 @@ void register_host(Address pointer, std::size_t size, unsigned flags) {
 
 void unregister_host(Address pointer) {
   if (pointer == 0) refuse(Status::invalid_value, "the pointer is null");
-  const auto allocation = allocation_from(pointer, {Kind::registered}, Status::not_registered);
-  runtime::check_unsafe_call();
-  wait_before_freeing(*allocation);
-  runtime::release(allocation);
+  wait_and_free(allocation_from(pointer, {Kind::registered}, Status::not_registered));
 }
 
 void get_memory_info(std::size_t* free, std::size_t* total) {

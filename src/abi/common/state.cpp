@@ -4,6 +4,7 @@
 
 #include "abi/common/devices.hpp"
 #include "runtime/array.hpp"
+#include "runtime/lock.hpp"
 #include "runtime/memory.hpp"
 
 namespace pitchwise::abi {
@@ -19,12 +20,19 @@ struct Thread {
 
 constinit thread_local Thread* this_thread = nullptr;
 
+// Nobody else could end a capture of the thread's own stream.
+void end_thread(void* /*thread*/) {
+  const runtime::Lock lock;
+  const std::unique_ptr<Thread> ended(std::exchange(this_thread, nullptr));
+  for (const auto& stream : ended->streams) runtime::abandon_capture(*stream);
+}
+
 // Not a thread_local object: the main thread's would be gone before static destructors call us.
 Thread& thread() {
   if (this_thread != nullptr) return *this_thread;
   static const pthread_key_t key = [] {
     pthread_key_t made{};
-    pthread_key_create(&made, [](void*) { delete std::exchange(this_thread, nullptr); });
+    pthread_key_create(&made, end_thread);
     return made;
   }();
   this_thread = new Thread;

@@ -47,7 +47,8 @@ void unlock_after_fork() {
   runtime::unlock();
 }
 
-[[gnu::constructor]] void prepare_for_forks() {
+[[gnu::constructor]] void prepare_for_exit_and_forks() {
+  Scheduler::hook_exit();
   pthread_atfork(lock_for_fork, unlock_after_fork, [] {
     Scheduler::disown();
     runtime::disown_unfinished_work();

@@ -40,6 +40,8 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   std::size_t bytes_unannounced_ = 0;
   std::multimap<runtime::Ticket, std::shared_ptr<Queue>> dependents_;
   std::exception_ptr failure_;
+  /// When it came to its value wait or host function.
+  std::chrono::steady_clock::time_point held_since_;
 
   // These belong to the thread that runs or calls, and otherwise to the mutex's holder.
   std::vector<runtime::Command> batch_;

@@ -13,6 +13,9 @@ namespace {
 using runtime::Patience;
 using runtime::Ticket;
 
+// A host that may give up looks again this often.
+constexpr std::chrono::milliseconds impatient_nap{1};
+
 // Moving so many bytes takes as long as the watcher may take to look in.
 constexpr std::size_t worth_a_wakeup = std::size_t{16} << 20;
 
@@ -54,31 +57,44 @@ void Scheduler::push(Queue& queue, runtime::Command&& command) {
 }
 
 void Scheduler::hasten(Queue& queue) {
-  const Guard guard(mutex_);
-  resume();
+  Guard guard(mutex_);
   poll_value_of(*first_obstacle(queue, 0).first);
   if (workers_.wakeups == 0 && has_ready_queue()) rouse(workers_);
+  if (!exiting_) return;
+  resume();
+  progress_.wait_for(guard, impatient_nap);
+  pause(guard);
 }
 
 void Scheduler::wait(Queue& queue, Ticket ticket, Patience patience) {
   Guard guard(mutex_);
+  bool resumed = false;
   while (!queue.reached(ticket)) {
-    resume();
     const auto [first, until] = first_obstacle(queue, ticket);
     const std::shared_ptr<Queue> obstacle = first->shared_from_this();
     poll_value_of(*obstacle);
     if (obstacle->state_ == State::ready) {
-      run(*obstacle, until, guard);
-      if (obstacle->state_ == State::ready && obstacle->reached(until)) rouse(workers_);
+      run_for_host(*obstacle, until, guard);
       continue;
     }
+    if (exiting_ && obstacle->state_ != State::running && !std::exchange(resumed, true)) resume();
     if (has_ready_queue()) rouse(workers_);
-    if ((obstacle->state_ == State::on_value && patience != Patience::unlimited) ||
-        (obstacle->state_ == State::calling && patience == Patience::while_moving)) {
-      return;
-    }
+    if (gives_up(*obstacle, patience)) break;
     sleep(queue, ticket, patience != Patience::unlimited, guard);
   }
+  if (resumed) pause(guard);
+}
+
+// Whether a host function will return, or lead to some value, cannot be known; so it is given time.
+bool Scheduler::gives_up(const Queue& obstacle, Patience patience) {
+  if (patience == Patience::unlimited || obstacle.state_ == State::running) return false;
+  const bool others_move = working_ + helping_ > 0 || has_ready_queue();
+  if (obstacle.state_ == State::on_value && !others_move && calling_ == 0) return true;
+  if (patience == Patience::while_moving) {
+    return Clock::now() - obstacle.held_since_ >= std::chrono::milliseconds(10);
+  }
+  return obstacle.state_ == State::on_value && !others_move &&
+         Clock::now() - last_call_ >= std::chrono::milliseconds(500);
 }
 
 // Follows queues that are parked on others to one that is not, and tells how far that must get.
@@ -104,7 +120,7 @@ void Scheduler::sleep(Queue& queue, Ticket ticket, bool impatient, Guard& guard)
   queue.wanted_ = std::min<Ticket>(queue.wanted_, ticket);
   if (queue.reached(ticket)) return;
   impatient_hosts_ += impatient ? 1 : 0;
-  progress_.wait(guard);
+  impatient ? void(progress_.wait_for(guard, impatient_nap)) : progress_.wait(guard);
   impatient_hosts_ -= impatient ? 1 : 0;
 }
 
@@ -124,21 +140,35 @@ bool Scheduler::has_ready_queue() {
 }
 
 // Ends with the batch, so that a busy queue takes turns with the others.
-void Scheduler::run(Queue& queue, Ticket until, Guard& guard) {
+void Scheduler::run(Queue& queue, Guard& guard) {
   queue.state_ = State::running;
-  ++running_;
+  ++working_;
   guard.unlock();
-  while (!queue.reached(until) && !paused_ && can_run_next(queue)) finish_next(queue);
+  while (!paused_ && can_run_next(queue)) finish_next(queue);
   guard.lock();
-  if (--running_ == 0 && paused_) progress_.notify_all();
+  --working_;
   classify(queue);
+  if (exiting_) progress_.notify_all();
+}
+
+void Scheduler::run_for_host(Queue& queue, Ticket until, Guard& guard) {
+  queue.state_ = State::running;
+  ++helping_;
+  guard.unlock();
+  while (!queue.reached(until) && can_run_next(queue)) finish_next(queue);
+  guard.lock();
+  --helping_;
+  classify(queue);
+  if (queue.state_ == State::ready && queue.reached(until)) rouse(workers_);
+  if (exiting_) progress_.notify_all();
 }
 
 void Scheduler::call(Queue& queue, Guard& guard) {
   guard.unlock();
   finish_next(queue);
   guard.lock();
-  run(queue, Queue::never, guard);
+  --calling_;
+  run(queue, guard);
   if (queue.state_ == State::ready) rouse(workers_);
 }
 
@@ -196,6 +226,7 @@ void Scheduler::classify(Queue& queue) {
     queue.wait_is_over_ = queue.wait_is_over_ || is_over(*wait);
     if (queue.wait_is_over_) return make_ready(queue);
     queue.state_ = State::on_value;
+    queue.held_since_ = Clock::now();
     on_values_.emplace(wait->word.address, Parked{*wait, queue.shared_from_this()});
     parked_ = true;
     if (!std::exchange(watching_values_, true)) watcher_wake_.notify_one();
@@ -203,6 +234,8 @@ void Scheduler::classify(Queue& queue) {
     park_on_queue(queue, after->point);
   } else if (std::holds_alternative<runtime::Call>(next)) {
     queue.state_ = State::calling;
+    queue.held_since_ = last_call_ = Clock::now();
+    ++calling_;
     callers_.jobs.push_back(queue.shared_from_this());
     rouse(callers_);
   } else {

@@ -19,6 +19,8 @@ class Scheduler {
   static Scheduler& instance();
   /// For a forked child, which has none of the threads. Its queues get a new scheduler.
   static void disown();
+  /// Has our threads stop when the process exits. Only a call on the main thread can do that early.
+  static void hook_exit();
   [[nodiscard]] bool is_inherited() const { return inherited_; }
 
   /// As the members of runtime::Queue.
@@ -50,12 +52,14 @@ class Scheduler {
   void serve(Crew& crew);
   void watch();
   [[nodiscard]] Clock::duration value_period(Clock::duration since_parking) const;
-  void pause();
+  static void stop_at_exit();
+  void pause(Guard& guard);
   void resume();
 
   // Moving a queue along. The mutex is held on entry and on return.
   bool has_ready_queue();
-  void run(Queue& queue, runtime::Ticket until, Guard& guard);
+  void run(Queue& queue, Guard& guard);
+  void run_for_host(Queue& queue, runtime::Ticket until, Guard& guard);
   void call(Queue& queue, Guard& guard);
   void classify(Queue& queue);
   void make_ready(Queue& queue);
@@ -64,6 +68,7 @@ class Scheduler {
   void poll_value_of(Queue& queue);
   void release_values(plan::Address first, plan::Address last);
   static std::pair<Queue*, runtime::Ticket> first_obstacle(Queue& queue, runtime::Ticket ticket);
+  bool gives_up(const Queue& obstacle, runtime::Patience patience);
   void sleep(Queue& queue, runtime::Ticket ticket, bool impatient, Guard& guard);
 
   // Without the mutex.
@@ -92,7 +97,15 @@ class Scheduler {
 
   std::condition_variable progress_;
   std::size_t impatient_hosts_ = 0;
-  std::size_t running_ = 0;
+  /// Queues that our threads are running, that hosts are, and that are calling.
+  std::size_t working_ = 0;
+  std::size_t helping_ = 0;
+  std::size_t calling_ = 0;
+  Clock::time_point last_call_;
+
+  /// Once the process is exiting, our threads are paused unless some host needs them.
+  bool exiting_ = false;
+  std::size_t resumers_ = 0;
   std::atomic<bool> paused_ = false;
   bool inherited_ = false;
 };

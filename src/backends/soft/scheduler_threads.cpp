@@ -1,4 +1,6 @@
 // The scheduler's threads, and their life through exit and fork.
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "backends/soft/scheduler.hpp"
@@ -34,13 +36,23 @@ Scheduler* volatile parents = nullptr;
 }  // namespace
 
 Scheduler& Scheduler::instance() {
+  hook_exit();
   if (current == nullptr) {
     current = new Scheduler;
-    [[maybe_unused]] static const int registered = std::atexit([] {
-      if (current != nullptr) current->pause();
-    });
+    // For exit() on another thread than the main one.
+    [[maybe_unused]] static const int registered = std::atexit(stop_at_exit);
   }
   return *current;
+}
+
+// The main thread's thread-local objects are destroyed before any static one, whereas atexit()
+// comes only before those that were made earlier.
+void Scheduler::hook_exit() {
+  struct Hook {
+    ~Hook() { stop_at_exit(); }
+  };
+  if (gettid() != getpid()) return;
+  static thread_local const Hook hook;
 }
 
 void Scheduler::disown() {
@@ -88,7 +100,7 @@ void Scheduler::serve(Crew& crew) {
     }
     queue->listed_as_ready_ = false;
     if (has_ready_queue()) rouse(crew);
-    run(*queue, Queue::never, guard);
+    run(*queue, guard);
   }
 }
 
@@ -136,20 +148,30 @@ void Scheduler::watch() {
   }
 }
 
-// At exit, static destructors are about to free memory and unload code that queued work may use.
-void Scheduler::pause() {
-  Guard guard(mutex_);
-  paused_ = true;
-  progress_.notify_all();
-  progress_.wait(guard, [&] { return running_ == 0 || !paused_; });
+// Static destructors are about to free memory and unload code that queued work may use.
+void Scheduler::stop_at_exit() {
+  if (current == nullptr) return;
+  Guard guard(current->mutex_);
+  if (std::exchange(current->exiting_, true)) return;
+  ++current->resumers_;
+  current->pause(guard);
 }
 
-// One of those destructors, or another thread, waits for the device after all.
+// Undoes one resume(). The last stops our threads, and waits for the commands that they are at.
+void Scheduler::pause(Guard& guard) {
+  if (--resumers_ > 0) return;
+  paused_ = true;
+  progress_.notify_all();
+  progress_.wait(guard, [&] { return working_ == 0 || !paused_; });
+}
+
+// For a host that waits during exit, and cannot run by itself all that it waits for.
 void Scheduler::resume() {
-  if (!paused_) return;
+  if (resumers_++ > 0) return;
   paused_ = false;
   progress_.notify_all();
   for (std::size_t job = 0; job < callers_.jobs.size(); ++job) rouse(callers_);
+  if (has_ready_queue()) rouse(workers_);
   watcher_wake_.notify_one();
 }
 
