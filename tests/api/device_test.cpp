@@ -51,9 +51,8 @@ TEST_F(Devices, BuffersAreCountedAndKnown) {
     const Buffer frame = device.allocate<int>({3, 200}, {.pitched = true, .label = "frame"});
     EXPECT_EQ(frame.strides(), Strides(1024, 4));
     EXPECT_EQ(device.memory_free(), device.memory_size() - 3072);
-    const auto found = buffer_at(frame.slice({2, 3}).data());
-    ASSERT_TRUE(found);
-    EXPECT_EQ(std::tuple(found->label, found->start, found->size),
+    const BufferInfo found = buffer_at(frame.slice({2, 3}).data()).value_or(BufferInfo{});
+    EXPECT_EQ(std::tuple(found.label, found.start, found.size),
               std::tuple("frame", frame.data(), 3072U));
     EXPECT_TRUE(refuses([&] { return device.allocate<char>({64 << 20}); }, ErrorCode::out_of_memory,
                         "67108864 bytes are wanted"));
@@ -181,7 +180,7 @@ TEST_F(Devices, PinnedMemoryThatNoWorkUsesIsHandedBackAtOnce) {
 }
 
 TEST_F(Devices, AHostFunctionsExceptionComesOutOfTheNextWait) {
-  std::uint64_t counter = 1;
+  std::uint64_t counter = 1;  // NOLINT(misc-const-correctness): the stream writes it
   const auto fail = [] { throw std::logic_error("mine"); };
   stream.call(fail);
   stream.write(&counter, 2, Update::add);

@@ -124,19 +124,21 @@ class Copies : public Driver {
   }
 
   // With a stream, or plainly.
-  int driver_copy_3d(const Volume& from, const Volume& to, Three extent, Handle stream = nullptr) {
+  int driver_copy_3d(const Volume& from, const Volume& to, Three extent,
+                     Handle stream = nullptr) const {
     const std::string name =
         std::string(is_cuda() ? "Memcpy3D" : "DrvMemcpy3D") + (stream != nullptr ? "Async" : "");
-    const auto run = [&](const auto& descriptor) { return api(name, &descriptor, stream); };
+    const auto run = [&](const auto& descriptor) { return this->api(name, &descriptor, stream); };
     if (is_cuda()) return run(driver_descriptor<cuda::CUDA_MEMCPY3D>(from, to, extent));
     return rocm() == 5 ? run(driver_descriptor<hip5::HIP_MEMCPY3D>(from, to, extent))
                        : run(driver_descriptor<hip::HIP_MEMCPY3D>(from, to, extent));
   }
 
-  int driver_copy_2d(const Volume& from, const Volume& to, Three extent, Handle stream = nullptr) {
+  int driver_copy_2d(const Volume& from, const Volume& to, Three extent,
+                     Handle stream = nullptr) const {
     const std::string name =
         std::string(is_cuda() ? "Memcpy2D" : "MemcpyParam2D") + (stream != nullptr ? "Async" : "");
-    const auto run = [&](const auto& descriptor) { return api(name, &descriptor, stream); };
+    const auto run = [&](const auto& descriptor) { return this->api(name, &descriptor, stream); };
     if (is_cuda()) return run(driver_descriptor<cuda::CUDA_MEMCPY2D>(from, to, extent));
     return rocm() == 5 ? run(driver_descriptor<hip5::hip_Memcpy2D>(from, to, extent))
                        : run(driver_descriptor<hip::hip_Memcpy2D>(from, to, extent));

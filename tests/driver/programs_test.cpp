@@ -22,7 +22,7 @@ bool is_ordered_anyway(std::size_t a, std::size_t b) {
 
 void scramble(Pointer cell) {
   for (std::size_t i = 0; i < cell_bytes; ++i)
-    cell[i] = static_cast<unsigned char>((cell[i] * 31U) + i);
+    cell[i] = static_cast<unsigned char>((cell[i] * std::size_t{31}) + i);
 }
 
 struct Edge {

@@ -175,7 +175,8 @@ void prefetch_to_device(Address pointer, std::size_t size, int device, Handle st
 
 void advise(Address pointer, std::size_t size, int advice, Location location) {
   check_managed(pointer, size);
-  if ((advice < 1 || advice > 6) && !(is_hip() && (advice == 100 || advice == 101))) {
+  const bool about_grain = is_hip() && (advice == 100 || advice == 101);
+  if ((advice < 1 || advice > 6) && !about_grain) {
     refuse(Status::invalid_value, "advice {} is unknown", advice);
   }
   // The others name no place.

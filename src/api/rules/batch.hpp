@@ -1,0 +1,116 @@
+// CUDA_MEMCPY3D_BATCH_OP and hipMemcpy3DBatchOp, which share their numbers.
+#pragma once
+
+#include "api/rules/common.hpp"
+
+// NOLINTBEGIN(misc-const-correctness): only some instantiations change their variables
+namespace pitchwise::api {
+
+template <class Operand>
+bool is_array(const Operand& operand) {
+  return static_cast<unsigned>(operand.type) == cuda::CU_MEMCPY_OPERAND_TYPE_ARRAY;
+}
+
+template <class Operands, class Operand>
+plan::Placed place(Operands& operands, plan::Side side, const Operand& operand,
+                   std::size_t element_size, const plan::Extent& extent) {
+  static constexpr plan::FieldNames src_names{
+      "src.op.ptr.rowLength", "src.op.ptr.layerHeight", "", "", "extent.width", "extent.height"};
+  static constexpr plan::FieldNames dst_names{
+      "dst.op.ptr.rowLength", "dst.op.ptr.layerHeight", "", "", "extent.width", "extent.height"};
+  if (is_array(operand)) {
+    if constexpr (on_device<Operands>) {
+      const void* handle = operand.op.array.array;
+      const auto& offset = operand.op.array.offset;
+      return operands.bind(side, array_of(side, handle), in_bytes(offset.x, element_size), offset.y,
+                           offset.z, extent);
+    }
+    refuse_operand(side, ".type", "an array");
+  }
+  const auto type = static_cast<unsigned>(operand.type);
+  if (type != cuda::CU_MEMCPY_OPERAND_TYPE_POINTER) {
+    base::fail(ErrorCode::invalid_value, "{}.type ({}) is neither pointer (1) nor array (2)",
+               prefix_of(side), type);
+  }
+  const auto& pointer = operand.op.ptr;
+  return place(operands, side, Claim::anything,
+               {not_null(to_address(pointer.ptr), side, ".op.ptr.ptr"), 0, 0, 0,
+                pointer.rowLength != 0 ? in_bytes(pointer.rowLength, element_size) : extent.width,
+                pointer.layerHeight != 0 ? pointer.layerHeight : extent.height},
+               extent, plan::Offsets::free, side == plan::Side::source ? src_names : dst_names);
+}
+
+[[noreturn]] inline void refuse_flags(unsigned flags, unsigned known) {
+  if ((flags & ~known) != 0) {
+    base::fail(ErrorCode::invalid_value, "flags ({:#x}) has unknown bits ({:#x})", flags,
+               flags & ~known);
+  }
+  base::fail(ErrorCode::not_supported,
+             "flags ({:#x}) asks for a swap or an indirect copy, which are not supported", flags);
+}
+
+/// The two members that a 3D entry shares with the attributes of a 1D batch.
+template <class T>
+void check_attributes(const T& copy, bool is_cuda) {
+  const unsigned hints =
+      hip::hipMemcpyFlagPreferOverlapWithCompute | (is_cuda ? 0U : hip::hipMemcpyFlagExtPreferCE);
+  const unsigned operations = is_cuda ? 0U
+                                      : hip::hipMemcpyFlagExtOpSwap |
+                                            hip::hipMemcpyFlagExtOpIndirectSrc |
+                                            hip::hipMemcpyFlagExtOpIndirectDst;
+  const auto order = static_cast<unsigned>(copy.srcAccessOrder);
+  if (order == 0 || order > cuda::CU_MEMCPY_SRC_ACCESS_ORDER_ANY) {
+    base::fail(ErrorCode::invalid_value,
+               "srcAccessOrder ({}) is not stream (1), during the call (2) or any (3)", order);
+  }
+  if ((copy.flags & ~hints) != 0) refuse_flags(copy.flags, hints | operations);
+}
+
+/// Whether the source must have been read when the call returns.
+template <class T>
+bool reads_during_call(const T& copy) {
+  if constexpr (requires { T::srcAccessOrder; }) {
+    return static_cast<unsigned>(copy.srcAccessOrder) ==
+           cuda::CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
+  }
+  return false;
+}
+
+template <class T, class Operands>
+  requires requires { T::srcAccessOrder; }
+plan::Region lower(const T& copy, Operands& operands) {
+  constexpr bool is_cuda = std::same_as<T, cuda::CUDA_MEMCPY3D_BATCH_OP>;
+  check_attributes(copy, is_cuda);
+  plan::Extent extent{copy.extent.width, copy.extent.height, copy.extent.depth};
+  if (extent.width == 0 || extent.height == 0 || extent.depth == 0) {
+    if (!is_cuda) return {};
+    base::fail(ErrorCode::invalid_value, "extent ({}, {}, {}) has a zero, which CUDA forbids",
+               extent.width, extent.height, extent.depth);
+  }
+  std::size_t element = 1;
+  if constexpr (on_device<Operands>) {
+    element = element_size_of(is_array(copy.src) ? copy.src.op.array.array : nullptr,
+                              is_array(copy.dst) ? copy.dst.op.array.array : nullptr);
+    extent.width = in_bytes(extent.width, element);
+  }
+  const plan::Placed src = place(operands, plan::Side::source, copy.src, element, extent);
+  return plan::lower(src, place(operands, plan::Side::destination, copy.dst, element, extent),
+                     extent);
+}
+
+// One entry of a 1D batch.
+
+[[gnu::always_inline]] inline plan::RegionRef lower_span(plan::Address dst, plan::Address src,
+                                                         std::size_t size) {
+  if (size == 0) return {};
+  not_null(src, plan::Side::source, "s[entry]");
+  not_null(dst, plan::Side::destination, "s[entry]");
+  if (!plan::fits_after(std::max(src, dst), size)) {
+    base::fail(ErrorCode::overflow, "sizes[entry] ({}) at {:#x} overflows the address space", size,
+               std::max(src, dst));
+  }
+  return {src, dst, size, {}};
+}
+
+}  // namespace pitchwise::api
+// NOLINTEND(misc-const-correctness)
