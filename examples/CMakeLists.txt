@@ -20,6 +20,9 @@ endforeach()
 
 add_executable(example_driver_api driver_api.c)
 target_link_libraries(example_driver_api PRIVATE ${CMAKE_DL_LIBS})
+if(PITCHWISE_SANITIZE)  # a sanitized driver needs the C++ part of their runtime
+  set_target_properties(example_driver_api PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 if(TARGET pitchwise_cli)
   set(PITCHWISE_COMMAND pitchwise_cli)
 else()

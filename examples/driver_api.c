@@ -48,7 +48,7 @@ static unsigned char pixel(size_t x, size_t y) { return (unsigned char)((x * 7) 
 int main(void) {
   driver = dlopen("libcuda.so.1", RTLD_NOW);
   if (driver == NULL) {
-    fprintf(stderr, "There is no CUDA driver here. Start this with `pitchwise run`.\n");
+    fprintf(stderr, "%s\nWith no CUDA driver, start this with `pitchwise run`.\n", dlerror());
     return 1;
   }
   char name[64];

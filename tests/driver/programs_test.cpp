@@ -49,7 +49,7 @@ class Programs : public Driver {
                 0,
                 {},
                 {}};
-      // Host functions keep to the pinned half; a copy within it would make the host wait.
+      // Host functions keep to the pinned half.
       if (step.action == Step::host_function) step.to /= 2;
       step.from = (step.to + random.between(1, cell_count - 1)) % cell_count;
       std::vector<std::size_t> conflicts = std::exchange(users[step.to], {index});
