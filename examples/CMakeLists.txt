@@ -20,7 +20,9 @@ endforeach()
 
 add_executable(example_driver_api driver_api.c)
 target_link_libraries(example_driver_api PRIVATE ${CMAKE_DL_LIBS})
-if(PITCHWISE_SANITIZE)  # a sanitized driver needs the C++ part of their runtime
+# A sanitized driver needs the C++ part of the runtime, and has its own types for the parameters.
+if(PITCHWISE_SANITIZE)
+  target_compile_options(example_driver_api PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
   set_target_properties(example_driver_api PROPERTIES LINKER_LANGUAGE CXX)
 endif()
 if(TARGET pitchwise_cli)
