@@ -20,14 +20,17 @@ std::vector<Cut> cut_evenly(const plan::RegionList& batch, std::size_t total, st
                             const Tuning& tuning) {
   std::vector<Cut> cuts;
   cuts.reserve(tasks + 1);
-  std::size_t next = 0;
-  for (std::size_t position = 0, before = 0; cuts.size() < tasks; ++position) {
-    const std::size_t work = load_of(batch[position], tuning).work;
-    while (cuts.size() < tasks && next < before + work) {
-      cuts.push_back({position, work > 2 * tuning.segment_bytes ? next - before : 0});
-      next = base::scale(total, cuts.size(), tasks);
+  Loads loads(tuning);
+  std::size_t position = 0;
+  std::size_t before = 0;
+  for (std::size_t task = 0; task < tasks; ++task) {
+    const std::size_t start = base::scale(total, task, tasks);
+    std::size_t work = loads.of(batch[position]).work;
+    while (before + work <= start) {
+      before += work;
+      work = loads.of(batch[++position]).work;
     }
-    before += work;
+    cuts.push_back({position, work > 2 * tuning.segment_bytes ? start - before : 0});
   }
   cuts.push_back({batch.size(), 0});
   return cuts;

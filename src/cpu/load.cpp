@@ -38,8 +38,9 @@ Load load_of(const plan::BatchPlan& batch, const Tuning& tuning) {
   const plan::RegionList& regions = batch.regions;
   if (!batch.survey.any_strided) return contiguous_load(regions.size(), batch.survey.bytes);
   Load total;
+  Loads loads(tuning);
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    const Load load = load_of(regions[index], tuning);
+    const Load load = loads.of(regions[index]);
     total.footprint += load.footprint;
     total.work += load.work;
   }

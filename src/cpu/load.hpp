@@ -25,6 +25,26 @@ inline Load load_of(const plan::RegionRef& region, const Tuning& tuning) {
   return region.axes.empty() ? contiguous_load(1, region.width) : strided_load(region, tuning);
 }
 
+/// load_of() for one region of a list after another, which is quick where their shapes repeat.
+class Loads {
+ public:
+  explicit Loads(const Tuning& tuning) : tuning_(tuning) {}
+
+  Load of(const plan::RegionRef& region) {
+    if (region.axes.empty()) return contiguous_load(1, region.width);
+    if (region.width != last_.width || !region.shares_axes_with(last_)) {
+      last_ = region;
+      load_ = strided_load(region, tuning_);
+    }
+    return load_;
+  }
+
+ private:
+  const Tuning& tuning_;
+  plan::RegionRef last_{};
+  Load load_;
+};
+
 Load load_of(const plan::BatchPlan& batch, const Tuning& tuning);
 
 /// True only for regions that one thread moves within its L2, however their rows lie.

@@ -111,7 +111,7 @@ class Chooser {
     if (!set || !aligned(region, Side::source, region.width)) return false;
     if (!aligned(region, Side::destination, region.width) ||
         magnitude(planes.dst) % line_bytes != 0 ||
-        region[0].extent * region.width < 4 * tuning_.always_streaming_width) {
+        region[0].extent * region.width < tuning_.streaming_plane) {
       set.streaming = nullptr;
     }
     Region cells = region;
@@ -217,8 +217,8 @@ class Chooser {
     }
     KernelSet set = kernels_.deinterleave(region.width, ways(axis.src));
     if (!aligned(region, Side::source, region.width)) set = {};
-    if (set && (!aligned(region, Side::destination, region.width) ||
-                bytes < 4 * tuning_.always_streaming_width)) {
+    if (set &&
+        (!aligned(region, Side::destination, region.width) || bytes < tuning_.streaming_plane)) {
       set.streaming = nullptr;
     }
     // A shuffle's table of indices takes as long to build as a few rows take to move.

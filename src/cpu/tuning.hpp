@@ -28,6 +28,8 @@ struct Tuning {
   /// wide and share no line with the next.
   std::size_t sparsest_streaming = 4;
   std::size_t streaming_width = line_bytes + (line_bytes / 2);
+  /// A packed plane streams from this size.
+  std::size_t streaming_plane = 12 * line_bytes;
   /// Contiguous entries of a batch stream from this size.
   std::size_t streaming_span = 8 * line_bytes;
 

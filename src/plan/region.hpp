@@ -67,6 +67,11 @@ struct RegionRef {
   }
   [[nodiscard]] std::size_t bytes() const { return rows() * width; }
 
+  /// Whether the two refer to the same axes, as like neighbours in a RegionList do.
+  [[nodiscard]] bool shares_axes_with(const RegionRef& other) const {
+    return axes.data() == other.axes.data() && axes.size() == other.axes.size();
+  }
+
   /// What lies at one step of the outermost axis.
   [[nodiscard]] RegionRef at_step(std::size_t step) const {
     return {stepped(src, step, axes.back().src), stepped(dst, step, axes.back().dst), width,

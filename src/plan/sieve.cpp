@@ -55,6 +55,11 @@ void for_strided(const RegionRef& region, Side side, Bounds range, int shift, Vi
   }
 }
 
+// Whether the rows that `next` writes continue those of `band`.
+bool widens(const RegionRef& band, const RegionRef& next) {
+  return next.dst == band.dst + band.width && next.shares_axes_with(band);
+}
+
 // A bit stands for 2^shift bytes: as many as all destinations are aligned to, which is exact, or
 // else enough to keep the bitmap near the core. Nothing if that is coarser than a row, since most
 // bits would then be contested.
@@ -100,8 +105,13 @@ std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey
     written[word] |= bits;
   };
   if (survey.any_strided) {
-    for (std::size_t index = 0; index < regions.size(); ++index) {
-      for_strided(regions[index], Side::destination, sieve.range_, *shift, mark);
+    for (std::size_t index = 0; index < regions.size();) {
+      // Tiles that lie side by side are marked as one band, whole words at a time.
+      RegionRef band = regions[index++];
+      for (; index < regions.size() && widens(band, regions[index]); ++index) {
+        band.width += regions[index].width;
+      }
+      for_strided(band, Side::destination, sieve.range_, *shift, mark);
     }
   } else {
     const Address low = sieve.range_.low;

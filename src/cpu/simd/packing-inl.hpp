@@ -106,23 +106,28 @@ PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
   }
 }
 
+/// A vector of each plane.
+template <class T, std::size_t Ways>
+HWY_INLINE void interleave_vectors(Byte* dst, const Byte* src, std::ptrdiff_t plane_pitch) {
+  const LineTag<T> tag;
+  const auto plane = [&](std::size_t index) HWY_ATTR {
+    return hn::BitCast(tag, hn::LoadU(LineTag<Byte>(), row_at(src, index, plane_pitch)));
+  };
+  auto* to = reinterpret_cast<T*>(dst);
+  if constexpr (Ways == 2) hn::StoreInterleaved2(plane(0), plane(1), tag, to);
+  if constexpr (Ways == 3) hn::StoreInterleaved3(plane(0), plane(1), plane(2), tag, to);
+  if constexpr (Ways == 4) hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), tag, to);
+}
+
 template <class T, std::size_t Ways>
 void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
-  const LineTag<T> tag;
   const Lane lane = *lanes;
   const std::ptrdiff_t plane_pitch = cells.along_dst.src;
-  constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
+  constexpr std::size_t step = hn::MaxLanes(LineTag<Byte>());
   const std::size_t size = count * sizeof(T);
   std::size_t at = 0;
   for (; at + step <= size; at += step) {
-    const auto plane = [&](std::size_t index) HWY_ATTR {
-      return hn::BitCast(tag,
-                         hn::LoadU(LineTag<Byte>(), row_at(lane.src + at, index, plane_pitch)));
-    };
-    auto* to = reinterpret_cast<T*>(lane.dst + (at * Ways));
-    if constexpr (Ways == 2) hn::StoreInterleaved2(plane(0), plane(1), tag, to);
-    if constexpr (Ways == 3) hn::StoreInterleaved3(plane(0), plane(1), plane(2), tag, to);
-    if constexpr (Ways == 4) hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), tag, to);
+    interleave_vectors<T, Ways>(lane.dst + (at * Ways), lane.src + at, plane_pitch);
   }
   for (; at < size; at += sizeof(T)) {
     for (std::size_t index = 0; index < Ways; ++index) {
@@ -132,29 +137,36 @@ void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
   }
 }
 
-/// Interleaves a piece at a time into a buffer, and streams that out.
+/// Highway has no streaming form of its interleaved stores. They go to a buffer of a few vectors
+/// instead, which the compiler keeps in registers.
 template <class T, std::size_t Ways>
 void streaming_interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
+  const LineTag<Byte> bytes;
+  constexpr std::size_t step = hn::MaxLanes(bytes);
   constexpr std::size_t cell = Ways * sizeof(T);
-  constexpr std::size_t lines = 4;
-  constexpr std::size_t piece = lines * line_bytes / sizeof(T);
-  alignas(line_bytes) std::array<Byte, piece * cell> buffer;
-  Lane rest = *lanes;
-  std::size_t cells_now = cells_to_line(plan::address_of(rest.dst), cell);
-  for (; count >= cells_now + piece; count -= cells_now, cells_now = piece) {
-    if (cells_now == piece) {
-      for (std::size_t line = 0; line < lines * Ways; ++line) {
-        prefetch(row_at(rest.src, line / lines, cells.along_dst.src) + (line % lines * line_bytes),
-                 2 * burst_bytes);
-      }
-      const Lane into_buffer{rest.src, buffer.data()};
-      interleave<T, Ways>(&into_buffer, piece, cells);
-      stream_run(rest.dst, buffer.data(), buffer.size(), 0);
-    } else {
-      interleave<T, Ways>(&rest, cells_now, cells);
+  const std::ptrdiff_t plane_pitch = cells.along_dst.src;
+  const std::size_t head = std::min(count, cells_to_line(plan::address_of(lanes->dst), cell));
+  interleave<T, Ways>(lanes, head, cells);
+  const Byte* src = lanes->src + (head * sizeof(T));
+  Byte* dst = lanes->dst + (head * cell);
+  count -= head;
+  for (; bytes_to_line(dst) == 0 && count * sizeof(T) >= line_bytes;
+       count -= line_bytes / sizeof(T)) {
+#pragma GCC unroll 4
+    for (std::size_t plane = 0; plane < Ways; ++plane) {
+      prefetch(row_at(src, plane, plane_pitch), 2 * burst_bytes);
     }
-    rest = {rest.src + (cells_now * sizeof(T)), rest.dst + (cells_now * cell)};
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < line_bytes; at += step, src += step) {
+      alignas(line_bytes) std::array<Byte, Ways * step> merged;
+      interleave_vectors<T, Ways>(merged.data(), src, plane_pitch);
+#pragma GCC unroll 4
+      for (std::size_t part = 0; part < Ways; ++part, dst += step) {
+        hn::Stream(hn::Load(bytes, merged.data() + (part * step)), bytes, dst);
+      }
+    }
   }
+  const Lane rest{src, dst};
   interleave<T, Ways>(&rest, count, cells);
 }
 

@@ -143,6 +143,23 @@ TEST(Hazards, HalfAMillionColumnsThatSkipRowsAtTwoRates) {
   EXPECT_FALSE(find_hazards(regions).collision);
 }
 
+TEST(Hazards, TilesSideBySideCollideOnceTheyPassThePitch) {
+  constexpr std::size_t width = 3;
+  constexpr std::size_t fitting = 100;
+  RegionList tiles;
+  for (std::size_t i = 0; i <= fitting; ++i) {
+    EXPECT_FALSE(find_hazards(tiles).collision) << i;
+    tiles.push_back(region_of(Address{1} << 40, 4096 + (i * width), width,
+                              {{4, 64, std::ptrdiff_t{width * fitting}}}));
+    // Leaves room in the range, so that the count of bytes alone shows nothing.
+    if (i == 0) tiles.push_back(region_of(Address{1} << 40, 1024, 1, {}));
+  }
+  const auto collision = find_hazards(tiles).collision;
+  ASSERT_TRUE(collision);
+  EXPECT_EQ(collision.value_or(Collision{}).first, 0);
+  EXPECT_EQ(collision.value_or(Collision{}).second, fitting + 1);
+}
+
 TEST(KeySort, OrdersByTheUpperHalfAndLosesNothing) {
   testing::Random random(1);
   for (int i = 0; i < 200; ++i) {
