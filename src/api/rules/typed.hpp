@@ -49,8 +49,9 @@ plan::Address base_of(plan::Side side, const TypedEnd<MemoryType>& end) {
   refuse_operand(side, "MemoryType", memory == Memory::array ? "an array" : "device memory");
 }
 
+/// Completes `typed` in place: a copy of it would take a quarter of a tiny call.
 template <bool Is3d, class Operands, class MemoryType>
-plan::Placed place(Operands& operands, plan::Side side, TypedEnd<MemoryType> typed,
+plan::Placed place(Operands& operands, plan::Side side, TypedEnd<MemoryType>& typed,
                    const plan::Extent& extent) {
   constexpr bool is_cuda = std::same_as<MemoryType, cuda::CUmemorytype>;
   static constexpr plan::FieldNames src_names{"srcPitch", "srcHeight",    "srcXInBytes",
