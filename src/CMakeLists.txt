@@ -33,7 +33,7 @@ pitchwise_layer(backends/soft
   USES pitchwise_runtime pitchwise_cpu)
 pitchwise_layer(api
   SOURCES batch.cpp buffer.cpp copy.cpp descriptors.cpp device.cpp devices.cpp graph.cpp machine.cpp
-          stream.cpp view.cpp views.cpp
+          pool.cpp stream.cpp view.cpp views.cpp
   USES pitchwise_backends_soft)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
 

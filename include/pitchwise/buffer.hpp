@@ -58,6 +58,7 @@ class PITCHWISE_API Buffer : public View {
 
  private:
   friend class Device;
+  friend class Module;
   friend class Stream;
 
   Buffer(const View& view, std::shared_ptr<detail::Owner> owner)

@@ -35,6 +35,12 @@ class PITCHWISE_API Device {
   /// for queued work; what is blocked and would still touch the memory fails.
   [[nodiscard]] Buffer pin(const View& memory, std::string label = {}) const;
 
+  /// A new pool of this device's memory.
+  [[nodiscard]] Pool pool(const PoolOptions& options = {}) const;
+
+  /// Checks all of a module and allocates its variables. A kernel is compiled at its first launch.
+  [[nodiscard]] Module load(std::string_view ptx, const ModuleOptions& options = {}) const;
+
   /// A new stream, unordered with all others.
   [[nodiscard]] Stream stream() const;
 

@@ -19,6 +19,8 @@ enum class ErrorCode {
   out_of_memory,      ///< no room for an allocation, or for an overlapping copy's temporary
   out_of_bounds,      ///< an operand leaves its allocation, or lies in one that was freed
   invalid_state,      ///< not possible now: during a capture, in a host function, after fork()
+  invalid_module,     ///< PTX that is malformed or unsupported, or machine code
+  kernel_fault,       ///< a kernel has trapped, used a wild pointer or deadlocked
 };
 
 /// What a refused call throws; it has written nothing.

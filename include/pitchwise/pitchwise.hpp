@@ -10,6 +10,8 @@
 #include <pitchwise/error.hpp>
 #include <pitchwise/graph.hpp>
 #include <pitchwise/machine.hpp>
+#include <pitchwise/module.hpp>
+#include <pitchwise/pool.hpp>
 #include <pitchwise/stream.hpp>
 #include <pitchwise/vendor.hpp>
 #include <pitchwise/view.hpp>

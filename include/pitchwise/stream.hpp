@@ -1,6 +1,7 @@
 // Work that runs in order, concurrently with the host and with other streams.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <concepts>
 #include <cstdint>
@@ -9,6 +10,8 @@
 #include <pitchwise/batch.hpp>
 #include <pitchwise/buffer.hpp>
 #include <pitchwise/export.hpp>
+#include <pitchwise/module.hpp>
+#include <pitchwise/pool.hpp>
 #include <type_traits>
 
 namespace pitchwise {
@@ -91,6 +94,16 @@ class PITCHWISE_API Stream {
     fill(to, &value, sizeof(T));
   }
 
+  /// Runs a kernel of this device over a grid. Each argument is copied now, and must have the size
+  /// of its parameter. A buffer that is dropped later keeps its memory until the kernel has run,
+  /// which a graph does not see to. A fault is thrown by the next wait for this stream.
+  template <class... Args>
+    requires((std::is_trivially_copyable_v<Args> && !std::is_base_of_v<View, Args>) && ...)
+  void launch(const Kernel& kernel, const LaunchOptions& options, Args... arguments) const {
+    const std::array<detail::Argument, sizeof...(Args)> list{{{&arguments, sizeof(Args)}...}};
+    launch_kernel(kernel, options, list.data(), list.size());
+  }
+
   /// Runs a function on another thread. It may queue work, but not wait for any. What it throws is
   /// thrown by the next wait for this stream; later work runs all the same.
   void call(std::function<void()> function) const;
@@ -108,11 +121,18 @@ class PITCHWISE_API Stream {
              Update update = Update::assign) const {
     write_word(word, sizeof(T), value, update);
   }
+  /// Makes the stream's earlier writes visible to all before its later work starts.
+  void fence() const;
 
-  /// Device memory from the device's pool, for this stream's later work.
+  /// Device memory from a pool, by default the device's, for this stream's later work.
   template <class T>
   [[nodiscard]] Buffer allocate(const Shape& shape, const BufferOptions& options = {}) const {
     return Buffer::of<T>(shape, allocate_bytes(sizeof(T), shape, options));
+  }
+  template <class T>
+  [[nodiscard]] Buffer allocate(const Pool& pool, const Shape& shape,
+                                const BufferOptions& options = {}) const {
+    return Buffer::of<T>(shape, allocate_bytes(pool, sizeof(T), shape, options));
   }
   /// Frees a buffer of device memory after this stream's earlier work, for the pool to reuse.
   void free(const Buffer& buffer) const;
@@ -141,10 +161,15 @@ class PITCHWISE_API Stream {
   explicit Stream(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
   void copy_descriptors(detail::Layout layout, const void* descriptors, std::size_t count) const;
+  void launch_kernel(const Kernel& kernel, const LaunchOptions& options,
+                     const detail::Argument* arguments, std::size_t count) const;
   void wait_for_word(const volatile void* word, std::size_t size, Until until, std::uint64_t value,
                      std::uint64_t mask) const;
   void write_word(volatile void* word, std::size_t size, std::uint64_t value, Update update) const;
   [[nodiscard]] detail::Allocated allocate_bytes(std::size_t element_size, const Shape& shape,
+                                                 const BufferOptions& options) const;
+  [[nodiscard]] detail::Allocated allocate_bytes(const Pool& pool, std::size_t element_size,
+                                                 const Shape& shape,
                                                  const BufferOptions& options) const;
 
   std::shared_ptr<State> state_;

@@ -5,8 +5,6 @@
 #include "api/handles.hpp"
 #include "api/plan_state.hpp"
 #include "api/views.hpp"
-#include "runtime/memory.hpp"
-#include "runtime/pool.hpp"
 
 namespace pitchwise {
 namespace {
@@ -143,32 +141,8 @@ void Stream::write_word(volatile void* word, std::size_t size, std::uint64_t val
   });
 }
 
-detail::Allocated Stream::allocate_bytes(std::size_t element_size, const Shape& shape,
-                                         const BufferOptions& options) const {
-  return api::locked("Stream::allocate", [&] {
-    if (options.memory != Memory::device) {
-      base::fail(ErrorCode::invalid_value, "a pool holds only Memory::device");
-    }
-    runtime::Stream& stream = *state_->stream;
-    return api::allocate_buffer(element_size, shape, options, [&](std::size_t bytes, auto& owner) {
-      owner.allocation =
-          stream.context()->device.default_pool->allocate(bytes, stream, options.label);
-    });
-  });
-}
-
-void Stream::free(const Buffer& buffer) const {
-  api::locked("Stream::free", [&] {
-    const auto allocation = buffer.owner_ ? buffer.owner_->allocation : nullptr;
-    if (!allocation) return;
-    if (allocation->kind != runtime::Kind::device) {
-      base::fail(ErrorCode::invalid_value, "{} is not Memory::device", describe(*allocation));
-    }
-    if (runtime::allocation_at(allocation->start) != allocation) {
-      base::fail(ErrorCode::invalid_value, "{} has been freed already", describe(*allocation));
-    }
-    runtime::free_in_order(allocation, *state_->stream);
-  });
+void Stream::fence() const {
+  api::locked("Stream::fence", [&] { state_->stream->submit(runtime::Fence{}); });
 }
 
 void Stream::record(const Event& event) const {

@@ -17,6 +17,9 @@ using Block = std::shared_ptr<std::byte>;
 
 enum class Kind : std::uint8_t { device, array, managed, pinned, registered };
 
+/// Whether it counts against a device's memory.
+constexpr bool is_budgeted(Kind kind) { return kind == Kind::device || kind == Kind::array; }
+
 /// A range of memory that the runtime knows.
 struct Allocation {
   Kind kind = Kind::device;

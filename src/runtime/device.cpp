@@ -5,11 +5,6 @@
 #include "runtime/status.hpp"
 
 namespace pitchwise::runtime {
-namespace {
-
-bool is_budgeted(Kind kind) { return kind == Kind::device || kind == Kind::array; }
-
-}  // namespace
 
 Device::Device(Backend& backend, int ordinal, std::size_t memory_size)
     : backend_(backend), ordinal_(ordinal), memory_size_(memory_size) {

@@ -71,7 +71,7 @@ TEST(DropInLayouts, Cuda) {
                 hUploadStream, hErrNode_out, result_out);
   EXPECT_LAYOUT(ours::cuda::UpdateResult, CUgraphExecUpdateResultInfo, result, errorNode,
                 errorFromNode);
-  EXPECT_EQ(ours::cuda::copy_node_offset, offsetof(CUDA_MEMCPY_NODE_PARAMS, copyParams));
+  EXPECT_EQ(ours::copy_node_offset, offsetof(CUDA_MEMCPY_NODE_PARAMS, copyParams));
   EXPECT_EQ(sizeof(void*), offsetof(CUDA_CHILD_GRAPH_NODE_PARAMS, ownership));
   EXPECT_EQ(sizeof(ours::EdgeData), sizeof(CUgraphEdgeData));
   EXPECT_EQ(sizeof(ours::Uuid), sizeof(CUuuid));
@@ -135,7 +135,7 @@ TEST(DropInLayouts, Hip) {
                 dstPos, dstPtr, dstDevice, extent);
   EXPECT_LAYOUT(ours::hip::InstantiateParameters, hipGraphInstantiateParams, errNode_out, flags,
                 result_out, uploadStream);
-  EXPECT_EQ(ours::hip::copy_node_offset, offsetof(hipMemcpyNodeParams, copyParams));
+  EXPECT_EQ(ours::copy_node_offset, offsetof(hipMemcpyNodeParams, copyParams));
 #endif
 #else
   GTEST_SKIP() << "scripts/vendor-headers has not fetched these HIP headers";

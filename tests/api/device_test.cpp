@@ -155,6 +155,82 @@ TEST_F(Devices, AStreamReusesWhatItFreed) {
   stream.wait();
 }
 
+TEST_F(Devices, APoolKeepsUpToItsThresholdAndGivesUpToItsSize) {
+  const Pool pool = device.pool({.release_threshold = 4000, .max_size = 10'000});
+  const auto figures = [&] {
+    return std::tuple(pool.used(), pool.reserved(), device.memory_size() - device.memory_free());
+  };
+  const std::array buffers{stream.allocate<int>(pool, {1000}), stream.allocate<int>(pool, {1000})};
+  EXPECT_EQ(figures(), std::tuple(8000U, 8000U, 8000U));
+  EXPECT_TRUE(refuses([&] { return stream.allocate<int>(pool, {1000}); }, ErrorCode::out_of_memory,
+                      "the pool has reserved 8000 of its 10000"));
+  hold(stream);
+  for (const Buffer& buffer : buffers) stream.free(buffer);
+  pool.trim();
+  EXPECT_EQ(figures(), std::tuple(0U, 8000U, 8000U)) << "the frees have not been reached";
+  open();
+  stream.wait();
+  EXPECT_EQ(figures(), std::tuple(0U, 4000U, 4000U));
+  pool.trim();
+  EXPECT_EQ(figures(), std::tuple(0U, 0U, 0U));
+}
+
+TEST_F(Devices, ABufferOutlivesItsPool) {
+  const Buffer buffer = stream.allocate<int>(device.pool({.release_threshold = 4000}), {3});
+  stream.fill(buffer, 6);
+  EXPECT_EQ(read(buffer), Numbers(3, 6));
+  stream.free(buffer);
+  EXPECT_EQ(device.memory_free(), device.memory_size());
+}
+
+TEST_F(Devices, AFenceTakesItsTurnAndCanBeCaptured) {
+  const Graph fence = stream.capture([&] { stream.fence(); });
+  const Stream other = device.stream();
+  hold(stream);
+  stream.launch(fence);
+  stream.fence();
+  other.after(stream.mark());
+  EXPECT_FALSE(other.idle());
+  open();
+  other.wait();
+}
+
+// The device is given far more to do than the host, which would otherwise be all the way ahead.
+std::uint32_t longest_lead(const Stream& stream, std::uint32_t rounds,
+                           const std::function<void()>& submit) {
+  std::uint32_t finished = 0;
+  std::uint32_t longest = 0;
+  for (std::uint32_t submitted = 1; submitted <= rounds; ++submitted) {
+    submit();
+    stream.write(&finished, 1, Update::add);
+    longest = std::max(longest, submitted - std::atomic_ref(finished));
+  }
+  stream.wait();
+  return longest;
+}
+
+TEST_F(Devices, HoldBackAHostThatOutrunsThem) {
+  const Buffer buffer = device.allocate<int>({64 << 10});
+  EXPECT_LE(longest_lead(stream, 20'000, [&] { stream.fill(buffer, 1); }), 4097U);
+  const Graph graph = stream.capture([&] {
+    for (int i = 0; i < 100; ++i) stream.fill(buffer, i);
+  });
+  EXPECT_LE(longest_lead(stream, 400, [&] { stream.launch(graph); }), 84U);
+}
+
+TEST_F(Devices, HoldBackAHostSoonerForLargeBatches) {
+  const std::array buffers{device.allocate<char>({4096, 4096}),
+                           device.allocate<char>({4096, 4096})};
+  Batch batch;
+  for (int row = 0; row < 4096; ++row) {
+    const int width = 4000 - (row % 61);  // so that entries are not joined
+    batch.add({.from = buffers[0].slice({row, row + 1}, {0, width}),
+               .to = buffers[1].slice({row, row + 1}, {0, width})});
+  }
+  const Plan plan(batch);
+  EXPECT_LE(longest_lead(stream, 60, [&] { stream.copy(plan); }), 9U);
+}
+
 TEST_F(Devices, PinnedMemoryIsHandedBackWhenItsWorkIsDone) {
   Numbers numbers(100'000);
   {

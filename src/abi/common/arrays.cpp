@@ -75,10 +75,6 @@ std::shared_ptr<runtime::Array> make_array(const Array3dDescriptor& descriptor) 
                              context->device, context.get());
 }
 
-Array3dDescriptor as_3d(const ArrayDescriptor& descriptor) {
-  return {descriptor.Width, descriptor.Height, 0, descriptor.Format, descriptor.NumChannels, 0};
-}
-
 std::shared_ptr<runtime::Array> array_for(Handle handle, Status if_unknown) {
   return look_up(runtime::arrays(), handle, "array", if_unknown);
 }

@@ -26,7 +26,14 @@ inline constexpr std::array<Format, 8> formats{{{1, 8, Format::unsigned_integer}
 
 /// In the current context. It has no handle yet.
 std::shared_ptr<runtime::Array> make_array(const Array3dDescriptor& descriptor);
-Array3dDescriptor as_3d(const ArrayDescriptor& descriptor);
+
+/// The 1D and 2D form of a vendor's call for 3D arrays.
+template <auto Create3d>
+void create_array(Handle* array, const ArrayDescriptor* descriptor) {
+  const auto& [width, height, format, channels] = required(descriptor, "the descriptor");
+  const Array3dDescriptor whole{width, height, 0, format, channels, 0};
+  Create3d(array, &whole);
+}
 
 std::shared_ptr<runtime::Array> array_for(Handle handle,
                                           Status if_unknown = Status::invalid_handle);

@@ -2,8 +2,8 @@
 // makes the entries of it.
 #pragma once
 
+#include "abi/common/descriptors.hpp"
 #include "abi/common/graphs.hpp"
-#include "abi/common/transfers.hpp"
 
 namespace pitchwise::abi {
 
@@ -46,6 +46,10 @@ struct NodeCalls<Make> {
 
 /// `parameters` are kept for queries.
 Work copy_work(MaybeCopy copy, std::any parameters = {});
+template <class Descriptor>
+Work described_work(const Descriptor* descriptor) {
+  return copy_work(described_copy(descriptor), required(descriptor, "the descriptor"));
+}
 Work fill_work(const FillNode* parameters);
 Work empty_work();
 Work record_work(Handle event);
@@ -71,6 +75,15 @@ enum NodeType : int {
   wait_node,
   record_node
 };
+
+/// The work of a node of any type, given the vendor's own structs.
+template <class Fill, Work (*FillWork)(const Fill*), class Descriptor>
+Work typed_work(const AnyNode* parameters) {
+  const AnyNode& node = required(parameters, "the parameters");
+  if (auto work = shared_work(node)) return std::move(*work);
+  if (node.type == fill_node) return FillWork(parameters_in<Fill>(node));
+  return described_work(parameters_in<Descriptor>(node, copy_node_offset));
+}
 
 void get_node_type(Handle node, int* type);
 void get_fill_parameters(Handle node, FillNode* parameters);

@@ -111,6 +111,9 @@ struct AnyNode {
   long long reserved2;
 };
 
+/// Where the descriptor lies in CUDA_MEMCPY_NODE_PARAMS and hipMemcpyNodeParams.
+inline constexpr std::size_t copy_node_offset = 16;
+
 /// CUgraphEdgeData, hipGraphEdgeData. All zero is an ordinary edge.
 using EdgeData = std::array<unsigned char, 8>;
 

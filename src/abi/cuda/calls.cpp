@@ -80,11 +80,6 @@ void launch_host_function_v2(Handle stream, void (*function)(void*), void* data,
   launch_host_function(stream, function, data);
 }
 
-void create_array(Handle* array, const ArrayDescriptor* descriptor) {
-  const Array3dDescriptor whole = as_3d(required(descriptor, "the descriptor"));
-  create_array_3d(array, &whole);
-}
-
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor) {
   required(array, "the output");
   *array = runtime::arrays().give(make_array(required(descriptor, "the descriptor")));
@@ -133,18 +128,6 @@ void copy_with_attributes(Address dst, Address src, std::size_t size,
 
 void copy_3d_with_attributes(const void* entry, unsigned long long flags, Handle stream) {
   copy_3d_batch_v2(1, entry, flags, stream);
-}
-
-Work copy_3d_work(const CUDA_MEMCPY3D* descriptor) {
-  return copy_work(copy_3d(descriptor), required(descriptor, "the descriptor"));
-}
-
-Work any_work(const AnyNode* parameters) {
-  const AnyNode& node = required(parameters, "the parameters");
-  if (auto work = shared_work(node)) return std::move(*work);
-  return node.type == fill_node
-             ? fill_work(parameters_in<FillNode>(node))
-             : copy_3d_work(parameters_in<CUDA_MEMCPY3D>(node, copy_node_offset));
 }
 
 void get_copy_parameters(Handle node, CUDA_MEMCPY3D* descriptor) {

@@ -31,7 +31,6 @@ void get_api_version(Handle context, unsigned* version);
 void get_stream_contexts(Handle stream, Handle* context, Handle* green_context);
 void launch_host_function_v2(Handle stream, void (*function)(void*), void* data, unsigned mode);
 
-void create_array(Handle* array, const ArrayDescriptor* descriptor);
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor);
 
 MaybeCopy copy_2d(const CUDA_MEMCPY2D* descriptor);
@@ -51,8 +50,8 @@ void copy_with_attributes(Address dst, Address src, std::size_t size,
                           const CopyAttributes* attributes, Handle stream);
 void copy_3d_with_attributes(const void* entry, unsigned long long flags, Handle stream);
 
-Work copy_3d_work(const CUDA_MEMCPY3D* descriptor);
-Work any_work(const AnyNode* parameters);
+inline constexpr auto copy_3d_work = described_work<CUDA_MEMCPY3D>;
+inline constexpr auto any_work = typed_work<FillNode, fill_work, CUDA_MEMCPY3D>;
 void get_copy_parameters(Handle node, CUDA_MEMCPY3D* descriptor);
 void instantiate_with_parameters(Handle* executable, Handle graph,
                                  InstantiateParameters* parameters);

@@ -35,7 +35,4 @@ struct UpdateResult {
   std::uintptr_t errorNode, errorFromNode;
 };
 
-/// Where the descriptor lies in CUDA_MEMCPY_NODE_PARAMS.
-inline constexpr std::size_t copy_node_offset = 16;
-
 }  // namespace pitchwise::abi::cuda

@@ -107,11 +107,6 @@ ChannelFormat make_channel_format(int x, int y, int z, int w, int kind) {
   return {x, y, z, w, kind};
 }
 
-void create_array(Handle* array, const ArrayDescriptor* descriptor) {
-  const Array3dDescriptor whole = as_3d(required(descriptor, "the descriptor"));
-  create_array_3d(array, &whole);
-}
-
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor) {
   required(array, "the output");
   *array = publish(make_array(required(descriptor, "the descriptor")), true);

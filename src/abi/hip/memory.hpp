@@ -13,7 +13,6 @@ void get_all_pointer_attributes(PointerAttributes* attributes, Address pointer);
 void get_allocation_size(Address pointer, std::size_t* size);
 
 ChannelFormat make_channel_format(int x, int y, int z, int w, int kind);
-void create_array(Handle* array, const ArrayDescriptor* descriptor);
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor);
 void allocate_array(Handle* array, const ChannelFormat* format, std::size_t width,
                     std::size_t height, unsigned flags);

@@ -51,12 +51,6 @@ Address address_in(Handle array, Side side, std::size_t x, std::size_t y) {
   return runtime::Operands().bind(side, *array_for(array), x, y, 0, {1, 1, 1}).start;
 }
 
-template <class Descriptor>
-Work described_work(const void* descriptor) {
-  const auto* typed = static_cast<const Descriptor*>(descriptor);
-  return copy_work(described_copy(typed), required(typed, "the descriptor"));
-}
-
 }  // namespace
 
 MaybeCopy copy_1d(Address dst, Address src, std::size_t size, hipMemcpyKind kind) {
@@ -151,27 +145,15 @@ Work copy_1d_work(Address dst, Address src, std::size_t size, hipMemcpyKind kind
   return copy_work(copy_1d(dst, src, size, kind));
 }
 
-Work copy_3d_work(const hipMemcpy3DParms* descriptor) {
-  return described_work<hipMemcpy3DParms>(descriptor);
-}
-
 Work driver_copy_work(const void* descriptor) {
-  return is_rocm5() ? described_work<vendor::hip5::HIP_MEMCPY3D>(descriptor)
-                    : described_work<vendor::hip::HIP_MEMCPY3D>(descriptor);
+  return is_rocm5() ? described_work(static_cast<const vendor::hip5::HIP_MEMCPY3D*>(descriptor))
+                    : described_work(static_cast<const vendor::hip::HIP_MEMCPY3D*>(descriptor));
 }
 
 Work memset_work(const MemsetNode* parameters) {
   const MemsetNode& set = required(parameters, "the parameters");
   const FillNode fill{set.dst, set.pitch, set.value, set.elementSize, set.width, set.height};
   return fill_work(&fill);
-}
-
-Work any_work(const AnyNode* parameters) {
-  const AnyNode& node = required(parameters, "the parameters");
-  if (auto work = shared_work(node)) return std::move(*work);
-  return node.type == fill_node
-             ? memset_work(parameters_in<MemsetNode>(node))
-             : copy_3d_work(parameters_in<hipMemcpy3DParms>(node, copy_node_offset));
 }
 
 void get_copy_parameters(Handle node, hipMemcpy3DParms* descriptor) {

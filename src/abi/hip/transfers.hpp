@@ -39,10 +39,10 @@ MaybeFill set_2d(Address dst, std::size_t pitch, int value, std::size_t width, s
 MaybeFill set_3d(hipPitchedPtr dst, int value, hipExtent extent);
 
 Work copy_1d_work(Address dst, Address src, std::size_t size, hipMemcpyKind kind);
-Work copy_3d_work(const hipMemcpy3DParms* descriptor);
+inline constexpr auto copy_3d_work = described_work<hipMemcpy3DParms>;
 Work driver_copy_work(const void* descriptor);
 Work memset_work(const MemsetNode* parameters);
-Work any_work(const AnyNode* parameters);
+inline constexpr auto any_work = typed_work<MemsetNode, memset_work, hipMemcpy3DParms>;
 void get_copy_parameters(Handle node, hipMemcpy3DParms* descriptor);
 void get_driver_copy_parameters(Handle node, void* descriptor);
 void get_memset_parameters(Handle node, MemsetNode* parameters);

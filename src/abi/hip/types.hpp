@@ -67,9 +67,6 @@ struct InstantiateParameters {
   std::uintptr_t uploadStream;
 };
 
-/// Where the descriptor lies in hipMemcpyNodeParams.
-inline constexpr std::size_t copy_node_offset = 16;
-
 using Two = std::array<int, 2>;
 using Three = std::array<int, 3>;
 using Name = std::array<char, 256>;

@@ -15,7 +15,7 @@ class Backend final : public runtime::Backend {
  public:
   runtime::Block allocate(runtime::Kind kind, std::size_t size) override {
     // The heap's pages are not reserved, so the kernel would grant any size and kill us later.
-    const bool budgeted = kind == runtime::Kind::device || kind == runtime::Kind::array;
+    const bool budgeted = is_budgeted(kind);
     if (size > (budgeted ? base::max_bytes : base::physical_memory())) return nullptr;
     // A gap follows each block, so that a pointer just past its end lies in no other.
     const std::size_t taken = base::ceil_div(size + 1, Heap::granule) * Heap::granule;
