@@ -19,5 +19,6 @@ endif()
 
 if(PITCHWISE_BUILD_PEERS)
   add_subdirectory(device)
+  add_subdirectory(kernels)
   add_subdirectory(peers)
 endif()

@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <pitchwise/vendor.hpp>
-#include <source_location>
-#include <stdexcept>
-#include <string>
+
+#include "check.hpp"
 
 extern "C" {
 int cuInit(unsigned flags);
@@ -31,13 +30,6 @@ int cuEventRecord(void* event, void* stream);
 }
 
 namespace bench {
-
-/// For CUDA's and OpenCL's codes, and for comparisons that give 0 when equal.
-inline void check(int code, std::source_location where = std::source_location::current()) {
-  if (code == 0) return;
-  throw std::runtime_error("got " + std::to_string(code) + " in " + where.function_name() +
-                           ", line " + std::to_string(where.line()));
-}
 
 inline unsigned char* device_bytes(std::size_t size) {
   unsigned char* memory = nullptr;

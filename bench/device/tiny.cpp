@@ -1,12 +1,8 @@
 // Tiny copies between device buffers, beside PoCL's CPU device.
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
 #include <fmt/format.h>
 
-#include <array>
-#include <cstring>
-
 #include "driver.hpp"
+#include "pocl.hpp"
 #include "timing.hpp"
 
 namespace bench {
@@ -19,8 +15,7 @@ constexpr std::size_t buffer_bytes = slots * copy_bytes;
 class Pocl {
  public:
   explicit Pocl(std::vector<unsigned char>& source) {
-    cl_device_id device = nullptr;
-    check(clGetDeviceIDs(platform(), CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
+    cl_device_id device = pocl_device();
     cl_int code = 0;
     cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &code);
     check(code);
@@ -44,19 +39,6 @@ class Pocl {
   }
 
  private:
-  static cl_platform_id platform() {
-    std::array<cl_platform_id, 16> platforms{};
-    check(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr));
-    for (cl_platform_id candidate : platforms) {
-      std::array<char, 256> version{};
-      if (candidate == nullptr) break;
-      check(clGetPlatformInfo(candidate, CL_PLATFORM_VERSION, version.size(), version.data(),
-                              nullptr));
-      if (std::strstr(version.data(), "PoCL") != nullptr) return candidate;
-    }
-    throw std::runtime_error("PoCL is not among the OpenCL platforms");
-  }
-
   cl_command_queue queue_;
   cl_mem src_;
   cl_mem dst_;

@@ -1,0 +1,79 @@
+// What a launch costs: the first of a process, and later ones.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <limits>
+#include <optional>
+
+#include "device/timing.hpp"
+#include "runners.hpp"
+#include "tables.hpp"
+
+namespace bench {
+namespace {
+
+/// In a new process, for which PoCL's cache is an empty folder.
+double first_launch(std::string_view who) {
+  std::string cache = std::filesystem::temp_directory_path() / "pitchwise-bench-XXXXXX";
+  check(mkdtemp(cache.data()) == nullptr ? errno : 0);
+  setenv("POCL_CACHE_DIR", cache.c_str(), 1);
+  const std::string command = fmt::format("/proc/{}/exe {} {}", getpid(), first_launch_flag, who);
+  std::FILE* child = popen(command.c_str(), "r");
+  if (child == nullptr) throw std::runtime_error("cannot start " + command);
+  std::array<char, 64> line{};
+  const bool printed = std::fgets(line.data(), line.size(), child) != nullptr;
+  const int status = pclose(child);
+  unsetenv("POCL_CACHE_DIR");
+  std::filesystem::remove_all(cache);
+  check(printed ? status : 1);
+  return std::stod(line.data());
+}
+
+void time_first_launch() {
+  // Not interleave(), which would count the start and the end of each process.
+  Rounds rounds{{{}, {}}};
+  for (int round = 0; round < 9; ++round) {
+    rounds.seconds[0].push_back(first_launch("pocl"));
+    rounds.seconds[1].push_back(first_launch("pitchwise"));
+  }
+  fmt::print("| first launch, {} lines of PTX | {:.0f} ms | {:.0f} ms | {:.1f} |\n",
+             std::ranges::count(source_text("first.ptx"), '\n'), rounds.typical(0) * 1e3,
+             rounds.typical(1) * 1e3, rounds.ratio(1, 0));
+}
+
+void time_empty_launch() {
+  const Race result = race(empty_job(), 1000);
+  fmt::print("| empty launch and wait | {:.2f} µs | {:.2f} µs | {:.1f} |\n",
+             result.best.seconds * 1e6, result.seconds * 1e6, result.best.ratio);
+}
+
+template <class Runner, class... Options>
+double from_nothing_to_result(const Job& job, Options... options) {
+  std::optional<Runner> runner;
+  const double seconds = seconds_for([&] { runner.emplace(job, options...).run(); });
+  if (runner) runner->verify();
+  return seconds;
+}
+
+}  // namespace
+
+void print_first_launch(std::string_view who) {
+  const Job job = filter_job();
+  fmt::print("{}\n", who == "pocl" ? from_nothing_to_result<OnPocl>(
+                                         job, std::numeric_limits<std::size_t>::max())
+                                   : from_nothing_to_result<OnPitchwise>(job));
+}
+
+void time_launches(std::string_view filter) {
+  const auto chosen = [&](std::string_view name) {
+    return name.find(filter) != std::string_view::npos;
+  };
+  const bool first = chosen("first launch");
+  const bool empty = chosen("empty launch and wait");
+  if (first || empty) fmt::print("| Launch | PoCL | Pitchwise | Ratio |\n|---|--:|--:|--:|\n");
+  if (first) time_first_launch();
+  if (empty) time_empty_launch();
+}
+
+}  // namespace bench

@@ -1,0 +1,67 @@
+// Kernels that have been compiled already.
+#include <fmt/format.h>
+
+#include <deque>
+#include <set>
+#include <utility>
+
+#include "device/timing.hpp"
+#include "runners.hpp"
+#include "tables.hpp"
+
+namespace bench {
+
+Race race(const Job& job, int launches_per_sample) {
+  std::vector<std::function<void()>> contestants;
+  const auto enter = [&](const auto& runner) {
+    runner.run();
+    runner.verify();
+    contestants.emplace_back([&runner, launches_per_sample] {
+      for (int i = 0; i < launches_per_sample; ++i) runner.run();
+    });
+  };
+  const OnPitchwise ours(job);
+  enter(ours);
+  const std::size_t equal = std::min(pitchwise::thread_count(), pocl_threads());
+  const std::set<std::size_t> thread_counts{1, equal, pocl_threads()};
+  std::deque<OnPocl> peers;
+  for (const std::size_t threads : thread_counts) enter(peers.emplace_back(job, threads));
+
+  const Rounds rounds = interleave(contestants, 21);
+  Race result{{}, {}, rounds.typical(0) / launches_per_sample, ours.mode()};
+  for (std::size_t index = 1; const std::size_t threads : thread_counts) {
+    const Race::Peer peer{threads, rounds.typical(index) / launches_per_sample,
+                          rounds.ratio(0, index)};
+    if (threads == equal) result.equal = peer;
+    if (index++ == 1 || peer.seconds < result.best.seconds) result.best = peer;
+  }
+  return result;
+}
+
+void time_kernels(std::string_view filter) {
+  const std::pair<std::string_view, Job (*)()> rows[] = {
+      {"saxpy, 4 Mi floats", saxpy_job},
+      {"3D stencil, 160³", stencil_job},
+      {"tiled transpose, 2048²", transpose_job},
+      {"tiled matrix product, 512²", product_job},
+      {"tree reduction, 4 Mi floats", reduction_job},
+      {"histogram, 4 Mi values", histogram_job}};
+  bool started = false;
+  for (const auto& [name, make] : rows) {
+    if (name.find(filter) == std::string_view::npos) continue;
+    if (!std::exchange(started, true)) {
+      fmt::print(
+          "| Kernel | PoCL at its best, ms (threads) | PoCL at equal threads, ms | Pitchwise, ms "
+          "({} threads) | Ratio to best | Ratio at equal threads | Mode |\n"
+          "|---|--:|--:|--:|--:|--:|---|\n",
+          pitchwise::thread_count());
+    }
+    const Race result = race(make(), 1);
+    fmt::print("| {} | {:.2f} ({}) | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} |\n", name,
+               result.best.seconds * 1e3, result.best.threads, result.equal.seconds * 1e3,
+               result.seconds * 1e3, result.best.ratio, result.equal.ratio, result.mode);
+  }
+  if (started) fmt::print("\n");
+}
+
+}  // namespace bench
