@@ -7,12 +7,14 @@ find_program(PITCHWISE_PTX_COMPILER clang++-19 DOC "The clang that compiles our 
 function(pitchwise_compile_ptx output source)
   get_filename_component(source ${source} ABSOLUTE)
   get_filename_component(output ${output} ABSOLUTE BASE_DIR ${CMAKE_CURRENT_BINARY_DIR})
+  get_filename_component(name ${output} NAME)
+  set(depfile ${CMAKE_CURRENT_BINARY_DIR}/${name}.d)
   set(qualifiers global device shared constant)
   list(TRANSFORM qualifiers REPLACE ".+" "-D__\\0__=__attribute__((\\0))")
   add_custom_command(
-    OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM
+    OUTPUT ${output} DEPENDS ${source} DEPFILE ${depfile} VERBATIM
     COMMAND ${PITCHWISE_PTX_COMPILER} -x cuda -std=c++20 --cuda-device-only -nocudainc -nocudalib
             --cuda-gpu-arch=sm_80 --cuda-feature=+ptx78 -Wall -Wno-unknown-cuda-version
             -include __clang_cuda_builtin_vars.h ${qualifiers} ${ARGN}
-            -MD -MF ${output}.d -S ${source} -o ${output})
+            -MD -MF ${depfile} -S ${source} -o ${output})
 endfunction()

@@ -1,0 +1,123 @@
+// The floating-point instructions whose every bit the ISA defines.
+#include <cmath>
+
+#include "kernels/forms/rounding.hpp"
+
+namespace pitchwise::testing {
+namespace {
+
+using Choices = std::vector<std::string>;
+
+struct Exact {
+  const char* name;
+  std::size_t operands;
+  Operation operation;
+};
+
+constexpr Exact sum{"add", 2, [](Real a, Real b, Real) { return a + b; }};
+constexpr Exact difference{"sub", 2, [](Real a, Real b, Real) { return a - b; }};
+constexpr Exact product{"mul", 2, [](Real a, Real b, Real) { return a * b; }};
+constexpr Exact fused{"fma", 3, [](Real a, Real b, Real c) { return std::fma(a, b, c); }};
+constexpr Exact quotient{"div", 2, [](Real a, Real b, Real) { return a / b; }};
+constexpr Exact reciprocal{"rcp", 1, [](Real a, Real, Real) { return 1 / a; }};
+constexpr Exact root{"sqrt", 1, [](Real a, Real, Real) { return std::sqrt(a); }};
+
+void define(Forms& forms, const Exact& exact, const Choices& modifiers, const Type& type) {
+  for (const std::string& opcode : spellings({{exact.name}, modifiers})) {
+    const Finish finish(opcode);
+    const Rounding rounding = rounding_of(opcode);
+    forms.add(fmt::format("{}.{}", opcode, type), std::vector(exact.operands, type))
+        .gives(type, lanewise(type, [=](const Case& in) {
+                 return finish.result(
+                     type, calculate(type, exact.operation, finish.operands(type, in), rounding));
+               }));
+  }
+}
+
+void arithmetic(Forms& forms, const Type& type, const Choices& ftz, const Choices& sat) {
+  const bool small = type.width == 16;
+  const Choices roundings = small ? Choices{".rn"} : Choices{".rn", ".rz", ".rm", ".rp"};
+  for (const Exact& exact : {sum, difference, product}) {
+    define(forms, exact, spellings({{""}, ftz, sat}), type);
+    define(forms, exact, spellings({roundings, ftz, sat}), type);
+  }
+  define(forms, fused, spellings({roundings, ftz, sat}), type);
+  if (small) return define(forms, fused, spellings({roundings, ftz, {".relu"}}), type);
+  define(forms, {"mad", 3, fused.operation}, spellings({roundings, ftz, {sat.back()}}), type);
+  for (const Exact& exact : {quotient, reciprocal, root}) {
+    define(forms, exact, spellings({roundings, ftz}), type);
+  }
+}
+
+// The ISA allows these to be fused. We never do, so results do not depend on the host.
+void unfused(Forms& forms, const Type& type) {
+  forms.add(fmt::format("mul.{0} %d, %a, %b; add.{0} %d, %d, %c;", type), {type, type, type})
+      .gives(type, [=](const Case& in) {
+        return calculate(type, sum.operation, {calculate(type, product.operation, in), in.c});
+      });
+}
+
+// Random operands seldom cancel, which is where a second rounding shows most.
+void product_errors(Forms& forms, const Type& type) {
+  forms
+      .add(fmt::format("mul.rn.{0} %d, %a, %b; neg.{0} %d, %d; fma.rn.{0} %d, %a, %b, %d;", type),
+           {type, type})
+      .gives(type, [=](const Case& in) {
+        const Bits negated = calculate(type, product.operation, in) ^ type.sign();
+        return calculate(type, fused.operation, {in.a, in.b, negated});
+      });
+}
+
+void signs(Forms& forms, const Type& type, const Choices& ftz) {
+  for (const std::string& opcode : spellings({{"neg", "abs"}, ftz})) {
+    forms.add(fmt::format("{}.{}", opcode, type), {type})
+        .gives(type, lanewise(type, [type, finish = Finish(opcode),
+                                     negate = has(opcode, "neg")](const Case& in) {
+                 return finish.result(type, negate ? in.a ^ type.sign() : type.magnitude(in.a));
+               }));
+  }
+  if (type.width == 16) return;
+  forms.add(fmt::format("copysign.{}", type), {type, type}).gives(type, [=](const Case& in) {
+    return (in.a & type.sign()) | type.magnitude(in.b);
+  });
+}
+
+Reference extreme(const std::string& opcode, const Type& type) {
+  return [type, finish = Finish(opcode), least = has(opcode, "min"), keep_nan = has(opcode, "NaN"),
+          xorsign = has(opcode, "xorsign")](const Case& raw) -> Wanted {
+    const Case in = finish.operands(type, raw);
+    const Bits a = xorsign ? type.magnitude(in.a) : in.a;
+    const Bits b = xorsign ? type.magnitude(in.b) : in.b;
+    if (keep_nan && (type.is_nan(a) || type.is_nan(b)))
+      return Wanted::exactly(type.canonical_nan());
+    const bool less = real(type, a) < real(type, b) || (a == type.sign() && b == 0);
+    const Bits chosen = type.is_nan(b) || (!type.is_nan(a) && less == least) ? a : b;
+    return xorsign ? chosen | ((in.a ^ in.b) & type.sign()) : chosen;
+  };
+}
+
+void extremes(Forms& forms, const Type& type, const Choices& ftz) {
+  const Choices extras =
+      type == f64 ? Choices{""} : spellings({{"", ".NaN"}, {"", ".xorsign.abs"}});
+  for (const std::string& opcode : spellings({{"min", "max"}, ftz, extras})) {
+    forms.add(fmt::format("{}.{}", opcode, type), {type, type})
+        .gives(type, lanewise(type, extreme(opcode, type)));
+  }
+}
+
+}  // namespace
+
+void float_forms(Forms& forms) {
+  for (const Type& type : {f32, f64, f16, f16x2, bf16, bf16x2}) {
+    const bool plain = type == f64 || type.mantissa == bf16.mantissa;
+    const Choices ftz = plain ? Choices{""} : Choices{"", ".ftz"};
+    arithmetic(forms, type, ftz, plain ? Choices{""} : Choices{"", ".sat"});
+    signs(forms, type, ftz);
+    extremes(forms, type, ftz);
+    if (type.lanes > 1) continue;
+    unfused(forms, type);
+    product_errors(forms, type);
+  }
+}
+
+}  // namespace pitchwise::testing

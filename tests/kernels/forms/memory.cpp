@@ -1,0 +1,187 @@
+// Loads, stores and addresses. Each access is checked by whole words, through the plainest address.
+#include <array>
+
+#include "kernels/forms/form.hpp"
+#include "kernels/forms/places.hpp"
+
+namespace pitchwise::testing {
+namespace {
+
+struct Access {
+  Type type;
+  unsigned count;
+  Type held;  ///< the registers, which may be wider
+
+  [[nodiscard]] unsigned bytes() const { return count * type.bytes(); }
+  /// Within 16 bytes, and aligned to no more than need be.
+  [[nodiscard]] unsigned offset() const { return bytes() % 16; }
+  [[nodiscard]] std::string suffix() const {
+    return count == 1 ? fmt::format(".{}", type) : fmt::format(".v{}.{}", count, type);
+  }
+  [[nodiscard]] std::string registers(std::string_view names) const {
+    std::string list = fmt::format("%{}", names[0]);
+    for (unsigned i = 1; i < count; ++i) list += fmt::format(", %{}", names[i]);
+    return count == 1 ? list : "{" + list + "}";
+  }
+};
+
+std::vector<Access> accesses() {
+  std::vector<Access> all;
+  for (const Type& type : {u8, s8, u16, s16, u32, s32, b64, f32, f64}) {
+    all.push_back({type, 1, type.is_float() ? type : b64});
+    all.push_back({type, 2, type.width == 8 ? b16 : type});
+    if (type.width < 64) all.push_back({type, 4, type.is_float() ? type : b32});
+  }
+  return all;
+}
+
+void loads(Form& form, const Access& access,
+           const std::function<Bits(const Case&, unsigned index)>& byte_at) {
+  for (unsigned i = 0; i < access.count; ++i) {
+    form.gives(access.held, [=](const Case& in) {
+      Bits bits = 0;
+      for (unsigned k = 0; k < access.type.bytes(); ++k) {
+        bits |= byte_at(in, access.offset() + (i * access.type.bytes()) + k) << (8 * k);
+      }
+      return Wanted::exactly(static_cast<Bits>(access.type.integer(bits)));
+    });
+  }
+}
+
+void load(Forms& forms, const Place& place, const std::string& opcode, const Access& access) {
+  Form& form = forms.add(
+      fmt::format("{0} st.{1}.b64 [%{1}], %a; st.{1}.b64 [%{1}+8], %b; {2}{3} {4}, [%p+{5}];",
+                  place.setup, place.space, opcode, access.suffix(), access.registers("defg"),
+                  access.offset()),
+      {b64, b64});
+  loads(form, access,
+        [](const Case& in, unsigned index) { return u8.lane(index < 8 ? in.a : in.b, index % 8); });
+}
+
+void store(Forms& forms, const Place& place, const std::string& opcode, const Access& access) {
+  constexpr Bits before = 0xa5a5'a5a5'a5a5'a5a5;
+  Form& form = forms.add(
+      fmt::format(
+          "{0} st.{1}.b64 [%{1}], {6:#x}; st.{1}.b64 [%{1}+8], {6:#x}; {2}{3} [%p+{5}], {4}; "
+          "ld.{1}.b64 %d, [%{1}]; ld.{1}.b64 %e, [%{1}+8];",
+          place.setup, place.space, opcode, access.suffix(), access.registers("abcx"),
+          access.offset(), before),
+      std::vector(access.count, access.held));
+  for (const unsigned word : {0U, 1U}) {
+    form.gives(b64, [=](const Case& in) {
+      std::array words{before, before};
+      for (unsigned i = 0; i < access.count; ++i) {
+        const unsigned at = (8 * access.offset()) + (i * access.type.width);
+        const Bits change = words[at / 64] >> (at % 64) ^ std::array{in.a, in.b, in.c, in.x}[i];
+        words[at / 64] ^= (change & access.type.mask()) << (at % 64);
+      }
+      return words[word];
+    });
+  }
+}
+
+void read_only(Forms& forms, const Access& access, const char* setup, const char* opcode) {
+  Form& form = forms.add(
+      fmt::format(".reg .b64 %p; {} and.b64 %a, %a, 48; add.s64 %p, %p, %a; {}{} {}, [%p+{}];",
+                  setup, opcode, access.suffix(), access.registers("defg"), access.offset()),
+      {b64});
+  loads(form, access, [](const Case& in, unsigned index) { return pattern((in.a & 48) + index); });
+}
+
+void by_name(Forms& forms, const Access& access, const char* opcode, const char* name) {
+  Form& form = forms.add(fmt::format("{}{} {}, [{}+{}];", opcode, access.suffix(),
+                                     access.registers("defg"), name, 32 + access.offset()),
+                         {});
+  loads(form, access, [](const Case&, unsigned index) { return pattern(32 + index); });
+}
+
+void addresses(Forms& forms) {
+  const std::pair<std::string, const char*> spaces[] = {
+      {"global", "%global"}, {"shared", "%shared"}, {"local", "%local"}, {"const", "table"}};
+  for (const auto& [space, address] : spaces) {
+    const std::string start = fmt::format(".reg .b64 %p, %q; cvta.{}.u64 %p, {};", space, address);
+    Form& form = forms.add(start +
+                               " isspacep.global %d, %p; isspacep.shared %e, %p; "
+                               "isspacep.local %f, %p; isspacep.const %g, %p;",
+                           {});
+    for (const auto& asked : spaces) {
+      form.gives(pred, [same = asked.first == space](const Case&) { return same; });
+    }
+    forms
+        .add(fmt::format("{} add.s64 %p, %p, 12; cvta.to.{}.u64 %p, %p; mov.u64 %q, {}; "
+                         "sub.s64 %d, %p, %q;",
+                         start, space, address),
+             {})
+        .gives(s64, [](const Case&) { return 12; });
+  }
+  // One generic access, whose space differs from thread to thread.
+  forms
+      .add(
+          ".reg .b64 %p; st.global.b32 [%global], 1; st.shared.b32 [%shared], 2; "
+          "st.local.b32 [%local], 3; cvta.global.u64 %p, %global; @%a cvta.shared.u64 %p, %shared; "
+          "@%b cvta.local.u64 %p, %local; add.s64 %p, %p, 8; ld.b32 %d, [%p+-8];",
+          {pred, pred})
+      .gives(b32, [](const Case& in) { return in.b != 0 ? 3 : 1 + in.a; });
+}
+
+void hints(Forms& forms) {
+  const Access word{u32, 1, u32};
+  for (const std::string& opcode : spellings({{"ld.global"},
+                                              {".ca", ".cg", ".cs", ".lu", ".cv", ".L1::evict_last",
+                                               ".L1::no_allocate", ".L2::128B"}})) {
+    load(forms, in_global, opcode, word);
+  }
+  for (const std::string& opcode :
+       spellings({{"st.global"}, {".wb", ".cg", ".cs", ".wt", ".L1::evict_first"}})) {
+    store(forms, in_global, opcode, word);
+  }
+  load(forms, in_shared, "ld.weak.shared::cta", word);
+  for (const char* hint :
+       {"prefetch.global.L1 [%global];", "prefetch.L2 [%global+4];", "prefetch.local.L2 [%local];",
+        "prefetch.global.L2::evict_last [%global];", "prefetchu.L1 [%global];"}) {
+    load(forms, in_global, fmt::format("{} ld.global", hint), word);
+  }
+}
+
+}  // namespace
+
+void memory_forms(Forms& forms) {
+  constexpr Place others[] = {generic_global, generic_shared, generic_local, short_shared};
+  for (std::size_t turn = 0; const Access& access : accesses()) {
+    for (const Place& place : {in_global, in_shared, in_local, others[turn++ % 4]}) {
+      load(forms, place, fmt::format("ld{}", place.access), access);
+      store(forms, place, fmt::format("st{}", place.access), access);
+    }
+    by_name(forms, access, "ld.const", "table");
+    by_name(forms, access, "ld.param", "blob");
+    if (turn % 4 != 0) continue;
+    by_name(forms, access, "ldu.global", "fixed");
+    read_only(forms, access, "mov.u64 %p, fixed;", "ld.global.nc");
+    read_only(forms, access, "mov.u64 %p, table;", "ld.const");
+    read_only(forms, access, "cvta.const.u64 %p, table;", "ld");
+    read_only(forms, access, "mov.u64 %p, blob;", "ld.param");
+  }
+  addresses(forms);
+  hints(forms);
+}
+
+void ordered_memory_forms(Forms& forms) {
+  const std::vector<Access> all = accesses();
+  const auto any = [&] { return all[forms.all.size() % all.size()]; };
+  for (const Place& place : {in_global, in_shared, generic_shared}) {
+    for (const char* order :
+         {"volatile", "relaxed.cta", "relaxed.gpu", "acquire.gpu", "acquire.sys"}) {
+      load(forms, place, fmt::format("ld.{}{}", order, place.access), any());
+    }
+    for (const char* order : {"volatile", "relaxed.sys", "release.cta", "release.gpu"}) {
+      store(forms, place, fmt::format("st.{}{}", order, place.access), any());
+    }
+  }
+  // One thread cannot see what these do. It can see that they are taken, and harm nothing.
+  for (const char* fence : {"membar.cta", "membar.gl", "membar.sys", "fence.sc.cta", "fence.sc.sys",
+                            "fence.acq_rel.gpu", "fence.gpu", "nanosleep.u32 1"}) {
+    load(forms, in_global, fmt::format("{}; ld.global", fence), any());
+  }
+}
+
+}  // namespace pitchwise::testing

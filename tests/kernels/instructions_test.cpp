@@ -1,0 +1,88 @@
+// Each form of each instruction against its reference in forms/, in both ways of running.
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "kernels/forms/batch.hpp"
+#include "kernels/forms/cases.hpp"
+#include "kernels/launcher.hpp"
+
+namespace pitchwise::testing {
+namespace {
+
+constexpr std::size_t forms_per_kernel = 32;
+
+struct Family {
+  const char* name;
+  void (*list)(Forms&);
+  /// Whether these must run as thread loops, lest resumable threads be tested twice.
+  bool in_step = true;
+};
+
+class Instructions : public ::testing::TestWithParam<Family> {};
+
+INSTANTIATE_TEST_SUITE_P(
+    , Instructions,
+    ::testing::Values(Family{"integers", integer_forms}, Family{"bits", bit_forms},
+                      Family{"floats", float_forms}, Family{"approximations", approximate_forms},
+                      Family{"comparisons", comparison_forms},
+                      Family{"conversions", conversion_forms}, Family{"moves", move_forms},
+                      Family{"control", control_forms}, Family{"memory", memory_forms},
+                      Family{"ordered_memory", ordered_memory_forms, false},
+                      Family{"atomics", atomic_forms}, Family{"collectives", collective_forms},
+                      Family{"divergence", divergent_forms, false}),
+    [](const auto& test) { return test.param.name; });
+
+void check(std::span<const Form> forms, bool in_step) {
+  std::array<std::uint8_t, pattern_bytes> blob{};
+  for (unsigned i = 0; i < blob.size(); ++i) blob[i] = pattern(i);
+  const std::string text = module_for(forms);
+  const std::vector<unsigned char> operands = columns_for(forms);
+  const Verdict verdict(forms);
+  std::string earlier;
+  for (const bool vectorise : {true, false}) {
+    Launcher launcher;
+    const Kernel kernel = launcher.device.load(text, {.vectorise = vectorise}).kernel("forms");
+    const auto columns = launcher.upload(operands);
+    launcher.run(kernel, {case_count / block_threads, block_threads}, columns.data(),
+                 launcher.zeros(std::size_t{8} * case_count).data(), blob);
+    const std::string how = explain(kernel);
+    if (vectorise && in_step && !how.starts_with("thread loops")) {
+      ADD_FAILURE() << "the batch from `" << forms[0].code << "` on ran as " << how;
+    }
+    const std::string mistakes = verdict.mistakes(columns);
+    if (!mistakes.empty()) {
+      ADD_FAILURE() << how << ":\n" << (mistakes == earlier ? "the same mistakes" : mistakes);
+    }
+    earlier = mistakes;
+  }
+}
+
+/// Narrows a refusal or a fault down to its form, and still checks the others.
+void check_or_split(std::span<const Form> forms, bool in_step) {
+  try {
+    check(forms, in_step);
+  } catch (const Error& error) {
+    if (forms.size() == 1) FAIL() << "`" << forms[0].code << "`: " << error.what();
+    const bool failed_before = ::testing::Test::HasFailure();
+    check_or_split(forms.first(forms.size() / 2), in_step);
+    check_or_split(forms.subspan(forms.size() / 2), in_step);
+    EXPECT_TRUE(failed_before || ::testing::Test::HasFailure())
+        << "only the whole batch from `" << forms[0].code << "` on fails: " << error.what();
+  }
+}
+
+TEST_P(Instructions, MatchTheirReferences) {
+  Forms forms;
+  GetParam().list(forms);
+  ASSERT_FALSE(forms.all.empty());
+  RecordProperty("forms", static_cast<int>(forms.all.size()));
+  for (std::span<const Form> rest = forms.all; !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), forms_per_kernel);
+    check_or_split(rest.first(count), GetParam().in_step);
+    rest = rest.subspan(count);
+  }
+}
+
+}  // namespace
+}  // namespace pitchwise::testing

@@ -1,0 +1,290 @@
+// Hand-written PTX for what the forms cannot show: shapes, exits, contention and calls.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <numeric>
+
+#include "kernels/launcher.hpp"
+
+namespace pitchwise::testing {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+// %t is the thread's number in its block, and %own points to its word of %out.
+constexpr std::string_view frame = R"({}{}
+.visible .entry test(.param .u64 out) {{
+  .reg .pred %p, %q;
+  .reg .b32 %t, %i, %r<4>;
+  .reg .b64 %out, %own, %rd<4>;
+  .shared .align 8 .b32 cells[128];
+  mov.u32 %r0, %tid.z; mov.u32 %r1, %ntid.y; mov.u32 %r2, %tid.y; mad.lo.u32 %t, %r0, %r1, %r2;
+  mov.u32 %r1, %ntid.x; mov.u32 %r2, %tid.x; mad.lo.u32 %t, %t, %r1, %r2;
+  mov.u32 %r0, %ctaid.z; mov.u32 %r1, %nctaid.y; mov.u32 %r2, %ctaid.y;
+  mad.lo.u32 %i, %r0, %r1, %r2;
+  mov.u32 %r1, %nctaid.x; mov.u32 %r2, %ctaid.x; mad.lo.u32 %i, %i, %r1, %r2;
+  mad.lo.u32 %i, %i, {}, %t;
+  ld.param.u64 %out, [out];
+  mad.wide.u32 %own, %i, 4, %out;
+  {}
+}}
+)";
+
+std::uint32_t volume(dim3 extent) { return extent.x * extent.y * extent.z; }
+
+class Threads : public ::testing::TestWithParam<bool>, protected Launcher {
+ protected:
+  /// Gives `each` words for each thread, which start as zeros.
+  Words launch(const LaunchOptions& shape, std::string_view body, std::string_view functions = {},
+               std::size_t each = 1) {
+    const auto out = upload(Words(each * volume(shape.grid) * volume(shape.block)));
+    const std::string text = fmt::format(frame, ptx_header, functions, volume(shape.block), body);
+    run(device.load(text, {.vectorise = GetParam()}).kernel("test"), shape, out.data());
+    return copy_of(out);
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, Threads, ::testing::Bool(),
+                         [](const auto& test) { return test.param ? "vectorised" : "resumable"; });
+
+Words tabulate(std::uint32_t count, const std::function<std::uint32_t(std::uint32_t)>& value) {
+  Words words;
+  for (std::uint32_t i = 0; i < count; ++i) words.push_back(value(i));
+  return words;
+}
+
+TEST_P(Threads, SpecialRegisters) {
+  constexpr std::uint32_t threads = 5 * 3 * 7;
+  constexpr std::uint32_t all = threads * 2 * 4 * 3;
+  const auto registers_of = [](std::uint32_t index) {
+    const std::uint32_t t = index % threads;
+    const std::uint32_t block = index / threads;
+    const std::uint32_t own = 1U << t % 32;
+    return std::vector<std::pair<const char*, std::uint32_t>>{{"tid.x", t % 5},
+                                                              {"tid.y", t / 5 % 3},
+                                                              {"tid.z", t / 15},
+                                                              {"ntid.x", 5},
+                                                              {"ntid.y", 3},
+                                                              {"ntid.z", 7},
+                                                              {"ctaid.x", block % 2},
+                                                              {"ctaid.y", block / 2 % 4},
+                                                              {"ctaid.z", block / 8},
+                                                              {"nctaid.x", 2},
+                                                              {"nctaid.y", 4},
+                                                              {"nctaid.z", 3},
+                                                              {"laneid", t % 32},
+                                                              {"warpid", t / 32},
+                                                              {"lanemask_eq", own},
+                                                              {"lanemask_lt", own - 1},
+                                                              {"lanemask_le", own | (own - 1)},
+                                                              {"lanemask_ge", ~(own - 1)},
+                                                              {"lanemask_gt", ~(own | (own - 1))},
+                                                              {"dynamic_smem_size", 100}};
+  };
+  std::string body;
+  std::size_t count = 0;
+  for (const auto& [name, value] : registers_of(0)) {
+    body += fmt::format("mov.u32 %r0, %{}; st.u32 [%own+{}], %r0;\n", name, count++ * all * 4);
+  }
+  const Words got = launch({{2, 4, 3}, {5, 3, 7}, 100}, body, {}, count);
+  for (std::uint32_t index = 0; index < all; ++index) {
+    for (std::size_t at = index; const auto& [name, value] : registers_of(index)) {
+      ASSERT_EQ(got[at], value) << name << " in thread " << index << " of the grid";
+      at += all;
+    }
+  }
+}
+
+TEST_P(Threads, ClocksAdvanceAndIdentifiersAreInRange) {
+  // Each loop ends only if its clock is read anew, and moves.
+  EXPECT_EQ(launch({3, 2}, R"(
+    mov.u32 %r0, %clock;
+    a: mov.u32 %r1, %clock; setp.eq.u32 %p, %r0, %r1; @%p bra a;
+    mov.u64 %rd0, %clock64;
+    b: mov.u64 %rd1, %clock64; setp.le.u64 %p, %rd1, %rd0; @%p bra b;
+    mov.u64 %rd0, %globaltimer;
+    c: mov.u64 %rd1, %globaltimer; setp.le.u64 %p, %rd1, %rd0; @%p bra c;
+    mov.u32 %r0, %smid; mov.u32 %r1, %nsmid; setp.lt.u32 %p, %r0, %r1;
+    mov.u32 %r0, %warpid; mov.u32 %r1, %nwarpid; setp.lt.and.u32 %p, %r0, %r1, %p;
+    @%p st.u32 [%own], 1;)"),
+            Words(6, 1));
+}
+
+TEST_P(Threads, WarpsRunAcrossRowsAndTheLastIsShort) {
+  const LaunchOptions shape{2, {5, 3, 3}};
+  const Words lanes = tabulate(90, [](std::uint32_t i) { return i % 45 < 32 ? ~0U : 0x1fffU; });
+  EXPECT_EQ(launch(shape, "activemask.b32 %r0; st.u32 [%own], %r0;"), lanes);
+  EXPECT_EQ(launch(shape, "mov.pred %p, 1; vote.sync.ballot.b32 %r0, %p, -1; st.u32 [%own], %r0;"),
+            lanes);
+  EXPECT_EQ(launch(shape, "shfl.sync.down.b32 %r0, %t, 6, 31, -1; st.u32 [%own], %r0;"),
+            tabulate(90, [](std::uint32_t i) {
+              const std::uint32_t t = i % 45;
+              return t % 32 + 6 < 32 && t + 6 < 45 ? t + 6 : t;
+            }));
+}
+
+TEST_P(Threads, LanesThatHaveExitedAreNotWaitedFor) {
+  constexpr std::uint32_t evens = 0x5555'5555;
+  const std::pair<const char*, std::uint32_t> cases[] = {
+      {"vote.sync.ballot.b32 %r0, !%p, -1;", evens},
+      {"vote.sync.all.pred %q, !%p, -1; selp.b32 %r0, 7, 8, %q;", 7},
+      {"match.any.sync.b32 %r0, %r0, -1;", evens},
+      {"redux.sync.add.u32 %r0, 3, -1;", 48},
+      {"bar.warp.sync -1; activemask.b32 %r0;", evens},
+      {"barrier.red.popc.u32 %r0, 0, !%p;", 32}};
+  for (const auto& [code, value] : cases) {
+    EXPECT_EQ(launch({1, 64}, fmt::format("and.b32 %r0, %t, 1; setp.ne.u32 %p, %r0, 0; @%p exit; "
+                                          "{} st.u32 [%own], %r0;",
+                                          code)),
+              tabulate(64, [even = value](std::uint32_t t) { return t % 2 == 0 ? even : 0; }))
+        << code;
+  }
+}
+
+TEST_P(Threads, AnExitReleasesThoseWhoAlreadyWait) {
+  EXPECT_EQ(launch({2, 96}, R"(
+    setp.lt.u32 %p, %t, 64; @%p bra wait;
+    st.shared.u32 [cells], 5; nanosleep.u32 1; ret;
+    wait: bar.sync 0; ld.shared.u32 %r0, [cells]; st.u32 [%own], %r0;)"),
+            tabulate(192, [](std::uint32_t i) { return i % 96 < 64 ? 5U : 0U; }));
+}
+
+// The last warp produces for the first, while the middle one waits for both at another barrier.
+TEST_P(Threads, ProducerAndConsumerAtNamedBarriers) {
+  EXPECT_EQ(launch({2, 96}, R"(
+    mov.u32 %r0, 0; mov.u32 %r1, 0;
+    mov.u32 %r2, %laneid; mov.u32 %r3, cells; mad.lo.u32 %r2, %r2, 4, %r3;
+    setp.lt.u32 %p, %t, 32; @%p bra consume;
+    setp.lt.u32 %p, %t, 64; @%p bra done;
+    produce:
+      add.u32 %r0, %r0, 1; mul.lo.u32 %r3, %r0, %t; st.shared.u32 [%r2], %r3;
+      bar.arrive 1, 64;
+      bar.sync 2, 64;
+      setp.lt.u32 %p, %r0, 4; @%p bra produce;
+      bra done;
+    consume:
+      bar.sync 1, 64;
+      ld.shared.u32 %r3, [%r2];
+      barrier.arrive.aligned 2, 64;
+      mad.lo.u32 %r1, %r1, 10, %r3;
+      add.u32 %r0, %r0, 1; setp.lt.u32 %p, %r0, 4; @%p bra consume;
+    done: bar.sync 0; st.u32 [%own], %r1;)"),
+            tabulate(192, [](std::uint32_t i) { return i % 96 < 32 ? 1234 * (i % 96 + 64) : 0; }));
+}
+
+TEST_P(Threads, ABarrierCountsAShortWarpAsWhole) {
+  EXPECT_EQ(launch({1, 40}, R"(
+    setp.eq.u32 %p, %t, 39; @%p st.shared.u32 [cells], 9;
+    bar.sync 1, 64;
+    ld.shared.u32 %r0, [cells]; st.u32 [%own], %r0;)"),
+            Words(40, 9));
+}
+
+TEST_P(Threads, BlocksTakeDifferentPathsThroughBarriers) {
+  // Block b rotates its values b times.
+  EXPECT_EQ(launch({5, 50}, R"(
+    mov.u64 %rd0, cells; mad.wide.u32 %rd1, %t, 4, %rd0;
+    add.u32 %r0, %t, 1; rem.u32 %r0, %r0, 50; mad.wide.u32 %rd2, %r0, 4, %rd0;
+    mov.u32 %r0, %t; mov.u32 %r1, %ctaid.x;
+    again:
+      setp.eq.u32 %p, %r1, 0; @%p bra done;
+      st.shared.u32 [%rd1], %r0; bar.sync 0; ld.shared.u32 %r0, [%rd2]; bar.sync 0;
+      sub.u32 %r1, %r1, 1; bra again;
+    done: st.u32 [%own], %r0;)"),
+            tabulate(250, [](std::uint32_t i) { return (i + i / 50) % 50; }));
+}
+
+// A count that comes from the thread only through control flow is no more uniform for that.
+TEST_P(Threads, AValueChosenByABranchDiffersBetweenThreads) {
+  EXPECT_EQ(launch({1, 64}, R"(
+    mov.u32 %r1, 1; setp.lt.u32 %p, %t, 32; @%p bra start; mov.u32 %r1, 3;
+    start: mov.u32 %r0, 0; mov.pred %q, 1;
+    again:
+      barrier.red.popc.u32 %r2, 0, %q; add.u32 %r0, %r0, %r2;
+      sub.u32 %r1, %r1, 1; setp.ne.u32 %p, %r1, 0; @%p bra again;
+    st.u32 [%own], %r0;)"),
+            tabulate(64, [](std::uint32_t t) { return t < 32 ? 64U : 128U; }));
+}
+
+TEST_P(Threads, AtomicsLoseNothingUnderContention) {
+  constexpr std::uint32_t all = 512 * 128;
+  const Words got = launch({512, 128}, R"(
+    red.global.add.u32 [%out], 1;
+    red.global.add.f32 [%out+4], 1.0;
+    red.global.add.u64 [%out+8], 0x80000000;
+    red.global.inc.u32 [%out+16], 999;
+    red.global.dec.u32 [%out+20], 999;
+    red.global.max.u32 [%out+24], %i;
+    mul.lo.u32 %r0, %i, %i; red.global.xor.b32 [%out+28], %r0;
+    // Two halves of one word, each added to 1024 times.
+    setp.lt.u32 %p, %t, 4; and.b32 %r0, %t, 1; mad.wide.u32 %rd0, %r0, 2, %out;
+    { .reg .b16 %h; mov.b16 %h, 0x3c00; @%p red.global.add.noftz.f16 [%rd0+32], %h; }
+    mov.u32 %r0, 0;
+    retry:
+      add.u32 %r1, %r0, 3; atom.global.cas.b32 %r2, [%out+36], %r0, %r1;
+      setp.ne.u32 %p, %r2, %r0; mov.u32 %r0, %r2; @%p bra retry;)");
+  std::uint32_t squares = 0;
+  for (std::uint32_t i = 0; i < all; ++i) squares ^= i * i;
+  EXPECT_THAT(
+      Words(got.begin(), got.begin() + 10),
+      ::testing::ElementsAre(all, std::bit_cast<std::uint32_t>(float{all}), 0, all / 2, all % 1000,
+                             1000 - (all % 1000), all - 1, squares, 0x6400'6400, 3 * all));
+}
+
+TEST_P(Threads, AtomicsHandOutEachTicketOnce) {
+  Words got = launch({64, 128}, R"(
+    st.shared.u32 [cells], 0; bar.sync 0;
+    atom.shared.add.u32 %r0, [cells], 1; bar.sync 0;
+    setp.eq.u32 %p, %r0, 0; @%p atom.global.add.u32 %r1, [next], 128;
+    @%p st.shared.u32 [cells+4], %r1; bar.sync 0;
+    ld.shared.u32 %r1, [cells+4]; add.u32 %r0, %r0, %r1; st.u32 [%own], %r0;)",
+                     ".global .u32 next;");
+  std::ranges::sort(got);
+  EXPECT_EQ(got, tabulate(64 * 128, std::identity()));
+}
+
+TEST_P(Threads, CallsInTheWaysThatClangDoesNotWrite) {
+  constexpr std::string_view functions = R"(
+    .func (.reg .u32 %d) twice(.reg .u32 %a);
+    .func (.reg .u32 %d) twice(.reg .u32 %a) { add.u32 %d, %a, %a; ret; }
+    .func (.reg .u32 %d) plus_one(.reg .u32 %a) { add.u32 %a, %a, 1; mov.u32 %d, %a; }
+    .func leave { exit; }
+    .global .u64 both[2] = {twice, plus_one};)";
+  EXPECT_EQ(launch({1, 40}, R"(
+    call.uni (%r0), plus_one, (%t);
+    setp.lt.u32 %p, %t, 10; @%p call (%r0), twice, (%r0);
+    and.b32 %r1, %t, 1; mov.u64 %rd0, both; mad.wide.u32 %rd0, %r1, 8, %rd0;
+    ld.global.u64 %rd0, [%rd0];
+    either: .calltargets twice, plus_one;
+    call (%r0), %rd0, (%r0), either;
+    setp.eq.u32 %p, %t, 33; @%p call leave;
+    st.u32 [%own], %r0;)",
+                   functions),
+            tabulate(40, [](std::uint32_t t) {
+              const std::uint32_t value = (t + 1) * (t < 10 ? 2 : 1);
+              if (t == 33) return 0U;
+              return t % 2 == 0 ? 2 * value : value + 1;
+            }));
+}
+
+TEST_P(Threads, InitialisersInTheWaysThatClangDoesNotWrite) {
+  constexpr std::string_view variables = R"(
+    .global .s32 rows[][3] = {{1, -2}, {4, 5, 2 * 3}};
+    .const .f32 half = 0.5;
+    .global .align 8 .v2 .u16 pair = {1, 2};
+    .global .u64 pointers[] = {rows + 12, generic(half)};
+    .global .align 128 .b8 aligned[1];)";
+  EXPECT_EQ(launch({}, R"(
+    ld.global.u32 %r0, [rows+4]; st.u32 [%own], %r0;
+    ld.global.u32 %r0, [rows+8]; st.u32 [%own+4], %r0;
+    ld.global.u64 %rd0, [pointers]; ld.global.u32 %r0, [%rd0+8]; st.u32 [%own+8], %r0;
+    ld.global.u64 %rd0, [pointers+8]; ld.u32 %r0, [%rd0]; st.u32 [%own+12], %r0;
+    ld.global.u32 %r0, [pair]; st.u32 [%own+16], %r0;
+    mov.u64 %rd0, aligned; and.b64 %rd0, %rd0, 127; st.u32 [%own+20], %rd0;)",
+                   variables, 6),
+            (Words{~1U, 0, 6, 0x3f00'0000, 0x2'0001, 0}));
+}
+
+}  // namespace
+}  // namespace pitchwise::testing
