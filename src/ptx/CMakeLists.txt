@@ -1,0 +1,12 @@
+add_library(pitchwise_ptx STATIC
+  image.cpp program.cpp
+  syntax/constants.cpp syntax/declarations.cpp syntax/lexer.cpp syntax/parser.cpp syntax/scopes.cpp
+  syntax/statements.cpp syntax/types.cpp
+  lower/addresses.cpp lower/atomics.cpp lower/bits.cpp lower/collective.cpp lower/compare.cpp
+  lower/control.cpp lower/convert.cpp lower/formats.cpp lower/integer.cpp lower/ir.cpp
+  lower/memory.cpp lower/opcodes.cpp lower/real.cpp lower/special.cpp lower/step.cpp
+  compile/divergence.cpp compile/flow.cpp compile/function.cpp compile/jit.cpp compile/kernel.cpp
+  compile/kernel_plan.cpp compile/linkage.cpp compile/llvm.cpp
+  run/block.cpp run/block_threads.cpp run/faults.cpp run/launch.cpp run/print.cpp run/report.cpp
+  run/services.cpp run/warp.cpp run/workspace.cpp)
+target_link_libraries(pitchwise_ptx PUBLIC pitchwise_base Threads::Threads ${CMAKE_DL_LIBS})

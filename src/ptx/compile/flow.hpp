@@ -1,0 +1,46 @@
+// Analyses of one function. Each instruction is a node of its flow graph.
+#pragma once
+
+#include "ptx/lower/step.hpp"
+
+namespace pitchwise::ptx {
+
+class Flow {
+ public:
+  /// Throws Failure for an instruction that is not valid.
+  Flow(const Module& module, const Function& of_function);
+
+  [[nodiscard]] Index size() const { return static_cast<Index>(facts.size()); }
+  [[nodiscard]] bool jumps_back(Index instruction) const;
+
+  /// Where a thread must let others run first, since it may be waiting for one of them.
+  [[nodiscard]] std::vector<bool> yield_points() const;
+
+  /// For each instruction, the registers whose values it or a later one needs; but only for those
+  /// that are `wanted`.
+  [[nodiscard]] std::vector<std::vector<Index>> live_before(const std::vector<bool>& wanted) const;
+
+  /// For each register, the pure instructions that give it its only value, in order. Empty if
+  /// there are none, or more than `most`.
+  [[nodiscard]] std::vector<std::vector<Index>> recipes(std::size_t most) const;
+
+  const Function& function;
+  std::vector<Facts> facts;
+  /// The exit is node size().
+  std::vector<std::vector<Index>> successors;
+  std::vector<std::vector<Index>> predecessors;
+  /// By register: the instructions that read it.
+  std::vector<std::vector<Index>> readers;
+};
+
+/// What may differ between the threads of a block.
+struct Divergence {
+  /// By register.
+  std::vector<bool> varying;
+  /// By instruction: some threads may run it more often than others.
+  std::vector<bool> divergent;
+};
+
+Divergence find_divergence(const Flow& flow);
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,240 @@
+// Registers are allocas, which LLVM turns into values. At a suspension the live ones are saved,
+// except those that are cheap to work out again. In thread loops that also keeps addresses visible
+// to the vectoriser as functions of the thread's index.
+#include "ptx/compile/function.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "ptx/lower/opcodes.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+class Writer {
+ public:
+  Writer(Ir& ir, Setting& setting, const KernelPlan& plan, Index index)
+      : ir_(ir),
+        setting_(setting),
+        plan_(plan),
+        index_(index),
+        own_(plan.functions.at(index)),
+        function_(own_.flow.function),
+        in_loops_(plan.mode == Mode::loops && function_.is_kernel),
+        recipes_(own_.flow.recipes(in_loops_ ? 64 : 3)) {
+    std::vector<bool> wanted = own_.yields;
+    for (Index node = 0; node < own_.flow.size(); ++node) {
+      if (own_.suspends[node]) wanted[node + 1] = true;
+    }
+    live_ = own_.flow.live_before(wanted);
+    lay_out();
+  }
+
+  FunctionNeeds write() && {
+    begin();
+    std::vector<bool> is_target(own_.flow.size());
+    for (const Index target : function_.labels) is_target[target] = true;
+    for (Index node = 0; node < own_.flow.size(); ++node) {
+      if (is_target[node]) {
+        ir_.jump(given::label(node));
+        ir_.start(given::label(node));
+      }
+      instruction(node);
+    }
+    ir_.line("unreachable");
+    end();
+    return std::move(needs_);
+  }
+
+ private:
+  [[nodiscard]] bool is_uniform(Index reg) const { return in_loops_ && !plan_.varying[reg]; }
+  // Predicates are saved as words, which vectorises better than bytes.
+  [[nodiscard]] std::string saved_type(Index reg) const {
+    return function_.registers[reg].is_predicate() ? "i32" : ir_type(function_.registers[reg]);
+  }
+  [[nodiscard]] std::size_t saved_bytes(Index reg) const {
+    return Value(saved_type(reg), "").width() / 8;
+  }
+
+  void lay_out() {
+    // In loops a register has a column. Columns a power of two apart would share cache sets.
+    const std::size_t rows =
+        round_up(setting_.block ? base::volume(*setting_.block) : base::max_block_threads, 16) + 16;
+    frame_bytes_ = function_.frame_bytes;
+    for (const std::vector<Index>& live : live_) {
+      for (const Index reg : live) {
+        if (!recipes_[reg].empty() || slots_.contains(reg)) continue;
+        if (is_uniform(reg)) {
+          slots_[reg] = 8 * needs_.uniform_words++;
+        } else if (in_loops_) {
+          slots_[reg] =
+              std::exchange(needs_.saves_bytes, needs_.saves_bytes + (rows * saved_bytes(reg)));
+        } else {
+          slots_[reg] = round_up(frame_bytes_, saved_bytes(reg));
+          frame_bytes_ = slots_[reg] + saved_bytes(reg);
+        }
+      }
+    }
+    // Recursion also takes the host's stack, which this bounds.
+    if (plan_.may_recurse && !function_.is_kernel)
+      frame_bytes_ += 32 + (2 * function_.registers.size());
+    frame_bytes_ = round_up(frame_bytes_, setting_.module.frame_alignment);
+    needs_.stack_bytes = frame_bytes_;
+    for (const Facts& facts : own_.flow.facts) {
+      needs_.stack_bytes = std::max(needs_.stack_bytes, frame_bytes_ + facts.outgoing_bytes);
+    }
+  }
+
+  Value slot_of(Index reg) {
+    if (!in_loops_) return ir_.offset(given::pointer("%here"), slots_.at(reg));
+    const Value row = ir_.op("mul nuw nsw", ir_.resize(given::thread(), 64), saved_bytes(reg));
+    return ir_.offset(ir_.offset(given::pointer("%saves"), slots_.at(reg)), row);
+  }
+
+  void save(Index reg, const Value& to) {
+    const Value value = ir_.load(ir_type(function_.registers[reg]), given::reg(reg));
+    ir_.store(ir_.cast("zext", value, saved_type(reg)), to);
+  }
+
+  void restore(Index reg, const Value& from) {
+    const Value value = ir_.load(saved_type(reg), from);
+    ir_.store(ir_.cast("trunc", value, ir_type(function_.registers[reg])), given::reg(reg));
+  }
+
+  void leave(const Value& code) {
+    ir_.store(code, given::pointer("%code"));
+    ir_.jump("leave");
+  }
+
+  // In loops the code is the state too. Otherwise the frame keeps that, since a call passes on the
+  // code of its callee.
+  void suspend(const std::vector<Index>& live, const Value& code) {
+    const auto state =
+        static_cast<std::uint32_t>(in_loops_ ? setting_.sites.size() - 1 : needs_.states.size());
+    needs_.states.push_back(state);
+    const auto is_saved = [&](Index reg) { return slots_.contains(reg) && !is_uniform(reg); };
+    for (const Index reg : live) {
+      if (is_saved(reg)) save(reg, slot_of(reg));
+    }
+    if (!in_loops_) ir_.store(constant(32, state), given::pointer("%here"));
+    leave(code);
+
+    ir_.start(fmt::format("resume{}", state));
+    std::set<Index> steps;
+    for (const Index reg : live) {
+      if (is_saved(reg)) restore(reg, slot_of(reg));
+      steps.insert(recipes_[reg].begin(), recipes_[reg].end());
+    }
+    for (const Index node : steps) lower(setting_, function_, function_.body[node], ir_);
+  }
+
+  void instruction(Index node) {
+    const Instruction& instruction = function_.body[node];
+    if (own_.yields[node]) {
+      suspend(live_[node],
+              setting_.add_site({.request = Request::yield, .instruction = &instruction}));
+    }
+    Exits exits{.suspend = {}, .leave = [&](const Value& code) { leave(code); }};
+    exits.suspend = [&](const Value& code) {
+      if (!own_.suspends[node]) {
+        ir_.line("unreachable");
+        return ir_.reopen();
+      }
+      std::vector<Index> live = live_[node + 1];
+      for (const Index reg : own_.flow.facts[node].writes) std::erase(live, reg);
+      suspend(live, code);
+    };
+    lower(setting_, function_, instruction, ir_, exits);
+  }
+
+  void begin() {
+    ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{", given::function(index_),
+             context_parameters(setting_),
+             in_loops_ ? ", ptr %saves, ptr %before, ptr %after, i32 %state" : "",
+             function_.is_kernel ? "alwaysinline" : "");
+    ir_.line("%code = alloca i32");
+    for (Index reg = 0; reg < function_.registers.size(); ++reg) {
+      const std::string type = ir_type(function_.registers[reg]);
+      ir_.line("{0} = alloca {1}\nstore {1} zeroinitializer, ptr {0}", given::reg(reg).text, type);
+    }
+    for (const auto& [name, offset] : {std::pair{"zero", offsetof(BlockInfo, zero)},
+                                       {"shared", offsetof(BlockInfo, shared)},
+                                       {"stacks", offsetof(BlockInfo, stacks)},
+                                       {"exchange", offsetof(BlockInfo, exchange)}}) {
+      ir_.line("%{} = load ptr, {}", name, ir_.offset(given::pointer("%info"), offset).typed());
+    }
+    ir_.line("%stack_bytes = load i64, ptr @stack_bytes");
+    const Value own_stack = ir_.op("mul", ir_.resize(given::thread(), 64), {"i64", "%stack_bytes"});
+    ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());
+    ir_.line("%here = getelementptr i8, ptr %stack, i64 %frame");
+    ir_.line("%callee_frame = add i64 %frame, {}", frame_bytes_);
+    for (const auto& [reg, slot] : slots_) {
+      if (is_uniform(reg)) restore(reg, ir_.offset(given::pointer("%before"), slot));
+    }
+    ir_.jump("dispatch");
+
+    ir_.start("start");
+    if (plan_.may_recurse) {
+      const Value top = ir_.op("add", given::frame(), needs_.stack_bytes);
+      ir_.when(ir_.compare("ugt", top, {"i64", "%stack_bytes"}), [&] {
+        emit_stop(ir_, Cause::stack_overflow,
+                  setting_.add_site({.instruction = function_.body.data()}));
+      });
+    }
+    for (const Slot& slot : function_.parameters) {
+      if (!slot.reg) continue;
+      const Value value =
+          ir_.load(ir_type(slot.type), ir_.offset(given::pointer("%here"), slot.offset));
+      ir_.store(value, given::reg(*slot.reg));
+    }
+  }
+
+  void end() {
+    ir_.start("dispatch");
+    std::string cases;
+    for (const std::uint32_t state : std::span(needs_.states).subspan(1)) {
+      cases += fmt::format("i32 {0}, label %resume{0} ", state);
+    }
+    const Value state =
+        in_loops_ ? Value("i32", "%state") : ir_.load("i32", given::pointer("%here"));
+    ir_.line("switch {}, label %start [{}]", state.typed(), cases);
+
+    // Every thread stores the same here, with no condition for the vectoriser to mask.
+    ir_.start("leave");
+    for (const auto& [reg, slot] : slots_) {
+      if (is_uniform(reg)) save(reg, ir_.offset(given::pointer("%after"), slot));
+    }
+    const Value code = ir_.load("i32", given::pointer("%code"));
+    if (in_loops_) ir_.store(ir_.resize(code, 64), given::pointer("%after"));
+    ir_.line("ret {}\n}}", code.typed());
+  }
+
+  Ir& ir_;
+  Setting& setting_;
+  const KernelPlan& plan_;
+  Index index_;
+  const FunctionPlan& own_;
+  const Function& function_;
+  bool in_loops_;
+  std::vector<std::vector<Index>> recipes_;
+  std::vector<std::vector<Index>> live_;
+  // Where each saved register goes: into the frame, the saves, or the uniform words.
+  std::map<Index, std::size_t> slots_;
+  std::size_t frame_bytes_ = 0;
+  FunctionNeeds needs_;
+};
+
+}  // namespace
+
+std::string context_parameters(const Setting& setting, bool with_thread) {
+  return fmt::format(
+      "ptr noalias dereferenceable({}) %info, ptr noalias dereferenceable({}) %params{}",
+      sizeof(BlockInfo), std::max<std::size_t>(setting.parameter_bytes, 1),
+      with_thread ? ", i32 %x, i32 %y, i32 %z, i32 %thread" : "");
+}
+
+FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index) {
+  return Writer(ir, setting, plan, index).write();
+}
+
+}  // namespace pitchwise::ptx

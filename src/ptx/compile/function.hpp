@@ -1,0 +1,26 @@
+// One function as IR that can stop at its suspensions and go on from them.
+#pragma once
+
+#include "ptx/compile/kernel_plan.hpp"
+
+namespace pitchwise::ptx {
+
+/// What a function's code needs of its caller.
+struct FunctionNeeds {
+  /// Its frame, and what it writes of its callees'.
+  std::size_t stack_bytes = 0;
+  /// The states that it can go on from.
+  std::vector<std::uint32_t> states = {returned};
+  /// For the kernel of thread loops, as LoopCode names them.
+  std::size_t saves_bytes = 0;
+  std::size_t uniform_words = 1;
+};
+
+/// Defines given::function(index), which takes given::context() and its frame, and returns as
+/// ThreadCode does. The kernel of thread loops also takes LoopCode's last three and the state.
+FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index);
+
+/// The parameters in a definition that given::context() fills.
+std::string context_parameters(const Setting& setting, bool with_thread = true);
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,134 @@
+#include "ptx/compile/kernel.hpp"
+
+#include <cstddef>
+
+#include "ptx/compile/function.hpp"
+#include "ptx/compile/linkage.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+// For each thread of a kernel that may recurse. A GPU gives 1 KiB unless asked for more.
+constexpr std::size_t recursion_bytes = std::size_t{64} << 10;
+
+std::string loop_name(std::uint32_t state) { return fmt::format("loop{}", state); }
+
+// A pointer that names no function is a fault, and never a jump.
+void write_indirect(Ir& ir, const Setting& setting, const KernelPlan& plan) {
+  ir.line("define internal i32 @indirect({}, i64 %frame, i64 %target, i32 %site) nounwind {{",
+          context_parameters(setting));
+  std::vector<Value> arguments = given::context();
+  arguments.push_back(given::frame());
+  for (const Index index : plan.order) {
+    if (!setting.module.functions[index].address_is_taken) continue;
+    ir.when(ir.compare("eq", {"i64", "%target"}, pointer_to(index)), [&] {
+      ir.line("ret {}", ir.call("i32", given::function(index), arguments).typed());
+      ir.reopen();
+    });
+  }
+  emit_stop(ir, Cause::invalid_call, {"i32", "%site"});
+  ir.line("unreachable\n}}");
+}
+
+void write_thread(Ir& ir, const Setting& setting, Index kernel) {
+  ir.line("define i32 @thread({}) nounwind {{", context_parameters(setting));
+  std::vector<Value> arguments = given::context();
+  arguments.push_back(constant(64, 0));
+  ir.line("ret {}\n}}", ir.call("i32", given::function(kernel), arguments).typed());
+}
+
+// With its state a constant, only one stretch of the kernel is inlined. Between suspensions threads
+// may run in any order, which the metadata tells the vectoriser.
+void write_loop(Ir& ir, const Setting& setting, Index kernel, std::uint32_t state) {
+  ir.line(
+      "define void @{}({}, ptr noalias %saves, ptr noalias %before, ptr noalias %after) nounwind "
+      "{{",
+      loop_name(state), context_parameters(setting, false));
+  ir.start("entry");
+  const auto extent = [&](std::size_t axis) {
+    if (setting.block) return constant(32, (*setting.block)[axis]);
+    return given::info(ir, "i32", offsetof(BlockInfo, block) + (axis * sizeof(std::uint32_t)));
+  };
+  const std::array extents{extent(0), extent(1), extent(2)};
+  for (std::string before = "entry"; const char axis : {'z', 'y', 'x'}) {
+    ir.line("br label %along_{0}\nalong_{0}:", axis);
+    ir.line("%{0} = phi i32 [0, %{1}], [%next_{0}, %end_{0}]", axis, before);
+    before = fmt::format("along_{}", axis);
+  }
+  const Value row =
+      ir.op("add nuw nsw", ir.op("mul nuw nsw", extents[1], {"i32", "%z"}), {"i32", "%y"});
+  ir.line("%thread = add nuw nsw {}, %x", ir.op("mul nuw nsw", row, extents[0]).typed());
+  std::vector<Value> arguments = given::context();
+  arguments.insert(arguments.end(),
+                   {constant(64, 0), given::pointer("%saves"), given::pointer("%before"),
+                    given::pointer("%after"), constant(32, state)});
+  ir.call("i32", given::function(kernel), arguments, ", !llvm.access.group !0");
+  ir.jump("end_x");
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const char name = "xyz"[axis];
+    ir.line("end_{0}:\n%next_{0} = add nuw nsw i32 %{0}, 1", name);
+    const Value more = ir.compare("ult", {"i32", fmt::format("%next_{}", name)}, extents.at(axis));
+    ir.line("br {}, label %along_{}, label %end_{}, !llvm.loop !{}", more.typed(), name,
+            "yz_"[axis], axis + 1);
+  }
+  ir.line("end__:\nret void\n}}");
+}
+
+// A short loop that is unrolled early is never vectorised.
+constexpr std::string_view loop_metadata = R"(
+!0 = distinct !{}
+!1 = distinct !{!1, !4, !5}
+!2 = distinct !{!2, !4, !5}
+!3 = distinct !{!3, !4, !5}
+!4 = !{!"llvm.loop.parallel_accesses", !0}
+!5 = !{!"llvm.loop.unroll.disable"})";
+
+}  // namespace
+
+CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
+                               std::span<const std::uintptr_t> addresses, const Variant& wanted)
+    : module(of_module), info(module.info.kernels[kernel]), variant(wanted) {
+  const KernelPlan plan(module, module.kernels[kernel], wanted.mode);
+  const bool in_loops = plan.mode == Mode::loops;
+  if (!in_loops) variant = {plan.mode};
+  SharedLayout shared = shared_layout(module, plan.order);
+  dynamic_shared_offset = shared.dynamic_offset;
+  Setting setting{.module = module,
+                  .addresses = addresses,
+                  .shared_offsets = std::move(shared.offsets),
+                  .static_shared_bytes = shared.static_bytes,
+                  .parameter_bytes = info.parameter_bytes,
+                  .block = variant.block,
+                  .notes_accesses = !in_loops,
+                  .probes = plan.mode == Mode::probing};
+  Ir ir;
+  const FunctionNeeds needs = write_function(ir, setting, plan, plan.kernel);
+  stack_bytes = needs.stack_bytes + (plan.may_recurse ? recursion_bytes : 0);
+  for (const Index index : std::span(plan.order).subspan(1)) {
+    stack_bytes += write_function(ir, setting, plan, index).stack_bytes;
+  }
+  stack_bytes = round_up(stack_bytes, module.frame_alignment);
+  ir.line("@stack_bytes = private constant i64 {}", stack_bytes);
+  write_indirect(ir, setting, plan);
+  if (in_loops) {
+    for (const std::uint32_t state : needs.states) write_loop(ir, setting, plan.kernel, state);
+    ir.line("{}", loop_metadata);
+  } else {
+    write_thread(ir, setting, plan.kernel);
+  }
+
+  code_ = std::make_unique<MachineCode>(std::move(ir).finish());
+  sites = std::move(setting.sites);
+  if (!in_loops) {
+    thread = reinterpret_cast<ThreadCode>(code_->address_of("thread"));
+    return;
+  }
+  saves_bytes = needs.saves_bytes;
+  uniform_words = needs.uniform_words;
+  loops.resize(sites.size());
+  for (const std::uint32_t state : needs.states) {
+    loops[state] = reinterpret_cast<LoopCode>(code_->address_of(loop_name(state)));
+  }
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,42 @@
+// A kernel as machine code.
+#pragma once
+
+#include <memory>
+
+#include "ptx/compile/jit.hpp"
+#include "ptx/compile/kernel_plan.hpp"
+
+namespace pitchwise::ptx {
+
+struct Variant {
+  Mode mode;
+  /// Loops are faster for knowing their block.
+  std::optional<base::Extent3> block = {};
+
+  bool operator==(const Variant&) const = default;
+};
+
+struct CompiledKernel {
+  /// Throws Failure. `kernel` indexes the module's kernels, and `addresses` are its variables'.
+  CompiledKernel(const Module& of_module, std::size_t kernel,
+                 std::span<const std::uintptr_t> addresses, const Variant& wanted);
+
+  const Module& module;
+  const base::KernelInfo& info;
+  /// Resumable threads if loops were wanted but cannot run it; those serve any block.
+  Variant variant;
+  std::vector<Site> sites;
+  std::size_t dynamic_shared_offset = 0;
+  std::size_t stack_bytes = 0;
+
+  ThreadCode thread = nullptr;
+  /// By the state that each goes on from.
+  std::vector<LoopCode> loops;
+  std::size_t saves_bytes = 0;
+  std::size_t uniform_words = 0;
+
+ private:
+  std::unique_ptr<MachineCode> code_;
+};
+
+}  // namespace pitchwise::ptx

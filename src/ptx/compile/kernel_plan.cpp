@@ -1,0 +1,116 @@
+#include "ptx/compile/kernel_plan.hpp"
+
+#include <algorithm>
+
+#include "ptx/compile/linkage.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+bool any(const std::vector<bool>& flags) { return std::ranges::find(flags, true) != flags.end(); }
+
+// Grows a set of functions by those of which `joins` holds, given the set so far.
+template <class Joins>
+std::set<Index> closure(const KernelPlan& plan, const Joins& joins) {
+  std::set<Index> members;
+  for (bool grew = true; std::exchange(grew, false);) {
+    // Callees mostly come first this way.
+    for (std::size_t i = plan.order.size(); i-- > 0;) {
+      const Index function = plan.order[i];
+      if (members.contains(function) || !joins(plan.functions.at(function), members)) continue;
+      members.insert(function);
+      grew = true;
+    }
+  }
+  return members;
+}
+
+// An indirect call is taken to reach any function but the kernel.
+bool may_call_one_of(const Facts& facts, const std::set<Index>& functions, Index kernel) {
+  if (facts.callee) return functions.contains(*facts.callee);
+  return facts.calls_indirectly && functions.size() > functions.count(kernel);
+}
+
+void mark_suspending_calls(KernelPlan& plan) {
+  const auto reaches = [&](const std::set<Index>& functions) {
+    return [&](const Facts& facts) { return may_call_one_of(facts, functions, plan.kernel); };
+  };
+  const auto suspending = closure(plan, [&](const FunctionPlan& function, const auto& so_far) {
+    return any(function.yields) || any(function.suspends) ||
+           std::ranges::any_of(function.flow.facts, reaches(so_far));
+  });
+  for (auto& [index, function] : plan.functions) {
+    for (Index node = 0; node < function.flow.size(); ++node) {
+      if (reaches(suspending)(function.flow.facts[node])) function.suspends[node] = true;
+    }
+  }
+}
+
+bool may_recurse(const KernelPlan& plan) {
+  const auto bounded = closure(plan, [](const FunctionPlan& each, const std::set<Index>& so_far) {
+    const Function& function = each.flow.function;
+    return !function.calls_indirectly && std::ranges::all_of(function.callees, [&](Index callee) {
+      return so_far.contains(callee);
+    });
+  });
+  return !bounded.contains(plan.kernel);
+}
+
+const Instruction* exit_in_callee(const KernelPlan& plan) {
+  for (const auto& [index, function] : plan.functions) {
+    const auto& body = function.flow.function.body;
+    const auto found = std::ranges::find(body, "exit", &Instruction::opcode);
+    if (index != plan.kernel && found != body.end()) return &*found;
+  }
+  return nullptr;
+}
+
+// Loops need all threads of a block to come to the same suspensions, in the kernel's own body.
+std::string find_obstacle(const Module& module, KernelPlan& plan) {
+  const FunctionPlan& kernel = plan.functions.at(plan.kernel);
+  const auto because = [&](const Instruction& instruction, const char* reason) {
+    return fmt::format("{} at {} {}", full_name(instruction), describe(module, instruction),
+                       reason);
+  };
+  if (!any(kernel.yields) && !any(kernel.suspends)) return {};
+  Divergence divergence = find_divergence(kernel.flow);
+  for (Index node = 0; node < kernel.flow.size(); ++node) {
+    const Instruction& instruction = kernel.flow.function.body[node];
+    const Site& site = kernel.flow.facts[node].site;
+    if (kernel.yields[node] || site.request == Request::yield) {
+      return because(instruction, "may be waiting for another thread");
+    }
+    if (!kernel.suspends[node]) continue;
+    if (site.request == Request::none) return because(instruction, "leads to synchronisation");
+    if (is_barrier(site.request) && !site.plain_barrier) {
+      return because(instruction, "may be for a part of the block");
+    }
+    if (divergence.divergent[node]) return because(instruction, "may be skipped by some threads");
+  }
+  if (const Instruction* found = exit_in_callee(plan))
+    return because(*found, "may end some threads early");
+  plan.varying = std::move(divergence.varying);
+  return {};
+}
+
+}  // namespace
+
+KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted)
+    : kernel(of_kernel), mode(wanted), order(functions_of(module, kernel)) {
+  for (const Index index : order) {
+    FunctionPlan made{Flow(module, module.functions[index]), {}, {}};
+    made.yields = made.flow.yield_points();
+    for (Index node = 0; node < made.flow.size(); ++node) {
+      made.suspends.push_back(made.flow.facts[node].site.request != Request::none);
+      // A probe runs on memory that has changed, so it must be possible to give it up.
+      if (mode == Mode::probing && made.flow.jumps_back(node)) made.yields[node] = true;
+    }
+    functions.emplace(index, std::move(made));
+  }
+  mark_suspending_calls(*this);
+  may_recurse = ptx::may_recurse(*this);
+  if (mode == Mode::loops) obstacle = find_obstacle(module, *this);
+  if (!obstacle.empty()) mode = Mode::resumable;
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,127 @@
+#include "ptx/compile/linkage.hpp"
+
+#include <set>
+
+#include "ptx/lower/opcodes.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+void take_address(Module& module, Index index, Place place) {
+  Function& function = module.functions[index];
+  if (!function.is_defined) reject(place, "{} has no body", function.name);
+  // A kernel's address is only for launching it from another, which is refused by its name.
+  function.address_is_taken = !function.is_kernel;
+}
+
+void check_instructions(Module& module, Function& function) {
+  Setting setting{module};
+  Ir unused;
+  std::set<Index> callees;
+  std::set<Index> shared;
+  for (const Instruction& instruction : function.body) {
+    const Facts facts = lower(setting, function, instruction, unused);
+    unused.clear();
+    if (facts.callee) callees.insert(*facts.callee);
+    function.calls_indirectly |= facts.calls_indirectly;
+    shared.insert(facts.shared_variables.begin(), facts.shared_variables.end());
+    for (const Index index : facts.functions_pointed_to)
+      take_address(module, index, instruction.place);
+  }
+  function.callees.assign(callees.begin(), callees.end());
+  function.shared_variables.assign(shared.begin(), shared.end());
+}
+
+void check_initialiser(Module& module, const Variable& variable) {
+  for (const Variable::Pointer& pointer : variable.pointers) {
+    const Operand& target = pointer.target;
+    if (target.kind == Operand::Kind::function) {
+      take_address(module, target.index, target.place);
+    } else if (module.variables[target.index].home != Variable::Home::module) {
+      reject(target.place, "{} is .extern, and modules are not linked", target.name);
+    }
+  }
+}
+
+base::KernelInfo info_of(const Module& module, Index index) {
+  const Function& kernel = module.functions[index];
+  const std::vector<Index> functions = functions_of(module, index);
+  base::KernelInfo info;
+  info.name = kernel.name;
+  for (const Slot& slot : kernel.parameters) {
+    info.parameters.push_back({slot.offset, slot.size});
+    info.parameter_bytes = slot.offset + slot.size;
+  }
+  info.shared_bytes = shared_layout(module, functions).static_bytes;
+  if (info.shared_bytes > base::default_shared_bytes) {
+    reject(kernel.place, "{} has {} bytes of static shared memory; the limit is {}", kernel.name,
+           info.shared_bytes, base::default_shared_bytes);
+  }
+  info.local_bytes = kernel.frame_bytes - frame_header_bytes;
+  info.max_threads = kernel.max_threads;
+  info.required_block = kernel.required_block;
+  return info;
+}
+
+}  // namespace
+
+void check(Module& module) {
+  for (Function& function : module.functions) check_instructions(module, function);
+  for (const Variable& variable : module.variables) check_initialiser(module, variable);
+  for (Index index = 0; index < module.functions.size(); ++index) {
+    if (!module.functions[index].is_kernel || !module.functions[index].is_defined) continue;
+    module.kernels.push_back(index);
+    module.info.kernels.push_back(info_of(module, index));
+  }
+}
+
+std::vector<Index> functions_of(const Module& module, Index kernel) {
+  std::vector<Index> found{kernel};
+  std::set<Index> seen{kernel};
+  const auto add = [&](Index function) {
+    if (seen.insert(function).second) found.push_back(function);
+  };
+  bool has_indirect_targets = false;
+  for (std::size_t next = 0; next < found.size();) {
+    const Function& function = module.functions[found[next++]];
+    for (const Index callee : function.callees) add(callee);
+    if (!function.calls_indirectly || std::exchange(has_indirect_targets, true)) continue;
+    for (Index index = 0; index < module.functions.size(); ++index) {
+      if (module.functions[index].address_is_taken) add(index);
+    }
+  }
+  return found;
+}
+
+SharedLayout shared_layout(const Module& module, const std::vector<Index>& functions) {
+  std::set<Index> used;
+  for (const Index function : functions) {
+    const auto& own = module.functions[function].shared_variables;
+    used.insert(own.begin(), own.end());
+  }
+  SharedLayout layout;
+  std::size_t dynamic_alignment = 16;
+  for (const Index index : used) {
+    const Variable& variable = module.variables[index];
+    if (variable.home == Variable::Home::dynamic_shared) {
+      dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
+    } else {
+      layout.offsets[index] = round_up(layout.static_bytes, variable.alignment);
+      layout.static_bytes = layout.offsets[index] + variable.size;
+    }
+  }
+  layout.dynamic_offset = round_up(layout.static_bytes, dynamic_alignment);
+  for (const Index index : used) layout.offsets.emplace(index, layout.dynamic_offset);
+  return layout;
+}
+
+std::string describe(const Module& module, const Instruction& instruction) {
+  std::string text = fmt::format("line {} of the PTX", instruction.place.line);
+  const auto file = module.files.find(instruction.source.file);
+  if (instruction.source.line != 0 && file != module.files.end()) {
+    text += fmt::format(" ({}:{})", file->second, instruction.source.line);
+  }
+  return text;
+}
+
+}  // namespace pitchwise::ptx

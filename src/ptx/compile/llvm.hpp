@@ -1,0 +1,69 @@
+// The part of LLVM 19's C interface that is used, loaded at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace pitchwise::ptx::llvm {
+
+/// Any of LLVM's opaque handles.
+using Ref = void*;
+
+// clang-format off
+#define PITCHWISE_LLVM_FUNCTIONS(X)                                                                \
+  X(GetVersion, void(unsigned*, unsigned*, unsigned*))                                             \
+  X(DisposeMessage, void(char*))                                                                   \
+  X(GetErrorMessage, char*(Ref))                                                                   \
+  X(DisposeErrorMessage, void(char*))                                                              \
+  X(ContextCreate, Ref())                                                                          \
+  X(ContextDispose, void(Ref))                                                                     \
+  X(CreateMemoryBufferWithMemoryRangeCopy, Ref(const char*, std::size_t, const char*))             \
+  X(ParseIRInContext, int(Ref, Ref, Ref*, char**))                                                 \
+  X(VerifyModule, int(Ref, int, char**))                                                           \
+  X(PrintModuleToFile, int(Ref, const char*, char**))                                              \
+  X(GetDefaultTargetTriple, char*())                                                               \
+  X(GetHostCPUName, char*())                                                                       \
+  X(GetHostCPUFeatures, char*())                                                                   \
+  X(GetTargetFromTriple, int(const char*, Ref*, char**))                                           \
+  X(CreateTargetMachine, Ref(Ref, const char*, const char*, const char*, int, int, int))           \
+  X(DisposeTargetMachine, void(Ref))                                                               \
+  X(CreateTargetDataLayout, Ref(Ref))                                                              \
+  X(DisposeTargetData, void(Ref))                                                                  \
+  X(SetTarget, void(Ref, const char*))                                                             \
+  X(SetModuleDataLayout, void(Ref, Ref))                                                           \
+  X(CreatePassBuilderOptions, Ref())                                                               \
+  X(DisposePassBuilderOptions, void(Ref))                                                          \
+  X(PassBuilderOptionsSetSLPVectorization, void(Ref, int))                                         \
+  X(RunPasses, Ref(Ref, const char*, Ref, Ref))                                                    \
+  X(TargetMachineEmitToMemoryBuffer, int(Ref, Ref, int, char**, Ref*))                             \
+  X(OrcCreateLLJIT, Ref(Ref*, Ref))                                                                \
+  X(OrcDisposeLLJIT, Ref(Ref))                                                                     \
+  X(OrcLLJITGetMainJITDylib, Ref(Ref))                                                             \
+  X(OrcCreateDynamicLibrarySearchGeneratorForPath, Ref(Ref*, const char*, char, Ref, Ref))         \
+  X(OrcJITDylibAddGenerator, void(Ref, Ref))                                                       \
+  X(OrcLLJITAddObjectFile, Ref(Ref, Ref, Ref))                                                     \
+  X(OrcLLJITLookup, Ref(Ref, std::uint64_t*, const char*))
+// clang-format on
+
+/// Each member is the function of its name with LLVM in front.
+struct Api {
+  template <class Signature>
+  using Pointer = Signature*;
+#define PITCHWISE_MEMBER(name, signature) Pointer<signature> name;
+  PITCHWISE_LLVM_FUNCTIONS(PITCHWISE_MEMBER)
+#undef PITCHWISE_MEMBER
+};
+
+// Values of LLVM's enums.
+inline constexpr int return_status = 2;
+inline constexpr int default_level = 2;
+inline constexpr int position_independent = 2;
+inline constexpr int small_code_model = 3;
+inline constexpr int object_file = 1;
+
+/// Loads the library at the first call, which is made under the CompilerLock. Throws Failure.
+const Api& api();
+/// Whether the process has begun to destroy LLVM's static objects.
+bool is_gone();
+
+}  // namespace pitchwise::ptx::llvm

@@ -1,0 +1,127 @@
+// What compiled code and the host that runs it agree on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "ptx/syntax/module.hpp"
+
+namespace pitchwise::ptx {
+
+/// What a thread asks for when it suspends. The comments name what it leaves in the Exchange.
+enum class Request : std::uint8_t {
+  none,   ///< no suspension: a site that is only named in faults
+  yield,  ///< that others may run
+  // `second` is the barrier and `third` its count of threads, or 0 for all. Reductions take
+  // `value`.
+  barrier,
+  arrive,
+  barrier_count,
+  barrier_all,
+  barrier_any,
+  // `mask` is the lanes that take part, and `value` the operand.
+  warp_sync,
+  shuffle_up,  ///< shuffles take the lane in `second`, and the clamp and segment in `third`
+  shuffle_down,
+  shuffle_butterfly,
+  shuffle_index,
+  vote_all,
+  vote_any,
+  vote_uniform,
+  ballot,
+  match_any,
+  match_all,
+  reduce_add,
+  reduce_min,
+  reduce_max,
+  reduce_signed_min,
+  reduce_signed_max,
+  reduce_and,
+  reduce_or,
+  reduce_xor,
+};
+
+constexpr bool is_barrier(Request request) {
+  return request >= Request::barrier && request < Request::warp_sync;
+}
+constexpr bool is_warp_wide(Request request) { return request >= Request::warp_sync; }
+
+inline constexpr std::uint32_t barrier_count = 16;
+
+/// A place in compiled code where a thread may suspend or fault.
+struct Site {
+  Request request = Request::none;
+  /// A warp operation with no mask: it takes the lanes that have come to it.
+  bool takes_present_lanes = false;
+  /// A barrier for all threads whose number is a constant. The Exchange then holds neither.
+  std::optional<std::uint8_t> plain_barrier = {};
+  const Instruction* instruction = nullptr;
+};
+
+/// What a thread's code returns: one of these, or else the index of the site where it suspended.
+/// As a state to go on from, `returned` is the start.
+inline constexpr std::uint32_t returned = 0;
+inline constexpr std::uint32_t exited = 1;
+
+/// The operands and results of requests, by thread.
+struct Exchange {
+  template <class T>
+  using Column = std::array<T, base::max_block_threads + 16>;  // not a multiple of a page apart
+
+  Column<std::uint64_t> value;
+  Column<std::uint32_t> second;
+  Column<std::uint32_t> third;
+  Column<std::uint32_t> mask;
+  Column<std::uint32_t> result;
+  Column<std::uint32_t> flag;
+  /// Resumable threads note here the site of each memory access, before they make it.
+  volatile std::uint32_t last_access;
+};
+
+/// It does not change while compiled code runs.
+struct BlockInfo {
+  base::Extent3 index;
+  base::Extent3 block;
+  base::Extent3 grid;
+  std::uint32_t dynamic_shared_bytes;
+  std::uint32_t processor;
+  std::uint32_t processors;
+  std::uint64_t launch;
+  /// Null, but the compiler cannot know. Generic addresses are offsets from it, since LLVM follows
+  /// strides through offsets and not through integers that are cast to pointers.
+  std::byte* zero;
+  /// Shared and local addresses are offsets too: from here, and from a thread's part of `stacks`.
+  std::byte* shared;
+  std::byte* stacks;
+  Exchange* exchange;
+};
+
+/// Runs one thread from the state at the start of its stack until it suspends or exits.
+using ThreadCode = std::uint32_t (*)(const BlockInfo* info, const std::byte* parameters,
+                                     std::uint32_t x, std::uint32_t y, std::uint32_t z,
+                                     std::uint32_t thread);
+
+/// Runs all threads of a block from one state to the next. The state and the registers that all
+/// threads share are read from `before` and written to `after`, the state first; `saves` holds the
+/// other registers.
+using LoopCode = void (*)(const BlockInfo* info, const std::byte* parameters, std::byte* saves,
+                          const std::uint64_t* before, std::uint64_t* after);
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up, away };
+enum class Arithmetic : std::uint8_t { add, multiply, fused, divide, root };
+
+/// What compiled code calls. Enums are passed as 32-bit integers.
+namespace services {
+
+[[noreturn]] void stop(std::uint32_t cause, std::uint32_t site, std::uint32_t thread);
+[[noreturn]] void fail_assertion(const char* text, const char* file, std::uint32_t line,
+                                 const char* function, std::uint32_t site, std::uint32_t thread);
+std::int32_t print(const char* format, const std::byte* arguments);
+std::uint64_t nanoseconds();
+double rounded(std::uint32_t arithmetic, std::uint32_t rounding, double a, double b, double c);
+/// Where a probing run writes in place of `address`. It faults if that could not be written.
+std::byte* redirect(std::byte* address, std::uint32_t size);
+
+}  // namespace services
+}  // namespace pitchwise::ptx

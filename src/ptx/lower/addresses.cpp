@@ -1,0 +1,122 @@
+#include "ptx/lower/addresses.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+// Where a variable really lies: parameters other than a kernel's are in local memory.
+Space home_space(const Variable& variable) {
+  return variable.home == Variable::Home::frame ? Space::local : variable.space;
+}
+
+Space space_for(const Step& step, const Operand& operand, Space named) {
+  if (operand.kind == Operand::Kind::variable) {
+    return home_space(step.setting.module.variables[operand.index]);
+  }
+  return named == Space::param && !step.function.is_kernel ? Space::local : named;
+}
+
+Value within(Ir& ir, const Value& address, const Value& start, const Value& size) {
+  return ir.compare("ult", ir.op("sub", address, start), size);
+}
+
+}  // namespace
+
+Value origin_of(const Step& step, Space space) {
+  if (space == Space::shared) return given::pointer("%shared");
+  if (space == Space::param && step.function.is_kernel) return given::pointer("%params");
+  return given::pointer(space == Space::local || space == Space::param ? "%stack" : "%zero");
+}
+
+Value address_in(Step& step, const Operand& operand, Space space) {
+  if (operand.kind == Operand::Kind::integer) return constant(64, operand.value);
+  if (operand.kind == Operand::Kind::variable) {
+    const Variable& variable = step.setting.module.variables[operand.index];
+    if (space != Space::generic && space != variable.space && space != home_space(variable)) {
+      step.refuse(operand.place,
+                  fmt::format("{} is a .{} variable", variable.name, name_of(variable.space)));
+    }
+    return step.address_of_variable(operand);
+  }
+  if (operand.kind != Operand::Kind::reg) {
+    step.refuse(operand.place,
+                fmt::format("{} is not a declared register or variable", operand.name));
+  }
+  const Type type = step.function.registers[operand.index];
+  if (type.is_real() || type.width < (origin_of(step, space).text == "%zero" ? 64U : 32U)) {
+    step.refuse(operand.place,
+                fmt::format("register {} has type .{}, which cannot hold a {} address",
+                            operand.name, name_of(type), name_of(space)));
+  }
+  // With its sign, so that an offset can bring a wrapped address back.
+  return step.ir.op("add", step.ir.resize(step.read_register(operand.index), 64, true),
+                    operand.value);
+}
+
+Value lies_in(Step& step, const Value& generic_address, Space space) {
+  Ir& ir = step.ir;
+  const Value origin = ir.bits(origin_of(step, space));
+  if (space == Space::shared) return within(ir, generic_address, origin, base::max_shared_bytes);
+  if (space == Space::local) {
+    step.facts.varies = true;
+    return within(ir, generic_address, origin, {"i64", "%stack_bytes"});
+  }
+  if (space == Space::param) {
+    return within(ir, generic_address, ir.bits(given::pointer("%params")),
+                  step.setting.parameter_bytes);
+  }
+  Value in_constants = constant(1, 0);
+  const auto& variables = step.setting.module.info.variables;
+  for (std::size_t i = 0; i < step.setting.addresses.size(); ++i) {
+    if (!variables[i].constant) continue;
+    in_constants = ir.op("or", in_constants,
+                         within(ir, generic_address, step.setting.addresses[i], variables[i].size));
+  }
+  if (space == Space::constant) return in_constants;
+  // The window of a kernel's parameters lies within the global one.
+  const Value elsewhere = ir.op("or", lies_in(step, generic_address, Space::shared),
+                                lies_in(step, generic_address, Space::local));
+  return ir.invert(ir.op("or", in_constants, elsewhere));
+}
+
+Value pointer_to_read(Step& step, const Operand& operand, Space space) {
+  if (!operand.bracketed) step.refuse(operand.place, "an address in brackets is needed here");
+  const Value address = address_in(step, operand, space);
+  const Space real_space = space_for(step, operand, space);
+  const bool named_parameter = space == Space::param && operand.kind == Operand::Kind::variable;
+  step.facts.pure = named_parameter && real_space == Space::param;
+  // Even at one address: a thread may read before it writes there, and another afterwards.
+  step.facts.varies |= real_space != Space::param && real_space != Space::constant;
+  if (step.setting.notes_accesses && !named_parameter) {
+    const Value note = step.ir.offset(given::pointer("%exchange"), offsetof(Exchange, last_access));
+    step.ir.line("store volatile {}, {}", step.fault_site().typed(), note.typed());
+  }
+  return step.ir.offset(origin_of(step, real_space), address);
+}
+
+Value pointer_to_write(Step& step, const Operand& operand, Space space, unsigned bytes) {
+  const Value pointer = pointer_to_read(step, operand, space);
+  const Space real_space = space_for(step, operand, space);
+  if (real_space == Space::constant || real_space == Space::param) {
+    step.refuse(operand.place, "constant memory and a kernel's parameters cannot be written");
+  }
+  if (!step.setting.probes || space == Space::param) return pointer;
+  return step.ir.call("ptr", Ir::host_function(services::redirect), {pointer, constant(32, bytes)});
+}
+
+bool take_order(Step& step, Space space) {
+  if (step.take("weak")) return false;
+  const bool is_volatile = step.take("volatile");
+  step.take("mmio");
+  if (!is_volatile && !step.take_any("relaxed acquire release acq_rel")) return false;
+  step.take_any("cta cluster gpu sys");
+  step.facts.in_lockstep = is_volatile && (space == Space::shared || space == Space::generic);
+  return space != Space::local && space != Space::param;
+}
+
+std::size_t take_cache_hints(Step& step) {
+  const bool has_policy = step.take("L2::cache_hint");
+  step.ignore("L1::evict_ L1::no_allocate L2::evict_ L2::64B L2::128B L2::256B");
+  return has_policy ? 1 : 0;
+}
+
+}  // namespace pitchwise::ptx

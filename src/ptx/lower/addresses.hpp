@@ -1,0 +1,23 @@
+// From addresses in state spaces to the host's pointers.
+#pragma once
+
+#include "ptx/lower/step.hpp"
+
+namespace pitchwise::ptx {
+
+/// The host's pointer to address 0 of a space. Parameters are those of the current function.
+Value origin_of(const Step& step, Space space);
+/// A register of 32 or 64 bits, a variable of the space or a constant, as 64 bits with its offset.
+Value address_in(Step& step, const Operand& operand, Space space);
+Value lies_in(Step& step, const Value& generic_address, Space space);
+
+/// The pointer for an access through `[operand]`. Notes its facts, and its site if that is wanted.
+Value pointer_to_read(Step& step, const Operand& operand, Space space);
+Value pointer_to_write(Step& step, const Operand& operand, Space space, unsigned bytes);
+
+/// Takes .volatile or an order with its scope, and tells whether other threads must see the access.
+bool take_order(Step& step, Space space);
+/// Takes hints about caches, and tells how many operands they add.
+std::size_t take_cache_hints(Step& step);
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,245 @@
+// Branches, calls, and the ways to end.
+#include "ptx/lower/lanes.hpp"
+#include "ptx/lower/opcodes.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+std::string target_of(Step& step, const Operand& label) {
+  if (label.kind != Operand::Kind::label) step.refuse(label.place, "a label is needed here");
+  step.facts.targets.push_back(step.function.labels[label.index]);
+  step.facts.falls_through = false;
+  step.facts.pure = false;
+  return given::label(step.facts.targets.back());
+}
+
+void branch(Step& step) {
+  step.take("uni");
+  step.expect_operands(1);
+  step.ir.jump(target_of(step, step[0]));
+  step.ir.reopen();
+}
+
+void branch_by_index(Step& step) {
+  step.take_one("idx");
+  step.take("uni");
+  step.expect_operands(2);
+  if (step[1].kind != Operand::Kind::list)
+    step.refuse(step[1].place, "a .branchtargets is needed here");
+  std::string cases;
+  for (std::size_t i = 0; const Operand& label : step[1].items) {
+    cases += fmt::format("i32 {}, label %{} ", i++, target_of(step, label));
+  }
+  const std::string beyond = step.ir.new_label();
+  step.ir.line("switch {}, label %{} [{}]", step.read(0, u32).typed(), beyond, cases);
+  step.ir.start(beyond);
+  step.stop(Cause::invalid_call);
+}
+
+// ret and exit.
+void finish(Step& step) {
+  const bool returns = step.instruction.opcode == "ret";
+  if (returns) step.take("uni");
+  step.expect_operands(0);
+  for (const Slot& slot : step.function.results) {
+    if (!slot.reg) continue;
+    const Value value = step.read_register(*slot.reg);
+    step.ir.store(value, step.ir.offset(given::pointer("%here"), slot.offset));
+  }
+  step.facts.leaves = true;
+  step.facts.falls_through = false;
+  step.leave(constant(32, returns && !step.function.is_kernel ? returned : exited));
+}
+
+// trap and brkpt, which has no debugger to go to.
+void trap(Step& step) {
+  step.expect_operands(0);
+  step.facts.falls_through = false;
+  step.stop(Cause::trap);
+}
+
+// call (results), target, (arguments), prototype
+class Call {
+ public:
+  explicit Call(Step& step) : step_(step), ir_(step.ir) {
+    step.take("uni");
+    step.expect_operands(1, 4);
+    std::size_t next = 0;
+    const auto take = [&](Operand::Kind kind) {
+      return next < step.operand_count() && step[next].kind == kind ? &step[next++] : nullptr;
+    };
+    const Operand* results = take(Operand::Kind::list);
+    const Operand* named = take(Operand::Kind::function);
+    target_ = named != nullptr ? named : take(Operand::Kind::reg);
+    const Operand* arguments = take(Operand::Kind::list);
+    if (named == nullptr && take(Operand::Kind::prototype) == nullptr)
+      take(Operand::Kind::variable);
+    if (target_ == nullptr || next != step.operand_count()) {
+      step.refuse("expected (results), a declared function or a register, then (arguments)");
+    }
+    if (named != nullptr) callee_ = &step.setting.module.functions[named->index];
+    results_ = lay_out(results, callee_ != nullptr ? &callee_->results : nullptr, "results");
+    arguments_ =
+        lay_out(arguments, callee_ != nullptr ? &callee_->parameters : nullptr, "arguments");
+    step.facts.outgoing_bytes = top_;
+  }
+
+  void lower() {
+    step_.facts.pure = false;
+    step_.facts.varies = true;
+    for (const Passed& argument : arguments_) copy(argument, true);
+    if (callee_ != nullptr && !callee_->is_defined) {
+      call_service();
+    } else {
+      call_function();
+    }
+    for (const Passed& result : results_) copy(result, false);
+  }
+
+ private:
+  struct Passed {
+    const Operand& operand;
+    Slot slot;
+  };
+
+  [[nodiscard]] Value in_callee_frame(std::size_t offset) const {
+    return ir_.offset(given::pointer("%stack"), ir_.op("add", given::callee_frame(), offset));
+  }
+
+  [[nodiscard]] Slot slot_for(const Operand& operand, const Slot* declared) const {
+    if (operand.kind == Operand::Kind::variable) {
+      const Variable& variable = step_.setting.module.variables[operand.index];
+      const bool in_frame = variable.home == Variable::Home::frame;
+      if (variable.space != Space::param || !in_frame || operand.value != 0) {
+        step_.refuse(operand.place,
+                     fmt::format("{} is not a .param of this function's own", variable.name));
+      }
+      return {top_, variable.size, {}};
+    }
+    Type type = operand.kind == Operand::Kind::single ? f32 : Type{Type::Kind::bits, 64};
+    if (operand.kind == Operand::Kind::reg) {
+      type = step_.function.registers[operand.index];
+    } else if (declared != nullptr) {
+      type = declared->type;
+    }
+    return {top_, type.bytes(), type};
+  }
+
+  std::vector<Passed> lay_out(const Operand* list, const std::vector<Slot>* declared,
+                              const char* what) {
+    const std::size_t count = list != nullptr ? list->items.size() : 0;
+    if (declared != nullptr && declared->size() != count) {
+      step_.refuse("{} has {} {}, but the call {}", callee_->name, declared->size(), what, count);
+    }
+    std::vector<Passed> passed;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Slot* wanted = declared != nullptr ? &(*declared)[i] : nullptr;
+      const Slot slot = slot_for(list->items[i], wanted);
+      if (wanted != nullptr && wanted->size != slot.size) {
+        step_.refuse(list->items[i].place, fmt::format("this has {} bytes, where {} takes {}",
+                                                       slot.size, callee_->name, wanted->size));
+      }
+      passed.push_back({list->items[i], slot});
+      top_ += slot_bytes(slot.size);
+      if (top_ > base::max_local_bytes)
+        step_.refuse("its {} take more than {} bytes", what, base::max_local_bytes);
+    }
+    return passed;
+  }
+
+  void copy(const Passed& passed, bool to_callee) {
+    const Value theirs = in_callee_frame(passed.slot.offset);
+    const Type type = passed.slot.type;
+    if (passed.operand.kind == Operand::Kind::variable) {
+      const Value ours =
+          ir_.offset(given::pointer("%stack"), step_.address_of_variable(passed.operand));
+      ir_.call("void", "@llvm.memcpy.p0.p0.i64",
+               {to_callee ? theirs : ours, to_callee ? ours : theirs,
+                constant(64, passed.slot.size), constant(1, 0)});
+    } else if (to_callee) {
+      ir_.store(step_.read(passed.operand, type), theirs);
+    } else {
+      step_.write(passed.operand, type, ir_.load(ir_type(type), theirs));
+    }
+  }
+
+  void call_service() {
+    const auto has = [&](std::string_view name, std::size_t results, std::size_t arguments) {
+      return callee_->name == name && results_.size() == results && arguments_.size() == arguments;
+    };
+    const auto argument = [&](std::size_t index, const char* type) {
+      return ir_.load(type, in_callee_frame(arguments_[index].slot.offset));
+    };
+    if (has("vprintf", 1, 2)) {
+      const Value count = ir_.call("i32", Ir::host_function(services::print),
+                                   {argument(0, "ptr"), argument(1, "ptr")});
+      ir_.store(count, in_callee_frame(results_[0].slot.offset));
+    } else if (has("__assertfail", 0, 5)) {
+      step_.facts.falls_through = false;
+      ir_.call("void", Ir::host_function(services::fail_assertion),
+               {argument(0, "ptr"), argument(1, "ptr"), argument(2, "i32"), argument(3, "ptr"),
+                step_.fault_site(), given::thread()},
+               "cold noreturn");
+    } else {
+      step_.refuse(
+          "{} has no body; of external functions only vprintf and __assertfail are supported",
+          callee_->name);
+    }
+  }
+
+  // A callee that has suspended is called again to resume it. Its frame's header tells it where,
+  // and for an indirect call also holds the target.
+  void call_function() {
+    if (callee_ != nullptr && callee_->is_kernel) step_.refuse("{} is a kernel", callee_->name);
+    ir_.store(constant(32, returned), in_callee_frame(0));
+    if (callee_ != nullptr) {
+      step_.facts.callee = target_->index;
+    } else {
+      step_.facts.calls_indirectly = true;
+      ir_.store(step_.read(*target_, u64), in_callee_frame(frame_target_offset));
+    }
+    const std::string again = ir_.new_label();
+    ir_.jump(again);
+    ir_.start(again);
+    Values arguments = given::context();
+    arguments.push_back(given::callee_frame());
+    if (callee_ == nullptr) {
+      arguments.push_back(ir_.load("i64", in_callee_frame(frame_target_offset)));
+      arguments.push_back(step_.fault_site());
+    }
+    const Value code = ir_.call(
+        "i32", callee_ != nullptr ? given::function(target_->index) : "@indirect", arguments);
+    ir_.when(ir_.compare("eq", code, exited), [&] { step_.leave(code); });
+    ir_.when(ir_.compare("ugt", code, exited), [&] {
+      step_.suspend(code);
+      ir_.jump(again);
+      ir_.reopen();
+    });
+  }
+
+  Step& step_;
+  Ir& ir_;
+  const Operand* target_ = nullptr;
+  const Function* callee_ = nullptr;
+  std::size_t top_ = frame_header_bytes;
+  std::vector<Passed> results_;
+  std::vector<Passed> arguments_;
+};
+
+void call(Step& step) { Call(step).lower(); }
+
+constexpr auto opcodes = std::to_array<Opcode>({
+    {"bra", branch},
+    {"brx", branch_by_index},
+    {"call", call},
+    {"ret", finish},
+    {"exit", finish},
+    {"trap", trap},
+    {"brkpt", trap},
+});
+
+}  // namespace
+
+Opcodes control_opcodes() { return opcodes; }
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,164 @@
+// Moves and conversions between registers.
+#include "ptx/lower/formats.hpp"
+#include "ptx/lower/lanes.hpp"
+#include "ptx/lower/opcodes.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+using Fit = Step::Fit;
+
+// The type of each of the parts that a `mov` packs or unpacks.
+Type part_type(Step& step, Type whole, const Operand& parts) {
+  const auto count = static_cast<unsigned>(parts.items.size());
+  if (whole.kind != Type::Kind::bits || (count != 2 && count != 4) || whole.width / count < 8) {
+    step.refuse(parts.place, fmt::format("a .{} cannot have {} parts", name_of(whole), count));
+  }
+  return whole.with_width(whole.width / count);
+}
+
+void move(Step& step) {
+  Ir& ir = step.ir;
+  const auto vector = step.take_any("v2 v4");
+  const Type type = step.take_type("pred b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64");
+  step.expect_operands(2);
+  const Operand& to = step[0];
+  const Operand& from = step[1];
+  const bool packs = from.kind == Operand::Kind::vector;
+  const bool unpacks = to.kind == Operand::Kind::vector;
+  if (!vector && !packs && !unpacks) return step.write(type, step.read(1, type));
+  const std::size_t count = vector == 0 ? 2 : 4;
+  if (vector ? !packs || !unpacks || to.items.size() != count || from.items.size() != count
+             : packs && unpacks) {
+    step.refuse("the operands' vectors do not match the instruction");
+  }
+  const Type part = vector ? type : part_type(step, type, packs ? from : to);
+  Values parts;
+  for (const Operand& item : from.items) parts.push_back(step.read(item, part));
+  if (!unpacks) return step.write(type, ir.concatenate(parts));
+  for (unsigned i = 0; !packs && i < to.items.size(); ++i) {
+    parts.push_back(ir.field(step.read(1, type), i * part.width, part.width));
+  }
+  for (std::size_t i = 0; i < parts.size(); ++i) step.write(to.items[i], part, parts[i]);
+}
+
+// A `cvt` of one lane.
+class Conversion {
+ public:
+  Conversion(Step& step, Type to, Type from) : ir_(step.ir), to_(to), from_(from) {
+    const bool widens = from.is_real() && to.is_real() && to.width > from.width;
+    if (from.is_real() && (!to.is_real() || to == from)) {
+      const auto position =
+          to == from ? step.take_any("rni rzi rmi rpi") : step.take_one("rni rzi rmi rpi");
+      if (position) rounding_ = static_cast<Rounding>(*position);
+    } else if (to.is_real()) {
+      const bool away = to.kind == Type::Kind::tensor_float && step.take("rna");
+      rounding_ = away ? Rounding::away : take_rounding(step);
+      if (!rounding_ && !widens && !(to.is_half() && from.is_half())) {
+        step.refuse("it needs one of .rn, .rz, .rm, .rp");
+      }
+    }
+    flushes_ = (to == f32 || from == f32) && step.take("ftz");
+    saturates_ = step.take("sat");
+    const bool narrows_single = from == f32 && to.is_real() && to != f32 && to != f64;
+    rectifies_ = narrows_single && step.take("relu");
+    stays_finite_ = narrows_single && step.take("satfinite");
+  }
+
+  Value operator()(const Value& value) const {
+    if (!from_.is_real()) return to_.is_real() ? finish(from_integer(value)) : resized(value);
+    Value real = decode(ir_, value, from_);
+    if (flushes_ && from_ == f32) real = flush(ir_, real, f32);
+    if (to_.is_real() && to_ != from_) return finish(round_to(ir_, real, to_, rounding()));
+    if (rounding_) real = round_to_integer(ir_, real, *rounding_);
+    return to_.is_real() ? finish(real) : to_integer(real);
+  }
+
+ private:
+  [[nodiscard]] Rounding rounding() const { return rounding_.value_or(Rounding::nearest); }
+
+  [[nodiscard]] Value resized(const Value& value) const {
+    return saturates_ ? saturate(ir_, value, from_.is_signed(), to_)
+                      : ir_.resize(value, to_.width, from_.is_signed());
+  }
+
+  [[nodiscard]] Value from_integer(const Value& value) const {
+    const std::string_view cast = from_.is_signed() ? "sitofp" : "uitofp";
+    if (!to_.is_half() && rounding() == Rounding::nearest)
+      return ir_.cast(cast, value, ir_type(to_));
+    if (from_.width < 64) return round_to(ir_, ir_.cast(cast, value, "double"), to_, rounding());
+    // Each half is exact as a double.
+    const Value upper = ir_.op("fmul", ir_.cast(cast, ir_.field(value, 32, 32), "double"), 0x1p32);
+    const Value lower = ir_.cast("uitofp", ir_.resize(value, 32), "double");
+    if (to_ == f64) return calculate(ir_, Arithmetic::add, {upper, lower}, f64, rounding());
+    return round_to(ir_, sticky_sum(ir_, upper, lower), to_, rounding());
+  }
+
+  [[nodiscard]] Value to_integer(const Value& real) const {
+    const std::string name = fmt::format("@llvm.fpto{}i.sat.i{}.f{}", to_.is_signed() ? 's' : 'u',
+                                         to_.width, real.width());
+    const Value integer = ir_.call(ir_type(to_), name, {real});
+    if (from_ != f64 && to_.width != 64) return integer;  // NaN gives 0
+    return ir_.select(is_nan(ir_, real), constant(to_.width, std::uint64_t{1} << (to_.width - 1)),
+                      integer);
+  }
+
+  [[nodiscard]] Value finish(Value real) const {
+    if (flushes_ && to_ == f32) real = flush(ir_, real, f32);
+    if (saturates_) real = clamp_to_unit(ir_, real);
+    if (rectifies_) real = rectify(ir_, real);
+    if (stays_finite_) real = clamp_to_finite(ir_, real, to_);
+    return encode(ir_, real, to_);
+  }
+
+  Ir& ir_;
+  Type to_;
+  Type from_;
+  std::optional<Rounding> rounding_;
+  bool flushes_;
+  bool saturates_;
+  bool rectifies_;
+  bool stays_finite_;
+};
+
+// cvt.pack
+void pack_integers(Step& step) {
+  Ir& ir = step.ir;
+  step.take_one("sat");
+  const auto form = static_cast<unsigned>(step.take_one("u2 s2 u4 s4 u8 s8 u16 s16"));
+  const Type part = (form % 2 == 0 ? u32 : s32).with_width(2U << (form / 2));
+  const bool has_rest = part.width < 16;
+  step.take_type("s32");
+  if (has_rest) step.take_type("b32");
+  step.expect_operands(has_rest ? 4 : 3);
+  const Value packed = ir.resize(ir.concatenate({saturate(ir, step.read(2, s32), true, part),
+                                                 saturate(ir, step.read(1, s32), true, part)}),
+                                 32);
+  step.write(b32, has_rest ? ir.op("or", packed, ir.op("shl", step.read(3, b32), 2 * part.width))
+                           : packed);
+}
+
+void convert(Step& step) {
+  if (step.take("pack")) return pack_integers(step);
+  const Type to =
+      step.take_type("u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64 f16x2 bf16x2 tf32");
+  const bool from_single = to.lanes == 2 || to.kind == Type::Kind::tensor_float;
+  const Type from =
+      step.take_type(from_single ? "f32" : "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64");
+  const Conversion conversion(step, to.lane(), from);
+  step.expect_operands(1 + to.lanes);
+  // The first source becomes the upper lane.
+  Values lanes;
+  for (std::size_t index = to.lanes; index > 0; --index) {
+    lanes.push_back(conversion(step.read(step[index], from, Fit::wider)));
+  }
+  step.write(step[0], to, to.lanes == 1 ? lanes[0] : step.ir.concatenate(lanes), Fit::wider);
+}
+
+constexpr auto opcodes = std::to_array<Opcode>({{"mov", move}, {"cvt", convert}});
+
+}  // namespace
+
+Opcodes conversion_opcodes() { return opcodes; }
+
+}  // namespace pitchwise::ptx

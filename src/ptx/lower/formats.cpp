@@ -1,0 +1,178 @@
+#include "ptx/lower/formats.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace pitchwise::ptx {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+// Between the exponent biases of f32 and f16.
+constexpr double half_scale = 0x1p112;
+
+struct Format {
+  int fraction_bits;
+  int max_exponent;
+
+  [[nodiscard]] int min_exponent() const { return 1 - max_exponent; }
+  [[nodiscard]] double largest() const {
+    return std::ldexp(2 - std::ldexp(1, -fraction_bits), max_exponent);
+  }
+};
+
+Format format_of(Type type) {
+  if (type == f64) return {52, 1023};
+  if (type == f32) return {23, 127};
+  if (type.kind == Type::Kind::ieee) return {10, 15};
+  return {type.kind == Type::Kind::bfloat ? 7 : 10, 127};
+}
+
+Value widen(Ir& ir, const Value& real) { return ir.cast("fpext", real, "double"); }
+Value magnitude(Ir& ir, const Value& real) { return ir.intrinsic("fabs", {real}); }
+
+Value with_sign_of(Ir& ir, const Value& size, const Value& real) {
+  return ir.intrinsic("copysign", {typed_as(real, size), real});
+}
+
+// Scales a double so that the format's last place is 1, rounds that, and scales it back.
+Value round_by_scaling(Ir& ir, const Value& real, Format format, Rounding rounding) {
+  constexpr int bias = 1023;
+  Value exponent = ir.op("and", ir.field(ir.bits(real), 52, 32), 0x7ff);
+  exponent = ir.intrinsic("umax", {exponent, bias + format.min_exponent()});
+  exponent = ir.intrinsic("umin", {exponent, bias + format.max_exponent});
+  const auto power_of_two = [&](const Value& biased) {
+    return ir.bitcast(ir.op("shl", ir.resize(biased, 64), 52), "double");
+  };
+  const Value last_place = ir.op("sub", exponent, format.fraction_bits);
+  const Value scaled = ir.op("fmul", real, power_of_two(ir.op("sub", 2 * bias, last_place)));
+  const Value rounded =
+      ir.op("fmul", round_to_integer(ir, scaled, rounding), power_of_two(last_place));
+
+  Value stays_finite = constant(1, rounding == Rounding::zero ? 1 : 0);
+  if (rounding == Rounding::down) stays_finite = ir.compare("ogt", real, 0.0);
+  if (rounding == Rounding::up) stays_finite = ir.compare("olt", real, 0.0);
+  stays_finite = ir.op("and", stays_finite, ir.compare("one", magnitude(ir, real), infinity));
+  const Value limit = ir.select(stays_finite, typed_as(real, format.largest()), infinity);
+  return ir.select(ir.compare("ogt", magnitude(ir, rounded), format.largest()),
+                   with_sign_of(ir, limit, real), rounded);
+}
+
+Value to_nearest(Ir& ir, Arithmetic arithmetic, const std::vector<Value>& in) {
+  switch (arithmetic) {
+    case Arithmetic::add:
+      return ir.op("fadd", in[0], in[1]);
+    case Arithmetic::multiply:
+      return ir.op("fmul", in[0], in[1]);
+    case Arithmetic::divide:
+      return ir.op("fdiv", in[0], in[1]);
+    case Arithmetic::fused:
+      return ir.intrinsic("fma", in);
+    case Arithmetic::root:
+      break;
+  }
+  return ir.intrinsic("sqrt", in);
+}
+
+}  // namespace
+
+std::optional<Rounding> take_rounding(Step& step) {
+  const auto position = step.take_any("rn rz rm rp");
+  return position ? std::optional(static_cast<Rounding>(*position)) : std::nullopt;
+}
+
+Value decode(Ir& ir, const Value& value, Type type) {
+  if (!type.is_half()) return value;
+  const Value word = ir.resize(value, 32);
+  if (type.kind == Type::Kind::bfloat)
+    return widen(ir, ir.bitcast(ir.op("shl", word, 16), "float"));
+  const Value moved = ir.op("shl", ir.op("and", word, 0x7fff), 13);
+  const Value finite = ir.bits(ir.op("fmul", ir.bitcast(moved, "float"), half_scale));
+  const Value size =
+      ir.select(ir.compare("uge", moved, 0x7c00 << 13), ir.op("or", moved, 0x7f80'0000), finite);
+  const Value sign = ir.op("shl", ir.op("and", word, 0x8000), 16);
+  return widen(ir, ir.bitcast(ir.op("or", size, sign), "float"));
+}
+
+Value encode(Ir& ir, const Value& real, Type type) {
+  if (type == f32 || type == f64) return real;
+  const Value single = ir.cast("fptrunc", real, "float");
+  const Value word = ir.bits(single);
+  const Value nan = is_nan(ir, real);
+  if (type.kind == Type::Kind::tensor_float) return ir.select(nan, 0x7fff'e000, word);
+  Value result = ir.field(word, 16, 16);
+  if (type.kind == Type::Kind::ieee) {
+    const Value scaled = ir.bits(ir.op("fmul", magnitude(ir, single), 1 / half_scale));
+    const Value size = ir.intrinsic("umin", {ir.op("lshr", scaled, 13), 0x7c00});
+    result = ir.op("or", ir.resize(size, 16), ir.op("and", result, 0x8000));
+  }
+  return ir.select(nan, 0x7fff, result);
+}
+
+Value round_to_integer(Ir& ir, const Value& real, Rounding rounding) {
+  constexpr std::array names{"roundeven", "trunc", "floor", "ceil", "round"};
+  return ir.intrinsic(names.at(static_cast<std::size_t>(rounding)), {real});
+}
+
+Value round_to(Ir& ir, const Value& real, Type type, Rounding rounding) {
+  if (type == f64) return widen(ir, real);
+  if (type == f32 && (rounding == Rounding::nearest || real.width() == 32)) {
+    return ir.cast("fptrunc", real, "float");
+  }
+  const Value rounded = round_by_scaling(ir, widen(ir, real), format_of(type), rounding);
+  return type == f32 ? ir.cast("fptrunc", rounded, "float") : rounded;
+}
+
+Value sticky_sum(Ir& ir, const Value& a, const Value& b) {
+  // Knuth's two-sum gives the error exactly.
+  const Value sum = ir.op("fadd", a, b);
+  const Value part = ir.op("fsub", sum, a);
+  const Value error =
+      ir.op("fadd", ir.op("fsub", a, ir.op("fsub", sum, part)), ir.op("fsub", b, part));
+  const Value word = ir.bits(sum);
+  const Value overshot = ir.op("lshr", ir.op("xor", word, ir.bits(error)), 63);
+  const Value odd = ir.op("or", ir.op("sub", word, overshot), 1);
+  return ir.select(ir.compare("one", error, 0.0), ir.bitcast(odd, "double"), sum);
+}
+
+// Rounding twice does no harm in one direction, nor to nearest for one operation on 16-bit numbers.
+Value calculate(Ir& ir, Arithmetic arithmetic, std::vector<Value> in, Type type,
+                Rounding rounding) {
+  if (rounding == Rounding::nearest) {
+    const bool fuses_halves = type.is_half() && arithmetic == Arithmetic::fused;
+    return round_to(ir,
+                    fuses_halves ? sticky_sum(ir, ir.op("fmul", in[0], in[1]), in[2])
+                                 : to_nearest(ir, arithmetic, in),
+                    type, rounding);
+  }
+  for (Value& real : in) real = widen(ir, real);
+  in.resize(3, typed_as(in[0], 0.0));
+  in.insert(in.begin(), {constant(32, static_cast<unsigned>(arithmetic)),
+                         constant(32, static_cast<unsigned>(rounding))});
+  return round_to(ir, ir.call("double", Ir::host_function(services::rounded), in), type, rounding);
+}
+
+Value is_nan(Ir& ir, const Value& real) { return ir.compare("uno", real, real); }
+
+double least_normal(Type type) { return std::ldexp(1, format_of(type).min_exponent()); }
+
+Value flush(Ir& ir, const Value& real, Type type) {
+  return ir.select(ir.compare("olt", magnitude(ir, real), least_normal(type)),
+                   with_sign_of(ir, 0.0, real), real);
+}
+
+Value clamp_to_unit(Ir& ir, const Value& real) {
+  return ir.select(ir.compare("ogt", real, 0.0), ir.select(ir.compare("olt", real, 1.0), real, 1.0),
+                   0.0);
+}
+
+Value clamp_to_finite(Ir& ir, const Value& real, Type type) {
+  const double largest = format_of(type).largest();
+  return ir.select(ir.compare("ogt", magnitude(ir, real), largest), with_sign_of(ir, largest, real),
+                   real);
+}
+
+Value rectify(Ir& ir, const Value& real) {
+  return ir.select(ir.compare("ole", real, 0.0), 0.0, real);
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,113 @@
+// Writing LLVM's IR as text. Checking a module and building Pitchwise thus need no LLVM.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "ptx/syntax/types.hpp"
+
+namespace pitchwise::ptx {
+
+struct Value {
+  Value(std::string ir_type, std::string ir_text)
+      : type(std::move(ir_type)), text(std::move(ir_text)) {}
+  /// Literals take the type of the operand beside them.
+  template <std::integral T>
+  Value(T literal) : text(std::to_string(static_cast<std::int64_t>(literal))) {}
+  Value(double literal);
+
+  [[nodiscard]] bool is_real() const { return type == "float" || type == "double"; }
+  [[nodiscard]] unsigned width() const;
+  /// As in an argument list: `i32 %v7`.
+  [[nodiscard]] std::string typed() const { return type + ' ' + text; }
+
+  std::string type;
+  std::string text;
+};
+
+std::string integer_type(unsigned width);
+/// f32 and f64 are LLVM's reals; all other types are carried in integers.
+std::string ir_type(Type type);
+Value constant(unsigned width, std::uint64_t bits);
+inline Value typed_as(const Value& model, const Value& literal) {
+  return {model.type, literal.text};
+}
+
+class Ir {
+ public:
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    append(base::text_of(format), fmt::make_format_args(args...));
+  }
+  /// Writes an instruction that has a result of this type.
+  template <class... Args>
+  Value emit(std::string type, fmt::format_string<Args...> format, Args&&... args) {
+    Value result = start_result(std::move(type));
+    append(base::text_of(format), fmt::make_format_args(args...));
+    return result;
+  }
+
+  Value op(std::string_view name, const Value& a, const Value& b);
+  /// icmp or fcmp, by the operands.
+  Value compare(std::string_view condition, const Value& a, const Value& b);
+  Value select(const Value& condition, const Value& a, const Value& b);
+  Value invert(const Value& value) { return op("xor", value, -1); }
+  Value cast(std::string_view name, const Value& value, const std::string& type);
+  Value resize(const Value& integer, unsigned width, bool is_signed = false);
+  /// The same bits as an integer, or as another type of that width.
+  Value bits(const Value& value) { return bitcast(value, integer_type(value.width())); }
+  Value bitcast(const Value& value, const std::string& type);
+  /// `width` bits of an integer, from bit `first` on.
+  Value field(const Value& integer, unsigned first, unsigned width);
+  /// One integer of these, the first lowest.
+  Value concatenate(const std::vector<Value>& parts);
+
+  /// llvm.NAME for the type of the first argument, which is the result's and any literal's too.
+  Value intrinsic(std::string_view name, std::vector<Value> arguments);
+  /// A function that returns `type`, which may be "void". It is declared if it is an intrinsic.
+  Value call(const std::string& type, const std::string& callee,
+             const std::vector<Value>& arguments, std::string_view attributes = "");
+  template <class Function>
+  static std::string host_function(Function* function) {
+    return fmt::format("inttoptr (i64 {} to ptr)", reinterpret_cast<std::uintptr_t>(function));
+  }
+
+  Value offset(const Value& pointer, const Value& bytes);
+  Value load(const std::string& type, const Value& pointer);
+  void store(const Value& value, const Value& pointer);
+
+  std::string new_label();
+  void start(const std::string& label) { line("{}:", label); }
+  void jump(const std::string& label) { line("br label %{}", label); }
+  void branch(const Value& condition, const std::string& if_true, const std::string& if_false);
+
+  /// Makes the caller's IR conditional. The body must leave its last block open.
+  template <class Body>
+  void when(const Value& condition, const Body& body) {
+    const std::string inside = new_label();
+    const std::string after = new_label();
+    branch(condition, inside, after);
+    start(inside);
+    body();
+    jump(after);
+    start(after);
+  }
+  /// After a terminator, so that what follows has a block, though nothing reaches it.
+  void reopen() { start(new_label()); }
+
+  void clear() { text_.clear(); }
+  [[nodiscard]] std::string finish() &&;
+
+ private:
+  void append(fmt::string_view format, fmt::format_args args);
+  Value start_result(std::string type);
+
+  std::string text_;
+  std::set<std::string> declarations_;
+  std::size_t names_ = 0;
+};
+
+}  // namespace pitchwise::ptx

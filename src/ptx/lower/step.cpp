@@ -1,0 +1,256 @@
+#include "ptx/lower/step.hpp"
+
+#include <algorithm>
+
+#include "ptx/lower/opcodes.hpp"
+#include "ptx/syntax/constants.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+std::vector<std::string_view> split(std::string_view names) {
+  std::vector<std::string_view> words;
+  while (!names.empty()) {
+    words.push_back(names.substr(0, names.find(' ')));
+    names.remove_prefix(std::min(names.size(), words.back().size() + 1));
+  }
+  return words;
+}
+
+std::string dotted(std::string_view names) {
+  std::string text;
+  for (const std::string_view name : split(names)) {
+    text += fmt::format("{}.{}", text.empty() ? "" : ", ", name);
+  }
+  return text;
+}
+
+bool kinds_agree(Type a, Type b) {
+  if (a.is_predicate() || b.is_predicate()) return a == b;
+  const auto untyped = [](Type type) { return type.kind == Type::Kind::bits || type.is_half(); };
+  return untyped(a) || untyped(b) || a.is_real() == b.is_real();
+}
+
+}  // namespace
+
+Value Setting::add_site(const Site& site) {
+  sites.push_back(site);
+  return constant(32, sites.size() - 1);
+}
+
+std::vector<Value> given::context() {
+  return {pointer("%info"), pointer("%params"), {"i32", "%x"},
+          {"i32", "%y"},    {"i32", "%z"},      thread()};
+}
+
+Value given::info(Ir& ir, const std::string& type, std::size_t offset) {
+  return ir.load(type, ir.offset(pointer("%info"), offset));
+}
+
+void emit_stop(Ir& ir, Cause cause, const Value& site) {
+  ir.call("void", Ir::host_function(services::stop),
+          {constant(32, static_cast<unsigned>(cause)), site, given::thread()}, "cold noreturn");
+}
+
+std::string full_name(const Instruction& instruction) {
+  std::string name(instruction.opcode);
+  for (const std::string_view modifier : instruction.modifiers) name.append(".").append(modifier);
+  return name;
+}
+
+Step::Step(Setting& for_setting, const Function& in_function, const Instruction& of_instruction,
+           Ir& into, const Exits& exits)
+    : setting(for_setting),
+      function(in_function),
+      instruction(of_instruction),
+      ir(into),
+      exits_(exits),
+      modifiers_(of_instruction.modifiers) {}
+
+void Step::refuse(Place place, const std::string& cause) const {
+  reject(place, "{}: {}", full_name(instruction), cause);
+}
+
+bool Step::take(std::string_view modifier) {
+  const auto found = std::ranges::find(modifiers_, modifier);
+  if (found == modifiers_.end()) return false;
+  modifiers_.erase(found);
+  return true;
+}
+
+std::optional<std::size_t> Step::take_any(std::string_view names) {
+  if (modifiers_.empty()) return std::nullopt;
+  for (std::size_t position = 0; const std::string_view name : split(names)) {
+    if (take(name)) return position;
+    ++position;
+  }
+  return std::nullopt;
+}
+
+std::size_t Step::take_one(std::string_view names) {
+  const auto position = take_any(names);
+  if (!position) refuse("it needs one of {}", dotted(names));
+  return *position;
+}
+
+Type Step::take_type(std::string_view allowed) {
+  for (const std::string_view modifier : modifiers_) {
+    const auto type = type_named(modifier);
+    if (!type) continue;
+    const auto names = split(allowed);
+    if (std::ranges::find(names, modifier) == names.end()) {
+      refuse("type .{} is not supported here, only {}", modifier, dotted(allowed));
+    }
+    take(modifier);
+    return *type;
+  }
+  refuse("it needs one of the types {}", dotted(allowed));
+}
+
+Space Step::take_space() {
+  for (const std::string_view modifier : modifiers_) {
+    if (const auto space = space_named(modifier)) {
+      take(modifier);
+      return *space;
+    }
+  }
+  return Space::generic;
+}
+
+void Step::ignore(std::string_view prefixes) {
+  for (const std::string_view prefix : split(prefixes)) {
+    std::erase_if(modifiers_, [&](std::string_view name) { return name.starts_with(prefix); });
+  }
+}
+
+void Step::check_all_taken() const {
+  if (!modifiers_.empty()) refuse("modifier .{} is not supported here", modifiers_.front());
+}
+
+void Step::expect_operands(std::size_t least, std::size_t most) const {
+  // An unknown modifier is the likelier cause of a wrong count.
+  check_all_taken();
+  if (operand_count() < least || operand_count() > most) {
+    refuse("it takes {} operands, but has {}", operand_count() < least ? least : most,
+           operand_count());
+  }
+}
+
+Type Step::register_type(const Operand& operand, Type wanted, Fit fit) const {
+  const Type type = function.registers[operand.index];
+  const bool may_be_wider = fit == Fit::wider && (!type.is_real() || !wanted.is_real());
+  const bool fits = type.width == wanted.width || (may_be_wider && type.width > wanted.width);
+  if (!fits || !kinds_agree(type, wanted)) {
+    refuse(operand.place, fmt::format("register {} has type .{}, where .{} is needed", operand.name,
+                                      name_of(type), name_of(wanted)));
+  }
+  if (operand.value != 0) refuse(operand.place, "only an address can have an offset");
+  return type;
+}
+
+Value Step::read_register(Index index) {
+  facts.reads.push_back(index);
+  return ir.load(ir_type(function.registers[index]), given::reg(index));
+}
+
+void Step::write_register(Index index, const Value& value) {
+  facts.writes.push_back(index);
+  ir.store(ir.bitcast(value, ir_type(function.registers[index])), given::reg(index));
+}
+
+Value Step::address_of_variable(const Operand& operand) {
+  const Variable& variable = setting.module.variables[operand.index];
+  switch (variable.home) {
+    case Variable::Home::module:
+      return constant(
+          64, operand.value + (setting.addresses.empty() ? 0 : setting.addresses[variable.offset]));
+    case Variable::Home::shared:
+    case Variable::Home::dynamic_shared:
+      facts.shared_variables.push_back(operand.index);
+      return constant(64, setting.shared_offsets[operand.index] + operand.value);
+    case Variable::Home::frame:
+      return ir.op("add", given::frame(), variable.offset + operand.value);
+    case Variable::Home::kernel_parameter:
+      return constant(64, variable.offset + operand.value);
+    case Variable::Home::undefined:
+      break;
+  }
+  refuse(operand.place, fmt::format("{} is .extern, and modules are not linked", variable.name));
+}
+
+Value Step::read(const Operand& operand, Type type, Fit fit) {
+  using enum Operand::Kind;
+  if (operand.negated && !type.is_predicate()) refuse(operand.place, "only a predicate takes '!'");
+  if (operand.bracketed && operand.kind != variable) {
+    refuse(operand.place, "a value is needed here, not an address");
+  }
+  const auto check_address_fits = [&](bool is_offset) {
+    if (type.is_real() || type.width < (is_offset ? 32U : 64U)) {
+      refuse(operand.place,
+             fmt::format("the address of {} does not fit .{}", operand.name, name_of(type)));
+    }
+  };
+  Value value = 0;
+  if (operand.kind == reg) {
+    register_type(operand, type, fit);
+    value = read_register(operand.index);
+  } else if (operand.kind == integer || operand.kind == single || operand.kind == real) {
+    value = constant(type.width, bits_as(operand, type));
+  } else if (operand.kind == special) {
+    value = special_register(*this, operand);
+  } else if (operand.kind == variable) {
+    check_address_fits(setting.module.variables[operand.index].home != Variable::Home::module);
+    value = address_of_variable(operand);
+  } else if (operand.kind == Operand::Kind::function) {
+    check_address_fits(false);
+    facts.functions_pointed_to.push_back(operand.index);
+    value = constant(64, pointer_to(operand.index));
+  } else {
+    refuse(operand.place, "a register or a constant is needed here");
+  }
+  if (value.width() != type.width) value = ir.resize(ir.bits(value), type.width);
+  return operand.negated ? ir.invert(value) : ir.bitcast(value, ir_type(type));
+}
+
+void Step::write(const Operand& operand, Type type, const Value& value, Fit fit) {
+  if (operand.kind == Operand::Kind::sink) return;
+  if (operand.kind != Operand::Kind::reg || operand.bracketed || operand.negated) {
+    refuse(operand.place, operand.kind == Operand::Kind::special
+                              ? fmt::format("{} is not a declared register", operand.name)
+                              : "the destination must be a register");
+  }
+  const unsigned width = register_type(operand, type, fit).width;
+  write_register(operand.index,
+                 width == type.width ? value : ir.resize(ir.bits(value), width, type.is_signed()));
+}
+
+void Step::write_with_flag(Type type, const Value& value, const Value& flag) {
+  const Operand& first = (*this)[0];
+  if (first.kind != Operand::Kind::pair) return write(type, value);
+  write(first.items[0], type, value);
+  write(first.items[1], pred, flag);
+}
+
+void Step::stop(Cause cause) {
+  facts.pure = false;
+  emit_stop(ir, cause, fault_site());
+}
+
+void Step::request(Site site) {
+  site.instruction = &instruction;
+  facts.site = site;
+  facts.pure = false;
+  suspend(setting.add_site(site));
+}
+
+void Step::suspend(const Value& code) const {
+  if (exits_.suspend) exits_.suspend(code);
+}
+
+void Step::leave(const Value& code) {
+  facts.pure = false;
+  if (exits_.leave) exits_.leave(code);
+  ir.reopen();
+}
+
+}  // namespace pitchwise::ptx

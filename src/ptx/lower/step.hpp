@@ -1,0 +1,154 @@
+// One instruction on its way to IR. Lowering is also what checks it and learns its Facts, so each
+// instruction's rules stand in one place.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <unordered_map>
+
+#include "ptx/contract.hpp"
+#include "ptx/lower/ir.hpp"
+
+namespace pitchwise::ptx {
+
+/// What the analysis of a function needs to know of an instruction.
+struct Facts {
+  std::vector<Index> reads;
+  std::vector<Index> writes;
+  /// Instructions that it may jump to.
+  std::vector<Index> targets;
+  bool falls_through = true;
+  /// It returns, or ends its thread.
+  bool leaves = false;
+  /// Its results follow from its operands, the launch and the thread, and it does nothing else.
+  bool pure = true;
+  /// Its results may differ between threads whose operands are equal.
+  bool varies = false;
+  /// It may be how a thread waits for another: an ordered load, an atomic or a fence.
+  bool polls = false;
+  /// A volatile access to what may be shared memory, as in code that counts on a warp's lockstep.
+  bool in_lockstep = false;
+  Site site;
+
+  std::optional<Index> callee;
+  bool calls_indirectly = false;
+  std::vector<Index> shared_variables;
+  std::vector<Index> functions_pointed_to;
+  /// The bytes of the callee's frame that a call writes.
+  std::size_t outgoing_bytes = 0;
+};
+
+/// What a kernel's instructions are lowered for. The defaults serve for checking them.
+struct Setting {
+  const Module& module;
+  std::span<const std::uintptr_t> addresses = {};
+  std::unordered_map<Index, std::size_t> shared_offsets = {};
+  std::size_t static_shared_bytes = 0;
+  std::size_t parameter_bytes = 0;
+  std::optional<base::Extent3> block = {};
+  bool notes_accesses = false;
+  /// Whether writes go through services::redirect().
+  bool probes = false;
+  /// Indexed by what a thread returns, so the first two are not used.
+  std::vector<Site> sites = {{}, {}};
+
+  Value add_site(const Site& site);
+};
+
+/// Values that every function defines before its first instruction.
+namespace given {
+
+inline Value pointer(const char* name) { return {"ptr", name}; }
+inline Value thread() { return {"i32", "%thread"}; }
+/// Local addresses: of this function's frame, and of that of any function it calls.
+inline Value frame() { return {"i64", "%frame"}; }
+inline Value callee_frame() { return {"i64", "%callee_frame"}; }
+inline Value reg(Index index) { return {"ptr", fmt::format("%r{}", index)}; }
+inline std::string label(Index instruction) { return fmt::format("i{}", instruction); }
+inline std::string function(Index index) { return fmt::format("@f{}", index); }
+/// The arguments that all functions take, before their frame.
+std::vector<Value> context();
+/// A member of the BlockInfo.
+Value info(Ir& ir, const std::string& type, std::size_t offset);
+
+}  // namespace given
+
+/// How a function leaves. Without these, as when checking, instructions do neither.
+struct Exits {
+  /// Saves what is live after the instruction, returns `code`, and goes on where the thread
+  /// resumes. No value from before it may be used after it.
+  std::function<void(const Value& code)> suspend;
+  std::function<void(const Value& code)> leave;
+};
+
+/// Calls services::stop().
+void emit_stop(Ir& ir, Cause cause, const Value& site);
+
+class Step {
+ public:
+  Step(Setting& for_setting, const Function& in_function, const Instruction& of_instruction,
+       Ir& into, const Exits& exits);
+
+  template <class... Args>
+  [[noreturn]] void refuse(fmt::format_string<Args...> format, Args... args) const {
+    refuse(instruction.place, fmt::vformat(base::text_of(format), fmt::make_format_args(args...)));
+  }
+  [[noreturn]] void refuse(Place place, const std::string& cause) const;
+
+  // Each modifier must be taken, once. Lists of names are separated by spaces.
+  bool take(std::string_view modifier);
+  /// The position in the list of the first that is present.
+  std::optional<std::size_t> take_any(std::string_view names);
+  std::size_t take_one(std::string_view names);
+  /// The first type that is left.
+  Type take_type(std::string_view allowed);
+  Space take_space();
+  /// Drops those that start with one of these.
+  void ignore(std::string_view prefixes);
+  void check_all_taken() const;
+
+  void expect_operands(std::size_t count) const { expect_operands(count, count); }
+  void expect_operands(std::size_t least, std::size_t most) const;
+  [[nodiscard]] std::size_t operand_count() const { return instruction.operands.size(); }
+  const Operand& operator[](std::size_t index) const { return instruction.operands.at(index); }
+
+  /// Loads, stores and conversions may use a register that is wider than their type.
+  enum class Fit : std::uint8_t { exact, wider };
+
+  Value read(const Operand& operand, Type type, Fit fit = Fit::exact);
+  Value read(std::size_t index, Type type) { return read((*this)[index], type); }
+  void write(const Operand& operand, Type type, const Value& value, Fit fit = Fit::exact);
+  /// To the first operand.
+  void write(Type type, const Value& value) { write((*this)[0], type, value); }
+  /// To a first operand that may be `d|p`.
+  void write_with_flag(Type type, const Value& value, const Value& flag);
+  Value read_register(Index index);
+  void write_register(Index index, const Value& value);
+
+  /// In its own state space, with the operand's offset.
+  Value address_of_variable(const Operand& operand);
+
+  /// This instruction as a site of faults.
+  Value fault_site() { return setting.add_site({.instruction = &instruction}); }
+  void stop(Cause cause);
+  void request(Site site);
+  void suspend(const Value& code) const;
+  void leave(const Value& code);
+
+  Setting& setting;
+  const Function& function;
+  const Instruction& instruction;
+  Ir& ir;
+  Facts facts;
+
+ private:
+  Type register_type(const Operand& operand, Type wanted, Fit fit) const;
+
+  const Exits& exits_;
+  std::vector<std::string_view> modifiers_;
+};
+
+/// As the text has it: `ld.global.f32`.
+std::string full_name(const Instruction& instruction);
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,76 @@
+// PTX for the CPU: all that other layers use of this one, with failure.hpp.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "base/function_ref.hpp"
+#include "base/kernel.hpp"
+#include "ptx/failure.hpp"
+
+namespace pitchwise::ptx {
+
+inline constexpr std::size_t max_module_bytes = std::size_t{64} << 20;
+/// A variable's memory must be aligned to this.
+inline constexpr std::size_t variable_alignment = 256;
+
+/// Throws Failure if these first bytes of an image are those of a vendor's machine code. It reads
+/// no further than a zero byte, so a pointer to text of unknown length may be passed.
+void refuse_machine_code(const char* image);
+
+struct Module;
+
+/// A module's text, parsed and checked to the last instruction. Needs no LLVM.
+class Program {
+ public:
+  /// Throws Failure, as in `line 12, column 5: wmma.load is not supported`.
+  explicit Program(std::string_view text);
+
+  [[nodiscard]] const base::ModuleInfo& info() const;
+
+ private:
+  friend class Image;
+
+  std::shared_ptr<const Module> module_;
+};
+
+/// Loads LLVM unless that has been done. Throws Failure if it cannot be.
+void load_compiler();
+
+/// What a launch may use of the host.
+struct Host {
+  std::size_t threads;
+  /// As cpu::run_tasks().
+  void (*run_tasks)(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task);
+  /// Once this is set, a launch that is only polling memory returns unfinished. May be null.
+  const std::atomic<bool>* abandon = nullptr;
+};
+
+/// A program and the memory of its variables. Any thread may use it.
+class Image {
+ public:
+  /// Gives each of info().variables its initial value, at its address. Without `vectorise`, all
+  /// kernels run as resumable threads.
+  Image(const Program& program, std::vector<std::uintptr_t> addresses, bool vectorise = true);
+  ~Image();
+  Image(const Image&) = delete;
+  Image& operator=(const Image&) = delete;
+
+  /// Runs one of info().kernels to its end, and compiles it first if need be. The shape is within
+  /// the limits, and `parameters` has the kernel's parameter_bytes. Throws Failure for a fault,
+  /// naming kernel, block and thread; other blocks may or may not have run.
+  void run(std::size_t kernel, const base::LaunchShape& shape,
+           std::span<const std::byte> parameters, const Host& host) const;
+
+  /// For people: starts with "thread loops" or "resumable threads", and says why.
+  [[nodiscard]] std::string explain(std::size_t kernel) const;
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,95 @@
+// A block's set-up, and thread loops. block_threads.cpp has resumable threads.
+#include "ptx/run/block.hpp"
+
+#include <algorithm>
+
+#include "base/checked.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+std::size_t stacks_bytes(const CompiledKernel& kernel, std::size_t threads) {
+  return round_up(kernel.stack_bytes * threads, 64);
+}
+
+}  // namespace
+
+// Its arrays are left uninitialised, which matters to a launch that takes a microsecond.
+Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::byte* parameters)
+    : kernel_(kernel),
+      parameters_(parameters),
+      threads_(static_cast<std::uint32_t>(base::volume(launch.block))),
+      warp_count_(static_cast<std::uint32_t>(base::ceil_div(threads_, base::warp_size))),
+      workspace_(Workspace::lease(stacks_bytes(kernel, threads_) + round_up(kernel.saves_bytes, 8) +
+                                  (2 * kernel.uniform_words * sizeof(std::uint64_t)))),
+      exchange_(workspace_->exchange),
+      info_(launch),
+      saves_(workspace_->threads() + stacks_bytes(kernel, threads_)),
+      uniforms_(reinterpret_cast<std::uint64_t*>(saves_ + round_up(kernel.saves_bytes, 8))) {
+  info_.shared = workspace_->shared(kernel.dynamic_shared_offset + launch.dynamic_shared_bytes);
+  info_.stacks = workspace_->threads();
+  info_.exchange = &exchange_;
+  if (kernel.thread == nullptr) return;
+  std::array<std::uint16_t, 3> at{};
+  for (std::uint32_t thread = 0; thread < threads_; ++thread) {
+    coordinates_[thread] = at;
+    for (std::size_t axis = 0; axis < 3 && ++at[axis] == launch.block[axis]; ++axis) at[axis] = 0;
+  }
+}
+
+Lanes Block::lanes_of(std::uint32_t warp) const {
+  return ~Lanes{0} >>
+         (base::warp_size - std::min(threads_ - (warp * base::warp_size), base::warp_size));
+}
+
+void Block::start(const base::Extent3& index) {
+  info_.index = index;
+  if (kernel_.thread == nullptr) return;
+  for (std::uint32_t warp = 0; warp < warp_count_; ++warp) {
+    warps_[warp] = {lanes_of(warp), lanes_of(warp), 0, 0, 0};
+  }
+  live_warps_ = ~0U >> (max_warps - warp_count_);
+  barriers_ = {};
+  for (std::uint32_t thread = 0; thread < threads_; ++thread) {
+    *reinterpret_cast<std::uint32_t*>(info_.stacks + (thread * kernel_.stack_bytes)) = returned;
+  }
+}
+
+void Block::locate(Fault& fault) const {
+  if (fault.thread || kernel_.thread == nullptr) return;
+  fault.thread = std::uint32_t{running_};
+  const std::uint32_t site = exchange_.last_access;
+  if (site > exited && site < kernel_.sites.size()) fault.site = site;
+}
+
+void Block::stop(Cause cause, std::uint32_t thread) const {
+  Shelter::current().stop(cause, states_[thread], thread);
+}
+
+bool Block::run_loops() {
+  std::uint64_t* before = uniforms_;
+  std::uint64_t* after = uniforms_ + kernel_.uniform_words;
+  for (std::uint32_t state = returned;; std::swap(before, after)) {
+    kernel_.loops[state](&info_, parameters_, saves_, before, after);
+    state = static_cast<std::uint32_t>(after[0]);
+    if (state == exited) return true;
+    if (kernel_.sites[state].request != Request::barrier) answer_all(state);
+  }
+}
+
+// All threads have come to this site.
+void Block::answer_all(std::uint32_t state) {
+  const Request request = kernel_.sites[state].request;
+  std::fill_n(states_.begin(), threads_, state);
+  for (std::uint32_t index = 0; index < warp_count_; ++index) {
+    Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0};
+    if (is_barrier(request)) continue;
+    release_warp_operations(index);
+    if (warp.at_warp_operation != 0) {
+      stop(Cause::deadlock, (index * base::warp_size) + lowest(warp.at_warp_operation));
+    }
+  }
+  if (is_barrier(request)) reduce_at_barrier(request, ~0U >> (max_warps - warp_count_));
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,83 @@
+// Running one block after another of a launch, on one host thread at a time.
+#pragma once
+
+#include "ptx/compile/kernel.hpp"
+#include "ptx/run/faults.hpp"
+#include "ptx/run/warp.hpp"
+#include "ptx/run/workspace.hpp"
+
+namespace pitchwise::ptx {
+
+/// Its members are called within run_sheltered(). They leave through the shelter on a fault.
+class Block {
+ public:
+  /// `launch` has all that does not depend on the block.
+  Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::byte* parameters);
+
+  void start(const base::Extent3& index);
+  /// False if it has stopped for now, since its threads keep yielding.
+  bool advance() { return kernel_.thread != nullptr ? advance_threads() : run_loops(); }
+
+  [[nodiscard]] const base::Extent3& index() const { return info_.index; }
+  [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
+  /// Adds the thread and the site of a memory fault, unless the block runs in loops.
+  void locate(Fault& fault) const;
+
+ private:
+  static constexpr std::size_t max_warps = base::max_block_threads / base::warp_size;
+
+  /// A live lane is in just one of the other sets, or has arrived at a barrier.
+  struct Warp {
+    Lanes live;
+    Lanes ready;
+    Lanes yielded;
+    Lanes at_warp_operation;
+    Lanes at_barrier;
+  };
+  struct Barrier {
+    /// Of warps; the second has a bit for each.
+    std::uint32_t arrivals;
+    std::uint32_t waiting;
+    /// 0 for all.
+    std::uint32_t threads;
+  };
+
+  [[nodiscard]] Lanes lanes_of(std::uint32_t warp) const;
+  [[nodiscard]] const Site& site_of(std::uint32_t thread) const {
+    return kernel_.sites[states_[thread]];
+  }
+  [[noreturn]] void stop(Cause cause, std::uint32_t thread) const;
+
+  bool run_loops();
+  void answer_all(std::uint32_t state);
+
+  bool advance_threads();
+  void run_warp(std::uint32_t index);
+  void run_ready_lanes(std::uint32_t index);
+  void release_warp_operations(std::uint32_t index);
+  [[nodiscard]] std::uint32_t barrier_of(std::uint32_t thread) const;
+  void arrive(std::uint32_t index);
+  void release_if_full(Barrier& barrier);
+  void reduce_at_barrier(Request request, std::uint32_t warps);
+  [[noreturn]] void report_deadlock() const;
+
+  const CompiledKernel& kernel_;
+  const std::byte* parameters_;
+  std::uint32_t threads_;
+  std::uint32_t warp_count_;
+  Workspace::Lease workspace_;
+  Exchange& exchange_;
+  BlockInfo info_;
+  std::byte* saves_;
+  std::uint64_t* uniforms_;
+
+  std::array<Warp, max_warps> warps_;
+  std::uint32_t live_warps_ = 0;
+  std::array<Barrier, barrier_count> barriers_;
+  /// By thread: where it has suspended, and its coordinates.
+  std::array<std::uint32_t, base::max_block_threads> states_;
+  std::array<std::array<std::uint16_t, 3>, base::max_block_threads> coordinates_;
+  volatile std::uint32_t running_ = 0;
+};
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,165 @@
+#include "ptx/run/launch.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <thread>
+
+#include "ptx/run/block.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+// For each host thread. Blocks that wait for later ones need all of those to be resident.
+constexpr std::size_t most_parked_blocks = 1024;
+
+BlockInfo info_for(const Launch& launch, std::size_t processors) {
+  static constinit std::atomic<std::uint64_t> launches;
+  BlockInfo info{};
+  info.block = launch.shape.block;
+  info.grid = launch.shape.grid;
+  info.dynamic_shared_bytes = static_cast<std::uint32_t>(launch.shape.dynamic_shared_bytes);
+  info.processors = static_cast<std::uint32_t>(processors);
+  info.launch = launches.fetch_add(1, std::memory_order_relaxed) + 1;
+  return info;
+}
+
+// What the runners of a launch share.
+struct Grid {
+  const CompiledKernel& kernel;
+  const Launch& launch;
+  const Host& host;
+  BlockInfo info;
+  std::uint64_t blocks;
+  /// Blocks that a runner takes at once.
+  std::uint64_t share;
+
+  alignas(64) std::atomic<std::uint64_t> next = 0;
+  /// Whoever sets this fills in one of the two below.
+  alignas(64) std::atomic<bool> failed = false;
+  std::optional<BlockFault> fault = {};
+  std::exception_ptr error = {};
+};
+
+// One host thread's part in a launch.
+class Runner {
+ public:
+  Runner(Grid& grid, std::size_t number) : grid_(grid), info_(grid.info) {
+    info_.processor = static_cast<std::uint32_t>(number);
+  }
+
+  void run() {
+    if (!take_block()) return;
+    Shelter shelter;
+    if (run_sheltered(shelter, [&] { run_blocks(); }) || grid_.failed.exchange(true)) return;
+    current_->locate(shelter.fault);
+    grid_.fault = BlockFault{std::move(shelter.fault), current_->index()};
+  }
+
+ private:
+  bool take_block() {
+    const base::Extent3& extent = info_.grid;
+    if (left_in_share_ > 0) {
+      --left_in_share_;
+      for (std::size_t axis = 0; axis < 3 && ++index_[axis] == extent[axis]; ++axis)
+        index_[axis] = 0;
+      return true;
+    }
+    if (grid_.next.load(std::memory_order_relaxed) >= grid_.blocks) return false;
+    const std::uint64_t first = grid_.next.fetch_add(grid_.share, std::memory_order_relaxed);
+    if (first >= grid_.blocks) return false;
+    left_in_share_ = std::min(grid_.share, grid_.blocks - first) - 1;
+    index_ = {static_cast<std::uint32_t>(first % extent[0]),
+              static_cast<std::uint32_t>(first / extent[0] % extent[1]),
+              static_cast<std::uint32_t>(first / extent[0] / extent[1])};
+    return true;
+  }
+
+  // The first `parked_` blocks are parked, oldest first; the others are free.
+  void start_block() {
+    if (parked_ == blocks_.size()) {
+      blocks_.push_back(std::make_unique<Block>(grid_.kernel, info_, grid_.launch.parameters));
+    }
+    current_ = blocks_[parked_].get();
+    current_->start(index_);
+    if (!current_->advance()) ++parked_;
+  }
+
+  bool any_parked_block_ends() {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < parked_; ++i) {
+      current_ = blocks_[i].get();
+      if (!current_->advance()) std::swap(blocks_[kept++], blocks_[i]);
+    }
+    return std::exchange(parked_, kept) != kept;
+  }
+
+  void run_blocks() {
+    start_block();
+    while (!grid_.failed.load(std::memory_order_relaxed)) {
+      if (parked_ == 0) {
+        if (!take_block()) return;
+        start_block();
+      } else if (grid_.host.abandon != nullptr && *grid_.host.abandon) {
+        return;
+      } else if (!any_parked_block_ends()) {
+        // Whatever they wait for may need this core, or be a block that has not started. Doubling
+        // keeps the turns that are wasted in proportion.
+        std::this_thread::yield();
+        for (std::size_t more = parked_; more > 0 && parked_ < most_parked_blocks && take_block();
+             --more) {
+          start_block();
+        }
+      }
+    }
+  }
+
+  Grid& grid_;
+  BlockInfo info_;
+  base::Extent3 index_{};
+  std::uint64_t left_in_share_ = 0;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::size_t parked_ = 0;
+  Block* volatile current_ = nullptr;
+};
+
+}  // namespace
+
+std::optional<BlockFault> run_grid(const CompiledKernel& kernel, const Launch& launch,
+                                   const Host& host) {
+  const std::uint64_t blocks = base::volume(launch.shape.grid);
+  const std::size_t runners = std::min<std::uint64_t>(host.threads, blocks);
+  // Neighbouring blocks touch neighbouring memory. But one that may be waited for cannot be held
+  // back.
+  const bool may_wait = std::ranges::count(kernel.sites, Request::yield, &Site::request) > 0;
+  const std::uint64_t share = may_wait ? 1 : std::max<std::uint64_t>(blocks / (runners * 32), 1);
+  Grid grid{kernel, launch, host, info_for(launch, host.threads), blocks, share};
+  catch_memory_faults();
+  host.run_tasks(runners, runners, [&](std::size_t number) {
+    try {
+      Runner(grid, number).run();
+    } catch (...) {
+      if (!grid.failed.exchange(true)) grid.error = std::current_exception();
+    }
+  });
+  if (grid.error) std::rethrow_exception(grid.error);
+  return std::move(grid.fault);
+}
+
+std::optional<Fault> probe(const CompiledKernel& kernel, const Launch& launch,
+                           const base::Extent3& index) {
+  const auto block = std::make_unique<Block>(kernel, info_for(launch, 1), launch.parameters);
+  Shelter shelter;
+  shelter.probed = &block->workspace();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  const bool survived = run_sheltered(shelter, [&] {
+    block->start(index);
+    while (!block->advance() && std::chrono::steady_clock::now() < deadline) {
+    }
+  });
+  if (survived) return std::nullopt;
+  block->locate(shelter.fault);
+  return std::move(shelter.fault);
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,57 @@
+// Faults in words.
+#include "ptx/compile/linkage.hpp"
+#include "ptx/run/launch.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+std::string show(const base::Extent3& at) {
+  return fmt::format("({}, {}, {})", at[0], at[1], at[2]);
+}
+
+std::string show_thread(std::uint32_t thread, const base::Extent3& block) {
+  return "thread " +
+         show({thread % block[0], thread / block[0] % block[1], thread / block[0] / block[1]});
+}
+
+std::string what_happened(const Fault& fault) {
+  switch (fault.cause) {
+    case Cause::illegal_address:
+      return fault.address ? fmt::format("illegal address {:#x}", *fault.address)
+                           : "illegal address";
+    case Cause::illegal_instruction:
+      return "a barrier's number is above 15, or its count of threads is no multiple of 32";
+    case Cause::invalid_call:
+      return "the target of an indirect call or branch is not valid";
+    case Cause::stack_overflow:
+      return "stack overflow";
+    case Cause::failed_assertion:
+      return fault.detail;
+    case Cause::deadlock:
+      return "deadlock, waiting for threads that can never come";
+    default:
+      return "trap";
+  }
+}
+
+}  // namespace
+
+void report(const CompiledKernel& kernel, const Launch& launch, const BlockFault& found) {
+  const Fault& fault = found.fault;
+  const auto where = [&](std::uint32_t site) {
+    const Instruction& instruction = *kernel.sites[site].instruction;
+    return fmt::format("{} at {}", full_name(instruction), describe(kernel.module, instruction));
+  };
+  std::string message = fmt::format(
+      "kernel {}, block {}, {}: {}", kernel.info.name, show(found.block),
+      fault.thread ? show_thread(*fault.thread, launch.shape.block) : "one of its threads",
+      what_happened(fault));
+  if (fault.site) message += ", in " + where(*fault.site);
+  if (fault.other) {
+    message += fmt::format("; {} waits in {}", show_thread(fault.other->second, launch.shape.block),
+                           where(fault.other->first));
+  }
+  throw Failure(fault.cause, message);
+}
+
+}  // namespace pitchwise::ptx

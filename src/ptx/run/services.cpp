@@ -1,0 +1,63 @@
+// What compiled code calls, apart from printf.
+#include <atomic>
+#include <cfenv>
+#include <chrono>
+#include <cmath>
+#include <cstring>
+
+#include "ptx/run/faults.hpp"
+#include "ptx/run/workspace.hpp"
+
+namespace pitchwise::ptx {
+
+void services::stop(std::uint32_t cause, std::uint32_t site, std::uint32_t thread) {
+  Shelter::current().stop(static_cast<Cause>(cause), site, thread);
+}
+
+std::uint64_t services::nanoseconds() {
+  const std::chrono::nanoseconds time = std::chrono::steady_clock::now().time_since_epoch();
+  return static_cast<std::uint64_t>(time.count());
+}
+
+double services::rounded(std::uint32_t arithmetic, std::uint32_t rounding, double a, double b,
+                         double c) {
+  constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  // Volatile, so that the compiler keeps the arithmetic between the two changes of mode.
+  const volatile double first = a;
+  volatile double result = 0;
+  std::fesetround(modes.at(rounding));
+  switch (static_cast<Arithmetic>(arithmetic)) {
+    case Arithmetic::add:
+      result = first + b;
+      break;
+    case Arithmetic::multiply:
+      result = first * b;
+      break;
+    case Arithmetic::fused:
+      result = std::fma(first, b, c);
+      break;
+    case Arithmetic::divide:
+      result = first / b;
+      break;
+    case Arithmetic::root:
+      result = std::sqrt(first);
+      break;
+  }
+  std::fesetround(FE_TONEAREST);
+  return result;
+}
+
+// The address may be anything, which is the point; the sanitizers must not look at it first.
+__attribute__((no_sanitize("address", "thread", "undefined"))) std::byte* services::redirect(
+    std::byte* address, std::uint32_t size) {
+  Shelter& shelter = Shelter::current();
+  if (shelter.probed->holds(address)) return address;
+  for (std::uint32_t at = 0; at < size; ++at) {
+    // Atomic, so that it undoes no other thread's write.
+    volatile auto* byte = reinterpret_cast<volatile unsigned char*>(address) + at;
+    shelter.scratch[at] = std::byte{__atomic_fetch_or(byte, 0, __ATOMIC_RELAXED)};
+  }
+  return shelter.scratch.data();
+}
+
+}  // namespace pitchwise::ptx

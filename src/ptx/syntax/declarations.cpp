@@ -1,0 +1,234 @@
+// Registers, variables and their initialisers.
+#include <bit>
+#include <cstring>
+
+#include "base/checked.hpp"
+#include "ptx/program.hpp"
+#include "ptx/syntax/constants.hpp"
+#include "ptx/syntax/parser.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+constexpr std::size_t max_variable_bytes = std::size_t{1} << 40;
+
+std::size_t checked_size(Place place, base::Checked bytes) {
+  if (!bytes.fits() || bytes.value() > max_variable_bytes) {
+    reject(place, "this variable is larger than the limit of {} bytes", max_variable_bytes);
+  }
+  return bytes.value();
+}
+
+}  // namespace
+
+Parser::Qualifiers Parser::qualifiers() {
+  Qualifiers given;
+  // After .ptr, they describe what is pointed to.
+  for (bool of_pointee = false; lexer_.at(Token::Kind::dotted);) {
+    const Token word = lexer_.next();
+    if (word.text == ".align") {
+      const std::size_t alignment = parse_count(lexer_, "an alignment", 1, max_alignment);
+      if (!std::has_single_bit(alignment)) reject(word.place, "{} is no power of two", alignment);
+      if (!of_pointee) given.alignment = alignment;
+    } else if (word.text == ".v2" || word.text == ".v4") {
+      given.vector_size = word.text == ".v2" ? 2 : 4;
+    } else if (word.text == ".attribute") {
+      for (const std::string_view part : {"(", ".managed", ")"}) lexer_.expect(part);
+      given.managed = true;
+    } else if (word.text == ".ptr") {
+      of_pointee = true;
+    } else if (const auto type = type_named(word.text.substr(1)); type && given.type.width == 0) {
+      given.type = *type;
+    } else if (!of_pointee || !space_named(word.text.substr(1))) {
+      reject(word.place, "{} is not supported in a declaration", word.text);
+    }
+  }
+  if (given.type.width == 0) lexer_.expected("a type");
+  return given;
+}
+
+void Parser::registers(Function& function) {
+  const Qualifiers given = qualifiers();
+  do {
+    const Token name = lexer_.expect(Token::Kind::name, "a register's name");
+    if (lexer_.accept("<")) {
+      const std::uint64_t count = parse_count(lexer_, "a count of registers", 0, UINT32_MAX);
+      lexer_.expect(">");
+      scopes_.declare_registers(name, count, given.type, given.vector_size);
+    } else {
+      scopes_.declare(name, add_register(function, given.type, given.vector_size));
+    }
+  } while (lexer_.accept(","));
+  lexer_.expect(";");
+}
+
+// The size is 0 if the outermost extent is left open and there is no initialiser.
+Variable Parser::declarator(Space space, const Qualifiers& given) {
+  const Token name = lexer_.expect(Token::Kind::name, "a name");
+  Variable variable{.name = name.text, .place = name.place, .space = space};
+  variable.element_size = std::size_t{given.type.bytes()} * given.vector_size;
+  variable.alignment = std::max(given.alignment, variable.element_size);
+  Initialiser target{variable, given.type, {}};
+  base::Checked size = variable.element_size;
+  while (lexer_.accept("[")) {
+    check_nesting(name.place, target.extents.size() + 1);
+    const std::size_t extent = lexer_.at("]") ? 0 : parse_integer(lexer_);
+    if (extent == 0 && !target.extents.empty()) reject(name.place, "an inner extent is 0");
+    if (extent != 0) size = checked_size(name.place, size * extent);
+    target.extents.push_back(extent);
+    lexer_.expect("]");
+  }
+  const bool is_open = !target.extents.empty() && target.extents[0] == 0;
+  std::size_t steps = 0;
+  if (lexer_.accept("=")) {
+    if (space != Space::global && space != Space::constant) {
+      reject(name.place, "a .{} variable cannot be initialised", name_of(space));
+    }
+    if (given.vector_size > 1) target.extents.push_back(given.vector_size);
+    steps = initialise(target, 0, 0);
+  }
+  variable.size = checked_size(name.place, is_open ? size * steps : size);
+  return variable;
+}
+
+// A definition takes the place of an earlier .extern.
+Index Parser::declare(Variable variable) {
+  const Operand* known = scopes_.in_function() ? nullptr : scopes_.find_in_module(variable.name);
+  if (known != nullptr && known->kind == Operand::Kind::variable) {
+    Variable& earlier = module_.variables[known->index];
+    if (variable.home == Variable::Home::undefined) return known->index;
+    if (earlier.home == Variable::Home::undefined && earlier.space == variable.space) {
+      earlier = std::move(variable);
+      return known->index;
+    }
+  }
+  const auto index = static_cast<Index>(module_.variables.size());
+  scopes_.declare({Token::Kind::name, variable.name, variable.place},
+                  {.kind = Operand::Kind::variable, .index = index});
+  module_.variables.push_back(std::move(variable));
+  return index;
+}
+
+void Parser::place_in_module(Variable& variable, bool managed) {
+  if (variable.alignment > variable_alignment) {
+    reject(variable.place, "an alignment of {} is more than the limit of {}", variable.alignment,
+           variable_alignment);
+  }
+  const bool constant = variable.space == Space::constant;
+  if (constant) constant_bytes_ += variable.size;
+  if (constant_bytes_ > base::max_constant_bytes) {
+    reject(variable.place, "constant memory comes to {} bytes; the limit is {}", constant_bytes_,
+           base::max_constant_bytes);
+  }
+  variable.home = Variable::Home::module;
+  variable.offset = module_.info.variables.size();
+  module_.info.variables.push_back({std::string(variable.name), variable.size, constant, managed});
+}
+
+void Parser::place_in_frame(Variable& variable, Function& function) {
+  variable.home = Variable::Home::frame;
+  variable.offset = round_up(frame_top_, variable.alignment);
+  frame_top_ = variable.offset + variable.size;
+  function.frame_bytes = std::max(function.frame_bytes, frame_top_);
+  module_.frame_alignment = std::max(module_.frame_alignment, variable.alignment);
+  if (frame_top_ - frame_header_bytes > base::max_local_bytes) {
+    reject(variable.place, "local memory comes to {} bytes; the limit is {}",
+           frame_top_ - frame_header_bytes, base::max_local_bytes);
+  }
+}
+
+void Parser::variables(Space space, bool is_extern, Function* function) {
+  const Qualifiers given = qualifiers();
+  if (given.type.is_predicate()) reject(lexer_.peek().place, "only a .reg can be a .pred");
+  do {
+    Variable variable = declarator(space, given);
+    if (!is_extern && variable.size == 0) reject(variable.place, "{} has no size", variable.name);
+    if (space == Space::shared) {
+      variable.home = is_extern ? Variable::Home::dynamic_shared : Variable::Home::shared;
+    } else if (function != nullptr && (space == Space::local || space == Space::param)) {
+      place_in_frame(variable, *function);
+    } else if (!is_extern) {
+      place_in_module(variable, given.managed);
+    }
+    declare(std::move(variable));
+  } while (lexer_.accept(","));
+  lexer_.expect(";");
+}
+
+// Returns the number of items at this level.
+std::size_t Parser::initialise(const Initialiser& target, std::size_t level, std::size_t offset) {
+  if (level == target.extents.size()) {
+    initialise_element(target, offset);
+    return 1;
+  }
+  std::size_t stride = target.type.bytes();
+  for (std::size_t inner = level + 1; inner < target.extents.size(); ++inner) {
+    stride *= target.extents[inner];
+  }
+  lexer_.expect("{");
+  std::size_t count = 0;
+  while (!lexer_.at("}")) {
+    if (count > 0) lexer_.expect(",");
+    if (count > 0 && count == target.extents[level]) {
+      reject(lexer_.peek().place, "there are more than {} initial values", count);
+    }
+    initialise(target, level + 1,
+               checked_size(lexer_.peek().place, base::Checked(stride) * count++ + offset));
+  }
+  lexer_.next();
+  return count;
+}
+
+void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
+  Variable& variable = target.variable;
+  const unsigned size = target.type.bytes();
+  if (!at_constant(lexer_)) {
+    if (size != 8) reject(lexer_.peek().place, "an address needs a 64-bit element");
+    return variable.pointers.push_back({offset, size, 0, initial_address()});
+  }
+  const Operand constant = parse_constant(lexer_);
+  std::uint64_t bits = bits_as(constant, target.type);
+  if (lexer_.accept("(")) {
+    // 0xff00(x) is the second byte of x.
+    const auto shift = static_cast<unsigned>(std::countr_zero(bits));
+    if (shift % 8 != 0 || shift > 56 || bits >> shift != 0xff) {
+      reject(constant.place, "a mask must select one byte");
+    }
+    if (at_constant(lexer_)) {
+      bits = (parse_integer(lexer_) & bits) >> shift;
+    } else {
+      bits = 0;
+      variable.pointers.push_back({offset, 1, shift / 8, initial_address()});
+    }
+    lexer_.expect(")");
+  }
+  auto& runs = variable.initial;
+  if (runs.empty() || runs.back().offset + runs.back().bytes.size() != offset) {
+    runs.push_back({offset, {}});
+  }
+  for (unsigned byte = 0; byte < size; ++byte) {
+    runs.back().bytes += static_cast<char>(bits >> (8 * byte));
+  }
+}
+
+// Global and constant addresses are generic ones already.
+Operand Parser::initial_address() {
+  const bool generic = lexer_.accept("generic");
+  if (generic) lexer_.expect("(");
+  const Token name = lexer_.expect(Token::Kind::name, "an initial value");
+  std::optional<Operand> target = scopes_.find(name, nullptr);
+  if (!target) reject(name.place, "{} is not declared", name.text);
+  if (generic) lexer_.expect(")");
+  const auto in_memory = [](Space space) {
+    return space == Space::global || space == Space::constant;
+  };
+  if (target->kind == Operand::Kind::variable &&
+      in_memory(module_.variables[target->index].space)) {
+    add_offset(*target);
+  } else if (target->kind != Operand::Kind::function) {
+    reject(name.place, "the address of {} is not constant", name.text);
+  }
+  return *target;
+}
+
+}  // namespace pitchwise::ptx

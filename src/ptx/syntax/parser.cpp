@@ -1,0 +1,228 @@
+// The module's header, and its functions up to their bodies.
+#include "ptx/syntax/parser.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "ptx/syntax/constants.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+// That of CUDA 13.2, which the drop-in reports.
+constexpr std::pair newest_version{9, 2};
+
+// The number that the text starts with, or -1.
+int leading_number(std::string_view text) {
+  int number = -1;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+bool same_sizes(const std::vector<Slot>& a, const std::vector<Slot>& b) {
+  return std::ranges::equal(a, b, {}, &Slot::size, &Slot::size);
+}
+
+}  // namespace
+
+void Parser::parse(Module& module, OpcodeCheck check_opcode) {
+  Parser parser(module, check_opcode);
+  parser.header();
+  while (!parser.lexer_.at(Token::Kind::end)) parser.top_level();
+}
+
+void Parser::header() {
+  if (!lexer_.accept(".version")) lexer_.expected("'.version', with which PTX starts");
+  const Token version = lexer_.expect(Token::Kind::number, "a version");
+  const std::size_t dot = version.text.find('.');
+  const std::pair number{leading_number(version.text),
+                         leading_number(version.text.substr(dot + 1))};
+  if (dot == std::string_view::npos || number.first < 1 || number.second < 0) {
+    reject(version.place, "{} is not a version such as 7.8", version.text);
+  }
+  if (number > newest_version) {
+    throw Failure(Cause::newer_ptx,
+                  fmt::format("line {}, column {}: PTX {} is newer than {}.{}, the latest known",
+                              version.place.line, version.place.column, version.text,
+                              newest_version.first, newest_version.second));
+  }
+  lexer_.expect(".target");
+  do {
+    const Token target = lexer_.expect(Token::Kind::name, "a target such as sm_80");
+    if (target.text.starts_with("sm_") || target.text.starts_with("compute_")) {
+      module_.info.target = leading_number(target.text.substr(target.text.find('_') + 1));
+    } else if (target.text != "debug" && !target.text.starts_with("texmode_")) {
+      reject(target.place, "target {} is not supported", target.text);
+    }
+  } while (lexer_.accept(","));
+  // Before sm_20, arithmetic on floats followed other rules.
+  if (module_.info.target < 20) reject(version.place, "the .target must be sm_20 or later");
+  if (lexer_.accept(".address_size")) {
+    if (!lexer_.at("64")) reject(lexer_.peek().place, "only .address_size 64 is supported");
+    lexer_.next();
+  }
+}
+
+void Parser::top_level() {
+  if (lexer_.accept(".file")) return file();
+  if (lexer_.accept(".alias")) return alias();
+  if (lexer_.accept(".pragma")) return lexer_.skip_past(";");
+  if (lexer_.accept(".section")) return lexer_.skip_past("}");  // debug information
+  if (lexer_.accept(";")) return;
+  const bool is_extern = lexer_.at(".extern");
+  if (is_extern || lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common")) {
+    lexer_.next();
+  }
+  const Token what = lexer_.expect(Token::Kind::dotted, "a directive");
+  if (what.text == ".entry" || what.text == ".func") return function(what.text == ".entry");
+  const auto space = space_named(what.text.substr(1));
+  if (space != Space::global && space != Space::constant && space != Space::shared) {
+    reject(what.place, "{} is not supported outside a function", what.text);
+  }
+  variables(space.value_or(Space::global), is_extern, nullptr);
+}
+
+void Parser::file() {
+  const auto number = static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
+  // Of a folder and a name, the name is enough.
+  do {
+    const std::string_view quoted = lexer_.expect(Token::Kind::string, "a file name").text;
+    module_.files[number] = quoted.substr(1, quoted.size() - 2);
+  } while (lexer_.at(Token::Kind::string));
+  while (lexer_.accept(",")) parse_integer(lexer_);
+}
+
+void Parser::alias() {
+  const auto function_named = [&]() -> Function& {
+    const Token name = lexer_.expect(Token::Kind::name, "a function");
+    const Operand* found = scopes_.find_in_module(name.text);
+    if (found == nullptr || found->kind != Operand::Kind::function ||
+        module_.functions[found->index].is_kernel) {
+      reject(name.place, "{} is not a declared .func", name.text);
+    }
+    return module_.functions[found->index];
+  };
+  const Place place = lexer_.peek().place;
+  Function& alias = function_named();
+  lexer_.expect(",");
+  const Function& original = function_named();
+  lexer_.expect(";");
+  if (alias.is_defined || !original.is_defined) {
+    reject(place, "an .alias must have no body, and name a function that has one");
+  }
+  alias = original;
+}
+
+std::vector<Slot> Parser::slots(Function& function) {
+  std::vector<Slot> result;
+  if (!lexer_.accept("(") || lexer_.accept(")")) return result;
+  do {
+    const bool is_register = !function.is_kernel && lexer_.accept(".reg");
+    if (!is_register) lexer_.expect(".param");
+    const Qualifiers given = qualifiers();
+    const Token name = lexer_.peek();
+    Variable variable = declarator(Space::param, given);
+    if (variable.size == 0) reject(name.place, "parameter {} has no size", name.text);
+    Slot slot{frame_top_, variable.size, given.type};
+    std::size_t end = slot.offset + slot_bytes(slot.size);
+    if (function.is_kernel) {
+      const std::size_t used = result.empty() ? 0 : result.back().offset + result.back().size;
+      slot.offset = round_up(used, variable.alignment);
+      end = slot.offset + slot.size;
+    } else {
+      function.frame_bytes = frame_top_ = end;
+    }
+    const std::size_t limit =
+        function.is_kernel ? base::max_parameter_bytes : base::max_local_bytes;
+    if (end > limit) reject(name.place, "parameters take {} bytes; the limit is {}", end, limit);
+    if (is_register) {
+      if (slot.size != given.type.bytes()) reject(name.place, "a .reg parameter must be a scalar");
+      const Operand made = add_register(function, given.type, 1);
+      slot.reg = made.index;
+      scopes_.declare(name, made);
+    } else {
+      variable.home = function.is_kernel ? Variable::Home::kernel_parameter : Variable::Home::frame;
+      variable.offset = slot.offset;
+      declare(std::move(variable));
+    }
+    result.push_back(slot);
+  } while (lexer_.accept(","));
+  lexer_.expect(")");
+  return result;
+}
+
+void Parser::tuning(Function& function) {
+  // Declarations that follow a prototype are not its own.
+  const auto at_any = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::find(names, lexer_.peek().text) != names.end();
+  };
+  while (true) {
+    if (at_any({".maxntid", ".reqntid"})) {
+      const bool required = lexer_.next().text == ".reqntid";
+      base::Extent3 extent{1, 1, 1};
+      for (std::uint32_t& along : extent) {
+        along = static_cast<std::uint32_t>(parse_count(lexer_, "a block's extent", 1, 1U << 16));
+        if (!lexer_.accept(",")) break;
+      }
+      if (required) function.required_block = extent;
+      function.max_threads = static_cast<std::uint32_t>(
+          std::min<std::uint64_t>(base::volume(extent), function.max_threads));
+    } else if (at_any({".maxnreg", ".minnctapersm", ".maxnctapersm"})) {
+      lexer_.next();
+      parse_integer(lexer_);
+    } else if (lexer_.accept(".pragma")) {
+      lexer_.skip_past(";");
+    } else if (!lexer_.accept(".noreturn")) {
+      break;
+    }
+  }
+  if (lexer_.peek().text.find("cluster") != std::string_view::npos) {
+    reject(lexer_.peek().place, "{} is not supported", lexer_.peek().text);
+  }
+}
+
+Index Parser::enter(const Token& name, const Function& function) {
+  const Operand* known = scopes_.find_in_module(name.text);
+  if (known == nullptr || known->kind != Operand::Kind::function) {
+    const auto index = static_cast<Index>(module_.functions.size());
+    scopes_.declare_in_module(name, {.kind = Operand::Kind::function, .index = index});
+    module_.functions.push_back(function);
+    return index;
+  }
+  const Function& earlier = module_.functions[known->index];
+  if (earlier.is_defined && lexer_.at("{")) reject(name.place, "{} is defined twice", name.text);
+  if (earlier.is_kernel != function.is_kernel || !same_sizes(earlier.results, function.results) ||
+      !same_sizes(earlier.parameters, function.parameters)) {
+    reject(name.place, "{} differs from its declaration at line {}", name.text, earlier.place.line);
+  }
+  return known->index;
+}
+
+void Parser::function(bool is_kernel) {
+  Function made{.name = {}, .place = lexer_.peek().place, .is_kernel = is_kernel};
+  scopes_.open(made.place);
+  frame_top_ = frame_header_bytes;
+  source_ = {};
+  if (!is_kernel) made.results = slots(made);
+  const Token name = lexer_.expect(Token::Kind::name, "a function's name");
+  made.name = name.text;
+  made.parameters = slots(made);
+  tuning(made);
+  const Index index = enter(name, made);
+  made.is_defined = lexer_.at("{");
+  if (made.is_defined) {
+    block(made);
+    made.body.push_back({.place = made.place,
+                         .source = source_,
+                         .opcode = "ret",
+                         .modifiers = {},
+                         .operands = {},
+                         .guard = {}});
+  } else if (!lexer_.at(Token::Kind::dotted)) {
+    lexer_.expect(";");
+  }
+  scopes_.close(made);
+  if (made.is_defined) module_.functions[index] = std::move(made);
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,167 @@
+// The bodies of functions.
+#include "ptx/syntax/constants.hpp"
+#include "ptx/syntax/parser.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+// 1 to 4 for .x to .w or .r to .a, and 0 for any other token.
+Index component_of(std::string_view token) {
+  const std::size_t at = token.size() == 2 && token[0] == '.'
+                             ? std::string_view("xyzwrgba").find(token[1])
+                             : std::string_view::npos;
+  return at == std::string_view::npos ? 0 : static_cast<Index>(at % 4) + 1;
+}
+
+}  // namespace
+
+void Parser::block(Function& function) {
+  scopes_.open(lexer_.next().place);
+  const std::size_t outer_top = frame_top_;
+  while (!lexer_.accept("}")) {
+    if (lexer_.at("{")) {
+      block(function);
+    } else if (lexer_.at(Token::Kind::dotted)) {
+      directive(function);
+    } else if (!lexer_.accept(";")) {
+      Instruction made;
+      if (lexer_.accept("@")) {
+        const Operand guard = scalar(function);
+        if (guard.kind != Operand::Kind::reg || !function.registers[guard.index].is_predicate()) {
+          reject(guard.place, "{} is not a declared predicate register", guard.name);
+        }
+        made.guard = guard.index;
+        made.guard_negated = guard.negated;
+      }
+      const Token word = lexer_.expect(Token::Kind::name, "an instruction or '}'");
+      if (!made.guard && lexer_.accept(":")) {
+        labelled(word, function);
+      } else {
+        instruction(std::move(made), word, function);
+      }
+    }
+  }
+  frame_top_ = outer_top;
+  scopes_.close(function);
+}
+
+void Parser::directive(Function& function) {
+  const bool is_extern = lexer_.accept(".extern");
+  const Token what = lexer_.expect(Token::Kind::dotted, "a directive");
+  if (what.text == ".reg") return registers(function);
+  if (what.text == ".pragma") return lexer_.skip_past(";");
+  if (what.text == ".file") return file();
+  if (what.text == ".loc") {
+    source_.file = static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
+    source_.line = static_cast<std::uint32_t>(parse_count(lexer_, "a line", 0, UINT32_MAX));
+    parse_count(lexer_, "a column", 0, UINT32_MAX);
+    // What follows tells where the code was inlined.
+    if (!lexer_.at(",")) return;
+    while (lexer_.peek().place.line == what.place.line && !lexer_.at(Token::Kind::end))
+      lexer_.next();
+    return;
+  }
+  const auto space = space_named(what.text.substr(1));
+  if (!space) reject(what.place, "{} is not supported in a function", what.text);
+  variables(*space, is_extern, &function);
+}
+
+void Parser::labelled(const Token& label, Function& function) {
+  if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
+    lexer_.skip_past(";");
+    return scopes_.declare(label, {.kind = Operand::Kind::prototype});
+  }
+  if (!lexer_.accept(".branchtargets")) {
+    return scopes_.define_label(label, static_cast<Index>(function.body.size()));
+  }
+  Operand targets{.kind = Operand::Kind::list};
+  do {
+    targets.items.push_back(
+        scopes_.use_label(lexer_.expect(Token::Kind::name, "a label"), function));
+  } while (lexer_.accept(","));
+  lexer_.expect(";");
+  scopes_.declare(label, std::move(targets));
+}
+
+void Parser::instruction(Instruction made, const Token& opcode, Function& function) {
+  made.place = opcode.place;
+  made.source = source_;
+  made.opcode = opcode.text;
+  while (lexer_.at(Token::Kind::dotted)) made.modifiers.push_back(lexer_.next().text.substr(1));
+  // Before its operands, whose syntax may be unknown as well.
+  check_opcode_(made);
+  if (!lexer_.at(";")) {
+    do {
+      made.operands.push_back(operand(function, opcode.text == "call"));
+    } while (lexer_.accept(","));
+  }
+  lexer_.expect(";");
+  function.body.push_back(std::move(made));
+}
+
+Operand Parser::operand(Function& function, bool in_call) {
+  if (lexer_.at("{")) return items(Operand::Kind::vector, "}", function);
+  if (in_call && lexer_.at("(")) return items(Operand::Kind::list, ")", function);
+  if (lexer_.accept("[")) {
+    Operand address = scalar(function);
+    address.bracketed = true;
+    lexer_.expect("]");
+    return address;
+  }
+  Operand first = scalar(function);
+  if (!lexer_.accept("|")) return first;
+  const Place place = first.place;
+  return {
+      .kind = Operand::Kind::pair, .place = place, .items = {std::move(first), scalar(function)}};
+}
+
+Operand Parser::items(Operand::Kind kind, std::string_view closer, Function& function) {
+  Operand result{.kind = kind, .place = lexer_.next().place};
+  while (!lexer_.accept(closer)) {
+    if (!result.items.empty()) lexer_.expect(",");
+    result.items.push_back(scalar(function));
+  }
+  // Compilers write {a} for a.
+  if (kind == Operand::Kind::vector && result.items.size() == 1) return result.items[0];
+  return result;
+}
+
+Operand Parser::scalar(Function& function) {
+  const bool negated = lexer_.accept("!");
+  Operand result = at_constant(lexer_) ? parse_constant(lexer_) : named(function);
+  result.negated = negated;
+  return result;
+}
+
+Operand Parser::named(Function& function) {
+  const Token name = lexer_.expect(Token::Kind::name, "an operand");
+  if (name.text == "_") return {.place = name.place, .name = name.text};
+  std::optional<Operand> found = scopes_.find(name, &function);
+  const Index component = component_of(lexer_.peek().text);
+  if (component != 0) lexer_.next();
+  if (!found && name.text.starts_with('%')) {
+    return {
+        .kind = Operand::Kind::special, .index = component, .place = name.place, .name = name.text};
+  }
+  Operand result = found ? std::move(*found) : scopes_.use_label(name, function);
+  if (component != 0) {
+    if (result.kind != Operand::Kind::vector || component > result.items.size()) {
+      reject(name.place, "{} has no such component", name.text);
+    }
+    result = Operand(result.items[component - 1]);
+    result.name = name.text;
+  }
+  if (result.kind == Operand::Kind::variable && lexer_.accept("[")) {
+    result.value = parse_integer(lexer_) * module_.variables[result.index].element_size;
+    result.bracketed = true;
+    lexer_.expect("]");
+  }
+  add_offset(result);
+  return result;
+}
+
+void Parser::add_offset(Operand& base) {
+  if (lexer_.at("+") || lexer_.at("-")) base.value += parse_integer(lexer_);
+}
+
+}  // namespace pitchwise::ptx
