@@ -149,7 +149,7 @@ class Writer {
 
   void begin() {
     ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{", given::function(index_),
-             context_parameters(setting_),
+             context_parameters,
              in_loops_ ? ", ptr %saves, ptr %before, ptr %after, i32 %state" : "",
              function_.is_kernel ? "alwaysinline" : "");
     ir_.line("%code = alloca i32");
@@ -225,13 +225,6 @@ class Writer {
 };
 
 }  // namespace
-
-std::string context_parameters(const Setting& setting, bool with_thread) {
-  return fmt::format(
-      "ptr noalias dereferenceable({}) %info, ptr noalias dereferenceable({}) %params{}",
-      sizeof(BlockInfo), std::max<std::size_t>(setting.parameter_bytes, 1),
-      with_thread ? ", i32 %x, i32 %y, i32 %z, i32 %thread" : "");
-}
 
 FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index) {
   return Writer(ir, setting, plan, index).write();

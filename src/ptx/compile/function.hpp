@@ -20,7 +20,9 @@ struct FunctionNeeds {
 /// ThreadCode does. The kernel of thread loops also takes LoopCode's last three and the state.
 FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index);
 
-/// The parameters in a definition that given::context() fills.
-std::string context_parameters(const Setting& setting, bool with_thread = true);
+/// The parameters in a definition that given::context() fills. None is noalias: inlining would turn
+/// that into calls which hide from the vectoriser that threads are independent.
+inline constexpr std::string_view context_parameters =
+    "ptr %info, ptr %params, i32 %x, i32 %y, i32 %z, i32 %thread";
 
 }  // namespace pitchwise::ptx

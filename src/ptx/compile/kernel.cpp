@@ -13,10 +13,17 @@ constexpr std::size_t recursion_bytes = std::size_t{64} << 10;
 
 std::string loop_name(std::uint32_t state) { return fmt::format("loop{}", state); }
 
+// Described so that loads from them can leave loops and conditions.
+std::string launch_parameters(const Setting& setting) {
+  return fmt::format(
+      "ptr noalias align {} dereferenceable({}) %info, ptr noalias dereferenceable({}) %params",
+      alignof(BlockInfo), sizeof(BlockInfo), std::max<std::size_t>(setting.parameter_bytes, 1));
+}
+
 // A pointer that names no function is a fault, and never a jump.
 void write_indirect(Ir& ir, const Setting& setting, const KernelPlan& plan) {
   ir.line("define internal i32 @indirect({}, i64 %frame, i64 %target, i32 %site) nounwind {{",
-          context_parameters(setting));
+          context_parameters);
   std::vector<Value> arguments = given::context();
   arguments.push_back(given::frame());
   for (const Index index : plan.order) {
@@ -31,7 +38,8 @@ void write_indirect(Ir& ir, const Setting& setting, const KernelPlan& plan) {
 }
 
 void write_thread(Ir& ir, const Setting& setting, Index kernel) {
-  ir.line("define i32 @thread({}) nounwind {{", context_parameters(setting));
+  ir.line("define i32 @thread({}, i32 %x, i32 %y, i32 %z, i32 %thread) nounwind {{",
+          launch_parameters(setting));
   std::vector<Value> arguments = given::context();
   arguments.push_back(constant(64, 0));
   ir.line("ret {}\n}}", ir.call("i32", given::function(kernel), arguments).typed());
@@ -43,7 +51,7 @@ void write_loop(Ir& ir, const Setting& setting, Index kernel, std::uint32_t stat
   ir.line(
       "define void @{}({}, ptr noalias %saves, ptr noalias %before, ptr noalias %after) nounwind "
       "{{",
-      loop_name(state), context_parameters(setting, false));
+      loop_name(state), launch_parameters(setting));
   ir.start("entry");
   const auto extent = [&](std::size_t axis) {
     if (setting.block) return constant(32, (*setting.block)[axis]);
