@@ -127,7 +127,9 @@ Operand Parser::items(Operand::Kind kind, std::string_view closer, Function& fun
 }
 
 Operand Parser::scalar(Function& function) {
-  const bool negated = lexer_.accept("!");
+  Lexer ahead = lexer_;
+  const bool negated = ahead.accept("!") && !at_constant(ahead);
+  if (negated) lexer_.next();
   Operand result = at_constant(lexer_) ? parse_constant(lexer_) : named(function);
   result.negated = negated;
   return result;
