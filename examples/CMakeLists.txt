@@ -12,7 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 enable_testing()
-foreach(name IN ITEMS demo descriptors device views)
+foreach(name IN ITEMS demo descriptors device kernel views)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE pitchwise::pitchwise)
   add_test(NAME example_${name} COMMAND example_${name})

@@ -23,17 +23,19 @@ pitchwise_layer(cpu
   SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp residency.cpp simd/kernels.cpp
           threads.cpp topology.cpp walk.cpp
   USES pitchwise_plan hwy::hwy Threads::Threads)
+add_subdirectory(ptx)
 pitchwise_layer(runtime
   SOURCES array.cpp batch.cpp capture.cpp device.cpp event.cpp executable.cpp graph.cpp handles.cpp
-          lock.cpp memory.cpp operands.cpp pool.cpp status.cpp stream.cpp waiting.cpp
+          lock.cpp memory.cpp module.cpp operands.cpp pool.cpp status.cpp stream.cpp waiting.cpp
   USES pitchwise_plan)
 pitchwise_export_internals(pitchwise_runtime)
 pitchwise_layer(backends/soft
-  SOURCES backend.cpp execute.cpp heap.cpp queue.cpp scheduler.cpp scheduler_threads.cpp
-  USES pitchwise_runtime pitchwise_cpu)
+  SOURCES backend.cpp execute.cpp heap.cpp kernels.cpp queue.cpp scheduler.cpp
+          scheduler_threads.cpp
+  USES pitchwise_runtime pitchwise_cpu pitchwise_ptx)
 pitchwise_layer(api
   SOURCES batch.cpp buffer.cpp copy.cpp descriptors.cpp device.cpp devices.cpp graph.cpp machine.cpp
-          pool.cpp stream.cpp view.cpp views.cpp
+          module.cpp pool.cpp stream.cpp view.cpp views.cpp
   USES pitchwise_backends_soft)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
 

@@ -100,7 +100,8 @@ class PITCHWISE_API Stream {
   template <class... Args>
     requires((std::is_trivially_copyable_v<Args> && !std::is_base_of_v<View, Args>) && ...)
   void launch(const Kernel& kernel, const LaunchOptions& options, Args... arguments) const {
-    const std::array<detail::Argument, sizeof...(Args)> list{{{&arguments, sizeof(Args)}...}};
+    const std::array<detail::Argument, sizeof...(Args)> list{
+        {{static_cast<const void*>(&arguments), sizeof(Args)}...}};
     launch_kernel(kernel, options, list.data(), list.size());
   }
 

@@ -25,7 +25,7 @@ struct Allocation {
   Kind kind = Kind::device;
   std::size_t size = 0;
   Device* device = nullptr;
-  /// Whose end frees this. Null for the native API and for pools.
+  /// Whose end frees this. Null for the native API's buffers and for pools.
   const Context* context = nullptr;
   /// As the caller gave them, for queries.
   unsigned flags = 0;
@@ -37,6 +37,8 @@ struct Allocation {
   std::size_t block_size = 0;
   std::shared_ptr<Pool> pool = {};
   bool sync_memops = false;
+  /// A variable, which only the end of its module frees.
+  bool of_module = false;
   /// Set when a registered range is handed back. Work that is still queued must not touch it.
   /// Back ends read only this member.
   std::shared_ptr<std::atomic<bool>> revoked = {};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <string_view>
 #include <utility>
 
 #include "runtime/command.hpp"
@@ -10,7 +11,7 @@ namespace pitchwise::runtime {
 
 /// When a waiting host gives up.
 enum class Patience : std::uint8_t {
-  /// As soon as the work stalls on a value or a host function.
+  /// As soon as the work stalls on a value, a host function or a kernel, which may be polling.
   while_moving,
   /// When the work needs a value that no other work is on its way to write. This very thread may
   /// be about to store it.
@@ -46,7 +47,27 @@ class Queue {
   Ticket last_ = 0;
 };
 
-/// Called under the runtime's lock.
+/// A program with the memory of its variables, ready for a Launch. Any thread may use and drop it.
+class Image {
+ public:
+  virtual ~Image() = default;
+
+  /// For people: how a kernel runs, and why.
+  [[nodiscard]] virtual std::string explain(std::size_t kernel) const = 0;
+};
+
+/// The text of a module, checked. Any thread may use and drop it.
+class Program {
+ public:
+  virtual ~Program() = default;
+
+  [[nodiscard]] virtual const base::ModuleInfo& info() const = 0;
+  /// Gives each of info().variables its initial value, at its address.
+  [[nodiscard]] virtual std::unique_ptr<const Image> instantiate(
+      std::vector<plan::Address> addresses) const = 0;
+};
+
+/// Called under the runtime's lock, but for parse().
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -56,6 +77,12 @@ class Backend {
   /// Whether these addresses include any from which allocate() takes its memory, in use or not.
   [[nodiscard]] virtual bool reserves(plan::Bounds range) const = 0;
   virtual std::shared_ptr<Queue> make_queue() = 0;
+
+  /// Throws Error for anything but PTX that this back end can run.
+  [[nodiscard]] virtual std::shared_ptr<const Program> parse(std::string_view text,
+                                                             bool vectorise) const = 0;
+  /// parse() refuses more, so nobody need read further.
+  [[nodiscard]] virtual std::size_t max_module_bytes() const = 0;
 };
 
 }  // namespace pitchwise::runtime

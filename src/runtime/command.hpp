@@ -6,11 +6,13 @@
 #include <variant>
 #include <vector>
 
+#include "base/kernel.hpp"
 #include "plan/batch_plan.hpp"
 #include "runtime/allocation.hpp"
 
 namespace pitchwise::runtime {
 
+class Module;
 class Queue;
 
 /// The number of commands submitted to a queue so far.
@@ -67,6 +69,18 @@ struct Fill {
   Hold dst;
 };
 
+struct Launch {
+  std::shared_ptr<const Module> module;
+  std::size_t kernel;
+  base::LaunchShape shape;
+  std::vector<std::byte> parameters;
+};
+
+/// Does nothing, but holds freed memory to which earlier kernels may have pointers.
+struct Keep {
+  Hold hold;
+};
+
 struct Call {
   std::shared_ptr<const std::function<void()>> function;
 };
@@ -116,6 +130,8 @@ struct Stamp {
   std::shared_ptr<Time> time;
 };
 
-using Command = std::variant<Fence, Copy, Copies, Fill, Call, Wait, Write, After, Stamp>;
+using Command =
+    std::variant<Fence, Copy, Copies, Fill, Launch, Keep, Call, Wait, Write, After, Stamp>;
+static_assert(sizeof(Launch) <= sizeof(Copy), "queued copies would take more room");
 
 }  // namespace pitchwise::runtime

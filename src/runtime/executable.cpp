@@ -2,8 +2,7 @@
 
 #include <queue>
 
-#include "runtime/status.hpp"
-#include "runtime/stream.hpp"
+#include "runtime/module.hpp"
 
 namespace pitchwise::runtime {
 namespace {
@@ -51,6 +50,7 @@ void Executable::add_step(const Node& node, std::vector<std::size_t> after) {
   Step step{.work = node.work, .child = {}, .after = std::move(after)};
   if (node.work.child) step.child = std::make_shared<Executable>(*node.work.child);
   size_ += step.child ? 1 + step.child->size() : 1;
+  has_kernels_ |= step.child ? step.child->has_kernels() : node.work.kind == Work::Kind::launch;
   // Sharing a lane must add no order, so only a dependency that ends its lane can be continued.
   const auto continued = std::ranges::find_if(
       step.after, [&](std::size_t earlier) { return lane_ends_[steps_[earlier].lane] == earlier; });
@@ -83,6 +83,15 @@ void Executable::launch(const std::shared_ptr<Queue>& queue, Backend& backend) {
   last_launch = end_of(queue);
 }
 
+void Executable::check_contexts() const {
+  if (!has_kernels_) return;
+  for (const Step& step : steps_) {
+    if (step.child) step.child->check_contexts();
+    if (step.work.kind != Work::Kind::launch) continue;
+    std::get<Launch>(step.work.commands.front()).module->context().fault.check();
+  }
+}
+
 Executable::Step& Executable::step_of(const Node& node) {
   const auto found = step_by_node_.find(node.id);
   if (found == step_by_node_.end()) {
@@ -102,8 +111,9 @@ void Executable::replace(const Node& node, Work work) {
 
 void Executable::enable(const Node& node, bool enabled) {
   Step& step = step_of(node);
-  if (step.work.kind != Work::Kind::copy && step.work.kind != Work::Kind::fill) {
-    refuse(Status::invalid_value, "only copy and memset nodes can be switched on and off");
+  const Work::Kind kind = step.work.kind;
+  if (kind != Work::Kind::copy && kind != Work::Kind::fill && kind != Work::Kind::launch) {
+    refuse(Status::invalid_value, "only copy, memset and kernel nodes can be switched on and off");
   }
   step.enabled = enabled;
 }

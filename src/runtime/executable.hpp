@@ -22,6 +22,9 @@ class Executable {
 
   /// Nodes, those of child graphs included.
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool has_kernels() const { return has_kernels_; }
+  /// Throws the fault of any kernel's context, since that kernel would not run.
+  void check_contexts() const;
 
   /// These affect later launches only. They throw Error for a node that was not instantiated.
   void replace(const Node& node, Work work);
@@ -50,6 +53,7 @@ class Executable {
 
   std::vector<Step> steps_;
   std::size_t size_ = 0;
+  bool has_kernels_ = false;
   std::unordered_map<std::uint64_t, std::size_t> step_by_node_;
   /// The last step of each lane. The first lane is the launching queue.
   std::vector<std::size_t> lane_ends_;

@@ -12,6 +12,7 @@ Work work_of(Command command) {
     work.kind = Work::Kind::copy;
   }
   if (std::holds_alternative<Fill>(command)) work.kind = Work::Kind::fill;
+  if (std::holds_alternative<Launch>(command)) work.kind = Work::Kind::launch;
   if (std::holds_alternative<Call>(command)) work.kind = Work::Kind::call;
   work.commands.push_back(std::move(command));
   return work;

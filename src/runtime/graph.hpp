@@ -14,7 +14,7 @@ class Graph;
 
 /// What one node does.
 struct Work {
-  enum class Kind : std::uint8_t { empty, copy, fill, call, words, record, wait, child };
+  enum class Kind : std::uint8_t { empty, copy, fill, call, words, record, wait, child, launch };
 
   Kind kind = Kind::empty;
   std::vector<Command> commands = {};

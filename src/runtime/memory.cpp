@@ -80,6 +80,7 @@ bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<Point>& unused_from) {
   if (allocation_at(allocation->start) != allocation) return false;
   registry().allocations.erase(allocation->end());
+  keep_for_kernels(allocation);
   // The pool must not be left for a back end's thread to destroy.
   if (const auto pool = std::exchange(allocation->pool, nullptr)) {
     unused_from ? pool->recycle(*allocation, *unused_from) : pool->forget(*allocation);
@@ -88,6 +89,12 @@ bool release(const std::shared_ptr<Allocation>& allocation,
   }
   if (allocation->kind == Kind::registered) revoke(allocation);
   return true;
+}
+
+void check_freeable(const Allocation& allocation) {
+  if (allocation.of_module) {
+    refuse(Status::invalid_value, "{} is a variable of a module", describe(allocation));
+  }
 }
 
 void release_all_of(const Context& context) {

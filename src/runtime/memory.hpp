@@ -22,6 +22,8 @@ std::shared_ptr<Allocation> enter(Allocation allocation);
 bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<Point>& unused_from = {});
 void release_all_of(const Context& context);
+/// Throws Error for what a caller may not free.
+void check_freeable(const Allocation& allocation);
 
 /// The allocation that holds this byte, or null.
 std::shared_ptr<Allocation> allocation_at(plan::Address address);

@@ -89,6 +89,7 @@ void Pool::trim_to(std::size_t bytes) {
 
 void free_in_order(const std::shared_ptr<Allocation>& allocation, Stream& stream) {
   check_not_capturing(stream);
+  check_freeable(*allocation);
   release(allocation, stream.mark());
 }
 

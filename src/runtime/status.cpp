@@ -8,8 +8,10 @@ namespace {
 ErrorCode code_of(Status status) {
   switch (status) {
     case Status::invalid_value:
+    case Status::invalid_configuration:
     case Status::invalid_device:
     case Status::invalid_handle:
+    case Status::not_found:
     case Status::already_registered:
     case Status::not_registered:
       return ErrorCode::invalid_value;
@@ -26,8 +28,7 @@ ErrorCode code_of(Status status) {
 
 class Refusal : public Error {
  public:
-  Refusal(Status reason, const std::string& message)
-      : Error(code_of(reason), message), status(reason) {}
+  Refusal(Status reason, const Error& error) : Error(error), status(reason) {}
 
   Status status;
 };
@@ -35,8 +36,10 @@ class Refusal : public Error {
 }  // namespace
 
 void throw_refusal(Status status, fmt::string_view format, fmt::format_args args) {
-  throw Refusal(status, fmt::vformat(format, args));
+  rethrow_with(status, Error(code_of(status), fmt::vformat(format, args)));
 }
+
+void rethrow_with(Status status, const Error& error) { throw Refusal(status, error); }
 
 Status status_of(const Error& error) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status;

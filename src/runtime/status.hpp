@@ -5,17 +5,25 @@
 
 namespace pitchwise::runtime {
 
-/// CUDA and HIP share these numbers, but only HIP has 12, 17 and 21.
+/// CUDA and HIP share these numbers, but only HIP has 9, 12, 21 and 98, and only CUDA has 221, 222,
+/// 714, 715 and 718.
 enum class Status : int {
   success = 0,
   invalid_value = 1,
   out_of_memory = 2,
   not_initialized = 3,
+  invalid_configuration = 9,
   invalid_pitch = 12,
   invalid_direction = 21,
+  invalid_function = 98,
   invalid_device = 101,
   invalid_context = 201,
+  machine_code = 209,
   unsupported_limit = 215,
+  invalid_ptx = 218,
+  no_compiler = 221,
+  newer_ptx = 222,
+  file_not_found = 301,
   invalid_handle = 400,
   illegal_state = 401,
   not_found = 500,
@@ -24,8 +32,14 @@ enum class Status : int {
   peer_already_enabled = 704,
   peer_not_enabled = 705,
   context_destroyed = 709,
+  failed_assertion = 710,
   already_registered = 712,
   not_registered = 713,
+  stack_overflow = 714,
+  illegal_instruction = 715,
+  invalid_call = 718,
+  launch_failed = 719,
+  cooperative_launch_too_large = 720,
   not_permitted = 800,
   not_supported = 801,
   capture_unsupported = 900,
@@ -50,6 +64,9 @@ template <class... Args>
                                                    Args... args) {
   throw_refusal(status, base::text_of(format), fmt::make_format_args(args...));
 }
+
+/// Throws the error again, with its own code, such that its status_of() is `status`.
+[[noreturn]] void rethrow_with(Status status, const Error& error);
 
 Status status_of(const Error& error);
 

@@ -3,6 +3,12 @@
 #include "runtime/executable.hpp"
 
 namespace pitchwise::runtime {
+namespace {
+
+// Spares programs without kernels a look at all busy streams for each free.
+constinit bool any_kernel = false;
+
+}  // namespace
 
 // The streams that may have work outstanding, so that idle ones cost nothing however many they are.
 class BusyStreams {
@@ -51,6 +57,13 @@ std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& cho
   return points;
 }
 
+void keep_for_kernels(const Hold& hold) {
+  if (!any_kernel) return;
+  for (const auto& stream : BusyStreams::swept()) {
+    if (!stream->queue_->reached(stream->last_kernel_)) stream->queue_->submit(Keep{hold});
+  }
+}
+
 void disown_unfinished_work() { BusyStreams::disown(); }
 
 void enqueue(const Work& work, const std::shared_ptr<Queue>& queue) {
@@ -67,6 +80,7 @@ void Context::synchronize() const {
                                                       [&](const auto& s) { return is_mine(*s); });
                          });
   await(unfinished_work(is_mine));
+  fault.check();
   device.trim_pools();
 }
 
@@ -107,6 +121,11 @@ void Stream::prepare() {
   BusyStreams::add(*this);
 }
 
+void Stream::note_kernel() {
+  last_kernel_ = queue_->last();
+  any_kernel = true;
+}
+
 // A host that outruns the device is held back, as by a real one; but never while the queue is
 // blocked, since this host may be the one to release it.
 // The weight tells how much memory a submission keeps, in commands.
@@ -124,7 +143,9 @@ void Stream::submit(Command&& command) {
   prepare();
   const auto* copies = std::get_if<Copies>(&command);
   const std::size_t weight = copies != nullptr ? 1 + (copies->batch->regions.size() / 4) : 1;
+  const bool is_kernel = std::holds_alternative<Launch>(command);
   queue_->submit(std::move(command));
+  if (is_kernel) note_kernel();
   pace(weight);
 }
 
@@ -132,13 +153,16 @@ void Stream::submit(Work work) {
   if (capturing()) return place.add(std::move(work));
   prepare();
   enqueue(work, queue_);
+  if (work.kind == Work::Kind::launch) note_kernel();
   pace(1 + work.commands.size());
 }
 
 void Stream::launch(Executable& graph) {
   check_not_capturing();
+  graph.check_contexts();
   prepare();
   graph.launch(queue_, context_->device.backend());
+  if (graph.has_kernels()) note_kernel();
   pace(graph.size());
 }
 
@@ -148,6 +172,7 @@ void Stream::run(Command&& command) {
   prepare();
   const Point point{queue_, queue_->submit(std::move(command))};
   await({&point, 1});
+  context_->fault.check();
 }
 
 void Stream::record(const std::shared_ptr<Event>& event, bool external) {
@@ -183,15 +208,17 @@ std::vector<Point> Stream::work_ahead() const {
 
 bool Stream::query() {
   check_not_capturing();
-  if (kind_ == Kind::legacy) return poll(work_ahead());
   const Point end = end_of(queue_);
-  return poll({&end, 1});
+  const bool idle = kind_ == Kind::legacy ? poll(work_ahead()) : poll({&end, 1});
+  context_->fault.check();
+  return idle;
 }
 
 void Stream::synchronize() {
   check_not_capturing();
   const Point end = end_of(queue_);
   kind_ == Kind::legacy ? await(work_ahead()) : await({&end, 1});
+  context_->fault.check();
   context_->device.trim_pools();
 }
 

@@ -3,13 +3,14 @@
 
 #include "runtime/device.hpp"
 #include "runtime/event.hpp"
+#include "runtime/fault.hpp"
 
 namespace pitchwise::runtime {
 
 class Executable;
 
 /// Streams that share a legacy stream and can be waited for together.
-struct Context {
+struct Context : std::enable_shared_from_this<Context> {
   explicit Context(Device& owner) : device(owner) {}
 
   /// Waits for all its streams, destroyed ones included.
@@ -20,6 +21,8 @@ struct Context {
   std::shared_ptr<Stream> legacy;
   /// What a drop-in's callers know it by; 0 once they have destroyed it.
   Handle known_as = 0;
+  /// Waits and queries throw it, whichever stream it came from.
+  Fault fault;
 };
 
 class Stream : public std::enable_shared_from_this<Stream> {
@@ -65,10 +68,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
  private:
   friend std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen);
+  friend void keep_for_kernels(const Hold& hold);
   friend class BusyStreams;
 
   void check_legacy_use() const;
   void prepare();
+  void note_kernel();
   void pace(std::size_t weight);
   [[nodiscard]] std::vector<Point> work_ahead() const;
 
@@ -81,12 +86,18 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// How far this stream has followed the legacy stream, and that has followed this one.
   Ticket legacy_followed_ = 0;
   Ticket followed_by_legacy_ = 0;
+  /// No kernel comes after this.
+  Ticket last_kernel_ = 0;
   Ticket last_paced_ = 0;
   std::size_t unpaced_weight_ = 0;
 };
 
 /// The ends of the chosen streams that have work or a failure outstanding; by default, of all.
 std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen = {});
+
+/// Holds an allocation until all kernels that are queued now have run. Nothing tells which memory
+/// a kernel will reach.
+void keep_for_kernels(const Hold& hold);
 
 /// For a forked child, in which its parent's work will never finish.
 void disown_unfinished_work();

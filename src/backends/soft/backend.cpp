@@ -3,8 +3,10 @@
 #include <pthread.h>
 
 #include "backends/soft/heap.hpp"
+#include "backends/soft/kernels.hpp"
 #include "backends/soft/scheduler.hpp"
 #include "base/pages.hpp"
+#include "ptx/program.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/stream.hpp"
 
@@ -31,6 +33,13 @@ class Backend final : public runtime::Backend {
   std::shared_ptr<runtime::Queue> make_queue() override {
     return std::make_shared<Queue>(Scheduler::instance());
   }
+
+  [[nodiscard]] std::shared_ptr<const runtime::Program> parse(std::string_view text,
+                                                              bool vectorise) const override {
+    return parse_ptx(text, vectorise);
+  }
+
+  [[nodiscard]] std::size_t max_module_bytes() const override { return ptx::max_module_bytes; }
 
   Heap heap;
 };

@@ -1,5 +1,6 @@
 #include "backends/soft/execute.hpp"
 
+#include "backends/soft/kernels.hpp"
 #include "cpu/engine.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/status.hpp"
@@ -83,6 +84,8 @@ void run(const Fill& fill) {
   cpu::fill(fill.box.region(), std::as_bytes(std::span(fill.element)));
 }
 
+void run(const Keep& /*keep*/) {}
+
 void run(Call& call) { run_host_function(call); }
 
 void run(const Wait& wait) { check(wait.word.hold); }
@@ -106,8 +109,16 @@ bool is_over(const Wait& wait) {
   return wait.word.size == 4 ? holds<std::uint32_t>(wait) : holds<std::uint64_t>(wait);
 }
 
-void execute(Command& command) {
-  std::visit([](auto& alternative) { run(alternative); }, command);
+void execute(Command& command, const std::atomic<bool>& abandon) {
+  std::visit(
+      [&]<class Alternative>(Alternative& alternative) {
+        if constexpr (std::is_same_v<Alternative, Launch>) {
+          run_kernel(alternative, abandon);
+        } else {
+          run(alternative);
+        }
+      },
+      command);
 }
 
 }  // namespace pitchwise::soft

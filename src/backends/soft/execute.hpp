@@ -9,7 +9,7 @@ namespace pitchwise::soft {
 bool is_over(const runtime::Wait& wait);
 
 /// A Wait or an After must be over already. Throws what a host function throws, and Error for
-/// memory that was revoked or a temporary that cannot be had.
-void execute(runtime::Command& command);
+/// memory that was revoked or a temporary that cannot be had. A Launch is as for run_kernel().
+void execute(runtime::Command& command, const std::atomic<bool>& abandon);
 
 }  // namespace pitchwise::soft

@@ -40,7 +40,10 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   std::size_t bytes_unannounced_ = 0;
   std::multimap<runtime::Ticket, std::shared_ptr<Queue>> dependents_;
   std::exception_ptr failure_;
-  /// When it came to its value wait or host function.
+  /// The context of the kernel that it is running, if any.
+  const runtime::Context* kernel_context_ = nullptr;
+  bool run_by_host_ = false;
+  /// When it came to its value wait, host function or kernel.
   std::chrono::steady_clock::time_point held_since_;
 
   // These belong to the thread that runs or calls, and otherwise to the mutex's holder.
@@ -53,6 +56,8 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   /// The first ticket that a host or another queue must be told of.
   std::atomic<runtime::Ticket> wanted_ = never;
   std::atomic<bool> failed_ = false;
+  /// Tells the kernel that it is running to stop polling.
+  std::atomic<bool> abandon_ = false;
 };
 
 }  // namespace pitchwise::soft

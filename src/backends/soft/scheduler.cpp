@@ -5,7 +5,7 @@
 
 #include "backends/soft/execute.hpp"
 #include "cpu/threads.hpp"
-#include "runtime/waiting.hpp"
+#include "runtime/module.hpp"
 
 namespace pitchwise::soft {
 namespace {
@@ -15,6 +15,8 @@ using runtime::Ticket;
 
 // A host that may give up looks again this often.
 constexpr std::chrono::milliseconds impatient_nap{1};
+// Work that has been held for so long has stalled.
+constexpr std::chrono::milliseconds stall{10};
 
 // Moving so many bytes takes as long as the watcher may take to look in.
 constexpr std::size_t worth_a_wakeup = std::size_t{16} << 20;
@@ -25,6 +27,11 @@ std::size_t bytes_of(const runtime::Command& command) {
   if (const auto* copies = std::get_if<runtime::Copies>(&command)) {
     return copies->batch->survey.bytes;
   }
+  if (const auto* launch = std::get_if<runtime::Launch>(&command)) {
+    constexpr std::size_t for_each_thread = 64;
+    const std::size_t blocks = std::min(base::volume(launch->shape.grid), worth_a_wakeup);
+    return blocks * base::volume(launch->shape.block) * for_each_thread;
+  }
   return 0;
 }
 
@@ -32,6 +39,10 @@ std::size_t bytes_of(const runtime::Command& command) {
 bool is_observable(const runtime::Command& command) {
   return std::holds_alternative<runtime::Write>(command) ||
          std::holds_alternative<runtime::Call>(command);
+}
+
+bool is_kernel(const runtime::Command& command) {
+  return std::holds_alternative<runtime::Launch>(command);
 }
 
 // All queues are this back end's.
@@ -73,8 +84,9 @@ void Scheduler::wait(Queue& queue, Ticket ticket, Patience patience) {
     const auto [first, until] = first_obstacle(queue, ticket);
     const std::shared_ptr<Queue> obstacle = first->shared_from_this();
     poll_value_of(*obstacle);
-    if (obstacle->state_ == State::ready) {
-      run_for_host(*obstacle, until, guard);
+    const bool with_kernels = sees_kernels_through(patience);
+    if (obstacle->state_ == State::ready && (with_kernels || !is_kernel(obstacle->next()))) {
+      run_for_host(*obstacle, until, with_kernels, guard);
       continue;
     }
     if (exiting_ && obstacle->state_ != State::running && !std::exchange(resumed, true)) resume();
@@ -85,14 +97,22 @@ void Scheduler::wait(Queue& queue, Ticket ticket, Patience patience) {
   if (resumed) pause(guard);
 }
 
+// Any other host may be the one that a kernel is polling for, or may be all that delays the exit.
+bool Scheduler::sees_kernels_through(Patience patience) const {
+  return patience == Patience::unlimited || (patience == Patience::unless_blocked && !exiting_);
+}
+
 // Whether a host function will return, or lead to some value, cannot be known; so it is given time.
 bool Scheduler::gives_up(const Queue& obstacle, Patience patience) {
+  if (obstacle.kernel_context_ != nullptr) {
+    return !sees_kernels_through(patience) && Clock::now() - obstacle.held_since_ >= stall;
+  }
   if (patience == Patience::unlimited || obstacle.state_ == State::running) return false;
+  // It is at a kernel, for a worker to take; unless kernels have taken all that there can be.
+  if (obstacle.state_ == State::ready) return in_kernels_.size() >= most_kernels;
   const bool others_move = working_ + helping_ > 0 || has_ready_queue();
   if (obstacle.state_ == State::on_value && !others_move && calling_ == 0) return true;
-  if (patience == Patience::while_moving) {
-    return Clock::now() - obstacle.held_since_ >= std::chrono::milliseconds(10);
-  }
+  if (patience == Patience::while_moving) return Clock::now() - obstacle.held_since_ >= stall;
   return obstacle.state_ == State::on_value && !others_move &&
          Clock::now() - last_call_ >= std::chrono::milliseconds(500);
 }
@@ -142,6 +162,7 @@ bool Scheduler::has_ready_queue() {
 // Ends with the batch, so that a busy queue takes turns with the others.
 void Scheduler::run(Queue& queue, Guard& guard) {
   queue.state_ = State::running;
+  queue.run_by_host_ = false;
   ++working_;
   guard.unlock();
   while (!paused_ && can_run_next(queue)) finish_next(queue);
@@ -151,11 +172,15 @@ void Scheduler::run(Queue& queue, Guard& guard) {
   if (exiting_) progress_.notify_all();
 }
 
-void Scheduler::run_for_host(Queue& queue, Ticket until, Guard& guard) {
+void Scheduler::run_for_host(Queue& queue, Ticket until, bool with_kernels, Guard& guard) {
   queue.state_ = State::running;
+  queue.run_by_host_ = true;
   ++helping_;
   guard.unlock();
-  while (!queue.reached(until) && can_run_next(queue)) finish_next(queue);
+  while (!queue.reached(until) && can_run_next(queue) &&
+         (with_kernels || !is_kernel(queue.next()))) {
+    finish_next(queue);
+  }
   guard.lock();
   --helping_;
   classify(queue);
@@ -184,8 +209,10 @@ bool Scheduler::can_run_next(Queue& queue) {
 
 void Scheduler::finish_next(Queue& queue) {
   runtime::Command& next = queue.next();
+  const auto* launch = std::get_if<runtime::Launch>(&next);
+  if (launch != nullptr) enter_kernel(queue, *launch);
   try {
-    execute(next);
+    execute(next, queue.abandon_);
   } catch (const abi::__forced_unwind&) {
     throw;  // a host function is ending its thread, as Python's do at exit
   } catch (...) {
@@ -193,6 +220,7 @@ void Scheduler::finish_next(Queue& queue) {
     if (!queue.failure_) queue.failure_ = std::current_exception();
     queue.failed_ = true;
   }
+  if (launch != nullptr) leave_kernel(queue);
   if (const auto* write = std::get_if<runtime::Write>(&next)) {
     // At once, so that no wait for this value misses it for the next.
     const Guard guard(mutex_);
@@ -204,6 +232,27 @@ void Scheduler::finish_next(Queue& queue) {
   if (++queue.done_ >= queue.wanted_) {
     const Guard guard(mutex_);
     release_dependents(queue);
+  }
+}
+
+void Scheduler::enter_kernel(Queue& queue, const runtime::Launch& launch) {
+  const Guard guard(mutex_);
+  in_kernels_.push_back(&queue);
+  queue.kernel_context_ = &launch.module->context();
+  queue.held_since_ = Clock::now();
+  queue.abandon_.store(false, std::memory_order_relaxed);
+  // It may poll for what another queue is to write.
+  if (has_ready_queue()) rouse(workers_);
+}
+
+void Scheduler::leave_kernel(Queue& queue) {
+  const Guard guard(mutex_);
+  std::erase(in_kernels_, &queue);
+  const runtime::Context* context = std::exchange(queue.kernel_context_, nullptr);
+  if (!context->fault.happened()) return;
+  // No later kernel of the context will write what these are polling for.
+  for (Queue* other : in_kernels_) {
+    if (other->kernel_context_ == context) other->abandon_ = true;
   }
 }
 

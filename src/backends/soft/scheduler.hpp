@@ -3,6 +3,9 @@
 // A queue that is blocked takes no thread: it is parked on a value or on another queue. Waking a
 // thread costs more than most copies, so a host that waits runs what it waits for by itself, and
 // while submissions keep coming, a watcher that looks in now and then starts the small ones.
+//
+// A kernel that polls memory is blocked too, but does take a thread, and looks like a slow one. So
+// workers are added while kernels hold up other queues, and only a patient host runs one.
 #pragma once
 
 #include <condition_variable>
@@ -45,21 +48,26 @@ class Scheduler {
     std::size_t wakeups = 0;
   };
 
+  /// Workers are added until so many kernels can run at once, as on a GPU.
+  static constexpr std::size_t most_kernels = 128;
+
   Scheduler();
 
   // The threads.
   void rouse(Crew& crew);
   void serve(Crew& crew);
   void watch();
+  void relieve_workers(Clock::time_point now);
   [[nodiscard]] Clock::duration value_period(Clock::duration since_parking) const;
   static void stop_at_exit();
   void pause(Guard& guard);
   void resume();
+  [[nodiscard]] std::size_t workers_in_kernels() const;
 
   // Moving a queue along. The mutex is held on entry and on return.
   bool has_ready_queue();
   void run(Queue& queue, Guard& guard);
-  void run_for_host(Queue& queue, runtime::Ticket until, Guard& guard);
+  void run_for_host(Queue& queue, runtime::Ticket until, bool with_kernels, Guard& guard);
   void call(Queue& queue, Guard& guard);
   void classify(Queue& queue);
   void make_ready(Queue& queue);
@@ -68,12 +76,15 @@ class Scheduler {
   void poll_value_of(Queue& queue);
   void release_values(plan::Address first, plan::Address last);
   static std::pair<Queue*, runtime::Ticket> first_obstacle(Queue& queue, runtime::Ticket ticket);
+  [[nodiscard]] bool sees_kernels_through(runtime::Patience patience) const;
   bool gives_up(const Queue& obstacle, runtime::Patience patience);
   void sleep(Queue& queue, runtime::Ticket ticket, bool impatient, Guard& guard);
 
   // Without the mutex.
   static bool can_run_next(Queue& queue);
   void finish_next(Queue& queue);
+  void enter_kernel(Queue& queue, const runtime::Launch& launch);
+  void leave_kernel(Queue& queue);
 
   std::mutex mutex_;
   Crew workers_;
@@ -102,11 +113,16 @@ class Scheduler {
   std::size_t helping_ = 0;
   std::size_t calling_ = 0;
   Clock::time_point last_call_;
+  /// The queues that are running a kernel, and when a worker last took a queue.
+  std::vector<Queue*> in_kernels_;
+  Clock::time_point last_turn_;
 
   /// Once the process is exiting, our threads are paused unless some host needs them.
   bool exiting_ = false;
   std::size_t resumers_ = 0;
   std::atomic<bool> paused_ = false;
+  /// Some kernel has outlasted our patience, and the process will end around it.
+  bool kernels_forsaken_ = false;
   bool inherited_ = false;
 };
 

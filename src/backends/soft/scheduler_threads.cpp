@@ -28,6 +28,11 @@ constexpr microseconds shortest_value_period{20};
 constexpr microseconds longest_value_period{5000};
 // Reading a value takes a hundredth of this, so polling stays under a hundredth of a core.
 constexpr microseconds period_for_each_value{12};
+// Kernels may keep all workers from other queues for so long.
+constexpr milliseconds longest_turn{2};
+// At exit, kernels get time to finish, and then to stop polling or for their compiler to finish.
+constexpr milliseconds time_to_finish{100};
+constexpr milliseconds time_to_stop{2000};
 
 // Never destroyed, since their threads outlive main(). The second keeps a leak checker quiet.
 Scheduler* current = nullptr;
@@ -79,6 +84,19 @@ void Scheduler::rouse(Crew& crew) {
     } catch (const std::system_error&) {
       watcher_wake_.notify_one();  // it tries again while jobs are waiting
     }
+  } else if (!in_kernels_.empty() && !watching_queues_) {
+    watcher_wake_.notify_one();  // for relieve_workers()
+  }
+}
+
+std::size_t Scheduler::workers_in_kernels() const {
+  return static_cast<std::size_t>(std::ranges::count(in_kernels_, false, &Queue::run_by_host_));
+}
+
+// For when a queue is ready. It may be what the kernels are polling for.
+void Scheduler::relieve_workers(Clock::time_point now) {
+  if (now - last_turn_ >= longest_turn && workers_in_kernels() >= workers_.limit) {
+    workers_.limit = std::min(workers_.limit + 1, most_kernels);
   }
 }
 
@@ -99,6 +117,7 @@ void Scheduler::serve(Crew& crew) {
       continue;
     }
     queue->listed_as_ready_ = false;
+    last_turn_ = Clock::now();
     if (has_ready_queue()) rouse(crew);
     run(*queue, guard);
   }
@@ -133,7 +152,10 @@ void Scheduler::watch() {
     const bool work_waits = has_ready_queue();
     // Only if the system had no thread to give.
     const bool calls_wait = !callers_.jobs.empty() && callers_.threads == 0;
-    if (work_waits) rouse(workers_);
+    if (work_waits) {
+      relieve_workers(now);
+      rouse(workers_);
+    }
     if (calls_wait) rouse(callers_);
     watching_queues_ = now - last_submission < submissions_over;
     queue_period = work_waits || !watching_queues_
@@ -162,7 +184,18 @@ void Scheduler::pause(Guard& guard) {
   if (--resumers_ > 0) return;
   paused_ = true;
   progress_.notify_all();
-  progress_.wait(guard, [&] { return working_ == 0 || !paused_; });
+  const auto stopped = [&] {
+    return working_ == (kernels_forsaken_ ? workers_in_kernels() : 0) || !paused_;
+  };
+  if (progress_.wait_for(guard, time_to_finish, stopped)) return;
+  for (Queue* queue : in_kernels_) {
+    if (!queue->run_by_host_) queue->abandon_ = true;
+  }
+  if (progress_.wait_for(guard, time_to_stop, stopped)) return;
+  kernels_forsaken_ = true;
+  // A worker that enters a kernel tells nobody.
+  while (!progress_.wait_for(guard, time_to_finish, stopped)) {
+  }
 }
 
 // For a host that waits during exit, and cannot run by itself all that it waits for.
