@@ -69,8 +69,8 @@ struct Test {
 
   Form& add(Forms& forms, const char* name, const std::string& result_type,
             const char* results) const {
-    std::string code = fmt::format("{}.{}{}{}{}.{} {}, %a, %b", name, comparison.name, logic,
-                                   ftz ? ".ftz" : "", result_type, type, results);
+    const std::string code = fmt::format("{}.{}{}{}{}.{} {}, %a, %b", name, comparison.name, logic,
+                                         ftz ? ".ftz" : "", result_type, type, results);
     if (logic.empty()) return forms.add(code + ";", {type, type});
     return forms.add(code + (negate_c ? ", !%c;" : ", %c;"), {type, type, pred});
   }

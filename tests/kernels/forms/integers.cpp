@@ -73,7 +73,7 @@ void clamping(Forms& forms) {
     define(forms, "min.relu", type, 2,
            [](Wide a, Wide b, Wide) { return std::max<Wide>(std::min(a, b), 0); });
     define(forms, "max.relu", type, 2,
-           [](Wide a, Wide b, Wide) { return std::max<Wide>(std::max(a, b), 0); });
+           [](Wide a, Wide b, Wide) { return std::max<Wide>({a, b, 0}); });
   }
 }
 
