@@ -82,7 +82,7 @@ struct Atomic {
         return ir.intrinsic("umin", {ir.op("sub", old, 1), in[0]});
       case Operation::min:
       case Operation::max:
-        return ir.intrinsic(type.is_signed() ? "s" + name() : name(), {old, in[0]});
+        return ir.intrinsic(fmt::format("{}{}", type.is_signed() ? "s" : "", name()), {old, in[0]});
       default:
         return ir.op(name(), old, in[0]);
     }

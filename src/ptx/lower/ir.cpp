@@ -22,7 +22,7 @@ unsigned Value::width() const {
   return static_cast<unsigned>(std::stoul(type.substr(1)));
 }
 
-std::string integer_type(unsigned width) { return 'i' + std::to_string(width); }
+std::string integer_type(unsigned width) { return fmt::format("i{}", width); }
 
 std::string ir_type(Type type) {
   if (type == f32) return "float";
@@ -40,7 +40,7 @@ void Ir::append(fmt::string_view format, fmt::format_args args) {
 }
 
 Value Ir::start_result(std::string type) {
-  Value result{std::move(type), "%v" + std::to_string(++names_)};
+  Value result{std::move(type), fmt::format("%v{}", ++names_)};
   text_ += result.text;
   text_ += " = ";
   return result;
@@ -126,7 +126,7 @@ void Ir::store(const Value& value, const Value& pointer) {
   line("store {}, {}, align 1", value.typed(), pointer.typed());
 }
 
-std::string Ir::new_label() { return "b" + std::to_string(++names_); }
+std::string Ir::new_label() { return fmt::format("b{}", ++names_); }
 
 void Ir::branch(const Value& condition, const std::string& if_true, const std::string& if_false) {
   line("br i1 {}, label %{}, label %{}", condition.text, if_true, if_false);

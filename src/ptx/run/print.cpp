@@ -1,5 +1,6 @@
 // printf and assert. Their pointers come from the kernel and may be wild, so the C library only
 // ever sees copies, and nothing on the stack needs a destructor.
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
