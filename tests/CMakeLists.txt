@@ -24,19 +24,22 @@ pitchwise_test(conformance
 # These see only what a user sees: the public headers and the shared library.
 pitchwise_test(api
   SOURCES api/concurrency_test.cpp api/descriptor_errors_test.cpp api/device_test.cpp
-          api/limits_test.cpp api/view_test.cpp abi/layout_test.cpp
+          api/launch_test.cpp api/limits_test.cpp api/view_test.cpp abi/layout_test.cpp
   USES pitchwise::pitchwise GTest::gmock Threads::Threads)
 target_include_directories(test_api PRIVATE .)
 if(NOT PITCHWISE_SANITIZE)  # the sanitizers bring their own operator new
   pitchwise_test(memory SOURCES api/memory_test.cpp USES pitchwise::pitchwise)
 endif()
 
+add_subdirectory(kernels)
+add_subdirectory(fuzz)
+
 # The drop-ins, loaded by path. Of our sources these tests see only the vendors' structs.
 if(PITCHWISE_BUILD_DROP_INS)
   pitchwise_test(driver
     SOURCES driver/copies_test.cpp driver/devices_test.cpp driver/driver.cpp driver/graphs_test.cpp
-            driver/memory_test.cpp driver/process_test.cpp driver/programs_test.cpp
-            driver/streams_test.cpp
+            driver/launches_test.cpp driver/memory_test.cpp driver/modules_test.cpp
+            driver/process_test.cpp driver/programs_test.cpp driver/streams_test.cpp
     USES GTest::gmock Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(test_driver pitchwise_drop_ins)
   target_include_directories(test_driver PRIVATE . ../include ../src)

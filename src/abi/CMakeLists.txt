@@ -35,12 +35,13 @@ function(pitchwise_link_to target link)
   file(CREATE_LINK ${target} ${folder}/${link} SYMBOLIC)
 endfunction()
 
-set(common arrays attributes call capture contexts descriptors devices error_names graphs linear
-           memory nodes pointers pools state streams transfers words)
+set(common arrays attributes call capture contexts descriptors devices error_names functions graphs
+           images launches libraries linear memory modules nodes occupancy pointers pools state
+           streams transfers words)
 list(TRANSFORM common REPLACE "(.+)" "common/\\1.cpp")
 pitchwise_private_library(pitchwise_driver pitchwise_driver
   SOURCES ${common} cuda/addresses.cpp cuda/calls.cpp
-          hip/devices.cpp hip/memory.cpp hip/support.cpp hip/transfers.cpp
+          hip/devices.cpp hip/kernels.cpp hip/memory.cpp hip/support.cpp hip/transfers.cpp
   USES pitchwise_api EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
 pitchwise_export_internals(pitchwise_driver)
 

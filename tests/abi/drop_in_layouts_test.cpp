@@ -9,6 +9,8 @@
 
 #include <gtest/gtest.h>
 
+#include <pitchwise/module.hpp>
+
 #include "abi/cuda/types.hpp"
 #include "abi/hip/types.hpp"
 
@@ -35,6 +37,16 @@ namespace ours = pitchwise::abi;
     EXPECT_EQ(sizeof(Ours), sizeof(Theirs)) << #TheirType; \
     SAME_1(__VA_ARGS__)                                    \
   }()
+
+// Our Dim3 stands for their three members.
+#define EXPECT_DIM3(Ours, member, Theirs, name)                               \
+  EXPECT_EQ((std::array{offsetof(Ours, member), offsetof(Ours, member) + 4,   \
+                        offsetof(Ours, member) + 8}),                         \
+            (std::array{offsetof(Theirs, name##X), offsetof(Theirs, name##Y), \
+                        offsetof(Theirs, name##Z)}))
+#define EXPECT_GRID_AND_BLOCK(Ours, Theirs) \
+  EXPECT_DIM3(Ours, grid, Theirs, gridDim); \
+  EXPECT_DIM3(Ours, block, Theirs, blockDim)
 
 // NOLINTBEGIN(bugprone-sizeof-expression): some members are pointers
 
@@ -71,6 +83,14 @@ TEST(DropInLayouts, Cuda) {
                 hUploadStream, hErrNode_out, result_out);
   EXPECT_LAYOUT(ours::cuda::UpdateResult, CUgraphExecUpdateResultInfo, result, errorNode,
                 errorFromNode);
+  EXPECT_LAYOUT(ours::LaunchAttribute, CUlaunchAttribute, id, value);
+  EXPECT_LAYOUT(ours::LaunchConfig, CUlaunchConfig, sharedMemBytes, hStream, attrs, numAttrs);
+  EXPECT_GRID_AND_BLOCK(ours::LaunchConfig, CUlaunchConfig);
+  EXPECT_LAYOUT(ours::cuda::OldKernelNode, CUDA_KERNEL_NODE_PARAMS_v1, func, sharedMemBytes,
+                kernelParams, extra);
+  EXPECT_GRID_AND_BLOCK(ours::cuda::OldKernelNode, CUDA_KERNEL_NODE_PARAMS_v1);
+  EXPECT_LAYOUT(ours::cuda::KernelNode, CUDA_KERNEL_NODE_PARAMS_v2, kern, ctx);
+  EXPECT_LAYOUT(ours::cuda::KernelNode, CUDA_KERNEL_NODE_PARAMS_v3, kern, ctx);
   EXPECT_EQ(ours::copy_node_offset, offsetof(CUDA_MEMCPY_NODE_PARAMS, copyParams));
   EXPECT_EQ(sizeof(void*), offsetof(CUDA_CHILD_GRAPH_NODE_PARAMS, ownership));
   EXPECT_EQ(sizeof(ours::EdgeData), sizeof(CUgraphEdgeData));
@@ -94,7 +114,8 @@ TEST(DropInLayouts, Cuda) {
                 pciBusID, memPitch, textureAlignment, texturePitchAlignment);                     \
   EXPECT_LAYOUT(Ours, Theirs, maxTexture1D, maxTexture2D, maxTexture3D, concurrentKernels,        \
                 canMapHostMemory, managedMemory, concurrentManagedAccess,                         \
-                directManagedMemAccessFromHost)
+                directManagedMemAccessFromHost);                                                  \
+  EXPECT_LAYOUT(Ours, Theirs, cooperativeLaunch)
 #endif
 
 TEST(DropInLayouts, Hip) {
@@ -110,6 +131,16 @@ TEST(DropInLayouts, Hip) {
                 hostPointer, isManaged, allocationFlags);
   EXPECT_LAYOUT(ours::hip::MemsetNode, hipMemsetParams, dst, elementSize, height, pitch, value,
                 width);
+  EXPECT_LAYOUT(pitchwise::dim3, dim3, x, y, z);
+  EXPECT_EQ(sizeof(ours::Dim3), sizeof(dim3));
+  EXPECT_TRUE(std::is_trivially_copyable_v<dim3>) << "or it would be passed by address";
+  EXPECT_EQ(pitchwise::dim3(dim3(2, 3, 4)).z, 4U);
+  EXPECT_LAYOUT(ours::hip::KernelNode, hipKernelNodeParams, blockDim, extra, func, gridDim,
+                kernelParams, sharedMemBytes);
+  EXPECT_LAYOUT(ours::hip::FunctionAttributes, hipFuncAttributes, binaryVersion, cacheModeCA,
+                constSizeBytes, localSizeBytes, maxDynamicSharedSizeBytes);
+  EXPECT_LAYOUT(ours::hip::FunctionAttributes, hipFuncAttributes, maxThreadsPerBlock, numRegs,
+                preferredShmemCarveout, ptxVersion, sharedSizeBytes);
 #if HIP_VERSION_MAJOR == 5
   EXPECT_LAYOUT(ours::hip::PublicArray, hipArray, data, desc, type, width, height, depth, Format,
                 NumChannels);
@@ -135,6 +166,11 @@ TEST(DropInLayouts, Hip) {
                 dstPos, dstPtr, dstDevice, extent);
   EXPECT_LAYOUT(ours::hip::InstantiateParameters, hipGraphInstantiateParams, errNode_out, flags,
                 result_out, uploadStream);
+  EXPECT_LAYOUT(ours::LaunchAttribute, hipLaunchAttribute, id, value);
+  EXPECT_LAYOUT(ours::LaunchConfig, HIP_LAUNCH_CONFIG, sharedMemBytes, hStream, attrs, numAttrs);
+  EXPECT_GRID_AND_BLOCK(ours::LaunchConfig, HIP_LAUNCH_CONFIG);
+  EXPECT_LAYOUT(ours::hip::WideLaunchConfig, hipLaunchConfig_t, gridDim, blockDim, dynamicSmemBytes,
+                stream, attrs, numAttrs);
   EXPECT_EQ(ours::copy_node_offset, offsetof(hipMemcpyNodeParams, copyParams));
 #endif
 #else

@@ -183,18 +183,6 @@ TEST_F(Devices, ABufferOutlivesItsPool) {
   EXPECT_EQ(device.memory_free(), device.memory_size());
 }
 
-TEST_F(Devices, AFenceTakesItsTurnAndCanBeCaptured) {
-  const Graph fence = stream.capture([&] { stream.fence(); });
-  const Stream other = device.stream();
-  hold(stream);
-  stream.launch(fence);
-  stream.fence();
-  other.after(stream.mark());
-  EXPECT_FALSE(other.idle());
-  open();
-  other.wait();
-}
-
 // The device is given far more to do than the host, which would otherwise be all the way ahead.
 std::uint32_t longest_lead(const Stream& stream, std::uint32_t rounds,
                            const std::function<void()>& submit) {
@@ -307,6 +295,23 @@ TEST_F(Devices, AFailedCaptureLeavesTheStreamUsable) {
   stream.write(&gate, 5);
   stream.wait();
   EXPECT_EQ(gate, 5U);
+}
+
+// This device orders all of a stream's writes anyway, so only a capture shows that a fence is work.
+TEST_F(Devices, AFenceIsCapturedLikeOtherWork) {
+  const Stream other = device.stream();
+  const auto fork_to_fence = [&] {
+    other.after(stream.mark());
+    other.fence();
+  };
+  EXPECT_TRUE(refuses([&] { return stream.capture(fork_to_fence); }, ErrorCode::invalid_state,
+                      "has not waited for"));
+  stream.launch(stream.capture([&] {
+    fork_to_fence();
+    stream.after(other.mark());
+  }));
+  stream.fence();
+  stream.wait();
 }
 
 TEST_F(Devices, AForkedChildKeepsBuffersAndNeedsNewStreams) {

@@ -1,6 +1,6 @@
 // What needs a process of its own: starting, exiting, and what is said on standard error.
 
-#include "driver/driver.hpp"
+#include "driver/kernels.hpp"
 
 namespace pitchwise::testing {
 namespace {
@@ -9,7 +9,7 @@ using ::testing::ExitedWithCode;
 using namespace vendor;
 
 // Death tests start afresh, and here nothing touches the driver before their statement.
-class Process : public Driver {
+class Process : public WithKernels {
  protected:
   void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
   void TearDown() override {}
@@ -93,6 +93,42 @@ TEST_P(Process, AnUnsupportedCallSaysSoOnce) {
     std::exit(api("MemCreate") + api("MemCreate") == 2 * not_supported ? 0 : 1);
   };
   EXPECT_EXIT(run(), ExitedWithCode(0), "^pitchwise: [a-z]+MemCreate: [^\n]*not support[^\n]*\n$");
+}
+
+TEST_P(Process, AModuleThatCannotBeLoadedSaysWhyOnce) {
+  const auto run = [&] {
+    start();
+    for (int i = 0; i < 2; ++i) api("ModuleLoadData", &module, malformed_ptx);
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), ExitedWithCode(0),
+              "^pitchwise: [a-z]+ModuleLoadData: line 5, column 3: [^\n]*frobnicate[^\n]*\n$");
+}
+
+TEST_P(Process, AFaultIsToldOnce) {
+  const auto run = [&] {
+    start();
+    module = load();
+    launch(nullptr, function("fail"), {.block = {8, 1, 1}});
+    std::exit(synchronize() + synchronize() == 2 * launch_failed ? 0 : 1);
+  };
+  EXPECT_EXIT(run(), ExitedWithCode(0),
+              "^pitchwise: [^\n]*fail[^\n]*block[^\n]*thread[^\n]*5[^\n]*\n$");
+}
+
+TEST_P(Process, ExitsThoughAStaticDestructorResetsADeviceWithKernelsPolling) {
+  static Process* self = nullptr;
+  const auto run = [&] {
+    self = this;
+    std::atexit([] { _exit(self->api("DevicePrimaryCtxReset", 0) + 7); });
+    start();
+    module = load();
+    std::uint32_t* word = new_word();
+    for (int i = 0; i < 2; ++i) launch(nullptr, function("meet"), {}, word, 100);
+    eventually([&] { return std::atomic_ref(*word) > 0; });
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), ExitedWithCode(7), "");
 }
 
 // Case C7: a full-height chroma plane, into a half-height one.

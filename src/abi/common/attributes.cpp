@@ -65,6 +65,7 @@ std::vector<Attribute> attributes_of(const runtime::Device& device) {
       {15, 12, 1},        // copies overlap with other work
       {19, 3, 1},         // host memory can be mapped
       {31, 8, 1},         // streams run concurrently
+      {95, 10, 1},        // cooperative launches
       {41, 85, 1},        // unified addressing
       {78, 78, 1},        // stream priorities
       {83, 24, 1},        // managed memory

@@ -28,10 +28,6 @@ bool forked = false;
   pthread_atfork(nullptr, nullptr, [] { forked = devices_in_use; });
 }
 
-void say(const std::string& message) {
-  std::fputs(fmt::format("pitchwise: {}\n", message).c_str(), stderr);
-}
-
 void open_devices() {
   if (forked) {
     refuse(Status::not_initialized, "the process was forked after its parent had used the driver");
@@ -54,7 +50,15 @@ void check_ready(const Entry& entry) {
   open_devices();
 }
 
-Status explained(const Entry& entry, Status status, const char* reason) {
+// No program expects these, and the code alone would not tell its user what to do.
+bool is_always_explained(Status status) {
+  return status == Status::invalid_ptx || status == Status::newer_ptx ||
+         status == Status::machine_code || status == Status::no_compiler ||
+         status == Status::file_not_found || status == Status::invalid_function;
+}
+
+Status explained(const Entry& entry, Status cause, const char* reason) {
+  const Status status = nearest_status(entry.abi, cause);
   static const bool verbose = [] {
     const char* setting = std::getenv("PITCHWISE_VERBOSE");
     return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
@@ -65,6 +69,8 @@ Status explained(const Entry& entry, Status status, const char* reason) {
   };
   if (status == Status::not_supported) {
     say_once(entry.name, message());
+  } else if (is_always_explained(cause)) {
+    say_once(message(), message());
   } else if (verbose) {
     say(message());
   }
@@ -116,7 +122,29 @@ int run_unsupported(const Entry& entry) {
   });
 }
 
+Status nearest_status(Abi abi, Status status) {
+  const bool cuda = abi == Abi::cuda;
+  switch (status) {
+    case Status::invalid_configuration:
+      return cuda ? Status::invalid_value : status;
+    case Status::newer_ptx:
+      return cuda ? status : Status::invalid_ptx;
+    case Status::no_compiler:
+      return cuda ? status : Status::not_supported;
+    case Status::stack_overflow:
+    case Status::illegal_instruction:
+    case Status::invalid_call:
+      return cuda ? status : Status::launch_failed;
+    default:
+      return status;
+  }
+}
+
 const Entry& current_entry() { return *running_entry; }
+
+void say(const std::string& message) {
+  std::fputs(fmt::format("pitchwise: {}\n", message).c_str(), stderr);
+}
 
 void say_once(const std::string& key, const std::string& message) {
   const runtime::Lock lock;

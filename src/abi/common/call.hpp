@@ -42,7 +42,11 @@ int run_unsupported(const Entry& entry);
 const Entry& current_entry();
 inline bool is_hip() { return current_entry().abi != Abi::cuda; }
 
-/// Writes "pitchwise: ..." to standard error, unless that has been done for this key.
+/// The status itself, if the vendor has it.
+Status nearest_status(Abi abi, Status status);
+
+/// Writes "pitchwise: ..." to standard error; the second unless that has been done for this key.
+void say(const std::string& message);
 void say_once(const std::string& key, const std::string& message);
 
 /// What a pointer argument points to. Throws Error if it is null.

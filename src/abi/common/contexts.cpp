@@ -24,13 +24,13 @@ std::size_t default_limit(int limit) {
   return defaults[index];
 }
 
+}  // namespace
+
 int checked_config(int config, int last) {
   if (config < 0 || config > last)
     refuse(Status::invalid_value, "configuration {} is unknown", config);
   return config;
 }
-
-}  // namespace
 
 void check_context_flags(unsigned flags) {
   check_flags(flags, is_hip() ? 0x1f : 0xff);
@@ -138,7 +138,7 @@ void get_cache_config(int* config) {
 }
 
 void set_cache_config(int config) {
-  current_context().settings.cache_config = checked_config(config, 3);
+  current_context().settings.cache_config = checked_config(config, last_cache_config);
 }
 
 void get_shared_memory_config(int* config) {
@@ -146,7 +146,8 @@ void get_shared_memory_config(int* config) {
 }
 
 void set_shared_memory_config(int config) {
-  current_context().settings.shared_memory_config = std::max(checked_config(config, 2), 1);
+  current_context().settings.shared_memory_config =
+      std::max(checked_config(config, last_shared_memory_config), 1);
 }
 
 void enable_peer_device(int peer, unsigned flags) {

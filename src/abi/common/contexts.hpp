@@ -6,6 +6,10 @@
 
 namespace pitchwise::abi {
 
+inline constexpr int last_cache_config = 3;
+inline constexpr int last_shared_memory_config = 2;
+/// Throws Error unless it is from 0 to `last`.
+int checked_config(int config, int last);
 void check_context_flags(unsigned flags);
 
 void retain_primary(Handle* context, int device);

@@ -5,6 +5,7 @@
 
 #include "abi/common/call.hpp"
 #include "abi/common/types.hpp"
+#include "base/kernel.hpp"
 #include "runtime/device.hpp"
 
 namespace pitchwise::abi {
@@ -14,16 +15,20 @@ namespace limits {
 inline constexpr const char* name = "Pitchwise software device";
 inline constexpr int major = 8;
 inline constexpr int minor = 0;
-inline constexpr int warp = 32;
-inline constexpr int block_threads = 1024;
-inline constexpr std::array block{1024, 1024, 64};
-inline constexpr std::array grid{0x7fffffff, 65535, 65535};
+inline constexpr int warp = base::warp_size;
+inline constexpr int block_threads = base::max_block_threads;
+inline constexpr std::array<int, 3> block{base::max_block[0], base::max_block[1],
+                                          base::max_block[2]};
+inline constexpr std::array<int, 3> grid{base::max_grid[0], base::max_grid[1], base::max_grid[2]};
+/// So many blocks of a kernel can wait for each other.
+inline constexpr int resident_blocks = 1024;
 inline constexpr int processor_threads = 2048;
 inline constexpr int processor_blocks = 32;
 inline constexpr int registers = 65536;
-inline constexpr int shared_bytes = 48 << 10;
-inline constexpr int processor_shared_bytes = 96 << 10;
-inline constexpr int constant_bytes = 64 << 10;
+inline constexpr int shared_bytes = base::default_shared_bytes;
+/// Which one block can have, if its kernel asks.
+inline constexpr int processor_shared_bytes = base::max_shared_bytes;
+inline constexpr int constant_bytes = base::max_constant_bytes;
 inline constexpr int kilohertz = 1'000'000;
 inline constexpr int bus_bits = 256;
 inline constexpr int copy_engines = 2;

@@ -78,8 +78,9 @@ struct Symbol {
 #define PITCHWISE_PARAMETERS(Type)                                                                \
   Type::Parameter<0> a0, Type::Parameter<1> a1, Type::Parameter<2> a2, Type::Parameter<3> a3,     \
       Type::Parameter<4> a4, Type::Parameter<5> a5, Type::Parameter<6> a6, Type::Parameter<7> a7, \
-      Type::Parameter<8> a8
-#define PITCHWISE_ARGUMENTS a0, a1, a2, a3, a4, a5, a6, a7, a8
+      Type::Parameter<8> a8, Type::Parameter<9> a9, Type::Parameter<10> a10,                      \
+      Type::Parameter<11> a11, Type::Parameter<12> a12, Type::Parameter<13> a13
+#define PITCHWISE_ARGUMENTS a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13
 
 /// An entry that returns a status. `this_abi` must be in scope.
 #define PITCHWISE_ENTRY(name, manner, function)                                \

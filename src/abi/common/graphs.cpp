@@ -68,7 +68,8 @@ std::shared_ptr<runtime::Executable> executable_for(Handle handle) {
 void check_ordinary(const EdgeData* edges, std::size_t count) {
   for (std::size_t index = 0; edges != nullptr && index < count; ++index) {
     if (edges[index] != EdgeData{}) {
-      refuse(Status::invalid_value, "edge {} has a port or type that only kernels have", index);
+      refuse(Status::invalid_value, "edge {} has a port or type, and kernels here cannot overlap",
+             index);
     }
   }
 }
@@ -184,7 +185,7 @@ void remove_typed_edges(Handle graph, const Handle* from, const Handle* to, cons
 }
 
 void instantiate(Handle* executable, Handle graph, unsigned long long flags) {
-  // The first concerns allocation nodes and the last kernels, of which a graph has none.
+  // The first concerns allocation nodes, of which a graph has none. Priorities change nothing.
   enum : unsigned { auto_free = 1, device_launch = 4, node_priority = 8 };
   required(executable, "the output");
   check_flags(flags, auto_free | device_launch | node_priority);

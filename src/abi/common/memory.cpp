@@ -65,6 +65,9 @@ Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows)
 
 void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
   runtime::check_unsafe_call();
+  check_freeable(*allocation);
+  const auto context =
+      allocation->context != nullptr ? allocation->context->shared_from_this() : nullptr;
   const runtime::Device* device = allocation->device;
   // What a reset has left blocked will never finish.
   const auto work = runtime::unfinished_work([&](const runtime::Stream& stream) {
@@ -75,6 +78,7 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
   } else if (!allocation->pool) {
     runtime::await(work, runtime::Patience::unless_blocked);
   }
+  if (context) context->fault.check();
   if (!runtime::release(allocation)) {
     refuse(Status::invalid_value, "another thread has freed {}", describe(*allocation));
   }

@@ -73,6 +73,7 @@ std::optional<Work> shared_work(const AnyNode& node) {
     refuse(Status::invalid_value, "a reserved member of the parameters is not 0");
   }
   switch (node.type) {
+    case kernel_node:
     case copy_node:
     case fill_node:
       return std::nullopt;
@@ -100,8 +101,8 @@ std::optional<Work> shared_work(const AnyNode& node) {
 
 void get_node_type(Handle node, int* type) {
   // In the order of Work::Kind.
-  const std::array<int, 8> types{empty_node,   copy_node,   fill_node, host_node,
-                                 words_node(), record_node, wait_node, child_node};
+  const std::array<int, 9> types{empty_node,  copy_node, fill_node,  host_node,  words_node(),
+                                 record_node, wait_node, child_node, kernel_node};
   required(type, "type") = types[static_cast<std::size_t>(node_for(node)->work.kind)];
 }
 

@@ -56,7 +56,8 @@ Work record_work(Handle event);
 Work wait_work(Handle event);
 Work child_work(Handle graph);
 
-/// For the types whose parameters the vendors lay out alike; nothing for copies and memsets.
+/// For the types whose parameters the vendors lay out alike; nothing for kernels, copies and
+/// memsets.
 std::optional<Work> shared_work(const AnyNode& node);
 
 /// The struct that lies `offset` bytes into a node's parameters.
@@ -67,7 +68,8 @@ const T* parameters_in(const AnyNode& node, std::size_t offset = 0) {
 
 /// The vendors' numbers, as far as they agree.
 enum NodeType : int {
-  copy_node = 1,
+  kernel_node,
+  copy_node,
   fill_node,
   host_node,
   child_node,
@@ -77,11 +79,13 @@ enum NodeType : int {
 };
 
 /// The work of a node of any type, given the vendor's own structs.
-template <class Fill, Work (*FillWork)(const Fill*), class Descriptor>
+template <class Fill, Work (*FillWork)(const Fill*), class Kernel,
+          Work (*KernelWork)(const Kernel*), class Descriptor>
 Work typed_work(const AnyNode* parameters) {
   const AnyNode& node = required(parameters, "the parameters");
   if (auto work = shared_work(node)) return std::move(*work);
   if (node.type == fill_node) return FillWork(parameters_in<Fill>(node));
+  if (node.type == kernel_node) return KernelWork(parameters_in<Kernel>(node));
   return described_work(parameters_in<Descriptor>(node, copy_node_offset));
 }
 

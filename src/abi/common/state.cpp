@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "abi/common/devices.hpp"
+#include "abi/common/modules.hpp"
 #include "runtime/array.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/memory.hpp"
@@ -55,6 +56,7 @@ void Context::open() {
   if (live) return;
   live = std::make_shared<runtime::Context>(device);
   live->known_as = handle;
+  live->fault.announce = say;
   id = runtime::fresh_id();
 }
 
@@ -68,6 +70,8 @@ void Context::close() {
   runtime::abandon_captures_of(*closed);
   tables().streams.remove_if(is_mine);
   tables().events.remove_if([&](const auto& event) { return event.context == closed.get(); });
+  tables().modules.remove_if(
+      [&](const Module& module) { return &module.loaded->context() == closed.get(); });
   runtime::arrays().remove_if(
       [&](const auto& array) { return array.allocation->context == closed.get(); });
   runtime::await(runtime::unfinished_work(is_mine), runtime::Patience::unless_blocked);
@@ -114,7 +118,11 @@ Context& current_context() {
   return context;
 }
 
-const std::shared_ptr<runtime::Context>& live_context() { return current_context().live; }
+const std::shared_ptr<runtime::Context>& live_context() {
+  const auto& live = current_context().live;
+  live->fault.check();
+  return live;
+}
 
 const std::shared_ptr<Stream>& legacy_stream_of(const std::shared_ptr<runtime::Context>& context) {
   if (!context->legacy) context->legacy = std::make_shared<Stream>(context, Stream::Kind::legacy);
@@ -122,14 +130,20 @@ const std::shared_ptr<Stream>& legacy_stream_of(const std::shared_ptr<runtime::C
 }
 
 std::shared_ptr<Stream> stream_for(Handle handle, Status if_unknown) {
-  if (handle > per_thread_stream) return look_up(tables().streams, handle, "stream", if_unknown);
+  if (handle > per_thread_stream) {
+    auto stream = look_up(tables().streams, handle, "stream", if_unknown);
+    stream->context()->fault.check();
+    return stream;
+  }
   if (handle == per_thread_stream || (handle == 0 && current_entry().per_thread))
     return own_stream();
   return legacy_stream_of(live_context());
 }
 
 std::shared_ptr<runtime::Event> event_for(Handle handle, Status if_unknown) {
-  return look_up(tables().events, handle, "event", if_unknown);
+  auto event = look_up(tables().events, handle, "event", if_unknown);
+  event->context->fault.check();
+  return event;
 }
 
 }  // namespace pitchwise::abi

@@ -31,9 +31,14 @@ struct Context {
   } settings = {};
 
   void open();
-  /// Waits for work that is not blocked, then destroys the streams, events, arrays and allocations.
+  /// Waits for work that is not blocked, then destroys all that was made in the context.
   void close();
 };
+
+struct Function;
+struct Kernel;
+struct Library;
+struct Module;
 
 struct Tables {
   runtime::Handles<Context> contexts;
@@ -43,6 +48,10 @@ struct Tables {
   runtime::Handles<runtime::Graph> graphs;
   runtime::Handles<runtime::Node> nodes;
   runtime::Handles<runtime::Executable> executables;
+  runtime::Handles<Module> modules;
+  runtime::Handles<Function> functions;
+  runtime::Handles<Library> libraries;
+  runtime::Handles<Kernel> kernels;
 };
 Tables& tables();
 
@@ -62,7 +71,7 @@ std::shared_ptr<Context> context_for(Handle handle);
 std::vector<std::shared_ptr<Context>>& context_stack();
 /// It is open. HIP falls back on device 0 and opens what is closed, where CUDA throws Error.
 Context& current_context();
-/// Its streams and allocations.
+/// Its streams and allocations. This, stream_for() and event_for() throw a context's fault.
 const std::shared_ptr<runtime::Context>& live_context();
 void ensure_open(Context& context);
 

@@ -103,7 +103,9 @@ void add_callback(Handle stream, void (*callback)(Handle, int, void*), void* dat
   if (callback == nullptr) refuse(Status::invalid_value, "the callback is null");
   check_flags(flags, 0);
   target->check_not_capturing();
-  target->submit(call_of([=] { callback(stream, 0, data); }));
+  target->submit(call_of([=, abi = current_entry().abi, context = target->context()] {
+    callback(stream, static_cast<int>(nearest_status(abi, context->fault.status())), data);
+  }));
 }
 
 void create_event(Handle* event, unsigned flags) {
@@ -126,12 +128,17 @@ void destroy_event(Handle event) {
 
 void record_event(Handle event, Handle stream) { record_event_with_flags(event, stream, 0); }
 
-void record_event_with_flags(Handle event, Handle stream, unsigned flags) {
-  const auto recorded = event_for(event);
-  const auto target = stream_for(stream);
-  if (recorded->context != target->context().get()) {
+std::shared_ptr<runtime::Event> event_to_record(Handle event, const Stream& stream) {
+  auto recorded = event_for(event);
+  if (recorded->context != stream.context().get()) {
     refuse(Status::invalid_handle, "the event and the stream are of different contexts");
   }
+  return recorded;
+}
+
+void record_event_with_flags(Handle event, Handle stream, unsigned flags) {
+  const auto target = stream_for(stream);
+  const auto recorded = event_to_record(event, *target);
   target->record(recorded, is_external(flags, *target));
 }
 
@@ -142,14 +149,18 @@ void wait_for_event(Handle stream, Handle event, unsigned flags) {
 }
 
 Status query_event(Handle event) {
-  return event_for(event)->query() ? Status::success : Status::not_ready;
+  const auto asked = event_for(event);
+  const bool reached = asked->query();
+  asked->context->fault.check();
+  return reached ? Status::success : Status::not_ready;
 }
 
 void synchronize_event(Handle event) {
   const auto awaited = event_for(event);
-  runtime::Device& device = awaited->context->device;
+  const auto context = awaited->context->shared_from_this();
   awaited->synchronize();
-  device.trim_pools();
+  context->fault.check();
+  context->device.trim_pools();
 }
 
 Status get_elapsed_time(float* milliseconds, Handle start, Handle end) {

@@ -3,7 +3,7 @@
 
 #include "abi/common/call.hpp"
 #include "abi/common/types.hpp"
-#include "runtime/graph.hpp"
+#include "runtime/stream.hpp"
 
 namespace pitchwise::abi {
 
@@ -26,6 +26,8 @@ void add_callback(Handle stream, void (*callback)(Handle, int, void*), void* dat
 
 void create_event(Handle* event, unsigned flags);
 void destroy_event(Handle event);
+/// Throws Error unless it is live, and of the stream's context.
+std::shared_ptr<runtime::Event> event_to_record(Handle event, const runtime::Stream& stream);
 void record_event(Handle event, Handle stream);
 void record_event_with_flags(Handle event, Handle stream, unsigned flags);
 void wait_for_event(Handle stream, Handle event, unsigned flags);

@@ -103,6 +103,24 @@ struct FillNode {
   std::size_t width, height;
 };
 
+/// dim3, or three members that end in X, Y and Z. As an argument it is passed as the vendors' is.
+using Dim3 = std::array<std::uint32_t, 3>;
+
+/// CUlaunchAttribute, hipLaunchAttribute
+struct LaunchAttribute {
+  unsigned id;
+  alignas(8) std::array<unsigned, 16> value;
+};
+
+/// CUlaunchConfig, HIP_LAUNCH_CONFIG
+struct LaunchConfig {
+  Dim3 grid, block;
+  unsigned sharedMemBytes;
+  std::uintptr_t hStream;
+  const LaunchAttribute* attrs;
+  unsigned numAttrs;
+};
+
 /// CUgraphNodeParams, hipGraphNodeParams. The type tells which struct lies in the parameters.
 struct AnyNode {
   int type;

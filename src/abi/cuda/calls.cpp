@@ -3,6 +3,7 @@
 #include "abi/common/arrays.hpp"
 #include "abi/common/contexts.hpp"
 #include "abi/common/devices.hpp"
+#include "abi/common/launches.hpp"
 #include "abi/common/streams.hpp"
 
 namespace pitchwise::abi::cuda {
@@ -128,6 +129,46 @@ void copy_with_attributes(Address dst, Address src, std::size_t size,
 
 void copy_3d_with_attributes(const void* entry, unsigned long long flags, Handle stream) {
   copy_3d_batch_v2(1, entry, flags, stream);
+}
+
+Work old_kernel_work(const OldKernelNode* parameters) {
+  const KernelNode whole{required(parameters, "the parameters"), 0, 0};
+  return kernel_work(&whole);
+}
+
+Work kernel_work(const KernelNode* parameters) {
+  const auto& [old, kernel, context] = required(parameters, "the parameters");
+  const auto& [function, grid, block, shared_bytes, arguments, extra] = old;
+  std::shared_ptr<runtime::Context> live;
+  if (function == 0 && context != 0) {
+    Context& given = *context_for(context);
+    ensure_open(given);
+    live = given.live;
+  }
+  return launch_work(
+      {function != 0 ? function : kernel, {grid, block, shared_bytes}, arguments, extra}, live);
+}
+
+Work copy_3d_work(const CUDA_MEMCPY3D* descriptor) { return described_work(descriptor); }
+
+Work any_work(const AnyNode* parameters) {
+  return typed_work<FillNode, fill_work, KernelNode, kernel_work, CUDA_MEMCPY3D>(parameters);
+}
+
+void get_old_kernel_parameters(Handle node, OldKernelNode* parameters) {
+  KernelNode whole{};
+  get_kernel_parameters(node, &whole);
+  required(parameters, "the output") = whole.old;
+}
+
+void get_kernel_parameters(Handle node, KernelNode* parameters) {
+  const auto& [request, kernel, context] = launch_of_node(node);
+  const auto& [grid, block, shared_bytes] = request.shape;
+  required(parameters, "the output") = {
+      {request.function, grid, block, static_cast<unsigned>(shared_bytes), request.arguments,
+       nullptr},
+      kernel,
+      context};
 }
 
 void get_copy_parameters(Handle node, CUDA_MEMCPY3D* descriptor) {

@@ -50,8 +50,12 @@ void copy_with_attributes(Address dst, Address src, std::size_t size,
                           const CopyAttributes* attributes, Handle stream);
 void copy_3d_with_attributes(const void* entry, unsigned long long flags, Handle stream);
 
-inline constexpr auto copy_3d_work = described_work<CUDA_MEMCPY3D>;
-inline constexpr auto any_work = typed_work<FillNode, fill_work, CUDA_MEMCPY3D>;
+Work copy_3d_work(const CUDA_MEMCPY3D* descriptor);
+Work old_kernel_work(const OldKernelNode* parameters);
+Work kernel_work(const KernelNode* parameters);
+Work any_work(const AnyNode* parameters);
+void get_old_kernel_parameters(Handle node, OldKernelNode* parameters);
+void get_kernel_parameters(Handle node, KernelNode* parameters);
 void get_copy_parameters(Handle node, CUDA_MEMCPY3D* descriptor);
 void instantiate_with_parameters(Handle* executable, Handle graph,
                                  InstantiateParameters* parameters);

@@ -1,9 +1,7 @@
 // CUDA's own structs, beside those of <pitchwise/vendor.hpp>. tests/abi compares them with cuda.h.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
+#include "abi/common/types.hpp"
 
 namespace pitchwise::abi::cuda {
 
@@ -20,6 +18,20 @@ struct Properties {
   std::array<int, 3> maxThreadsDim, maxGridSize;
   int sharedMemPerBlock, totalConstantMemory, SIMDWidth, memPitch, regsPerBlock, clockRate,
       textureAlign;
+};
+
+/// CUDA_KERNEL_NODE_PARAMS_v1
+struct OldKernelNode {
+  std::uintptr_t func;
+  Dim3 grid, block;
+  unsigned sharedMemBytes;
+  void **kernelParams, **extra;
+};
+
+/// CUDA_KERNEL_NODE_PARAMS_v2 and _v3. The last two members count only if there is no function.
+struct KernelNode {
+  OldKernelNode old;
+  std::uintptr_t kern, ctx;
 };
 
 /// CUDA_GRAPH_INSTANTIATE_PARAMS

@@ -43,7 +43,7 @@ T shared_properties(int device) {
   all.maxTexture1D = limits::array_1d;
   all.maxTexture2D = limits::array_2d;
   all.maxTexture3D.fill(limits::array_3d);
-  all.concurrentKernels = all.canMapHostMemory = 1;
+  all.concurrentKernels = all.cooperativeLaunch = all.canMapHostMemory = 1;
   all.managedMemory = all.concurrentManagedAccess = all.directManagedMemAccessFromHost = 1;
   return all;
 }

@@ -156,6 +156,12 @@ Work memset_work(const MemsetNode* parameters) {
   return fill_work(&fill);
 }
 
+Work copy_3d_work(const hipMemcpy3DParms* descriptor) { return described_work(descriptor); }
+
+Work any_work(const AnyNode* parameters) {
+  return typed_work<MemsetNode, memset_work, KernelNode, kernel_work, hipMemcpy3DParms>(parameters);
+}
+
 void get_copy_parameters(Handle node, hipMemcpy3DParms* descriptor) {
   hipMemcpy3DParms& out = required(descriptor, "the output");
   const Work& work = work_of_node(node, Work::Kind::copy);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/common/nodes.hpp"
-#include "abi/hip/types.hpp"
+#include "abi/hip/kernels.hpp"
 
 namespace pitchwise::abi::hip {
 
@@ -39,10 +39,10 @@ MaybeFill set_2d(Address dst, std::size_t pitch, int value, std::size_t width, s
 MaybeFill set_3d(hipPitchedPtr dst, int value, hipExtent extent);
 
 Work copy_1d_work(Address dst, Address src, std::size_t size, hipMemcpyKind kind);
-inline constexpr auto copy_3d_work = described_work<hipMemcpy3DParms>;
+Work copy_3d_work(const hipMemcpy3DParms* descriptor);
 Work driver_copy_work(const void* descriptor);
 Work memset_work(const MemsetNode* parameters);
-inline constexpr auto any_work = typed_work<MemsetNode, memset_work, hipMemcpy3DParms>;
+Work any_work(const AnyNode* parameters);
 void get_copy_parameters(Handle node, hipMemcpy3DParms* descriptor);
 void get_driver_copy_parameters(Handle node, void* descriptor);
 void get_memset_parameters(Handle node, MemsetNode* parameters);

@@ -59,6 +59,33 @@ struct MemsetNode {
   std::size_t width;
 };
 
+/// hipKernelNodeParams
+struct KernelNode {
+  Dim3 blockDim;
+  void** extra;
+  std::uintptr_t func;
+  Dim3 gridDim;
+  void** kernelParams;
+  unsigned sharedMemBytes;
+};
+
+/// hipLaunchConfig_t
+struct WideLaunchConfig {
+  Dim3 gridDim, blockDim;
+  std::size_t dynamicSmemBytes;
+  std::uintptr_t stream;
+  const LaunchAttribute* attrs;
+  unsigned numAttrs;
+};
+
+/// hipFuncAttributes
+struct FunctionAttributes {
+  int binaryVersion, cacheModeCA;
+  std::size_t constSizeBytes, localSizeBytes;
+  int maxDynamicSharedSizeBytes, maxThreadsPerBlock, numRegs, preferredShmemCarveout, ptxVersion;
+  std::size_t sharedSizeBytes;
+};
+
 /// hipGraphInstantiateParams
 struct InstantiateParameters {
   std::uintptr_t errNode_out;
