@@ -1,7 +1,9 @@
-"""cuda-core: buffers from a pool, passed between streams, on each of two devices."""
+"""cuda-core: buffers from a pool, passed between streams, and a kernel, on two devices."""
+
+from pathlib import Path
 
 import numpy as np
-from cuda.core import Device, LegacyPinnedMemoryResource
+from cuda.core import Device, LaunchConfig, LegacyPinnedMemoryResource, ObjectCode, launch
 from model import expect_same, noise
 
 SIZE = (1 << 20) + 13
@@ -36,5 +38,18 @@ def round_trip(device):
     second.close(reader)
 
 
-round_trip(Device(0))
-round_trip(Device(1))
+def run_kernel(device, kernel):
+    stream = device.create_stream()
+    wanted = noise(SIZE).copy()
+    buffer, got = pinned(wanted)
+    launch(stream, LaunchConfig(grid=(2, 3, 4), block=(5, 6, 7)), kernel, np.uint32(3), buffer)
+    stream.sync()
+    wanted[: 24 * 210] += (3 * np.arange(24 * 210)).astype(np.uint8)
+    expect_same(f"a kernel on device {device.device_id}", got, wanted)
+
+
+devices = Device(0), Device(1)
+code = ObjectCode.from_ptx((Path(__file__).parents[1] / "number.ptx").read_bytes())
+for each in devices:
+    round_trip(each)
+    run_kernel(each, code.get_kernel("number"))

@@ -1,8 +1,9 @@
-//! cubecl-hip-sys with ROCm 7's layouts: the 64-bit HIP_MEMCPY3D and the 3D batch.
+//! cubecl-hip-sys with ROCm 7's layouts: the 64-bit HIP_MEMCPY3D, the 3D batch and dim3.
 
 use cubecl_hip_sys::*;
-use model::{copy_box, expect_same, noise, Place};
-use std::{ffi::c_void, mem::zeroed, ptr::null_mut};
+use model::{copy_box, expect_same, noise, number, Place, NUMBER_PTX};
+use std::ffi::{c_void, CString};
+use std::{mem::zeroed, ptr::null_mut};
 
 const FROM: Place = Place::new(131, 23, [5, 2, 1]);
 const TO: Place = Place::new(256, 19, [11, 3, 2]);
@@ -120,9 +121,32 @@ unsafe fn batch() {
     expect_same("hipMemcpy3DBatchOp", &download_and_free(target), &wanted);
 }
 
+unsafe fn kernel() {
+    let (mut module, mut function) = (null_mut(), null_mut());
+    let text = CString::new(NUMBER_PTX).unwrap();
+    ok(hipModuleLoadData(&mut module, text.as_ptr().cast()));
+    let name = c"number".as_ptr();
+    ok(hipModuleGetFunction(&mut function, module, name));
+    let mut wanted = noise(SIZE, 5);
+    let (mut step, mut bytes) = (3_u32, upload(&wanted));
+    let mut arguments = [(&raw mut step).cast(), (&raw mut bytes).cast()];
+    ok(hipLaunchKernel(
+        function.cast(),
+        dim3 { x: 2, y: 3, z: 4 },
+        dim3 { x: 5, y: 6, z: 7 },
+        arguments.as_mut_ptr(),
+        0,
+        null_mut(),
+    ));
+    ok(hipModuleUnload(module));
+    number(&mut wanted, 24 * 210, step);
+    expect_same("dim3 by value", &download_and_free(bytes), &wanted);
+}
+
 fn main() {
     unsafe {
         box_copy();
         batch();
+        kernel();
     }
 }

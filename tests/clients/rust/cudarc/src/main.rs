@@ -1,8 +1,10 @@
-//! cudarc, which finds the driver with dlopen: its safe API, and two descriptors through `sys`.
+//! cudarc, which finds the driver with dlopen: its safe API, a kernel, and two descriptors.
 
 use cudarc::driver::sys::{self, CUmemorytype::*, CUstreamBatchMemOpType::*};
 use cudarc::driver::{CudaContext, CudaStream, DevicePtr, DevicePtrMut, DriverError};
-use model::{copy_box, expect_same, noise, Place};
+use cudarc::driver::{LaunchConfig, PushKernelArg};
+use cudarc::nvrtc::Ptx;
+use model::{copy_box, expect_same, noise, number, Place, NUMBER_PTX};
 use std::{sync::Arc, thread::sleep, time::Duration};
 
 type Outcome = Result<(), DriverError>;
@@ -21,6 +23,25 @@ fn safe_api(first: &Arc<CudaStream>, second: &Arc<CudaStream>) -> Outcome {
     let mut wanted = vec![0; bytes.len()];
     wanted[77..2_000_077].copy_from_slice(&bytes[5..2_000_005]);
     expect_same("slices across two streams", &got, &wanted);
+    Ok(())
+}
+
+fn kernel(stream: &Arc<CudaStream>) -> Outcome {
+    let module = stream.context().load_module(Ptx::from_src(NUMBER_PTX))?;
+    let function = module.load_function("number")?;
+    let mut wanted = noise(6000, 5);
+    let mut bytes = stream.clone_htod(&wanted)?;
+    let config = LaunchConfig {
+        grid_dim: (2, 3, 4),
+        block_dim: (5, 6, 7),
+        shared_mem_bytes: 0,
+    };
+    let mut launch = stream.launch_builder(&function);
+    unsafe { launch.arg(&3_u32).arg(&mut bytes).launch(config) }?;
+    let got = stream.clone_dtoh(&bytes)?;
+    stream.synchronize()?;
+    number(&mut wanted, 24 * 210, 3);
+    expect_same("a kernel", &got, &wanted);
     Ok(())
 }
 
@@ -113,6 +134,7 @@ fn main() -> Outcome {
     let context = CudaContext::new(0)?;
     let (first, second) = (context.new_stream()?, context.new_stream()?);
     safe_api(&first, &second)?;
+    kernel(&second)?;
     pitched_copy(&context.default_stream())?;
     batched_words(&first, &second)
 }

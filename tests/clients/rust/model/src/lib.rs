@@ -1,4 +1,4 @@
-//! What a copy should leave behind, worked out one byte at a time.
+//! What a copy or a kernel should leave behind, worked out one byte at a time.
 
 /// Where a box lies in a pitched buffer. `pitch` and `at[0]` are in bytes.
 #[derive(Clone, Copy)]
@@ -35,6 +35,15 @@ pub fn copy_box(dst: &mut [u8], to: Place, src: &[u8], from: Place, extent: [usi
                 dst[to.offset(x, y, z)] = src[from.offset(x, y, z)];
             }
         }
+    }
+}
+
+pub const NUMBER_PTX: &str = include_str!("../../../number.ptx");
+
+/// What that kernel does in a launch of so many threads.
+pub fn number(bytes: &mut [u8], threads: usize, step: u32) {
+    for (i, byte) in bytes[..threads].iter_mut().enumerate() {
+        *byte = byte.wrapping_add((i * step as usize) as u8);
     }
 }
 
