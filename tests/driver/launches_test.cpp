@@ -243,6 +243,48 @@ TEST_P(Launches, AFaultSticksToItsContextUntilTheReset) {
   EXPECT_EQ(word_at(global("total")), 43U);
 }
 
+TEST_P(Launches, EachKindOfFaultHasItsCode) {
+  const std::string start = R"(.version 7.8
+.target sm_75
+.address_size 64
+.extern .func __assertfail(.param .b64 a, .param .b64 b, .param .b32 c, .param .b64 d, .param .b64 e);
+.global .b8 text[2] = {120, 0};
+.func deep() { call deep; call deep; ret; }
+.visible .entry faulty() {
+  .reg .b32 %r;
+  .reg .b64 %a;
+  mov.u32 %r, %ntid.x;
+  cvta.global.u64 %a, text;
+)";
+  const std::array<std::tuple<const char*, int, int>, 5> faults{{
+      {"call __assertfail, (%a, %a, %r, %a, 1);", 710, 710},
+      {"call deep;", 714, launch_failed},
+      {"bar.sync %r;", 715, launch_failed},
+      {"none: .callprototype _ (); call %a, none;", 718, launch_failed},
+      {"bar.sync 0, 64;", launch_failed, launch_failed},
+  }};
+  for (const auto& [statement, cuda, hip] : faults) {
+    module = load((start + statement + "\nret;\n}").c_str());
+    EXPECT_OK(launch(nullptr, function("faulty"), {.block = {32, 1, 1}}));
+    EXPECT_EQ(synchronize(), is_cuda() ? cuda : hip) << statement;
+    EXPECT_OK(api("DevicePrimaryCtxReset", 0));
+    use_device(0);
+  }
+}
+
+TEST_P(Launches, CanGoToTheThreadsOwnStream) {
+  if (!is_cuda()) GTEST_SKIP() << "HIP's module calls have no such form";
+  Handle own = handle(2);
+  Handle graph = nullptr;
+  std::size_t nodes = 0;
+  ASSERT_OK(begin_capture(own));
+  EXPECT_OK(
+      api("LaunchKernel_ptsz", function("step"), 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr));
+  ASSERT_OK(api("StreamEndCapture", own, &graph));
+  EXPECT_OK(api("GraphGetNodes", graph, nullptr, &nodes));
+  EXPECT_EQ(nodes, 1U);
+}
+
 TEST_P(Launches, AFaultEndsTheKernelsThatPollForIt) {
   std::uint32_t* word = new_word();
   EXPECT_OK(launch(new_stream(), function("meet"), {}, word, 2));
