@@ -68,8 +68,9 @@ class Spread {
       const Index reg = pending_.back();
       pending_.pop_back();
       for (const Index node : flow_.readers[reg]) {
-        vary_results(node);
-        if (flow_.function.body[node].guard == reg) found_.divergent[node] = true;
+        const bool is_guard = flow_.function.body[node].guard == reg;
+        if (is_guard) found_.divergent[node] = true;
+        if (is_guard || !flow_.facts[node].agrees) vary_results(node);
         if (flow_.successors[node].size() > 1) split_at(node);
       }
     }

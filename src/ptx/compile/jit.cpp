@@ -16,9 +16,6 @@ using Owned = std::unique_ptr<void, void (*)(Ref)>;
 
 constinit std::mutex compiling;
 
-// The kernel is inlined before anything else looks at it, so that each loop gets one stretch.
-constexpr const char* passes = "function(sroa),always-inline,globaldce,default<O3>";
-
 [[noreturn]] void fail(const std::string& message) {
   throw Failure(Cause::invalid_ptx,
                 "LLVM cannot compile this kernel, which is a bug in Pitchwise: " + message);
@@ -57,35 +54,102 @@ Owned host_machine(const std::string& triple) {
           api.DisposeTargetMachine};
 }
 
-Ref object_for(const std::string& ir) {
-  const llvm::Api& api = llvm::api();
-  const std::string triple = take(api.GetDefaultTargetTriple());
-  const Owned machine = host_machine(triple);
-  const Owned context(api.ContextCreate(), api.ContextDispose);
-  Ref module = nullptr;  // the context's
-  check_status([&](char** why) {
-    Ref text = api.CreateMemoryBufferWithMemoryRangeCopy(ir.data(), ir.size(), "kernel");
-    return api.ParseIRInContext(context.get(), text, &module, why);
-  });
-  api.SetTarget(module, triple.c_str());
-  api.SetModuleDataLayout(
-      module, Owned(api.CreateTargetDataLayout(machine.get()), api.DisposeTargetData).get());
-  // The optimiser may crash on what does not pass this.
-  check_status([&](char** why) { return api.VerifyModule(module, llvm::return_status, why); });
-
-  const Owned options(api.CreatePassBuilderOptions(), api.DisposePassBuilderOptions);
-  api.PassBuilderOptionsSetSLPVectorization(options.get(), 1);
-  check(api.RunPasses(module, passes, machine.get(), options.get()));
-  if (const char* path = std::getenv("PITCHWISE_DUMP_IR")) {
-    check_status([&](char** why) { return api.PrintModuleToFile(module, path, why); });
-  }
-  Ref object = nullptr;
-  check_status([&](char** why) {
-    return api.TargetMachineEmitToMemoryBuffer(machine.get(), module, llvm::object_file, why,
-                                               &object);
-  });
-  return object;
+// For a vector type such as v8f32: a store that is masked only if it must be.
+std::string guarded_store(std::string_view vector) {
+  const std::size_t split = vector.find_first_not_of("0123456789", 1);
+  std::string_view element = vector.substr(split);
+  if (element == "f32" || element == "f64") element = element == "f32" ? "float" : "double";
+  return fmt::format(R"(
+declare void @llvm.masked.store.{0}.p0(<{1} x {2}>, ptr, i32, <{1} x i1>)
+define linkonce_odr void @store.{0}(<{1} x {2}> %value, ptr %to, i32, <{1} x i1> %mask) alwaysinline {{
+  %lanes = bitcast <{1} x i1> %mask to i{1}
+  %any = icmp ne i{1} %lanes, 0
+  br i1 %any, label %some, label %none
+some:
+  %all = icmp eq i{1} %lanes, -1
+  br i1 %all, label %whole, label %part
+whole:
+  store <{1} x {2}> %value, ptr %to, align 1
+  ret void
+part:
+  call void @llvm.masked.store.{0}.p0(<{1} x {2}> %value, ptr %to, i32 1, <{1} x i1> %mask)
+  ret void
+none:
+  ret void
+}})",
+                     vector, vector.substr(1, split - 1), element);
 }
+
+class Compilation {
+ public:
+  explicit Compilation(const std::string& ir) : module_(parse(ir)) {}
+
+  Ref into_object() && {
+    // The kernel is inlined before anything else looks at it, so that each loop gets one stretch.
+    run("function(sroa),always-inline,globaldce,default<O3>");
+    guard_masked_stores();
+    if (const char* path = std::getenv("PITCHWISE_DUMP_IR")) {
+      check_status([&](char** why) { return api_.PrintModuleToFile(module_, path, why); });
+    }
+    Ref object = nullptr;
+    check_status([&](char** why) {
+      return api_.TargetMachineEmitToMemoryBuffer(machine_.get(), module_, llvm::object_file, why,
+                                                  &object);
+    });
+    return object;
+  }
+
+ private:
+  // The context owns the result.
+  [[nodiscard]] Ref parse(const std::string& ir) const {
+    Ref module = nullptr;
+    check_status([&](char** why) {
+      Ref text = api_.CreateMemoryBufferWithMemoryRangeCopy(ir.data(), ir.size(), "kernel");
+      return api_.ParseIRInContext(context_.get(), text, &module, why);
+    });
+    api_.SetTarget(module, triple_.c_str());
+    api_.SetModuleDataLayout(
+        module, Owned(api_.CreateTargetDataLayout(machine_.get()), api_.DisposeTargetData).get());
+    // The optimiser may crash on what does not pass this.
+    check_status([&](char** why) { return api_.VerifyModule(module, llvm::return_status, why); });
+    return module;
+  }
+
+  void run(const char* passes) const {
+    const Owned options(api_.CreatePassBuilderOptions(), api_.DisposePassBuilderOptions);
+    api_.PassBuilderOptionsSetSLPVectorization(options.get(), 1);
+    check(api_.RunPasses(module_, passes, machine_.get(), options.get()));
+  }
+
+  // Neighbouring threads mostly agree, as on `if (i < n)`, and a masked store takes up to twenty
+  // times as long as a plain one. Where none stores, the work that leads up to it is skipped too.
+  void guard_masked_stores() const {
+    constexpr std::string_view prefix = "llvm.masked.store.";
+    std::string guards;
+    for (Ref each = api_.GetFirstFunction(module_); each != nullptr;
+         each = api_.GetNextFunction(each)) {
+      std::size_t length = 0;
+      const char* start = api_.GetValueName2(each, &length);
+      const std::string_view name(start, length);
+      if (!name.starts_with(prefix)) continue;
+      const std::string_view vector = name.substr(prefix.size(), name.rfind('.') - prefix.size());
+      if (!vector.starts_with('v') || vector.ends_with("p0")) continue;
+      const std::string guard = fmt::format("store.{}", vector);
+      api_.ReplaceAllUsesWith(
+          each, api_.AddFunction(module_, guard.c_str(), api_.GlobalGetValueType(each)));
+      guards += guarded_store(vector);
+    }
+    if (guards.empty()) return;
+    if (api_.LinkModules2(module_, parse(guards)) != 0) fail("its stores cannot be linked");
+    run("always-inline,function(sink)");
+  }
+
+  const llvm::Api& api_ = llvm::api();
+  std::string triple_ = take(api_.GetDefaultTargetTriple());
+  Owned machine_ = host_machine(triple_);
+  Owned context_{api_.ContextCreate(), api_.ContextDispose};
+  Ref module_;
+};
 
 }  // namespace
 
@@ -110,7 +174,7 @@ MachineCode::MachineCode(const std::string& ir) {
   check(api.OrcCreateDynamicLibrarySearchGeneratorForPath(&mathematics, "libm.so.6", '\0', nullptr,
                                                           nullptr));
   api.OrcJITDylibAddGenerator(library, mathematics);
-  check(api.OrcLLJITAddObjectFile(jit, library, object_for(ir)));
+  check(api.OrcLLJITAddObjectFile(jit, library, Compilation(ir).into_object()));
 }
 
 std::uintptr_t MachineCode::address_of(const std::string& function) const {

@@ -21,6 +21,13 @@ using Ref = void*;
   X(ParseIRInContext, int(Ref, Ref, Ref*, char**))                                                 \
   X(VerifyModule, int(Ref, int, char**))                                                           \
   X(PrintModuleToFile, int(Ref, const char*, char**))                                              \
+  X(GetFirstFunction, Ref(Ref))                                                                    \
+  X(GetNextFunction, Ref(Ref))                                                                     \
+  X(GetValueName2, const char*(Ref, std::size_t*))                                                 \
+  X(GlobalGetValueType, Ref(Ref))                                                                  \
+  X(AddFunction, Ref(Ref, const char*, Ref))                                                       \
+  X(ReplaceAllUsesWith, void(Ref, Ref))                                                            \
+  X(LinkModules2, int(Ref, Ref))                                                                   \
   X(GetDefaultTargetTriple, char*())                                                               \
   X(GetHostCPUName, char*())                                                                       \
   X(GetHostCPUFeatures, char*())                                                                   \

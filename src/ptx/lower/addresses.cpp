@@ -15,6 +15,15 @@ Space space_for(const Step& step, const Operand& operand, Space named) {
   return named == Space::param && !step.function.is_kernel ? Space::local : named;
 }
 
+void check_within_parameters(const Step& step, const Operand& operand) {
+  const Slot& last = step.function.parameters.back();
+  const std::size_t at = step.setting.module.variables[operand.index].offset + operand.value;
+  if (at >= last.offset + last.size) {
+    step.refuse(operand.place, fmt::format("byte {} lies past the kernel's {} bytes of parameters",
+                                           static_cast<std::int64_t>(at), last.offset + last.size));
+  }
+}
+
 Value within(Ir& ir, const Value& address, const Value& start, const Value& size) {
   return ir.compare("ult", ir.op("sub", address, start), size);
 }
@@ -84,6 +93,7 @@ Value pointer_to_read(Step& step, const Operand& operand, Space space) {
   const Space real_space = space_for(step, operand, space);
   const bool named_parameter = space == Space::param && operand.kind == Operand::Kind::variable;
   step.facts.pure = named_parameter && real_space == Space::param;
+  if (step.facts.pure) check_within_parameters(step, operand);
   // Even at one address: a thread may read before it writes there, and another afterwards.
   step.facts.varies |= real_space != Space::param && real_space != Space::constant;
   if (step.setting.notes_accesses && !named_parameter) {

@@ -70,7 +70,8 @@ void barrier(Step& step) {
   if (reduces) put_value(step, step.read(step.operand_count() - 1, pred));
   step.request(site);
   // Only a barrier for all threads gives them all one result.
-  step.facts.varies |= !site.plain_barrier;
+  step.facts.agrees = site.plain_barrier.has_value();
+  step.facts.varies = !step.facts.agrees;
   if (reduces) take_result(step, result);
 }
 

@@ -24,6 +24,8 @@ struct Facts {
   bool pure = true;
   /// Its results may differ between threads whose operands are equal.
   bool varies = false;
+  /// They are equal even where the operands are not.
+  bool agrees = false;
   /// It may be how a thread waits for another: an ordered load, an atomic or a fence.
   bool polls = false;
   /// A volatile access to what may be shared memory, as in code that counts on a warp's lockstep.
