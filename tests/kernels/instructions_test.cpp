@@ -1,5 +1,5 @@
 // Each form of each instruction against its reference in forms/, in both ways of running.
-#include <gtest/gtest.h>
+#include <gtest/gtest-spi.h>
 
 #include <array>
 
@@ -40,6 +40,7 @@ void check(std::span<const Form> forms, bool in_step) {
   const std::vector<unsigned char> operands = columns_for(forms);
   const Verdict verdict(forms);
   std::string earlier;
+  std::string report;
   for (const bool vectorise : {true, false}) {
     Launcher launcher;
     const Kernel kernel = launcher.device.load(text, {.vectorise = vectorise}).kernel("forms");
@@ -52,10 +53,11 @@ void check(std::span<const Form> forms, bool in_step) {
     }
     const std::string mistakes = verdict.mistakes(columns);
     if (!mistakes.empty()) {
-      ADD_FAILURE() << how << ":\n" << (mistakes == earlier ? "the same mistakes" : mistakes);
+      report += how + ":\n" + (mistakes == earlier ? "the same mistakes" : mistakes);
     }
     earlier = mistakes;
   }
+  if (!report.empty()) ADD_FAILURE() << report;
 }
 
 /// Narrows a refusal or a fault down to its form, and still checks the others.
@@ -69,6 +71,32 @@ void check_or_split(std::span<const Form> forms, bool in_step) {
     check_or_split(forms.subspan(forms.size() / 2), in_step);
     EXPECT_TRUE(failed_before || ::testing::Test::HasFailure())
         << "only the whole batch from `" << forms[0].code << "` on fails: " << error.what();
+  }
+}
+
+// Or else the tables prove nothing. Each pair differs only in a corner that the cases must reach.
+TEST(References, TellNearlyRightInstructionsApart) {
+  const std::pair<const char*, const char*> swaps[] = {
+      {"add.sat.s32", "add.s32"},
+      {"shf.l.clamp.b32", "shf.l.wrap.b32"},
+      {"fma.rz.f64", "fma.rn.f64"},
+      {"mul.ftz.f16x2", "mul.f16x2"},
+      {"min.NaN.bf16x2", "min.bf16x2"},
+      {"lg2.approx.f32", "lg2.approx.ftz.f32"},
+      {"cvt.rna.tf32.f32", "cvt.rn.tf32.f32"},
+      {"cvt.rni.s64.f64", "cvt.rzi.s64.f64"},
+      {"cvt.rn.satfinite.bf16.f32", "cvt.rn.bf16.f32"},
+      {"vote.sync.uni.pred %d, %a, -1;", "vote.sync.all.pred %d, %a, -1;"}};
+  Forms forms;
+  for (const auto list : {integer_forms, bit_forms, float_forms, approximate_forms,
+                          conversion_forms, collective_forms}) {
+    list(forms);
+  }
+  for (const auto& [right, wrong] : swaps) {
+    const auto form = std::ranges::find(forms.all, right, &Form::code);
+    ASSERT_NE(form, forms.all.end()) << right;
+    form->code = wrong;
+    EXPECT_NONFATAL_FAILURE(check({&*form, 1}, true), wrong);
   }
 }
 

@@ -109,7 +109,7 @@ TEST_F(Loading, NamesWhatIsNotDeclared) {
                                  {"bra nowhere;", "nowhere"},
                                  {"call nobody;", "nobody"},
                                  {"ld.global.u32 %r0, [missing];", "missing"},
-                                 {"mov.u32 %r0, %tid.q;", "%tid"},
+                                 {"mov.u32 %r0, %tid.q;", ".q"},
                                  {"{ .reg .b32 %inner; } mov.b32 %inner, 1;", "%inner"},
                                  {"{ inner: ret; } bra inner;", "inner"}});
 }
@@ -242,12 +242,12 @@ TEST_F(Loading, TakesWhatIsLongButFlat) {
 }
 
 TEST_F(Loading, RefusesAnOversizedModuleWithoutReadingIt) {
-  constexpr std::size_t size = (std::size_t{256} << 20) + 1;
+  constexpr std::size_t size = (std::size_t{64} << 20) + 1;
   void* text = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   ASSERT_EQ(mprotect(text, 4096, PROT_READ | PROT_WRITE), 0);
   std::ranges::copy(ptx_header, static_cast<char*>(text));
   EXPECT_THAT(refusal({static_cast<const char*>(text), size}),
-              ::testing::AnyOf(HasSubstr("256 MiB"), HasSubstr("268435456")));
+              ::testing::AnyOf(HasSubstr("64 MiB"), HasSubstr("67108864")));
   munmap(text, size);
 }
 

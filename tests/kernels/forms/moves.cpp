@@ -100,6 +100,11 @@ void move_forms(Forms& forms) {
 }
 
 void control_forms(Forms& forms) {
+  // First, since a barrier that follows an exit is not one for the whole block.
+  forms
+      .add("add.cc.u32 %d, 0, 0; @%c add.cc.u32 %d, %a, %b; bar.sync 0; addc.u32 %d, 0, 0;",
+           {u32, u32, pred})
+      .gives(u32, [](const Case& in) { return in.c * ((in.a + in.b) >> 32); });
   const Reference either = [](const Case& in) { return in.c != 0 ? in.a : in.b; };
   for (const char* code :
        {"@%c mov.b32 %d, %a; @!%c mov.b32 %d, %b;",
@@ -136,10 +141,6 @@ void control_forms(Forms& forms) {
         while (value < 100) value = (value + 1) * 2;
         return value;
       });
-  forms
-      .add("add.cc.u32 %d, 0, 0; @%c add.cc.u32 %d, %a, %b; bar.sync 0; addc.u32 %d, 0, 0;",
-           {u32, u32, pred})
-      .gives(u32, [](const Case& in) { return in.c * ((in.a + in.b) >> 32); });
 }
 
 }  // namespace pitchwise::testing
