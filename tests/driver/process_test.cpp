@@ -16,7 +16,8 @@ class Process : public WithKernels {
 
   void start(bool verbose = false) {
     if (verbose) setenv("PITCHWISE_VERBOSE", "1", 1);
-    Driver::SetUp();
+    ASSERT_OK(api("Init", 0));
+    use_device(0);
   }
 
   int upload_rows(Pointer to, const void* from, std::size_t width, std::size_t height) const {
@@ -72,7 +73,7 @@ TEST_P(Process, ExitsWithWorkInFlightAndStreamsBlocked) {
 }
 
 TEST_P(Process, StaticDestructorsCanStillUseTheDevice) {
-  static Process* self = nullptr;
+  static const Process* self = nullptr;
   const auto run = [&] {
     self = this;
     std::atexit([] {
@@ -117,7 +118,7 @@ TEST_P(Process, AFaultIsToldOnce) {
 }
 
 TEST_P(Process, ExitsThoughAStaticDestructorResetsADeviceWithKernelsPolling) {
-  static Process* self = nullptr;
+  static const Process* self = nullptr;
   const auto run = [&] {
     self = this;
     std::atexit([] { _exit(self->api("DevicePrimaryCtxReset", 0) + 7); });

@@ -34,7 +34,7 @@ void** value_of(const JitOptions& jit, int option) {
 
 // Numbers lie in the values themselves. The size comes back as that of the text, without its zero.
 void write_log(const JitOptions& jit, Option log, std::string_view text) {
-  void** const buffer = value_of(jit, log);
+  void* const* const buffer = value_of(jit, log);
   void** const size = value_of(jit, log + 1);
   if (size == nullptr) return;
   const auto room = static_cast<unsigned>(plan::address_of(*size));
