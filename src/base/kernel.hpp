@@ -28,6 +28,8 @@ inline constexpr std::size_t max_shared_bytes = std::size_t{163} << 10;
 inline constexpr std::size_t max_parameter_bytes = 32764;
 inline constexpr std::size_t max_local_bytes = std::size_t{512} << 10;
 inline constexpr std::size_t max_constant_bytes = std::size_t{64} << 10;
+/// So many blocks of a launch can wait for each other.
+inline constexpr std::size_t max_resident_blocks = 1024;
 
 struct KernelInfo {
   struct Parameter {

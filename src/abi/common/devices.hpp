@@ -20,8 +20,7 @@ inline constexpr int block_threads = base::max_block_threads;
 inline constexpr std::array<int, 3> block{base::max_block[0], base::max_block[1],
                                           base::max_block[2]};
 inline constexpr std::array<int, 3> grid{base::max_grid[0], base::max_grid[1], base::max_grid[2]};
-/// So many blocks of a kernel can wait for each other.
-inline constexpr int resident_blocks = 1024;
+inline constexpr int resident_blocks = base::max_resident_blocks;
 inline constexpr int processor_threads = 2048;
 inline constexpr int processor_blocks = 32;
 inline constexpr int registers = 65536;

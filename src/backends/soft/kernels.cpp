@@ -79,9 +79,7 @@ class Program final : public runtime::Program {
 }  // namespace
 
 std::shared_ptr<const runtime::Program> parse_ptx(std::string_view text, bool vectorise) {
-  constexpr std::size_t longest_magic = 64;
   return with_status([&] {
-    ptx::refuse_machine_code(std::string(text.substr(0, longest_magic)).c_str());
     auto program = std::make_shared<Program>(text, vectorise);
     ptx::load_compiler();
     return program;

@@ -66,6 +66,32 @@ std::vector<std::vector<Index>> Flow::live_before(const std::vector<bool>& wante
   return live;
 }
 
+std::vector<std::vector<Index>> Flow::changed_before(const std::vector<bool>& wanted,
+                                                     const std::vector<bool>& checkpoints) const {
+  std::vector<std::vector<Index>> changed(size());
+  if (std::ranges::find(wanted, true) == wanted.end()) return changed;
+  // By register, the instructions that follow a write to it.
+  std::vector<std::vector<Index>> starts(readers.size());
+  for (const Slot& slot : function.parameters) {
+    if (slot.reg) starts[*slot.reg].push_back(0);
+  }
+  for (Index node = 0; node < size(); ++node) {
+    for (const Index reg : facts[node].writes) starts[reg].push_back(node + 1);
+  }
+  std::vector<Index> last_seen(size(), ~Index{0});
+  for (Index reg = 0; reg < starts.size(); ++reg) {
+    for (std::vector<Index>& pending = starts[reg]; !pending.empty();) {
+      const Index node = pending.back();
+      pending.pop_back();
+      if (node == size() || std::exchange(last_seen[node], reg) == reg) continue;
+      if (wanted[node]) changed[node].push_back(reg);
+      if (!checkpoints[node])
+        pending.insert(pending.end(), successors[node].begin(), successors[node].end());
+    }
+  }
+  return changed;
+}
+
 // One pass finds nearly all, since compilers write a definition before its uses.
 std::vector<std::vector<Index>> Flow::recipes(std::size_t most) const {
   std::vector<std::size_t> definitions(readers.size());

@@ -20,6 +20,11 @@ class Flow {
   /// that are `wanted`.
   [[nodiscard]] std::vector<std::vector<Index>> live_before(const std::vector<bool>& wanted) const;
 
+  /// For each instruction that is `wanted`, in ascending order, the registers that may have been
+  /// written on the way to it since one of the `checkpoints` was begun.
+  [[nodiscard]] std::vector<std::vector<Index>> changed_before(
+      const std::vector<bool>& wanted, const std::vector<bool>& checkpoints) const;
+
   /// For each register, the pure instructions that give it its only value, in order. Empty if
   /// there are none, or more than `most`.
   [[nodiscard]] std::vector<std::vector<Index>> recipes(std::size_t most) const;

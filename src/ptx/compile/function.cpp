@@ -1,6 +1,6 @@
-// Registers are allocas, which LLVM turns into values. At a suspension the live ones are saved,
-// except those that are cheap to work out again. In thread loops that also keeps addresses visible
-// to the vectoriser as functions of the thread's index.
+// Registers are allocas, which LLVM turns into values. At a suspension the live ones that have
+// changed are saved, except those that are cheap to work out again. In thread loops that also keeps
+// addresses visible to the vectoriser as functions of the thread's index.
 #include "ptx/compile/function.hpp"
 
 #include <algorithm>
@@ -22,11 +22,17 @@ class Writer {
         function_(own_.flow.function),
         in_loops_(plan.mode == Mode::loops && function_.is_kernel),
         recipes_(own_.flow.recipes(in_loops_ ? 64 : 3)) {
-    std::vector<bool> wanted = own_.yields;
+    std::vector<bool> resumes = own_.yields;
+    std::vector<bool> may_suspend = own_.yields;
+    std::vector<bool> must_suspend = own_.yields;
     for (Index node = 0; node < own_.flow.size(); ++node) {
-      if (own_.suspends[node]) wanted[node + 1] = true;
+      if (!own_.suspends[node]) continue;
+      resumes[node + 1] = may_suspend[node] = true;
+      const bool requests = own_.flow.facts[node].site.request != Request::none;
+      if (requests && !function_.body[node].guard) must_suspend[node] = true;
     }
-    live_ = own_.flow.live_before(wanted);
+    live_ = own_.flow.live_before(resumes);
+    changed_ = own_.flow.changed_before(may_suspend, must_suspend);
     lay_out();
   }
 
@@ -108,13 +114,13 @@ class Writer {
 
   // In loops the code is the state too. Otherwise the frame keeps that, since a call passes on the
   // code of its callee.
-  void suspend(const std::vector<Index>& live, const Value& code) {
+  void suspend(Index node, const std::vector<Index>& live, const Value& code) {
     const auto state =
         static_cast<std::uint32_t>(in_loops_ ? setting_.sites.size() - 1 : needs_.states.size());
     needs_.states.push_back(state);
     const auto is_saved = [&](Index reg) { return slots_.contains(reg) && !is_uniform(reg); };
     for (const Index reg : live) {
-      if (is_saved(reg)) save(reg, slot_of(reg));
+      if (is_saved(reg) && std::ranges::binary_search(changed_[node], reg)) save(reg, slot_of(reg));
     }
     if (!in_loops_) ir_.store(constant(32, state), given::pointer("%here"));
     leave(code);
@@ -125,13 +131,13 @@ class Writer {
       if (is_saved(reg)) restore(reg, slot_of(reg));
       steps.insert(recipes_[reg].begin(), recipes_[reg].end());
     }
-    for (const Index node : steps) lower(setting_, function_, function_.body[node], ir_);
+    for (const Index step : steps) lower(setting_, function_, function_.body[step], ir_);
   }
 
   void instruction(Index node) {
     const Instruction& instruction = function_.body[node];
     if (own_.yields[node]) {
-      suspend(live_[node],
+      suspend(node, live_[node],
               setting_.add_site({.request = Request::yield, .instruction = &instruction}));
     }
     Exits exits{.suspend = {}, .leave = [&](const Value& code) { leave(code); }};
@@ -142,7 +148,7 @@ class Writer {
       }
       std::vector<Index> live = live_[node + 1];
       for (const Index reg : own_.flow.facts[node].writes) std::erase(live, reg);
-      suspend(live, code);
+      suspend(node, live, code);
     };
     lower(setting_, function_, instruction, ir_, exits);
   }
@@ -218,6 +224,7 @@ class Writer {
   bool in_loops_;
   std::vector<std::vector<Index>> recipes_;
   std::vector<std::vector<Index>> live_;
+  std::vector<std::vector<Index>> changed_;
   // Where each saved register goes: into the frame, the saves, or the uniform words.
   std::map<Index, std::size_t> slots_;
   std::size_t frame_bytes_ = 0;

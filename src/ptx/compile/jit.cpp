@@ -86,7 +86,7 @@ class Compilation {
 
   Ref into_object() && {
     // The kernel is inlined before anything else looks at it, so that each loop gets one stretch.
-    run("function(sroa),always-inline,globaldce,default<O3>");
+    run("function(sroa,adce),always-inline,globaldce,default<O3>");
     guard_masked_stores();
     if (const char* path = std::getenv("PITCHWISE_DUMP_IR")) {
       check_status([&](char** why) { return api_.PrintModuleToFile(module_, path, why); });

@@ -11,7 +11,7 @@
 namespace pitchwise::ptx::llvm {
 namespace {
 
-#if defined(__aarch64__)
+#ifdef __aarch64__
 constexpr const char* architecture = "AArch64";
 #else
 constexpr const char* architecture = "X86";

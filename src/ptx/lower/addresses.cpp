@@ -104,7 +104,7 @@ Value pointer_to_read(Step& step, const Operand& operand, Space space) {
 }
 
 Value pointer_to_write(Step& step, const Operand& operand, Space space, unsigned bytes) {
-  const Value pointer = pointer_to_read(step, operand, space);
+  Value pointer = pointer_to_read(step, operand, space);
   const Space real_space = space_for(step, operand, space);
   if (real_space == Space::constant || real_space == Space::param) {
     step.refuse(operand.place, "constant memory and a kernel's parameters cannot be written");

@@ -97,7 +97,7 @@ class Conversion {
   [[nodiscard]] Value to_integer(const Value& real) const {
     const std::string name = fmt::format("@llvm.fpto{}i.sat.i{}.f{}", to_.is_signed() ? 's' : 'u',
                                          to_.width, real.width());
-    const Value integer = ir_.call(ir_type(to_), name, {real});
+    Value integer = ir_.call(ir_type(to_), name, {real});
     if (from_ != f64 && to_.width != 64) return integer;  // NaN gives 0
     return ir_.select(is_nan(ir_, real), constant(to_.width, std::uint64_t{1} << (to_.width - 1)),
                       integer);

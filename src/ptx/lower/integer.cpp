@@ -53,7 +53,7 @@ Value product(Step& step, Type type, std::size_t part, bool of_24_bits) {
     const Value value = step.read(index, type);
     return ir.resize(of_24_bits ? ir.resize(value, 24) : value, 2 * type.width, type.is_signed());
   };
-  const Value full = ir.op("mul", factor(1), factor(2));
+  Value full = ir.op("mul", factor(1), factor(2));
   if (part == whole) return full;
   const unsigned upper = of_24_bits ? 16 : type.width;
   return ir.field(full, part == high ? upper : 0, type.width);

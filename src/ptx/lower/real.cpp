@@ -72,8 +72,8 @@ void quotient_or_root(Step& step) {
   if (!rounding) step.refuse("it needs .approx or a rounding modifier");
   map_reals(step, type, op == "div" ? 2 : 1, [&](Values in) {
     if (op == "rcp") in.insert(in.begin(), typed_as(in[0], 1.0));
-    const Value result = calculate(ir, op == "sqrt" ? Arithmetic::root : Arithmetic::divide, in,
-                                   type, rounding.value_or(Rounding::nearest));
+    Value result = calculate(ir, op == "sqrt" ? Arithmetic::root : Arithmetic::divide, in, type,
+                             rounding.value_or(Rounding::nearest));
     if (op != "div" || !approximate) return result;
     // It multiplies by a reciprocal, which is flushed to zero for the largest divisors.
     const Value zero = ir.intrinsic("copysign", {typed_as(result, 0.0), in[1]});

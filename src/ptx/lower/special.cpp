@@ -27,10 +27,10 @@ std::optional<Value> coordinate(Step& step, std::string_view name, Index axis) {
 std::optional<Value> of_thread(Step& step, std::string_view name) {
   Ir& ir = step.ir;
   if (name == "%warpid") return ir.op("udiv", given::thread(), base::warp_size);
-  const Value lane = ir.op("urem", given::thread(), base::warp_size);
+  Value lane = ir.op("urem", given::thread(), base::warp_size);
   if (name == "%laneid") return lane;
-  const Value own = ir.op("shl", 1, lane);
-  const Value below = ir.op("sub", own, 1);
+  Value own = ir.op("shl", 1, lane);
+  Value below = ir.op("sub", own, 1);
   if (name == "%lanemask_eq") return own;
   if (name == "%lanemask_lt") return below;
   if (name == "%lanemask_le") return ir.op("or", below, own);
@@ -40,7 +40,7 @@ std::optional<Value> of_thread(Step& step, std::string_view name) {
   if (upper_half || name == "%clock" || name == "%clock64" || name == "%globaltimer" ||
       name == "%globaltimer_lo") {
     step.facts.pure = false;
-    const Value time = ir.call("i64", Ir::host_function(services::nanoseconds), {});
+    Value time = ir.call("i64", Ir::host_function(services::nanoseconds), {});
     if (name == "%clock64" || name == "%globaltimer") return time;
     return ir.field(time, upper_half ? 32 : 0, 32);
   }

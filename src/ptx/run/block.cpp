@@ -38,8 +38,7 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
 }
 
 Lanes Block::lanes_of(std::uint32_t warp) const {
-  return ~Lanes{0} >>
-         (base::warp_size - std::min(threads_ - (warp * base::warp_size), base::warp_size));
+  return first_lanes(std::min(threads_ - (warp * base::warp_size), base::warp_size));
 }
 
 void Block::start(const base::Extent3& index) {
@@ -48,7 +47,7 @@ void Block::start(const base::Extent3& index) {
   for (std::uint32_t warp = 0; warp < warp_count_; ++warp) {
     warps_[warp] = {lanes_of(warp), lanes_of(warp), 0, 0, 0};
   }
-  live_warps_ = ~0U >> (max_warps - warp_count_);
+  live_warps_ = first_lanes(warp_count_);
   barriers_ = {};
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
     *reinterpret_cast<std::uint32_t*>(info_.stacks + (thread * kernel_.stack_bytes)) = returned;
@@ -82,14 +81,14 @@ void Block::answer_all(std::uint32_t state) {
   const Request request = kernel_.sites[state].request;
   std::fill_n(states_.begin(), threads_, state);
   for (std::uint32_t index = 0; index < warp_count_; ++index) {
-    Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0};
+    const Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0};
     if (is_barrier(request)) continue;
     release_warp_operations(index);
     if (warp.at_warp_operation != 0) {
       stop(Cause::deadlock, (index * base::warp_size) + lowest(warp.at_warp_operation));
     }
   }
-  if (is_barrier(request)) reduce_at_barrier(request, ~0U >> (max_warps - warp_count_));
+  if (is_barrier(request)) reduce_at_barrier(request, first_lanes(warp_count_));
 }
 
 }  // namespace pitchwise::ptx

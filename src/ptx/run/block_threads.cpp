@@ -28,7 +28,7 @@ bool Block::advance_threads() {
 }
 
 void Block::run_warp(std::uint32_t index) {
-  Warp& warp = warps_[index];
+  const Warp& warp = warps_[index];
   while (warp.ready != 0) {
     run_ready_lanes(index);
     if (warp.at_warp_operation != 0) release_warp_operations(index);

@@ -27,6 +27,8 @@ struct Fault {
 
 /// What the services know of the host thread that calls them.
 struct Shelter {
+  /// Takes the writes of a probing run.
+  alignas(32) std::array<std::byte, 32> scratch;
   sigjmp_buf escape;
   Fault fault;
   /// In a probing run, the only memory that it may write.
@@ -34,7 +36,6 @@ struct Shelter {
   /// The services' buffers. A fault skips the destructors of whatever is on the stack.
   std::string text;
   std::string piece;
-  alignas(32) std::array<std::byte, 32> scratch;
   bool has_printed = false;
 
   /// That of the calling thread, during run_sheltered().

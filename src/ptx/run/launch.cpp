@@ -10,9 +10,6 @@
 namespace pitchwise::ptx {
 namespace {
 
-// For each host thread. Blocks that wait for later ones need all of those to be resident.
-constexpr std::size_t most_parked_blocks = 1024;
-
 BlockInfo info_for(const Launch& launch, std::size_t processors) {
   static constinit std::atomic<std::uint64_t> launches;
   BlockInfo info{};
@@ -106,8 +103,8 @@ class Runner {
         // Whatever they wait for may need this core, or be a block that has not started. Doubling
         // keeps the turns that are wasted in proportion.
         std::this_thread::yield();
-        for (std::size_t more = parked_; more > 0 && parked_ < most_parked_blocks && take_block();
-             --more) {
+        for (std::size_t more = parked_;
+             more > 0 && parked_ < base::max_resident_blocks && take_block(); --more) {
           start_block();
         }
       }

@@ -14,6 +14,11 @@ inline std::uint32_t lowest(Lanes lanes) {
   return static_cast<std::uint32_t>(std::countr_zero(lanes));
 }
 
+/// From 0 to 32 of them.
+constexpr Lanes first_lanes(std::uint32_t count) {
+  return static_cast<Lanes>((std::uint64_t{1} << count) - 1);
+}
+
 template <class Visit>
 void for_lanes(Lanes lanes, const Visit& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(lowest(lanes));
