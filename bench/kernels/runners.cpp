@@ -32,9 +32,9 @@ std::string source_text(const std::string& name) {
   return text.str();
 }
 
-OnPitchwise::OnPitchwise(const Job& job)
+OnPitchwise::OnPitchwise(const Job& job, const pitchwise::ModuleOptions& options)
     : job_(&job),
-      kernel_(device_.load(source_text(job.source + ".ptx")).kernel(job.kernel)),
+      kernel_(device_.load(source_text(job.source + ".ptx"), options).kernel(job.kernel)),
       a_(upload(job.a)),
       b_(upload(job.b)),
       out_(upload(std::vector<float>(job.wanted.size()))) {}

@@ -14,7 +14,7 @@ std::string source_text(const std::string& name);
 
 class OnPitchwise {
  public:
-  explicit OnPitchwise(const Job& job);
+  explicit OnPitchwise(const Job& job, const pitchwise::ModuleOptions& options = {});
 
   void run() const;
   void verify() const;

@@ -21,19 +21,26 @@ Race race(const Job& job, int launches_per_sample) {
     });
   };
   const OnPitchwise ours(job);
+  const OnPitchwise resumable(job, {.vectorise = false});
   enter(ours);
+  enter(resumable);
   const std::size_t equal = std::min(pitchwise::thread_count(), pocl_threads());
   const std::set<std::size_t> thread_counts{1, equal, pocl_threads()};
   std::deque<OnPocl> peers;
   for (const std::size_t threads : thread_counts) enter(peers.emplace_back(job, threads));
 
   const Rounds rounds = interleave(contestants, 21);
-  Race result{{}, {}, rounds.typical(0) / launches_per_sample, ours.mode()};
-  for (std::size_t index = 1; const std::size_t threads : thread_counts) {
+  Race result{{},
+              {},
+              rounds.typical(0) / launches_per_sample,
+              ours.mode(),
+              rounds.typical(1) / launches_per_sample};
+  for (std::size_t index = 2; const std::size_t threads : thread_counts) {
     const Race::Peer peer{threads, rounds.typical(index) / launches_per_sample,
                           rounds.ratio(0, index)};
     if (threads == equal) result.equal = peer;
-    if (index++ == 1 || peer.seconds < result.best.seconds) result.best = peer;
+    if (threads == 1 || peer.seconds < result.best.seconds) result.best = peer;
+    ++index;
   }
   return result;
 }
@@ -52,14 +59,16 @@ void time_kernels(std::string_view filter) {
     if (!std::exchange(started, true)) {
       fmt::print(
           "| Kernel | PoCL at its best, ms (threads) | PoCL at equal threads, ms | Pitchwise, ms "
-          "({} threads) | Ratio to best | Ratio at equal threads | Mode |\n"
-          "|---|--:|--:|--:|--:|--:|---|\n",
+          "({} threads) | Ratio to best | Ratio at equal threads | Mode | As resumable threads, ms "
+          "|\n"
+          "|---|--:|--:|--:|--:|--:|---|--:|\n",
           pitchwise::thread_count());
     }
     const Race result = race(make(), 1);
-    fmt::print("| {} | {:.2f} ({}) | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} |\n", name,
+    fmt::print("| {} | {:.2f} ({}) | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} | {:.2f} |\n", name,
                result.best.seconds * 1e3, result.best.threads, result.equal.seconds * 1e3,
-               result.seconds * 1e3, result.best.ratio, result.equal.ratio, result.mode);
+               result.seconds * 1e3, result.best.ratio, result.equal.ratio, result.mode,
+               result.resumable_seconds * 1e3);
   }
   if (started) fmt::print("\n");
 }

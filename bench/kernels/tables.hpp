@@ -18,6 +18,7 @@ struct Race {
   Peer equal;
   double seconds;
   std::string mode;
+  double resumable_seconds;
 };
 
 Race race(const Job& job, int launches_per_sample);

@@ -1,4 +1,4 @@
-# libFuzzer on the PTX parser and checker, in the asan preset. The test is a short run. For a long
+# libFuzzer on the PTX parser and compiler, in the asan preset. The test is a short run. For a long
 # one that keeps what it finds, run the test once, then from build/asan/tests/fuzz:
 #   mkdir -p corpus && ../../bin/fuzz_ptx -max_len=16384 -max_total_time=3600 corpus seeds
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT PITCHWISE_SANITIZE MATCHES "address")

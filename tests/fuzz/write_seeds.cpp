@@ -17,12 +17,7 @@ int main(int argc, char** argv) try {
   }
 
   Forms forms;
-  for (const auto list :
-       {integer_forms, bit_forms, float_forms, approximate_forms, comparison_forms,
-        conversion_forms, move_forms, control_forms, memory_forms, ordered_memory_forms,
-        atomic_forms, collective_forms, divergent_forms}) {
-    list(forms);
-  }
+  for (const Family& family : families) family.list(forms);
   std::map<std::string, int> seen;
   for (std::size_t i = 0; i < forms.all.size(); ++i) {
     const std::string& code = forms.all[i].code;

@@ -27,7 +27,7 @@ pitchwise_test(instructions
   SOURCES instructions_test.cpp USES pitchwise_test_forms pitchwise::pitchwise)
 
 pitchwise_test(kernels
-  SOURCES compiled_test.cpp faults_test.cpp refusals_test.cpp threads_test.cpp
+  SOURCES compiled_test.cpp faults_test.cpp random_kernel.cpp refusals_test.cpp threads_test.cpp
   USES pitchwise::pitchwise GTest::gmock fmt::fmt)
 add_dependencies(test_kernels pitchwise_test_ptx)
 target_include_directories(test_kernels PRIVATE ..)

@@ -3,7 +3,11 @@
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
+#include <csignal>
+
 #include "kernels/launcher.hpp"
+#include "support/refusal.hpp"
+#include "support/sanitizers.hpp"
 
 namespace pitchwise::testing {
 namespace {
@@ -140,6 +144,53 @@ TEST_P(Faults, AreLocatedAndLeaveTheDeviceUsable) {
   if (std::string_view(fault.name) == "wild_store") {
     EXPECT_THAT(message_of(victim(false)), located);
   }
+}
+
+volatile std::sig_atomic_t own_faults = 0;
+
+void install_own_handler() {
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO;
+  action.sa_sigaction = [](int, siginfo_t* info, void*) {
+    own_faults = own_faults + 1;
+    mprotect(info->si_addr, 1, PROT_READ | PROT_WRITE);
+  };
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
+/// A kernel touches a forbidden page, and maybe then the host. Returns whether the kernel faulted.
+bool touch_forbidden_page(bool host_too) {
+  void* page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const Launcher launcher;
+  const std::string text = fmt::format(
+      "{}.entry poke(.param .u64 at) {{ .reg .b64 %p; ld.param.u64 %p, [at]; st.u8 [%p], 1; }}",
+      ptx_header);
+  const bool faulted =
+      refuses([&] { launcher.run(launcher.device.load(text).kernel("poke"), {}, page); },
+              ErrorCode::kernel_fault, "poke");
+  if (host_too) *static_cast<volatile char*>(page) = 1;
+  return faulted;
+}
+
+[[noreturn]] void share_faults(bool launch_first) {
+  bool right = !launch_first || touch_forbidden_page(false);
+  install_own_handler();
+  for (int round = 1; round <= 2; ++round) {
+    right = right && touch_forbidden_page(true) && own_faults == round;
+  }
+  std::_Exit(right ? 0 : 1);
+}
+
+// Each in a new process, in which no kernel has run yet.
+TEST(Signals, AProgramKeepsItsOwnFaults) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(share_faults(false), ::testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(share_faults(true), ::testing::ExitedWithCode(0), "");
+#ifdef SANITIZED
+  EXPECT_DEATH(touch_forbidden_page(true), "SEGV");
+#else
+  EXPECT_EXIT(touch_forbidden_page(true), ::testing::KilledBySignal(SIGSEGV), "");
+#endif
 }
 
 }  // namespace

@@ -12,26 +12,10 @@ namespace {
 
 constexpr std::size_t forms_per_kernel = 32;
 
-struct Family {
-  const char* name;
-  void (*list)(Forms&);
-  /// Whether these must run as thread loops, lest resumable threads be tested twice.
-  bool in_step = true;
-};
-
 class Instructions : public ::testing::TestWithParam<Family> {};
 
-INSTANTIATE_TEST_SUITE_P(
-    , Instructions,
-    ::testing::Values(Family{"integers", integer_forms}, Family{"bits", bit_forms},
-                      Family{"floats", float_forms}, Family{"approximations", approximate_forms},
-                      Family{"comparisons", comparison_forms},
-                      Family{"conversions", conversion_forms}, Family{"moves", move_forms},
-                      Family{"control", control_forms}, Family{"memory", memory_forms},
-                      Family{"ordered_memory", ordered_memory_forms, false},
-                      Family{"atomics", atomic_forms}, Family{"collectives", collective_forms},
-                      Family{"divergence", divergent_forms, false}),
-    [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(, Instructions, ::testing::ValuesIn(families),
+                         [](const auto& test) { return test.param.name; });
 
 void check(std::span<const Form> forms, bool in_step) {
   std::array<std::uint8_t, pattern_bytes> blob{};
@@ -88,10 +72,7 @@ TEST(References, TellNearlyRightInstructionsApart) {
       {"cvt.rn.satfinite.bf16.f32", "cvt.rn.bf16.f32"},
       {"vote.sync.uni.pred %d, %a, -1;", "vote.sync.all.pred %d, %a, -1;"}};
   Forms forms;
-  for (const auto list : {integer_forms, bit_forms, float_forms, approximate_forms,
-                          conversion_forms, collective_forms}) {
-    list(forms);
-  }
+  for (const Family& family : families) family.list(forms);
   for (const auto& [right, wrong] : swaps) {
     const auto form = std::ranges::find(forms.all, right, &Form::code);
     ASSERT_NE(form, forms.all.end()) << right;

@@ -1,11 +1,15 @@
 // Hand-written PTX for what the forms cannot show: shapes, exits, contention and calls.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <bit>
 #include <numeric>
 
 #include "kernels/launcher.hpp"
+#include "kernels/random_kernel.hpp"
+#include "support/random.hpp"
 
 namespace pitchwise::testing {
 namespace {
@@ -242,6 +246,72 @@ TEST_P(Threads, AtomicsHandOutEachTicketOnce) {
                      ".global .u32 next;");
   std::ranges::sort(got);
   EXPECT_EQ(got, tabulate(64 * 128, std::identity()));
+}
+
+constexpr std::string_view masked_copy = R"({0}
+.visible .entry copy(.param .u64 flags, .param .u64 from, .param .u64 to) {{
+  .reg .pred %p; .reg .b32 %i, %r; .reg .b64 %at, %value;
+  mov.u32 %i, %ctaid.x; mov.u32 %r, %tid.x; mad.lo.u32 %i, %i, 64, %r;
+  ld.param.u64 %at, [flags]; mad.wide.u32 %at, %i, 4, %at; ld.global.u32 %r, [%at];
+  setp.eq.u32 %p, %r, 0; @%p bra done;
+  ld.param.u64 %at, [from]; mad.wide.u32 %at, %i, {1}, %at; ld.global.u{2} %value, [%at];
+  ld.param.u64 %at, [to]; mad.wide.u32 %at, %i, {1}, %at; st.global.u{2} [%at], %value;
+  done: ret;
+}})";
+
+// The last threads' elements lie on a forbidden page, so not even writing back what was there goes
+// unseen.
+TEST_P(Threads, ThreadsThatSkipAStoreTouchNothing) {
+  constexpr std::size_t threads = 256;
+  constexpr std::size_t reachable = threads - 13;
+  const auto page = static_cast<std::size_t>(getpagesize());
+  auto* pages = static_cast<std::uint8_t*>(
+      mmap(nullptr, 4 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  for (const std::size_t open : {0U, 2U}) {
+    ASSERT_EQ(mprotect(pages + (open * page), page, PROT_READ | PROT_WRITE), 0);
+  }
+  Random random(1);
+  const std::pair<const char*, std::function<bool(std::size_t)>> conditions[] = {
+      {"all", [](std::size_t) { return true; }},
+      {"none", [](std::size_t) { return false; }},
+      {"ragged", [](std::size_t i) { return i >= 3 && i < 101; }},
+      {"all but a few", [](std::size_t i) { return i % 37 != 0; }},
+      {"random", [&](std::size_t) { return random.one_in(2); }}};
+  for (const std::size_t size : {1U, 2U, 4U, 8U}) {
+    const std::string text = fmt::format(masked_copy, ptx_header, size, 8 * size);
+    const Kernel kernel = device.load(text, {.vectorise = GetParam()}).kernel("copy");
+    const std::span from(pages + page - (reachable * size), reachable * size);
+    const std::span to(from.data() + (2 * page), from.size());
+    for (const auto& [name, holds] : conditions) {
+      const auto flags = zeros(threads);
+      for (std::size_t i = 0; i < reachable; ++i) flags[i] = holds(i) ? 1 : 0;
+      std::vector<std::uint8_t> wanted;
+      for (std::size_t i = 0; i < from.size(); ++i) {
+        from[i] = static_cast<std::uint8_t>(random.between(0, 255));
+        to[i] = static_cast<std::uint8_t>(~from[i]);
+        wanted.push_back(flags[i / size] != 0 ? from[i] : to[i]);
+      }
+      run(kernel, {threads / 64, 64}, flags.data(), from.data(), to.data());
+      EXPECT_EQ(copy_of(to), wanted) << name << ", elements of " << size << " bytes";
+    }
+  }
+  munmap(pages, 4 * page);
+}
+
+// --gtest_random_seed=N gives other kernels.
+TEST_P(Threads, RandomKernelsAgreeWithTheHost) {
+  constexpr int count = 40;
+  int as_loops = 0;
+  for (int i = 0; i < count; ++i) {
+    const int seed = (GTEST_FLAG_GET(random_seed) * count) + i;
+    const RandomKernel made = random_kernel(static_cast<std::uint64_t>(seed));
+    const Kernel kernel = device.load(made.text, {.vectorise = GetParam()}).kernel("random");
+    const auto out = upload(Words(made.wanted.size()));
+    run(kernel, made.shape, out.data());
+    ASSERT_EQ(copy_of(out), made.wanted) << "seed " << seed << ":\n" << made.text;
+    as_loops += explain(kernel).starts_with("thread loops") ? 1 : 0;
+  }
+  EXPECT_EQ(as_loops > count / 2, GetParam()) << as_loops << " ran as thread loops";
 }
 
 TEST_P(Threads, CallsInTheWaysThatClangDoesNotWrite) {

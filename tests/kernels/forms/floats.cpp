@@ -34,18 +34,21 @@ void define(Forms& forms, const Exact& exact, const Choices& modifiers, const Ty
   }
 }
 
-void arithmetic(Forms& forms, const Type& type, const Choices& ftz, const Choices& sat) {
-  const bool small = type.width == 16;
-  const Choices roundings = small ? Choices{".rn"} : Choices{".rn", ".rz", ".rm", ".rp"};
+bool plain(const Type& type) { return type == f64 || type.mantissa == bf16.mantissa; }
+Choices ftz_of(const Type& type) { return plain(type) ? Choices{""} : Choices{"", ".ftz"}; }
+
+void arithmetic(Forms& forms, const Type& type, const std::string& rounding) {
+  const Choices ftz = ftz_of(type);
+  const Choices sat = plain(type) ? Choices{""} : Choices{"", ".sat"};
   for (const Exact& exact : {sum, difference, product}) {
-    define(forms, exact, spellings({{""}, ftz, sat}), type);
-    define(forms, exact, spellings({roundings, ftz, sat}), type);
+    define(forms, exact, spellings({{rounding}, ftz, sat}), type);
   }
-  define(forms, fused, spellings({roundings, ftz, sat}), type);
-  if (small) return define(forms, fused, spellings({roundings, ftz, {".relu"}}), type);
-  define(forms, {"mad", 3, fused.operation}, spellings({roundings, ftz, {sat.back()}}), type);
+  if (rounding.empty()) return;
+  define(forms, fused, spellings({{rounding}, ftz, sat}), type);
+  if (type.width == 16) return define(forms, fused, spellings({{rounding}, ftz, {".relu"}}), type);
+  define(forms, {"mad", 3, fused.operation}, spellings({{rounding}, ftz, {sat.back()}}), type);
   for (const Exact& exact : {quotient, reciprocal, root}) {
-    define(forms, exact, spellings({roundings, ftz}), type);
+    define(forms, exact, spellings({{rounding}, ftz}), type);
   }
 }
 
@@ -109,14 +112,18 @@ void extremes(Forms& forms, const Type& type, const Choices& ftz) {
 
 void float_forms(Forms& forms) {
   for (const Type& type : {f32, f64, f16, f16x2, bf16, bf16x2}) {
-    const bool plain = type == f64 || type.mantissa == bf16.mantissa;
-    const Choices ftz = plain ? Choices{""} : Choices{"", ".ftz"};
-    arithmetic(forms, type, ftz, plain ? Choices{""} : Choices{"", ".sat"});
-    signs(forms, type, ftz);
-    extremes(forms, type, ftz);
+    for (const char* rounding : {"", ".rn"}) arithmetic(forms, type, rounding);
+    signs(forms, type, ftz_of(type));
+    extremes(forms, type, ftz_of(type));
     if (type.lanes > 1) continue;
     unfused(forms, type);
     product_errors(forms, type);
+  }
+}
+
+void directed_rounding_forms(Forms& forms) {
+  for (const Type& type : {f32, f64}) {
+    for (const char* rounding : {".rz", ".rm", ".rp"}) arithmetic(forms, type, rounding);
   }
 }
 

@@ -93,8 +93,10 @@ inline constexpr unsigned pattern_bytes = 64;
 constexpr std::uint8_t pattern(Bits index) { return static_cast<std::uint8_t>((index * 167) + 13); }
 
 void integer_forms(Forms& forms);
+void division_forms(Forms& forms);
 void bit_forms(Forms& forms);
 void float_forms(Forms& forms);
+void directed_rounding_forms(Forms& forms);
 void approximate_forms(Forms& forms);
 void comparison_forms(Forms& forms);
 void conversion_forms(Forms& forms);
@@ -105,6 +107,30 @@ void ordered_memory_forms(Forms& forms);
 void atomic_forms(Forms& forms);
 void collective_forms(Forms& forms);
 void divergent_forms(Forms& forms);
+
+struct Family {
+  const char* name;
+  void (*list)(Forms&);
+  /// Whether these must run as thread loops, lest resumable threads be tested twice.
+  bool in_step = true;
+};
+
+/// What no vector instruction does is kept apart, since it makes its whole kernel scalar.
+inline constexpr Family families[] = {{"integers", integer_forms},
+                                      {"division", division_forms},
+                                      {"bits", bit_forms},
+                                      {"floats", float_forms},
+                                      {"directed_rounding", directed_rounding_forms},
+                                      {"approximations", approximate_forms},
+                                      {"comparisons", comparison_forms},
+                                      {"conversions", conversion_forms},
+                                      {"moves", move_forms},
+                                      {"control", control_forms},
+                                      {"memory", memory_forms},
+                                      {"ordered_memory", ordered_memory_forms, false},
+                                      {"atomics", atomic_forms},
+                                      {"collectives", collective_forms},
+                                      {"divergence", divergent_forms, false}};
 
 }  // namespace pitchwise::testing
 

@@ -151,11 +151,7 @@ void carries(Forms& forms, const Type& type) {
 }  // namespace
 
 void integer_forms(Forms& forms) {
-  for (const Type& type : {u16, u32, u64, s16, s32, s64}) {
-    basic(forms, type);
-    division(forms, type);
-  }
-  for (const Type& type : {u16x2, s16x2}) basic(forms, type);
+  for (const Type& type : {u16, u32, u64, s16, s32, s64, u16x2, s16x2}) basic(forms, type);
   for (const auto& [type, wide] : {std::pair{u16, u32}, {s16, s32}, {u32, u64}, {s32, s64}}) {
     widening(forms, type, wide);
   }
@@ -165,6 +161,10 @@ void integer_forms(Forms& forms) {
     for (const Type& other : {u32, s32}) dot_products(forms, type, other);
   }
   for (const Type& type : {u32, s32, u64, s64}) carries(forms, type);
+}
+
+void division_forms(Forms& forms) {
+  for (const Type& type : {u16, u32, u64, s16, s32, s64}) division(forms, type);
 }
 
 }  // namespace pitchwise::testing

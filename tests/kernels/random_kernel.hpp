@@ -1,0 +1,22 @@
+// Kernels of random structure, for the analyses that cut a kernel into thread loops: which values
+// all threads share, which outlive a barrier, and which may be worked out again after one.
+#pragma once
+
+#include <cstdint>
+#include <pitchwise/module.hpp>
+#include <string>
+#include <vector>
+
+namespace pitchwise::testing {
+
+struct RandomKernel {
+  /// The kernel `random` is free of races. Its parameter points to words that start as zeros.
+  std::string text;
+  LaunchOptions shape;
+  /// Those words, as the host works them out.
+  std::vector<std::uint32_t> wanted;
+};
+
+RandomKernel random_kernel(std::uint64_t seed);
+
+}  // namespace pitchwise::testing
