@@ -160,8 +160,8 @@ class Generator {
   }
 
   Piece exchange() {
-    const std::size_t to = target(true);
-    const std::size_t from = source(to < uniform_registers);
+    const std::size_t to = target(false);  // what is loaded need not be provably uniform
+    const std::size_t from = source(false);
     const bool shared = random_.one_in(2);
     return together(
         fmt::format("{{ .reg .b32 %w; .reg .b64 %at; "

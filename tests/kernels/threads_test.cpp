@@ -301,7 +301,6 @@ TEST_P(Threads, ThreadsThatSkipAStoreTouchNothing) {
 // --gtest_random_seed=N gives other kernels.
 TEST_P(Threads, RandomKernelsAgreeWithTheHost) {
   constexpr int count = 40;
-  int as_loops = 0;
   for (int i = 0; i < count; ++i) {
     const int seed = (GTEST_FLAG_GET(random_seed) * count) + i;
     const RandomKernel made = random_kernel(static_cast<std::uint64_t>(seed));
@@ -309,9 +308,9 @@ TEST_P(Threads, RandomKernelsAgreeWithTheHost) {
     const auto out = upload(Words(made.wanted.size()));
     run(kernel, made.shape, out.data());
     ASSERT_EQ(copy_of(out), made.wanted) << "seed " << seed << ":\n" << made.text;
-    as_loops += explain(kernel).starts_with("thread loops") ? 1 : 0;
+    ASSERT_EQ(explain(kernel).starts_with("thread loops"), GetParam()) << explain(kernel) << ":\n"
+                                                                       << made.text;
   }
-  EXPECT_EQ(as_loops > count / 2, GetParam()) << as_loops << " ran as thread loops";
 }
 
 TEST_P(Threads, CallsInTheWaysThatClangDoesNotWrite) {
