@@ -39,7 +39,7 @@ inline Rounds interleave(const std::vector<std::function<void()>>& contestants, 
   Rounds result{std::vector<std::vector<double>>(contestants.size())};
   std::vector<std::size_t> order(contestants.size());
   std::iota(order.begin(), order.end(), 0);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): runs must be repeatable
   for (int round = 0; round < rounds; ++round) {
     std::ranges::shuffle(order, random);
     for (const std::size_t index : order) {

@@ -1,8 +1,12 @@
 // What a launch costs: the first of a process, and later ones.
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 #include <limits>
 #include <optional>
 
@@ -14,20 +18,29 @@ namespace bench {
 namespace {
 
 /// In a new process, for which PoCL's cache is an empty folder.
-double first_launch(std::string_view who) {
-  std::string cache = std::filesystem::temp_directory_path() / "pitchwise-bench-XXXXXX";
-  check(mkdtemp(cache.data()) == nullptr ? errno : 0);
-  setenv("POCL_CACHE_DIR", cache.c_str(), 1);
-  const std::string command = fmt::format("/proc/{}/exe {} {}", getpid(), first_launch_flag, who);
-  std::FILE* child = popen(command.c_str(), "r");
-  if (child == nullptr) throw std::runtime_error("cannot start " + command);
-  std::array<char, 64> line{};
-  const bool printed = std::fgets(line.data(), line.size(), child) != nullptr;
-  const int status = pclose(child);
+double first_launch(std::string who) {
+  std::string folder = std::filesystem::temp_directory_path() / "pitchwise-bench-XXXXXX";
+  check(mkdtemp(folder.data()) == nullptr ? errno : 0);
+  const std::string output = folder + "/seconds";
+  posix_spawn_file_actions_t actions;
+  check(posix_spawn_file_actions_init(&actions));
+  check(posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(),
+                                         O_WRONLY | O_CREAT, 0600));
+  std::string self = "/proc/self/exe";
+  std::string flag(first_launch_flag);
+  char* const arguments[] = {self.data(), flag.data(), who.data(), nullptr};
+  setenv("POCL_CACHE_DIR", folder.c_str(), 1);
+  pid_t child = 0;
+  int status = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments, environ);
+  if (status == 0) waitpid(child, &status, 0);
   unsetenv("POCL_CACHE_DIR");
-  std::filesystem::remove_all(cache);
-  check(printed ? status : 1);
-  return std::stod(line.data());
+  posix_spawn_file_actions_destroy(&actions);
+
+  double seconds = 0;
+  std::ifstream(output) >> seconds;
+  std::filesystem::remove_all(folder);
+  check(status);
+  return seconds;
 }
 
 void time_first_launch() {

@@ -32,7 +32,8 @@ void compile(const ptx::Program& program, std::size_t choice) {
   std::vector<std::uintptr_t> addresses;
   for (std::size_t total = 0; const base::VariableInfo& variable : info.variables) {
     constexpr std::size_t most = 1 << 20;
-    if (variable.size > most || (total += variable.size) > most) return;
+    if (variable.size > most - total) return;
+    total += variable.size;
     void* memory = nullptr;
     require(posix_memalign(&memory, ptx::variable_alignment, variable.size) == 0);
     variables.emplace_back(memory, std::free);

@@ -346,7 +346,7 @@ TEST_P(Compiled, Recursion) {
 TEST_P(Compiled, FunctionPointersAndVirtualCalls) {
   Numbers wanted;
   for (int i = 0; i < 50; ++i) {
-    const int area = i * i / (1 + i % 2);
+    const int area = i * i / (1 + (i % 2));
     wanted.push_back(std::array{area + 7, area - 7, area * 7}[wanted.size() % 3]);
   }
   const auto out = zeros(50);

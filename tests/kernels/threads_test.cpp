@@ -124,7 +124,7 @@ TEST_P(Threads, WarpsRunAcrossRowsAndTheLastIsShort) {
   EXPECT_EQ(launch(shape, "shfl.sync.down.b32 %r0, %t, 6, 31, -1; st.u32 [%own], %r0;"),
             tabulate(90, [](std::uint32_t i) {
               const std::uint32_t t = i % 45;
-              return t % 32 + 6 < 32 && t + 6 < 45 ? t + 6 : t;
+              return (t % 32) + 6 < 32 && t + 6 < 45 ? t + 6 : t;
             }));
 }
 
@@ -156,7 +156,8 @@ TEST_P(Threads, AnExitReleasesThoseWhoAlreadyWait) {
 
 // The last warp produces for the first, while the middle one waits for both at another barrier.
 TEST_P(Threads, ProducerAndConsumerAtNamedBarriers) {
-  EXPECT_EQ(launch({2, 96}, R"(
+  EXPECT_EQ(
+      launch({2, 96}, R"(
     mov.u32 %r0, 0; mov.u32 %r1, 0;
     mov.u32 %r2, %laneid; mov.u32 %r3, cells; mad.lo.u32 %r2, %r2, 4, %r3;
     setp.lt.u32 %p, %t, 32; @%p bra consume;
@@ -174,7 +175,7 @@ TEST_P(Threads, ProducerAndConsumerAtNamedBarriers) {
       mad.lo.u32 %r1, %r1, 10, %r3;
       add.u32 %r0, %r0, 1; setp.lt.u32 %p, %r0, 4; @%p bra consume;
     done: bar.sync 0; st.u32 [%own], %r1;)"),
-            tabulate(192, [](std::uint32_t i) { return i % 96 < 32 ? 1234 * (i % 96 + 64) : 0; }));
+      tabulate(192, [](std::uint32_t i) { return i % 96 < 32 ? 1234 * ((i % 96) + 64) : 0; }));
 }
 
 TEST_P(Threads, ABarrierCountsAShortWarpAsWhole) {
@@ -196,7 +197,7 @@ TEST_P(Threads, BlocksTakeDifferentPathsThroughBarriers) {
       st.shared.u32 [%rd1], %r0; bar.sync 0; ld.shared.u32 %r0, [%rd2]; bar.sync 0;
       sub.u32 %r1, %r1, 1; bra again;
     done: st.u32 [%own], %r0;)"),
-            tabulate(250, [](std::uint32_t i) { return (i + i / 50) % 50; }));
+            tabulate(250, [](std::uint32_t i) { return (i + (i / 50)) % 50; }));
 }
 
 // A count that comes from the thread only through control flow is no more uniform for that.

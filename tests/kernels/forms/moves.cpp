@@ -129,7 +129,7 @@ void control_forms(Forms& forms) {
           ".reg .pred %p; and.b32 %a, %a, 15; mov.u32 %d, 0; again: add.u32 %d, %d, %b; "
           "sub.s32 %a, %a, 1; setp.ge.s32 %p, %a, 0; @%p bra again;",
           {b32, u32})
-      .gives(u32, [](const Case& in) { return (in.a % 16 + 1) * in.b; });
+      .gives(u32, [](const Case& in) { return ((in.a % 16) + 1) * in.b; });
   // A loop with two ways in.
   forms
       .add(
@@ -137,7 +137,7 @@ void control_forms(Forms& forms) {
           "twice: shl.b32 %d, %d, 1; setp.lt.u32 %p, %d, 100; @%p bra once;",
           {b32, pred})
       .gives(u32, [](const Case& in) {
-        Bits value = (in.a % 16 + 1 - in.b) * 2;
+        Bits value = ((in.a % 16) + 1 - in.b) * 2;
         while (value < 100) value = (value + 1) * 2;
         return value;
       });
