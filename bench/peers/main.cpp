@@ -9,7 +9,7 @@
 namespace bench {
 
 /// A contestant written in Python, as main.py declares it. Handles are positive.
-struct PythonPeer {
+struct PythonPeer {  // NOLINT(misc-use-internal-linkage): the exported function takes it
   const char* name;
   std::int64_t threads;
   /// Takes the numbers of describe(); gives 0 if it cannot run them.

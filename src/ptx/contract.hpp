@@ -88,6 +88,8 @@ struct BlockInfo {
   std::uint32_t processor;
   std::uint32_t processors;
   std::uint64_t launch;
+  /// Recursion takes the host's stack too, and stops at this address.
+  std::uintptr_t host_stack_limit;
   /// Null, but the compiler cannot know. Generic addresses are offsets from it, since LLVM follows
   /// strides through offsets and not through integers that are cast to pointers.
   std::byte* zero;

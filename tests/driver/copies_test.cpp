@@ -53,21 +53,21 @@ T driver_descriptor(const Volume& from, const Volume& to, Three extent) {
     }
   };
   T copy{};
-#define SET_END(side, volume)                                                   \
-  copy.side##MemoryType = type_of((volume).kind);                               \
-  if ((volume).kind <= pinned) copy.side##Host = (volume).memory;               \
-  if ((volume).kind == array)                                                   \
-    copy.side##Array = static_cast<decltype(T::srcArray)>((volume).memory);     \
-  if ((volume).kind == device || (volume).kind == managed) {                    \
-    copy.side##Device = std::bit_cast<decltype(T::srcDevice)>((volume).memory); \
-  }                                                                             \
-  copy.side##XInBytes = static_cast<Size>((volume).corner.x * element);         \
-  copy.side##Y = static_cast<Size>((volume).corner.y);                          \
-  copy.side##Pitch = static_cast<Size>((volume).pitch());                       \
-  if constexpr (requires { T::Depth; }) {                                       \
-    copy.side##Z = static_cast<Size>((volume).corner.z);                        \
-    copy.side##Height = static_cast<Size>((volume).size.y);                     \
-    copy.Depth = static_cast<Size>(extent.z);                                   \
+#define SET_END(side, volume)                                                      \
+  copy.side##MemoryType = type_of((volume).kind);                                  \
+  if ((volume).kind <= pinned) copy.side##Host = (volume).memory;                  \
+  if ((volume).kind == array)                                                      \
+    copy.side##Array = static_cast<decltype(T::srcArray)>((volume).memory);        \
+  if ((volume).kind == device || (volume).kind == managed) {                       \
+    copy.side##Device = reinterpret_cast<decltype(T::srcDevice)>((volume).memory); \
+  }                                                                                \
+  copy.side##XInBytes = static_cast<Size>((volume).corner.x * element);            \
+  copy.side##Y = static_cast<Size>((volume).corner.y);                             \
+  copy.side##Pitch = static_cast<Size>((volume).pitch());                          \
+  if constexpr (requires { T::Depth; }) {                                          \
+    copy.side##Z = static_cast<Size>((volume).corner.z);                           \
+    copy.side##Height = static_cast<Size>((volume).size.y);                        \
+    copy.Depth = static_cast<Size>(extent.z);                                      \
   }
   SET_END(src, from)
   SET_END(dst, to)

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <csignal>
+#include <thread>
 
 #include "kernels/launcher.hpp"
 #include "support/refusal.hpp"
@@ -179,6 +180,17 @@ bool touch_forbidden_page(bool host_too) {
     right = right && touch_forbidden_page(true) && own_faults == round;
   }
   std::_Exit(right ? 0 : 1);
+}
+
+TEST(Signals, AFaultIsCaughtOnAThreadThatBlocksThemAndTheyStayBlocked) {
+  std::thread([] {
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    EXPECT_TRUE(touch_forbidden_page(false));
+    pthread_sigmask(SIG_BLOCK, nullptr, &signals);
+    EXPECT_EQ(sigismember(&signals, SIGSEGV), 1);
+  }).join();
 }
 
 // Each in a new process, in which no kernel has run yet.

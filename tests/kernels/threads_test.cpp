@@ -249,6 +249,98 @@ TEST_P(Threads, AtomicsHandOutEachTicketOnce) {
   EXPECT_EQ(got, tabulate(64 * 128, std::identity()));
 }
 
+// %rd0 and %rd1 are equal, which the compiler cannot know. The vectoriser would like to merge the
+// strided accesses on either side of the one in the middle.
+TEST_P(Threads, AThreadSeesItsOwnStridedAccessesInOrder) {
+  const std::string pointers = R"(
+    mad.wide.u32 %rd0, %t, 8, %out; mov.u32 %r3, %dynamic_smem_size; mad.wide.u32 %rd1, %r3, 1, %rd0;
+    add.u32 %r0, %t, 1000;)";
+  const auto pairs = [&](const char* body, std::uint32_t first, std::uint32_t second) {
+    EXPECT_EQ(
+        launch({1, 256}, pointers + body, {}, 2),
+        tabulate(512, [&](std::uint32_t i) { return (i / 2) + (i % 2 == 0 ? first : second); }))
+        << body;
+  };
+  pairs("st.u32 [%rd0], %r0; ld.u32 %r1, [%rd1]; add.u32 %r1, %r1, 1; st.u32 [%rd0+4], %r1;", 1000,
+        1001);
+  pairs("st.u32 [%rd0], %r0; st.u32 [%rd1], %t; st.u32 [%rd0+4], %r0;", 0, 1000);
+  pairs(
+      "ld.u32 %r1, [%rd0]; st.u32 [%rd1+4], %r0; ld.u32 %r2, [%rd0+4]; add.u32 %r1, %r1, %r2;"
+      "st.u32 [%rd1], %r1;",
+      1000, 1000);
+}
+
+TEST_P(Threads, AnOperationWithNoMaskWaitsForALaneThatOnlyPolls) {
+  EXPECT_EQ(launch({1, 32}, R"(
+    mov.u32 %r2, 3; setp.eq.u32 %p, %t, 0;
+    again:
+      @%p atom.global.add.u32 %r0, [next], 7; shfl.idx.b32 %r1, %r0, 0, 31;
+      sub.u32 %r2, %r2, 1; setp.ne.u32 %q, %r2, 0; @!%q bra done;
+      @!%p bra again; nanosleep.u32 1; bra again;
+    done: st.u32 [%own], %r1;)",
+                   ".global .u32 next;"),
+            Words(32, 14));
+}
+
+TEST_P(Threads, ButNotForOneThatWaitsForIt) {
+  EXPECT_EQ(launch({1, 2}, R"(
+    setp.eq.u32 %p, %t, 0; @%p bra spin;
+    activemask.b32 %r0; st.volatile.global.u32 [flag], %r0; ret;
+    spin: ld.volatile.global.u32 %r0, [flag]; setp.eq.u32 %q, %r0, 0; @%q bra spin;
+    st.u32 [%own], %r0;)",
+                   ".global .u32 flag;"),
+            (Words{2, 0}));
+}
+
+TEST_P(Threads, TheNthSetBit) {
+  constexpr std::uint32_t mask = 0x9000'a46d;
+  // Each thread is a base, and each block an offset from -11 to 11.
+  EXPECT_EQ(launch({23, 32}, fmt::format("mov.u32 %r1, %ctaid.x; sub.s32 %r1, %r1, 11;"
+                                         "fns.b32 %r0, {}, %t, %r1; st.u32 [%own], %r0;",
+                                         mask)),
+            tabulate(23 * 32, [](std::uint32_t i) {
+              const int offset = static_cast<int>(i / 32) - 11;
+              if (offset == 0) return (mask >> (i % 32) & 1U) != 0 ? i % 32 : ~0U;
+              int left = std::abs(offset);
+              for (std::uint32_t at = i % 32; at < 32; at += offset > 0 ? 1 : ~0U) {
+                if ((mask >> at & 1U) != 0 && --left == 0) return at;
+              }
+              return ~0U;
+            }));
+}
+
+// Each would run long enough to be parked, on every host thread.
+TEST_P(Threads, ManyBlocksPollWithoutWaitingForEachOther) {
+  const std::size_t threads = thread_count();
+  set_thread_count(32);
+  const Words got = launch({20'000, 1}, R"(
+    again: atom.global.add.u32 %r0, [%own], 1; setp.lt.u32 %p, %r0, 999; @%p bra again;)");
+  set_thread_count(threads);
+  EXPECT_EQ(got, Words(20'000, 1000));
+}
+
+TEST_P(Threads, DeepRecursion) {
+  EXPECT_EQ(launch({1, 2}, "call (%r0), sum, (3000); st.u32 [%own], %r0;", R"(
+    .func (.reg .b32 %total) sum(.reg .b32 %n) {
+      .reg .pred %last; .reg .b32 %less;
+      mov.u32 %total, 0; setp.eq.u32 %last, %n, 0; @%last ret;
+      sub.u32 %less, %n, 1; call (%total), sum, (%less); add.u32 %total, %total, %n;
+    })"),
+            Words(2, 3000 * 3001 / 2));
+}
+
+TEST_P(Threads, RarerForms) {
+  EXPECT_EQ(launch({}, R"(
+    createpolicy.fractional.L2::evict_last.b64 %rd1, 1.0; fence.proxy.alias;
+    ld.global.L2::cache_hint.u64 %rd0, [ring], %rd1; mov.u64 %rd2, ring;
+    sub.u64 %rd0, %rd0, %rd2; st.u32 [%own], %rd0;
+    mul.f32.ftz %r0, 2.0, 4.0; st.u32 [%own+4], %r0;
+    mov.pred %q, 0; lop3.or.b32 %r0|%p, 6, 3, 0, 0xc0, %q; @%p st.u32 [%own+8], %r0;
+    mov.pred %q, 1; lop3.and.b32 _|%p, 4, 3, 0, 0xc0, %q; @!%p st.u32 [%own+12], 9;)",
+                   ".extern .func pure(); .global .u64 ring[2] = {generic(ring) + 8, pure};", 4),
+            (Words{8, 0x4100'0000, 2, 9}));
+}
+
 constexpr std::string_view masked_copy = R"({0}
 .visible .entry copy(.param .u64 flags, .param .u64 from, .param .u64 to) {{
   .reg .pred %p; .reg .b32 %i, %r; .reg .b64 %at, %value;

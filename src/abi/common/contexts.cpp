@@ -130,6 +130,11 @@ void get_limit(std::size_t* value, int limit) {
 
 void set_limit(int limit, std::size_t value) {
   default_limit(limit);
+  constexpr int stack_size = 0;
+  if (limit == stack_size && value > base::max_local_bytes) {
+    refuse(Status::invalid_value, "a stack of {} bytes is more than the limit of {}", value,
+           base::max_local_bytes);
+  }
   current_context().settings.limits[limit] = value;
 }
 

@@ -16,7 +16,7 @@ constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
 }  // namespace
 
 Address Heap::take(std::size_t size, std::size_t alignment) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const std::size_t needed = size + alignment - granule;
   auto best = gaps_by_size_.lower_bound({needed, 0});
   if (best == gaps_by_size_.end()) {
@@ -39,7 +39,7 @@ void Heap::give_back(Address start, std::size_t size) {
     const Address first = round_up(start, page);
     madvise(reinterpret_cast<void*>(first), (start + size - first) / page * page, MADV_DONTNEED);
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   add_gap(start, size);
 }
 

@@ -81,9 +81,6 @@ class Writer {
         }
       }
     }
-    // Recursion also takes the host's stack, which this bounds.
-    if (plan_.may_recurse && !function_.is_kernel)
-      frame_bytes_ += 32 + (2 * function_.registers.size());
     frame_bytes_ = round_up(frame_bytes_, setting_.module.frame_alignment);
     needs_.stack_bytes = frame_bytes_;
     for (const Facts& facts : own_.flow.facts) {
@@ -182,7 +179,11 @@ class Writer {
     ir_.start("start");
     if (plan_.may_recurse) {
       const Value top = ir_.op("add", given::frame(), needs_.stack_bytes);
-      ir_.when(ir_.compare("ugt", top, {"i64", "%stack_bytes"}), [&] {
+      const Value host_top = ir_.bits(ir_.call("ptr", "@llvm.frameaddress.p0", {constant(32, 0)}));
+      const Value host_limit = given::info(ir_, "i64", offsetof(BlockInfo, host_stack_limit));
+      const Value full = ir_.op("or", ir_.compare("ugt", top, {"i64", "%stack_bytes"}),
+                                ir_.compare("ult", host_top, host_limit));
+      ir_.when(full, [&] {
         emit_stop(ir_, Cause::stack_overflow,
                   setting_.add_site({.instruction = function_.body.data()}));
       });

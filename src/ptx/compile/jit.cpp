@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <cstdlib>
 #include <mutex>
 
@@ -85,6 +86,11 @@ class Compilation {
   explicit Compilation(const std::string& ir) : module_(parse(ir)) {}
 
   Ref into_object() && {
+    // Told that threads are independent, LLVM forgets the order of one thread's own accesses, and
+    // would merge strided ones across another that they overlap. Set each time, since the program
+    // may use the same library.
+    constexpr std::array options{"pitchwise", "-enable-interleaved-mem-accesses=false"};
+    api_.ParseCommandLineOptions(options.size(), options.data(), "");
     // The kernel is inlined before anything else looks at it, so that each loop gets one stretch.
     run("function(sroa,adce),always-inline,globaldce,default<O3>");
     guard_masked_stores();

@@ -8,9 +8,6 @@
 namespace pitchwise::ptx {
 namespace {
 
-// For each thread of a kernel that may recurse. A GPU gives 1 KiB unless asked for more.
-constexpr std::size_t recursion_bytes = std::size_t{64} << 10;
-
 std::string loop_name(std::uint32_t state) { return fmt::format("loop{}", state); }
 
 // Described so that loads from them can leave loops and conditions.
@@ -111,7 +108,9 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
                   .probes = plan.mode == Mode::probing};
   Ir ir;
   const FunctionNeeds needs = write_function(ir, setting, plan, plan.kernel);
-  stack_bytes = needs.stack_bytes + (plan.may_recurse ? recursion_bytes : 0);
+  may_recurse = plan.may_recurse;
+  // As much as a GPU can be asked for. Pages that are not reached cost nothing.
+  stack_bytes = needs.stack_bytes + (may_recurse ? base::max_local_bytes : 0);
   for (const Index index : std::span(plan.order).subspan(1)) {
     stack_bytes += write_function(ir, setting, plan, index).stack_bytes;
   }

@@ -28,6 +28,7 @@ struct CompiledKernel {
   std::vector<Site> sites;
   std::size_t dynamic_shared_offset = 0;
   std::size_t stack_bytes = 0;
+  bool may_recurse = false;
 
   ThreadCode thread = nullptr;
   /// By the state that each goes on from.

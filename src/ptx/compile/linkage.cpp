@@ -7,11 +7,10 @@
 namespace pitchwise::ptx {
 namespace {
 
-void take_address(Module& module, Index index, Place place) {
-  Function& function = module.functions[index];
-  if (!function.is_defined) reject(place, "{} has no body", function.name);
-  // A kernel's address is only for launching it from another, which is refused by its name.
-  function.address_is_taken = !function.is_kernel;
+// A table of virtual functions may name one that is defined nowhere. A call through that faults, as
+// does one through a kernel's address.
+void take_address(Function& function) {
+  function.address_is_taken = function.is_defined && !function.is_kernel;
 }
 
 void check_instructions(Module& module, Function& function) {
@@ -25,8 +24,7 @@ void check_instructions(Module& module, Function& function) {
     if (facts.callee) callees.insert(*facts.callee);
     function.calls_indirectly |= facts.calls_indirectly;
     shared.insert(facts.shared_variables.begin(), facts.shared_variables.end());
-    for (const Index index : facts.functions_pointed_to)
-      take_address(module, index, instruction.place);
+    for (const Index index : facts.functions_pointed_to) take_address(module.functions[index]);
   }
   function.callees.assign(callees.begin(), callees.end());
   function.shared_variables.assign(shared.begin(), shared.end());
@@ -36,7 +34,7 @@ void check_initialiser(Module& module, const Variable& variable) {
   for (const Variable::Pointer& pointer : variable.pointers) {
     const Operand& target = pointer.target;
     if (target.kind == Operand::Kind::function) {
-      take_address(module, target.index, target.place);
+      take_address(module.functions[target.index]);
     } else if (module.variables[target.index].home != Variable::Home::module) {
       reject(target.place, "{} is .extern, and modules are not linked", target.name);
     }

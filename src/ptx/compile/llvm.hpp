@@ -12,6 +12,7 @@ using Ref = void*;
 // clang-format off
 #define PITCHWISE_LLVM_FUNCTIONS(X)                                                                \
   X(GetVersion, void(unsigned*, unsigned*, unsigned*))                                             \
+  X(ParseCommandLineOptions, void(int, const char* const*, const char*))                           \
   X(DisposeMessage, void(char*))                                                                   \
   X(GetErrorMessage, char*(Ref))                                                                   \
   X(DisposeErrorMessage, void(char*))                                                              \

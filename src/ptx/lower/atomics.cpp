@@ -148,7 +148,8 @@ void update(Step& step) {
 // membar and fence.
 void fence(Step& step) {
   step.take_any("sc acq_rel acquire release");
-  const bool within_block = step.take_one("cta cluster gpu gl sys") == 0;
+  const bool of_aliases = step.take("proxy") && step.take_one("alias") == 0;
+  const bool within_block = !of_aliases && step.take_one("cta cluster gpu gl sys") == 0;
   step.expect_operands(0);
   step.facts.pure = false;
   step.facts.polls = true;

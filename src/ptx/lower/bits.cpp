@@ -39,8 +39,9 @@ void logical_not(Step& step) {
 
 void logic_by_table(Step& step) {
   Ir& ir = step.ir;
+  const auto combination = step.take_any("or and");
   const Type type = step.take_type("b32");
-  step.expect_operands(5);
+  step.expect_operands(combination ? 6 : 5);
   if (step[4].kind != Operand::Kind::integer || step[4].value > 0xff) {
     step.refuse("the table must be a constant from 0 to 255");
   }
@@ -54,7 +55,10 @@ void logic_by_table(Step& step) {
     }
     result = ir.op("or", result, term);
   }
-  step.write(type, result);
+  if (!combination) return step.write(type, result);
+  step.write_with_flag(
+      type, result,
+      ir.op(combination == 0 ? "or" : "and", ir.compare("ne", result, 0), step.read(5, pred)));
 }
 
 void plain_shift(Step& step) {
@@ -103,6 +107,28 @@ void find_highest(Step& step) {
   const Value zeros = ir.resize(ir.intrinsic("ctlz", {value, constant(1, 0)}), 32);
   step.write(u32, ir.select(ir.compare("eq", value, 0), -1,
                             as_shift ? zeros : ir.op("sub", type.width - 1, zeros)));
+}
+
+// The position of the nth set bit from a base, upward or downward; all ones if there is none.
+void find_nth(Step& step) {
+  Ir& ir = step.ir;
+  map_lanes(step, step.take_type("b32"), 3, [&](const Values& in) {
+    const Value downward = ir.compare("slt", in[2], 0);
+    const auto oriented = [&](const Value& position) {
+      return ir.select(downward, ir.op("sub", 31, position), position);
+    };
+    const Value base = oriented(ir.op("and", in[1], 31));
+    Value bits =
+        ir.op("lshr", ir.select(downward, ir.intrinsic("bitreverse", {in[0]}), in[0]), base);
+    bits = ir.select(ir.compare("eq", in[2], 0), ir.op("and", bits, 1), bits);
+    const Value count = ir.intrinsic("abs", {in[2], constant(1, 0)});
+    for (unsigned passed = 1; passed <= 32; ++passed) {
+      bits = ir.select(ir.compare("ult", passed, count), ir.op("and", bits, ir.op("sub", bits, 1)),
+                       bits);
+    }
+    const Value found = ir.op("add", base, ir.intrinsic("cttz", {bits, constant(1, 0)}));
+    return ir.select(ir.compare("eq", bits, 0), -1, oriented(found));
+  });
 }
 
 void reverse(Step& step) {
@@ -171,23 +197,12 @@ void permute(Step& step) {
 }
 
 constexpr auto opcodes = std::to_array<Opcode>({
-    {"and", logic},
-    {"or", logic},
-    {"xor", logic},
-    {"not", logic},
-    {"cnot", logical_not},
-    {"lop3", logic_by_table},
-    {"shl", plain_shift},
-    {"shr", plain_shift},
-    {"shf", funnel_shift},
-    {"popc", count_bits},
-    {"clz", count_bits},
-    {"bfind", find_highest},
-    {"brev", reverse},
-    {"bfe", extract_field},
-    {"bfi", insert_field},
-    {"bmsk", make_mask},
-    {"szext", extend},
+    {"and", logic},        {"or", logic},         {"xor", logic},
+    {"not", logic},        {"cnot", logical_not}, {"lop3", logic_by_table},
+    {"shl", plain_shift},  {"shr", plain_shift},  {"shf", funnel_shift},
+    {"popc", count_bits},  {"clz", count_bits},   {"bfind", find_highest},
+    {"fns", find_nth},     {"brev", reverse},     {"bfe", extract_field},
+    {"bfi", insert_field}, {"bmsk", make_mask},   {"szext", extend},
     {"prmt", permute},
 });
 

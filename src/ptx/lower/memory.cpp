@@ -97,6 +97,14 @@ void prefetch(Step& step) {
   pointer_to_read(step, step[0], space);
 }
 
+// A policy is opaque, and only ever a hint.
+void create_policy(Step& step) {
+  step.ignore("fractional range cvt global L2");
+  const Type type = step.take_type("b64");
+  step.expect_operands(1, 4);
+  step.write(type, constant(64, 0));
+}
+
 Space take_window(Step& step) {
   const Space space = step.take_space();
   if (space == Space::generic) step.refuse("it needs a state space");
@@ -128,6 +136,7 @@ constexpr auto opcodes = std::to_array<Opcode>({
     {"st", store},
     {"cvta", convert_address},
     {"isspacep", is_in_space},
+    {"createpolicy", create_policy},
     {"prefetch", prefetch},
     {"prefetchu", prefetch},
 });

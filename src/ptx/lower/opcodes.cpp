@@ -1,5 +1,7 @@
 #include "ptx/lower/opcodes.hpp"
 
+#include <algorithm>
+
 namespace pitchwise::ptx {
 namespace {
 
@@ -11,9 +13,11 @@ const Opcode* find_in(Opcodes family, std::string_view name) {
 }
 
 const Opcode& opcode_of(const Instruction& instruction) {
-  const auto type = type_named(instruction.modifiers.empty() ? "" : instruction.modifiers.back());
+  const bool names_a_real = std::ranges::any_of(instruction.modifiers, [](std::string_view name) {
+    return type_named(name).value_or(Type{}).is_real();
+  });
   const Opcode* for_reals = find_in(real_opcodes(), instruction.opcode);
-  if (for_reals != nullptr && type && type->is_real()) return *for_reals;
+  if (for_reals != nullptr && names_a_real) return *for_reals;
   for (const auto family : {integer_opcodes, memory_opcodes, conversion_opcodes, comparison_opcodes,
                             bit_opcodes, control_opcodes, collective_opcodes, atomic_opcodes}) {
     if (const Opcode* found = find_in(family(), instruction.opcode)) return *found;

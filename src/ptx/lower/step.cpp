@@ -110,6 +110,8 @@ Type Step::take_type(std::string_view allowed) {
 Space Step::take_space() {
   for (const std::string_view modifier : modifiers_) {
     if (const auto space = space_named(modifier)) {
+      if (modifier == "param::entry" && !function.is_kernel)
+        refuse("only a kernel can use .param::entry");
       take(modifier);
       return *space;
     }

@@ -45,7 +45,7 @@ void Block::start(const base::Extent3& index) {
   info_.index = index;
   if (kernel_.thread == nullptr) return;
   for (std::uint32_t warp = 0; warp < warp_count_; ++warp) {
-    warps_[warp] = {lanes_of(warp), lanes_of(warp), 0, 0, 0};
+    warps_[warp] = {lanes_of(warp), lanes_of(warp), 0, 0, 0, 0};
   }
   live_warps_ = first_lanes(warp_count_);
   barriers_ = {};
@@ -81,7 +81,7 @@ void Block::answer_all(std::uint32_t state) {
   const Request request = kernel_.sites[state].request;
   std::fill_n(states_.begin(), threads_, state);
   for (std::uint32_t index = 0; index < warp_count_; ++index) {
-    const Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0};
+    const Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0, 0};
     if (is_barrier(request)) continue;
     release_warp_operations(index);
     if (warp.at_warp_operation != 0) {

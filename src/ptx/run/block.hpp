@@ -33,6 +33,8 @@ class Block {
     Lanes yielded;
     Lanes at_warp_operation;
     Lanes at_barrier;
+    /// How long an operation with no mask has waited for lanes that yield.
+    std::uint32_t rounds_held;
   };
   struct Barrier {
     /// Of warps; the second has a bit for each.

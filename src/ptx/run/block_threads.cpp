@@ -99,7 +99,12 @@ void Block::release_warp_operations(std::uint32_t index) {
       at_earliest = group;
     }
   }
-  if (warp.ready == 0 && earliest != nullptr) release(*earliest, at_earliest);
+  if (warp.ready != 0 || earliest == nullptr) return;
+  // Lanes that yield may be on their way here, or may be spinning until these have gone on.
+  constexpr std::uint32_t most_rounds_held = 256;
+  if (warp.yielded != 0 && ++warp.rounds_held < most_rounds_held) return;
+  warp.rounds_held = 0;
+  release(*earliest, at_earliest);
 }
 
 std::uint32_t Block::barrier_of(std::uint32_t thread) const {

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cfenv>
 #include <csignal>
@@ -92,16 +93,39 @@ void catch_memory_faults() {
   install(SIGSEGV);
 }
 
+std::uintptr_t host_stack_limit() {
+  // For a frame of compiled code, and for printf.
+  constexpr std::size_t margin = std::size_t{32} << 10;
+  // Kept, since for the main thread this reads /proc.
+  static thread_local void* bottom = nullptr;
+  static thread_local std::size_t size = 0;
+  if (pthread_attr_t attributes;
+      size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &bottom, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  const auto low = reinterpret_cast<std::uintptr_t>(bottom);
+  const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  // The size of a coroutine's stack cannot be known.
+  return here - low < size ? low + std::min(margin, (here - low) / 2) : 0;
+}
+
 bool run_sheltered(Shelter& shelter, base::FunctionRef<> body) {
-  // This may be a thread of the program's, which flushes subnormal numbers or traps on them.
+  // This may be a thread of the program's, which flushes subnormal numbers or blocks all signals.
   class Entered {
    public:
     explicit Entered(Shelter& entered) : shelter_(entered) {
       std::fegetenv(&programs_);
       std::fesetenv(FE_DFL_ENV);
       pthread_setspecific(shelter_key(), &entered);
+      sigemptyset(&faults_);
+      sigaddset(&faults_, SIGSEGV);
+      sigaddset(&faults_, SIGBUS);
+      pthread_sigmask(SIG_UNBLOCK, &faults_, &mask_);
     }
     ~Entered() {
+      sigandset(&faults_, &faults_, &mask_);
+      if (sigisemptyset(&faults_) == 0) pthread_sigmask(SIG_BLOCK, &faults_, nullptr);
       pthread_setspecific(shelter_key(), nullptr);
       std::fesetenv(&programs_);
       if (shelter_.has_printed) std::fflush(stdout);
@@ -112,6 +136,8 @@ bool run_sheltered(Shelter& shelter, base::FunctionRef<> body) {
    private:
     Shelter& shelter_;
     std::fenv_t programs_{};
+    sigset_t faults_{};
+    sigset_t mask_{};
   } const entered(shelter);
   if (sigsetjmp(shelter.escape, 0) != 0) return false;
   body();

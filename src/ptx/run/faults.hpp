@@ -47,6 +47,9 @@ struct Shelter {
 /// elsewhere are passed on.
 void catch_memory_faults();
 
+/// For BlockInfo, on the calling thread.
+std::uintptr_t host_stack_limit();
+
 /// Runs `body` with the default floating-point rules. False if it was cut short by the shelter's
 /// fault; objects on its stack are then not destroyed.
 bool run_sheltered(Shelter& shelter, base::FunctionRef<> body);

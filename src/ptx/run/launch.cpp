@@ -32,6 +32,8 @@ struct Grid {
   std::uint64_t share;
 
   alignas(64) std::atomic<std::uint64_t> next = 0;
+  /// That runners have made beyond their first.
+  std::atomic<std::size_t> extra_blocks = 0;
   /// Whoever sets this fills in one of the two below.
   alignas(64) std::atomic<bool> failed = false;
   std::optional<BlockFault> fault = {};
@@ -47,6 +49,8 @@ class Runner {
 
   void run() {
     if (!take_block()) return;
+    if (grid_.kernel.may_recurse) info_.host_stack_limit = host_stack_limit();
+    add_block();
     Shelter shelter;
     if (run_sheltered(shelter, [&] { run_blocks(); }) || grid_.failed.exchange(true)) return;
     current_->locate(shelter.fault);
@@ -72,11 +76,20 @@ class Runner {
     return true;
   }
 
+  void add_block() {
+    blocks_.push_back(std::make_unique<Block>(grid_.kernel, info_, grid_.launch.parameters));
+  }
+
+  bool has_free_block() {
+    if (parked_ < blocks_.size()) return true;
+    if (grid_.next >= grid_.blocks || grid_.extra_blocks++ >= base::max_resident_blocks)
+      return false;
+    add_block();
+    return true;
+  }
+
   // The first `parked_` blocks are parked, oldest first; the others are free.
   void start_block() {
-    if (parked_ == blocks_.size()) {
-      blocks_.push_back(std::make_unique<Block>(grid_.kernel, info_, grid_.launch.parameters));
-    }
     current_ = blocks_[parked_].get();
     current_->start(index_);
     if (!current_->advance()) ++parked_;
@@ -92,21 +105,31 @@ class Runner {
   }
 
   void run_blocks() {
+    using Clock = std::chrono::steady_clock;
+    // Most blocks that poll are not waiting for a later one, and end by themselves.
+    constexpr std::chrono::milliseconds patience{1};
+    constexpr auto not_stalled = Clock::time_point::max();
+    Clock::time_point stalled_since = not_stalled;
     start_block();
     while (!grid_.failed.load(std::memory_order_relaxed)) {
       if (parked_ == 0) {
         if (!take_block()) return;
         start_block();
-      } else if (grid_.host.abandon != nullptr && *grid_.host.abandon) {
-        return;
-      } else if (!any_parked_block_ends()) {
-        // Whatever they wait for may need this core, or be a block that has not started. Doubling
-        // keeps the turns that are wasted in proportion.
-        std::this_thread::yield();
-        for (std::size_t more = parked_;
-             more > 0 && parked_ < base::max_resident_blocks && take_block(); --more) {
-          start_block();
-        }
+        continue;
+      }
+      if (grid_.host.abandon != nullptr && *grid_.host.abandon) return;
+      if (any_parked_block_ends()) {
+        stalled_since = not_stalled;
+        continue;
+      }
+      std::this_thread::yield();  // whatever they wait for may need this core
+      const Clock::time_point now = Clock::now();
+      stalled_since = std::min(stalled_since, now);
+      if (now - stalled_since < patience) continue;
+      stalled_since = not_stalled;
+      // Doubling keeps the turns that are wasted in proportion.
+      for (std::size_t more = parked_; more > 0 && has_free_block() && take_block(); --more) {
+        start_block();
       }
     }
   }
@@ -145,7 +168,9 @@ std::optional<BlockFault> run_grid(const CompiledKernel& kernel, const Launch& l
 
 std::optional<Fault> probe(const CompiledKernel& kernel, const Launch& launch,
                            const base::Extent3& index) {
-  const auto block = std::make_unique<Block>(kernel, info_for(launch, 1), launch.parameters);
+  BlockInfo info = info_for(launch, 1);
+  info.host_stack_limit = host_stack_limit();
+  const auto block = std::make_unique<Block>(kernel, info, launch.parameters);
   Shelter shelter;
   shelter.probed = &block->workspace();
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);

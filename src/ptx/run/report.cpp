@@ -46,7 +46,11 @@ void report(const CompiledKernel& kernel, const Launch& launch, const BlockFault
       "kernel {}, block {}, {}: {}", kernel.info.name, show(found.block),
       fault.thread ? show_thread(*fault.thread, launch.shape.block) : "one of its threads",
       what_happened(fault));
-  if (fault.site) message += ", in " + where(*fault.site);
+  if (fault.site) {
+    message +=
+        fault.cause == Cause::stack_overflow ? ", in the function that starts with " : ", in ";
+    message += where(*fault.site);
+  }
   if (fault.other) {
     message += fmt::format("; {} waits in {}", show_thread(fault.other->second, launch.shape.block),
                            where(fault.other->first));

@@ -184,7 +184,7 @@ void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
   const unsigned size = target.type.bytes();
   if (!at_constant(lexer_)) {
     if (size != 8) reject(lexer_.peek().place, "an address needs a 64-bit element");
-    return variable.pointers.push_back({offset, size, 0, initial_address()});
+    return variable.pointers.push_back({offset, size, 0, initial_address(variable)});
   }
   const Operand constant = parse_constant(lexer_);
   std::uint64_t bits = bits_as(constant, target.type);
@@ -198,7 +198,7 @@ void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
       bits = (parse_integer(lexer_) & bits) >> shift;
     } else {
       bits = 0;
-      variable.pointers.push_back({offset, 1, shift / 8, initial_address()});
+      variable.pointers.push_back({offset, 1, shift / 8, initial_address(variable)});
     }
     lexer_.expect(")");
   }
@@ -212,13 +212,20 @@ void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
 }
 
 // Global and constant addresses are generic ones already.
-Operand Parser::initial_address() {
+Operand Parser::initial_address(const Variable& own) {
   const bool generic = lexer_.accept("generic");
   if (generic) lexer_.expect("(");
   const Token name = lexer_.expect(Token::Kind::name, "an initial value");
-  std::optional<Operand> target = scopes_.find(name, nullptr);
-  if (!target) reject(name.place, "{} is not declared", name.text);
   if (generic) lexer_.expect(")");
+  std::optional<Operand> target = scopes_.find(name, nullptr);
+  if (!target && name.text == own.name) {
+    // It is about to be declared.
+    Operand itself{.kind = Operand::Kind::variable,
+                   .index = static_cast<Index>(module_.variables.size())};
+    add_offset(itself);
+    return itself;
+  }
+  if (!target) reject(name.place, "{} is not declared", name.text);
   const auto in_memory = [](Space space) {
     return space == Space::global || space == Space::constant;
   };

@@ -53,7 +53,7 @@ class Parser {
   void place_in_frame(Variable& variable, Function& function);
   std::size_t initialise(const Initialiser& target, std::size_t level, std::size_t offset);
   void initialise_element(const Initialiser& target, std::size_t offset);
-  Operand initial_address();
+  Operand initial_address(const Variable& own);
 
   // Statements.
   void block(Function& function);
