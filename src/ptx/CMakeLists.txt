@@ -10,3 +10,8 @@ add_library(pitchwise_ptx STATIC
   run/block.cpp run/block_threads.cpp run/faults.cpp run/launch.cpp run/print.cpp run/report.cpp
   run/services.cpp run/warp.cpp run/workspace.cpp)
 target_link_libraries(pitchwise_ptx PUBLIC pitchwise_base Threads::Threads ${CMAKE_DL_LIBS})
+# That check reads a tag in front of each function that is called, which compiled kernels lack.
+if(PITCHWISE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set_source_files_properties(run/block.cpp run/block_threads.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=function)
+endif()

@@ -76,6 +76,12 @@ TEST_P(Cuda, ContextsStackAndOwnTheirMemory) {
   EXPECT_EQ(api("CtxCreate_v2", &context, 3, 0), invalid_value);
 }
 
+TEST_P(Cuda, AStackLargerThanKernelsGetIsRefused) {
+  constexpr std::size_t largest = std::size_t{512} << 10;
+  EXPECT_OK(api("CtxSetLimit", 0, largest));
+  EXPECT_EQ(api("CtxSetLimit", 0, largest + 1), invalid_value);
+}
+
 TEST_P(Cuda, AddressesGoByVersion) {
   const auto find = [&](const char* name, int version, int flags, int expected_status) {
     void* address = junk();

@@ -98,6 +98,11 @@ TEST_F(Loading, RefusesMalformedStatements) {
                                  {"twice: twice: ret;", "twice"}});
 }
 
+TEST_F(Loading, RefusesAKernelsParametersInAFunction) {
+  EXPECT_THAT(refusal(module_with("", ".func f() { .reg .b64 %a; ld.param::entry.u64 %a, [%a]; }")),
+              HasSubstr("only a kernel"));
+}
+
 TEST_F(Loading, CountsColumnsFromOne) {
   EXPECT_THAT(refusal(module_with("ret; ` ")), HasSubstr("line 9, column 8"));
 }
