@@ -64,7 +64,7 @@ void on_signal(int signal, siginfo_t* info, void* context) {
 void install(int signal) {
   struct sigaction ours{};
   ours.sa_sigaction = on_signal;
-  // Unblocked in the handler, so that the jump out of it need not restore a mask.
+  // A handler that we pass a signal to may raise it again.
   ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
   struct sigaction theirs{};
   sigaction(signal, &ours, &theirs);
@@ -118,14 +118,15 @@ bool run_sheltered(Shelter& shelter, base::FunctionRef<> body) {
       std::fegetenv(&programs_);
       std::fesetenv(FE_DFL_ENV);
       pthread_setspecific(shelter_key(), &entered);
-      sigemptyset(&faults_);
-      sigaddset(&faults_, SIGSEGV);
-      sigaddset(&faults_, SIGBUS);
-      pthread_sigmask(SIG_UNBLOCK, &faults_, &mask_);
+      sigset_t faults;
+      sigemptyset(&faults);
+      sigaddset(&faults, SIGSEGV);
+      sigaddset(&faults, SIGBUS);
+      pthread_sigmask(SIG_UNBLOCK, &faults, &mask_);
     }
     ~Entered() {
-      sigandset(&faults_, &faults_, &mask_);
-      if (sigisemptyset(&faults_) == 0) pthread_sigmask(SIG_BLOCK, &faults_, nullptr);
+      // Also undoes what a handler that we have jumped out of had blocked.
+      pthread_sigmask(SIG_SETMASK, &mask_, nullptr);
       pthread_setspecific(shelter_key(), nullptr);
       std::fesetenv(&programs_);
       if (shelter_.has_printed) std::fflush(stdout);
@@ -136,7 +137,6 @@ bool run_sheltered(Shelter& shelter, base::FunctionRef<> body) {
    private:
     Shelter& shelter_;
     std::fenv_t programs_{};
-    sigset_t faults_{};
     sigset_t mask_{};
   } const entered(shelter);
   if (sigsetjmp(shelter.escape, 0) != 0) return false;

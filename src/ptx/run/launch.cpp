@@ -31,11 +31,11 @@ struct Grid {
   /// Blocks that a runner takes at once.
   std::uint64_t share;
 
-  alignas(64) std::atomic<std::uint64_t> next = 0;
+  std::atomic<std::uint64_t> next = 0;
   /// That runners have made beyond their first.
   std::atomic<std::size_t> extra_blocks = 0;
   /// Whoever sets this fills in one of the two below.
-  alignas(64) std::atomic<bool> failed = false;
+  std::atomic<bool> failed = false;
   std::optional<BlockFault> fault = {};
   std::exception_ptr error = {};
 };
