@@ -37,6 +37,18 @@ TEST_P(Modules, LoadFromFiles) {
   EXPECT_EQ(api("ModuleLoad", &module, "/"), file_not_found);
 }
 
+TEST_P(Modules, AFileIsReadPastItsZeroBytes) {
+  const std::string path = ::testing::TempDir() + "pitchwise-" + std::to_string(getpid()) + ".ptx";
+  std::string utf16 = "\xff\xfe";
+  for (const char c : std::string_view(sample_ptx)) utf16 += {c, '\0'};
+  std::ofstream(path) << utf16;
+  EXPECT_OK(api("ModuleLoad", &module, path.c_str()));
+  EXPECT_EQ(word_at(global("total")), 40U);
+  std::ofstream(path) << sample_ptx << '\0' << "more";
+  EXPECT_EQ(api("ModuleLoad", &module, path.c_str()), invalid_ptx);
+  std::filesystem::remove(path);
+}
+
 TEST_P(Modules, MustBePtx) {
   Handle out = nullptr;
   EXPECT_EQ(api("ModuleLoadData", &out, nullptr), invalid_value);

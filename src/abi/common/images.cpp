@@ -70,7 +70,6 @@ std::shared_ptr<const runtime::Program> parse(const JitOptions& jit, const Read&
   }
 }
 
-// Up to a zero byte, as an image in memory is.
 std::string text_of_file(const char* path, std::size_t most) {
   const runtime::Unlocked unlocked;
   const auto close = [](std::FILE* file) { std::fclose(file); };
@@ -78,8 +77,7 @@ std::string text_of_file(const char* path, std::size_t most) {
   std::string text;
   std::array<char, 4096> part{};
   for (bool more = file != nullptr; more && text.size() < most;) {
-    const std::size_t size =
-        strnlen(part.data(), std::fread(part.data(), 1, part.size(), file.get()));
+    const std::size_t size = std::fread(part.data(), 1, part.size(), file.get());
     text.append(part.data(), size);
     more = size == part.size();
   }
