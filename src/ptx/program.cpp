@@ -1,7 +1,5 @@
 #include "ptx/program.hpp"
 
-#include <cstring>
-
 #include "ptx/compile/jit.hpp"
 #include "ptx/compile/linkage.hpp"
 #include "ptx/compile/llvm.hpp"
@@ -9,8 +7,9 @@
 #include "ptx/syntax/parser.hpp"
 
 namespace pitchwise::ptx {
+namespace {
 
-void refuse_machine_code(const char* image) {
+void refuse_machine_code(std::string_view image) {
   constexpr std::array<std::pair<std::string_view, const char*>, 5> kinds{{
       {"\177ELF", "a cubin or an AMD code object"},
       {"\x50\xed\x55\xba", "a fat binary"},
@@ -19,7 +18,7 @@ void refuse_machine_code(const char* image) {
       {"CCOB", "a compressed offload bundle"},
   }};
   for (const auto& [magic, kind] : kinds) {
-    if (std::strncmp(image, magic.data(), magic.size()) != 0) continue;
+    if (!image.starts_with(magic)) continue;
     throw Failure(
         Cause::machine_code,
         fmt::format("this is {}, and the software device cannot run a GPU's machine code. "
@@ -29,8 +28,10 @@ void refuse_machine_code(const char* image) {
   }
 }
 
+}  // namespace
+
 Program::Program(std::string_view text) {
-  refuse_machine_code(std::string(text.substr(0, 32)).c_str());
+  refuse_machine_code(text);
   if (text.size() > max_module_bytes) {
     throw Failure(Cause::invalid_ptx, fmt::format("the module has {} bytes; the limit is {}",
                                                   text.size(), max_module_bytes));

@@ -16,16 +16,13 @@ inline constexpr std::size_t max_module_bytes = std::size_t{64} << 20;
 /// A variable's memory must be aligned to this.
 inline constexpr std::size_t variable_alignment = 256;
 
-/// Throws Failure if these first bytes of an image are those of a vendor's machine code. It reads
-/// no further than a zero byte, so a pointer to text of unknown length may be passed.
-void refuse_machine_code(const char* image);
-
 struct Module;
 
 /// A module's text, parsed and checked to the last instruction. Needs no LLVM.
 class Program {
  public:
-  /// Throws Failure, as in `line 12, column 5: wmma.load is not supported`.
+  /// Throws Failure, as in `line 12, column 5: wmma.load is not supported`, and for a vendor's
+  /// machine code.
   explicit Program(std::string_view text);
 
   [[nodiscard]] const base::ModuleInfo& info() const;

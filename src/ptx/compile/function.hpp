@@ -11,7 +11,7 @@ struct FunctionNeeds {
   std::size_t stack_bytes = 0;
   /// The states that it can go on from.
   std::vector<std::uint32_t> states = {returned};
-  /// For the kernel of thread loops, as LoopCode names them.
+  /// For the kernel of thread loops, as LoopCode names them. The saves are whole cache lines.
   std::size_t saves_bytes = 0;
   std::size_t uniform_words = 1;
 };

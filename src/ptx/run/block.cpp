@@ -20,12 +20,12 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
       parameters_(parameters),
       threads_(static_cast<std::uint32_t>(base::volume(launch.block))),
       warp_count_(static_cast<std::uint32_t>(base::ceil_div(threads_, base::warp_size))),
-      workspace_(Workspace::lease(stacks_bytes(kernel, threads_) + round_up(kernel.saves_bytes, 8) +
+      workspace_(Workspace::lease(stacks_bytes(kernel, threads_) + kernel.saves_bytes +
                                   (2 * kernel.uniform_words * sizeof(std::uint64_t)))),
       exchange_(workspace_->exchange),
       info_(launch),
       saves_(workspace_->threads() + stacks_bytes(kernel, threads_)),
-      uniforms_(reinterpret_cast<std::uint64_t*>(saves_ + round_up(kernel.saves_bytes, 8))) {
+      uniforms_(reinterpret_cast<std::uint64_t*>(saves_ + kernel.saves_bytes)) {
   info_.shared = workspace_->shared(kernel.dynamic_shared_offset + launch.dynamic_shared_bytes);
   info_.stacks = workspace_->threads();
   info_.exchange = &exchange_;
