@@ -21,6 +21,7 @@ enum class ErrorCode {
   invalid_state,      ///< not possible now: during a capture, in a host function, after fork()
   invalid_module,     ///< PTX that is malformed or unsupported, or machine code
   kernel_fault,       ///< a kernel has trapped, used a wild pointer or deadlocked
+  driver_failure,     ///< a GPU's driver is missing, or has returned an error
 };
 
 /// What a refused call throws; it has written nothing.

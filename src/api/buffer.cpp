@@ -25,7 +25,7 @@ detail::Allocated api::allocate_buffer(
                  show(shape), element_size);
     }
     if (options.pitched && axis + 1 == shape.size()) {
-      bytes = base::ceil_div(bytes.value(), runtime::pitch_alignment) * runtime::pitch_alignment;
+      bytes = base::round_up(bytes.value(), runtime::pitch_alignment);
     }
   }
   if (bytes.value() > 0) {

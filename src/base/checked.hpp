@@ -46,6 +46,10 @@ constexpr std::size_t ceil_div(std::size_t value, std::size_t divisor) {
   return (value + divisor - 1) / divisor;
 }
 
+constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
+  return ceil_div(value, unit) * unit;
+}
+
 /// floor(value * numerator / denominator), with no overflow on the way.
 constexpr std::size_t scale(std::size_t value, std::size_t numerator, std::size_t denominator) {
   return static_cast<std::size_t>(__uint128_t{value} * numerator / denominator);

@@ -23,7 +23,7 @@ std::size_t footprint_of(const plan::RegionRef& region, plan::Side side) {
   for (std::size_t i = 0; i < region.axes.size(); ++i) {
     if ((merged >> i & 1U) == 0) runs *= region.axes[i].extent;
   }
-  return runs * base::ceil_div(run, line_bytes) * line_bytes;
+  return runs * base::round_up(run, line_bytes);
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ class Chooser {
     const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)));
     const bool whole_rows = region[1].extent <= 2 * side;
     std::size_t rows = whole_rows ? elements / region[1].extent / per_line * per_line : 0;
-    if (rows == 0) rows = base::ceil_div(side, per_line) * per_line;
+    if (rows == 0) rows = base::round_up(side, per_line);
     rows = std::min({rows, elements, region[0].extent});
     const std::size_t fitting = elements / rows;
     const std::size_t columns = region[1].extent <= fitting ? fitting : std::bit_floor(fitting);

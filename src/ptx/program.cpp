@@ -45,6 +45,11 @@ Program::Program(std::string_view text) {
 
 const base::ModuleInfo& Program::info() const { return module_->info; }
 
+void retire_compiler() {
+  const CompilerLock lock;
+  llvm::retire();
+}
+
 void load_compiler() {
   // Without the lock after the first time, since another thread may be compiling.
   static constinit std::atomic<bool> loaded;

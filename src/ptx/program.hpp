@@ -8,6 +8,7 @@
 
 #include "base/function_ref.hpp"
 #include "base/kernel.hpp"
+#include "base/watch.hpp"
 #include "ptx/failure.hpp"
 
 namespace pitchwise::ptx {
@@ -36,6 +37,10 @@ class Program {
 /// Loads LLVM unless that has been done. Throws Failure if it cannot be.
 void load_compiler();
 
+/// For a process that exits while launches still run. Waits for the kernel that is being compiled;
+/// later ones fail, since LLVM's static objects are about to be destroyed.
+void retire_compiler();
+
 /// What a launch may use of the host.
 struct Host {
   std::size_t threads;
@@ -43,6 +48,8 @@ struct Host {
   void (*run_tasks)(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task);
   /// Once this is set, a launch that is only polling memory returns unfinished. May be null.
   const std::atomic<bool>* abandon = nullptr;
+  /// If set, the launch runs code that records its accesses there, even if it then faults.
+  base::Watch* watch = nullptr;
 };
 
 /// A program and the memory of its variables. Any thread may use it.

@@ -53,7 +53,7 @@ Address allocate(Kind kind, std::size_t size, unsigned flags) {
 
 Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows) {
   const std::size_t unit = is_hip() ? 256 : runtime::pitch_alignment;
-  const std::size_t rounded = base::ceil_div(std::min(width, base::max_bytes), unit) * unit;
+  const std::size_t rounded = base::round_up(std::min(width, base::max_bytes), unit);
   const base::Checked size = rows * rounded;
   if (!size.fits()) {
     refuse(Status::out_of_memory, "so many rows of {} bytes overflow the address space", width);

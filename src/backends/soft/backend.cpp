@@ -20,7 +20,7 @@ class Backend final : public runtime::Backend {
     const bool budgeted = is_budgeted(kind);
     if (size > (budgeted ? base::max_bytes : base::physical_memory())) return nullptr;
     // A gap follows each block, so that a pointer just past its end lies in no other.
-    const std::size_t taken = base::ceil_div(size + 1, Heap::granule) * Heap::granule;
+    const std::size_t taken = base::round_up(size + 1, Heap::granule);
     const std::size_t page = base::page_size();
     const plan::Address start = heap.take(taken, budgeted && size < page ? Heap::granule : page);
     if (start == 0) return nullptr;

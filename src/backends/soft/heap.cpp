@@ -9,9 +9,7 @@ namespace {
 
 using plan::Address;
 
-constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
-  return base::ceil_div(value, unit) * unit;
-}
+using base::round_up;
 
 }  // namespace
 

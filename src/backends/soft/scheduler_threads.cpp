@@ -5,6 +5,7 @@
 
 #include "backends/soft/scheduler.hpp"
 #include "cpu/threads.hpp"
+#include "ptx/program.hpp"
 
 namespace pitchwise::soft {
 namespace {
@@ -30,7 +31,7 @@ constexpr microseconds longest_value_period{5000};
 constexpr microseconds period_for_each_value{12};
 // Kernels may keep all workers from other queues for so long.
 constexpr milliseconds longest_turn{2};
-// At exit, kernels get time to finish, and then to stop polling or for their compiler to finish.
+// At exit, kernels get time to finish, and then to stop polling.
 constexpr milliseconds time_to_finish{100};
 constexpr milliseconds time_to_stop{2000};
 
@@ -193,6 +194,7 @@ void Scheduler::pause(Guard& guard) {
   }
   if (progress_.wait_for(guard, time_to_stop, stopped)) return;
   kernels_forsaken_ = true;
+  ptx::retire_compiler();
   // A worker that enters a kernel tells nobody.
   while (!progress_.wait_for(guard, time_to_finish, stopped)) {
   }

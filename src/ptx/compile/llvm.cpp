@@ -53,7 +53,7 @@ Api load() {
   for (const char* part : {"TargetInfo", "Target", "TargetMC", "AsmPrinter"}) {
     find<void()>(library, fmt::format("LLVMInitialize{}{}", architecture, part))();
   }
-  std::atexit([] { gone = true; });
+  std::atexit(retire);
   return loaded;
 }
 
@@ -65,6 +65,8 @@ const Api& api() {
   if (!loaded) loaded = load();
   return *loaded;
 }
+
+void retire() { gone = true; }
 
 bool is_gone() { return gone; }
 

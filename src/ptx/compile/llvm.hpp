@@ -71,7 +71,8 @@ inline constexpr int object_file = 1;
 
 /// Loads the library at the first call, which is made under the CompilerLock. Throws Failure.
 const Api& api();
-/// Whether the process has begun to destroy LLVM's static objects.
+/// From now on api() throws, since the process is about to destroy LLVM's static objects.
+void retire();
 bool is_gone();
 
 }  // namespace pitchwise::ptx::llvm

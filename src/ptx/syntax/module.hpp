@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/checked.hpp"
 #include "base/kernel.hpp"
 #include "ptx/syntax/lexer.hpp"
 #include "ptx/syntax/types.hpp"
@@ -101,9 +102,8 @@ struct Variable {
 inline constexpr std::size_t frame_header_bytes = 16;
 inline constexpr std::size_t frame_target_offset = 8;
 inline constexpr std::size_t max_alignment = 1024;
-constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
+using base::round_up;
+
 constexpr std::size_t slot_bytes(std::size_t size) { return round_up(size, 16); }
 
 /// A parameter or result.

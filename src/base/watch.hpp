@@ -1,0 +1,87 @@
+// Watching what a launch does to memory: all that a checker and whatever runs kernels share.
+#pragma once
+
+#include "base/kernel.hpp"
+
+namespace pitchwise::base {
+
+/// How an instruction uses memory. Only the first two can race with each other.
+enum class Use : std::uint8_t {
+  read,
+  write,
+  poll,    ///< a volatile, relaxed, acquire or .cv load
+  signal,  ///< a volatile, relaxed or release store
+  update,  ///< atom or red, but for the next
+  swap,    ///< atom.cas or atom.exch, of which locks are made
+};
+
+/// An instruction that uses memory.
+struct AccessSite {
+  Use use = Use::read;
+  std::string opcode;  ///< as "st.global.f32"
+  std::uint32_t ptx_line = 0;
+  /// Empty and 0 without line information.
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+/// `count` runs of `width` bytes, each `pitch` after the one before. They do not touch.
+struct Rows {
+  std::uintptr_t start;
+  std::size_t width;
+  std::size_t pitch;
+  std::size_t count;
+};
+
+/// All permitted bytes of global memory that one instruction has used, and no others.
+struct Footprint {
+  AccessSite site;
+  /// In ascending order, each wholly above the one before. Regular runs are gathered.
+  std::vector<Rows> rows;
+};
+
+/// An access that is wrong whatever else runs. It is made all the same.
+struct Offence {
+  enum class Kind : std::uint8_t {
+    forbidden,       ///< some byte lies in a Territory::Kind::forbidden
+    outside_shared,  ///< it leaves the block's shared memory, static and dynamic
+    misaligned,      ///< in global or shared memory
+    unwritten,       ///< it reads only bytes that neither earlier work nor this launch has written
+  };
+
+  Kind kind;
+  AccessSite site;
+  Extent3 block;
+  Extent3 thread;
+  std::uintptr_t address;  ///< in shared memory, the offset
+  std::size_t size;
+  /// The size of the block's shared memory, if the access was to that.
+  std::optional<std::size_t> shared_bytes;
+};
+
+/// A stretch of addresses that are all alike.
+struct Territory {
+  enum class Kind : std::uint8_t { written, unwritten, forbidden };
+
+  Kind kind;
+  std::uintptr_t low;
+  std::uintptr_t high;
+};
+
+/// For one launch. Its own shared and local memory and its parameters are not global memory, even
+/// through generic addresses.
+class Watch {
+ public:
+  virtual ~Watch() = default;
+
+  /// What holds an address of global memory. Any thread may ask. It takes a lock and a search, so
+  /// answers are worth keeping until the launch ends.
+  [[nodiscard]] virtual Territory territory_at(std::uintptr_t address) const = 0;
+
+  /// One for each instruction that has used global memory.
+  std::vector<Footprint> footprints;
+  /// At most one for each instruction and kind.
+  std::vector<Offence> offences;
+};
+
+}  // namespace pitchwise::base
