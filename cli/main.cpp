@@ -108,7 +108,8 @@ int run(int argc, char** argv) {
   add_info(app);
   try {
     app.parse(own, argv);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("run, env, bench, explain or info");
+    if (app.get_subcommands().empty())
+      throw CLI::RequiredError("run, check, env, bench, explain or info");
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     fmt::print(stderr, "pitchwise: {}\nRun with --help for more information.\n", error.what());

@@ -56,6 +56,8 @@ set_target_properties(pitchwise PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 
+add_subdirectory(observers)
+
 if(PITCHWISE_BUILD_DROP_INS)
   add_subdirectory(abi)
 endif()

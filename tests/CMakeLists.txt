@@ -33,6 +33,7 @@ endif()
 
 add_subdirectory(kernels)
 add_subdirectory(fuzz)
+add_subdirectory(check)
 
 # The drop-ins, loaded by path. Of our sources these tests see only the vendors' structs.
 if(PITCHWISE_BUILD_DROP_INS)
