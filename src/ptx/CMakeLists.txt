@@ -5,10 +5,12 @@ add_library(pitchwise_ptx STATIC
   lower/addresses.cpp lower/atomics.cpp lower/bits.cpp lower/collective.cpp lower/compare.cpp
   lower/control.cpp lower/convert.cpp lower/formats.cpp lower/integer.cpp lower/ir.cpp
   lower/memory.cpp lower/opcodes.cpp lower/real.cpp lower/special.cpp lower/step.cpp
+  lower/watching.cpp
   compile/divergence.cpp compile/flow.cpp compile/function.cpp compile/jit.cpp compile/kernel.cpp
-  compile/kernel_plan.cpp compile/linkage.cpp compile/llvm.cpp
+  compile/kernel_plan.cpp compile/linkage.cpp compile/llvm.cpp compile/logging.cpp
   run/block.cpp run/block_threads.cpp run/faults.cpp run/launch.cpp run/print.cpp run/report.cpp
-  run/services.cpp run/warp.cpp run/workspace.cpp)
+  run/services.cpp run/warp.cpp run/workspace.cpp
+  watch/bit_set.cpp watch/recorder.cpp watch/recording.cpp watch/written_bytes.cpp)
 target_link_libraries(pitchwise_ptx PUBLIC pitchwise_base Threads::Threads ${CMAKE_DL_LIBS})
 # That check reads a tag in front of each function that is called, which compiled kernels lack.
 if(PITCHWISE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

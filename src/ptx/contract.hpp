@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/watch.hpp"
 #include "ptx/syntax/module.hpp"
 
 namespace pitchwise::ptx {
@@ -64,6 +65,13 @@ struct Site {
 inline constexpr std::uint32_t returned = 0;
 inline constexpr std::uint32_t exited = 1;
 
+/// Of a thread in its block, or a block in its grid.
+constexpr base::Extent3 coordinates_of(std::uint64_t number, const base::Extent3& extent) {
+  return {static_cast<std::uint32_t>(number % extent[0]),
+          static_cast<std::uint32_t>(number / extent[0] % extent[1]),
+          static_cast<std::uint32_t>(number / extent[0] / extent[1])};
+}
+
 /// The operands and results of requests, by thread.
 struct Exchange {
   template <class T>
@@ -78,6 +86,38 @@ struct Exchange {
   /// Resumable threads note here the site of each memory access, before they make it.
   volatile std::uint32_t last_access;
 };
+
+/// An instruction that uses shared memory, or what may be global memory.
+struct MemoryAccess {
+  base::Use use;
+  /// A power of two.
+  unsigned bytes;
+  /// Whether what it does depends on what was there.
+  bool needs_value;
+  /// It names that state space, and its addresses are offsets.
+  bool is_shared = false;
+  const Instruction* instruction = nullptr;
+
+  [[nodiscard]] bool writes() const { return use != base::Use::read && use != base::Use::poll; }
+};
+
+/// The cells of a column with one for each thread. Columns a power of two apart would share cache
+/// sets.
+constexpr std::size_t column_cells(const std::optional<base::Extent3>& block) {
+  return round_up(block ? base::volume(*block) : base::max_block_threads, 16) + 16;
+}
+
+/// The log of a watched block has a column of addresses for each MemoryAccess. Accesses to shared
+/// memory are entered only if they offend, and then also mark one more column, which comes first.
+inline constexpr std::size_t alarm_column = 0;
+constexpr std::size_t column_of(std::size_t access) { return access + 1; }
+/// An empty cell. Null and its neighbours are too likely as wild pointers.
+inline constexpr std::uint64_t no_address = 0xa5c3'96e1'7b2d'48f7;
+
+/// At least so many bytes on each side of a block's shared and local memory belong to nothing else.
+inline constexpr std::size_t least_guard = std::size_t{1} << 20;
+
+class Recorder;
 
 /// It does not change while compiled code runs.
 struct BlockInfo {
@@ -97,6 +137,10 @@ struct BlockInfo {
   std::byte* shared;
   std::byte* stacks;
   Exchange* exchange;
+  /// For watched launches. The size is that of all shared memory.
+  Recorder* recorder;
+  std::uint64_t* log;
+  std::uint64_t shared_bytes;
 };
 
 /// Runs one thread from the state at the start of its stack until it suspends or exits.
@@ -124,6 +168,9 @@ std::uint64_t nanoseconds();
 double rounded(std::uint32_t arithmetic, std::uint32_t rounding, double a, double b, double c);
 /// Where a probing run writes in place of `address`. It faults if that could not be written.
 std::byte* redirect(std::byte* address, std::uint32_t size);
+/// Tells the block's recorder of an access that is about to be made.
+void record(const BlockInfo* info, std::uint32_t access, std::uintptr_t address,
+            std::uint32_t thread) noexcept;
 
 }  // namespace services
 }  // namespace pitchwise::ptx

@@ -10,6 +10,8 @@ namespace {
 // Later block sizes share one variant, so that a sweep over sizes is not a sweep of compilations.
 constexpr std::size_t most_specialised = 4;
 
+enum class Purpose : std::uint8_t { running, watching, probing };
+
 // A kernel's variants. They are added under the CompilerLock, and found without it.
 class Variants {
  public:
@@ -61,13 +63,16 @@ struct Image::State {
   std::vector<std::uintptr_t> addresses;
   Mode mode;
   std::vector<Variants> kernels;
+  std::vector<Variants> watched_kernels;
 
-  const CompiledKernel& compiled(std::size_t kernel, const base::Extent3& block, bool probing) {
-    Variants& variants = kernels[kernel];
+  const CompiledKernel& compiled(std::size_t kernel, const base::Extent3& block, Purpose purpose) {
+    const bool probing = purpose == Purpose::probing;
+    const bool watched = purpose == Purpose::watching;
+    Variants& variants = (watched ? watched_kernels : kernels)[kernel];
     if (const CompiledKernel* found = variants.find(block, probing)) return *found;
     const CompilerLock lock;
     if (const CompiledKernel* found = variants.find(block, probing)) return *found;
-    Variant wanted{probing ? Mode::probing : mode};
+    Variant wanted{.mode = probing ? Mode::probing : mode, .watched = watched};
     if (variants.all().size() < most_specialised) wanted.block = block;
     return variants.add(std::make_unique<CompiledKernel>(*module, kernel, addresses, wanted));
   }
@@ -76,6 +81,7 @@ struct Image::State {
 Image::Image(const Program& program, std::vector<std::uintptr_t> addresses, bool vectorise)
     : state_(new State{program.module_, std::move(addresses),
                        vectorise ? Mode::loops : Mode::resumable,
+                       std::vector<Variants>(program.module_->kernels.size()),
                        std::vector<Variants>(program.module_->kernels.size())}) {
   for (const Variable& variable : state_->module->variables) {
     if (variable.home == Variable::Home::module)
@@ -89,12 +95,13 @@ void Image::run(std::size_t kernel, const base::LaunchShape& shape,
                 std::span<const std::byte> parameters, const Host& host) const {
   static constexpr std::byte none{};
   const Launch launch{shape, parameters.empty() ? &none : parameters.data()};
-  const CompiledKernel& compiled = state_->compiled(kernel, shape.block, false);
+  const CompiledKernel& compiled = state_->compiled(
+      kernel, shape.block, host.watch != nullptr ? Purpose::watching : Purpose::running);
   const std::optional<BlockFault> found = run_grid(compiled, launch, host);
   if (!found) return;
   if (!found->fault.thread) {
     // Vectorised code has no one thread to blame, so the block runs again, harmlessly.
-    const CompiledKernel& probing = state_->compiled(kernel, shape.block, true);
+    const CompiledKernel& probing = state_->compiled(kernel, shape.block, Purpose::probing);
     const std::optional<Fault> again = probe(probing, launch, found->block);
     if (again && again->cause == found->fault.cause)
       report(probing, launch, {*again, found->block});

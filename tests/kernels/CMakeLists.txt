@@ -26,6 +26,11 @@ target_compile_options(pitchwise_test_forms PRIVATE -O1)
 pitchwise_test(instructions
   SOURCES instructions_test.cpp USES pitchwise_test_forms pitchwise::pitchwise)
 
+# Watching is not public, so this links the compiler itself.
+pitchwise_test(watch SOURCES random_accesses.cpp watch_test.cpp USES pitchwise_ptx GTest::gmock)
+target_include_directories(test_watch PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(test_watch PRIVATE -O0)
+
 pitchwise_test(kernels
   SOURCES compiled_test.cpp faults_test.cpp random_kernel.cpp refusals_test.cpp threads_test.cpp
   USES pitchwise::pitchwise GTest::gmock fmt::fmt)

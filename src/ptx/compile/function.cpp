@@ -63,9 +63,8 @@ class Writer {
   }
 
   void lay_out() {
-    // In loops a register has a column. Columns a power of two apart would share cache sets.
-    const std::size_t rows =
-        round_up(setting_.block ? base::volume(*setting_.block) : base::max_block_threads, 16) + 16;
+    // In loops a register has a column.
+    const std::size_t rows = column_cells(setting_.block);
     frame_bytes_ = function_.frame_bytes;
     for (const std::vector<Index>& live : live_) {
       for (const Index reg : live) {
@@ -153,7 +152,7 @@ class Writer {
   void begin() {
     ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{", given::function(index_),
              context_parameters,
-             in_loops_ ? ", ptr %saves, ptr %before, ptr %after, i32 %state" : "",
+             in_loops_ ? ", ptr %saves, ptr %before, ptr %after, i32 %state, i1 %logs" : "",
              function_.is_kernel ? "alwaysinline" : "");
     ir_.line("%code = alloca i32");
     for (Index reg = 0; reg < function_.registers.size(); ++reg) {
@@ -163,9 +162,13 @@ class Writer {
     for (const auto& [name, offset] : {std::pair{"zero", offsetof(BlockInfo, zero)},
                                        {"shared", offsetof(BlockInfo, shared)},
                                        {"stacks", offsetof(BlockInfo, stacks)},
-                                       {"exchange", offsetof(BlockInfo, exchange)}}) {
+                                       {"exchange", offsetof(BlockInfo, exchange)},
+                                       {"log", offsetof(BlockInfo, log)}}) {
       ir_.line("%{} = load ptr, {}", name, ir_.offset(given::pointer("%info"), offset).typed());
     }
+    ir_.line("%shared_bytes = load i64, {}",
+             ir_.offset(given::pointer("%info"), offsetof(BlockInfo, shared_bytes)).typed());
+    if (!in_loops_) ir_.line("%logs = or i1 false, false");
     ir_.line("%stack_bytes = load i64, ptr @stack_bytes");
     const Value own_stack = ir_.op("mul", ir_.resize(given::thread(), 64), {"i64", "%stack_bytes"});
     ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());

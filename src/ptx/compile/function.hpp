@@ -17,7 +17,8 @@ struct FunctionNeeds {
 };
 
 /// Defines given::function(index), which takes given::context() and its frame, and returns as
-/// ThreadCode does. The kernel of thread loops also takes LoopCode's last three and the state.
+/// ThreadCode does. The kernel of thread loops also takes LoopCode's last three, the state
+/// and given::logs().
 FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index);
 
 /// The parameters in a definition that given::context() fills. None is noalias: inlining would turn

@@ -10,6 +10,12 @@ namespace {
 
 std::string loop_name(std::uint32_t state) { return fmt::format("loop{}", state); }
 
+// The instruction that a loop goes on with.
+Index resumes_at(const Function& kernel, const Site& site) {
+  return site.instruction != nullptr ? static_cast<Index>(site.instruction - kernel.body.data()) + 1
+                                     : 0;
+}
+
 // Described so that loads from them can leave loops and conditions.
 std::string launch_parameters(const Setting& setting) {
   return fmt::format(
@@ -44,7 +50,7 @@ void write_thread(Ir& ir, const Setting& setting, Index kernel) {
 
 // With its state a constant, only one stretch of the kernel is inlined. Between suspensions threads
 // may run in any order, which the metadata tells the vectoriser.
-void write_loop(Ir& ir, const Setting& setting, Index kernel, std::uint32_t state) {
+void write_loop(Ir& ir, const Setting& setting, Index kernel, std::uint32_t state, bool logs) {
   ir.line(
       "define void @{}({}, ptr noalias %saves, ptr noalias %before, ptr noalias %after) nounwind "
       "{{",
@@ -66,7 +72,7 @@ void write_loop(Ir& ir, const Setting& setting, Index kernel, std::uint32_t stat
   std::vector<Value> arguments = given::context();
   arguments.insert(arguments.end(),
                    {constant(64, 0), given::pointer("%saves"), given::pointer("%before"),
-                    given::pointer("%after"), constant(32, state)});
+                    given::pointer("%after"), constant(32, state), constant(1, logs ? 1 : 0)});
   ir.call("i32", given::function(kernel), arguments, ", !llvm.access.group !0");
   ir.jump("end_x");
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -95,7 +101,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
     : module(of_module), info(module.info.kernels[kernel]), variant(wanted) {
   const KernelPlan plan(module, module.kernels[kernel], wanted.mode);
   const bool in_loops = plan.mode == Mode::loops;
-  if (!in_loops) variant = {plan.mode};
+  if (!in_loops) variant = {.mode = plan.mode, .watched = wanted.watched};
   SharedLayout shared = shared_layout(module, plan.order);
   dynamic_shared_offset = shared.dynamic_offset;
   Setting setting{.module = module,
@@ -105,7 +111,8 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
                   .parameter_bytes = info.parameter_bytes,
                   .block = variant.block,
                   .notes_accesses = !in_loops,
-                  .probes = plan.mode == Mode::probing};
+                  .probes = plan.mode == Mode::probing,
+                  .watches = wanted.watched};
   Ir ir;
   const FunctionNeeds needs = write_function(ir, setting, plan, plan.kernel);
   may_recurse = plan.may_recurse;
@@ -118,7 +125,15 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
   ir.line("@stack_bytes = private constant i64 {}", stack_bytes);
   write_indirect(ir, setting, plan);
   if (in_loops) {
-    for (const std::uint32_t state : needs.states) write_loop(ir, setting, plan.kernel, state);
+    const FunctionPlan& own = plan.functions.at(plan.kernel);
+    logged.resize(setting.sites.size());
+    for (const std::uint32_t state : needs.states) {
+      if (wanted.watched) {
+        logged[state] = plan_logging(own, resumes_at(own.flow.function, setting.sites[state]),
+                                     setting.accesses);
+      }
+      write_loop(ir, setting, plan.kernel, state, logged[state].has_value());
+    }
     ir.line("{}", loop_metadata);
   } else {
     write_thread(ir, setting, plan.kernel);
@@ -126,6 +141,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
 
   code_ = std::make_unique<MachineCode>(std::move(ir).finish());
   sites = std::move(setting.sites);
+  accesses = std::move(setting.accesses);
   if (!in_loops) {
     thread = reinterpret_cast<ThreadCode>(code_->address_of("thread"));
     return;

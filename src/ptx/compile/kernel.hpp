@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "ptx/compile/jit.hpp"
-#include "ptx/compile/kernel_plan.hpp"
+#include "ptx/compile/logging.hpp"
 
 namespace pitchwise::ptx {
 
@@ -12,6 +12,7 @@ struct Variant {
   Mode mode;
   /// Loops are faster for knowing their block.
   std::optional<base::Extent3> block = {};
+  bool watched = false;
 
   bool operator==(const Variant&) const = default;
 };
@@ -35,6 +36,10 @@ struct CompiledKernel {
   std::vector<LoopCode> loops;
   std::size_t saves_bytes = 0;
   std::size_t uniform_words = 0;
+
+  /// If it is watched: its accesses, and by state those that its loops log.
+  std::vector<MemoryAccess> accesses;
+  std::vector<std::optional<LoggedAccesses>> logged;
 
  private:
   std::unique_ptr<MachineCode> code_;

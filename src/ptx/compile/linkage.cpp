@@ -115,9 +115,8 @@ SharedLayout shared_layout(const Module& module, const std::vector<Index>& funct
 
 std::string describe(const Module& module, const Instruction& instruction) {
   std::string text = fmt::format("line {} of the PTX", instruction.place.line);
-  const auto file = module.files.find(instruction.source.file);
-  if (instruction.source.line != 0 && file != module.files.end()) {
-    text += fmt::format(" ({}:{})", file->second, instruction.source.line);
+  if (const auto file = module.file_of(instruction)) {
+    text += fmt::format(" ({}:{})", *file, instruction.source.line);
   }
   return text;
 }

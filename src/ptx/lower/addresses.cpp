@@ -1,5 +1,7 @@
 #include "ptx/lower/addresses.hpp"
 
+#include "ptx/lower/watching.hpp"
+
 namespace pitchwise::ptx {
 namespace {
 
@@ -26,6 +28,11 @@ void check_within_parameters(const Step& step, const Operand& operand) {
 
 Value within(Ir& ir, const Value& address, const Value& start, const Value& size) {
   return ir.compare("ult", ir.op("sub", address, start), size);
+}
+
+Value bracketed_address(Step& step, const Operand& operand, Space space) {
+  if (!operand.bracketed) step.refuse(operand.place, "an address in brackets is needed here");
+  return address_in(step, operand, space);
 }
 
 }  // namespace
@@ -87,30 +94,36 @@ Value lies_in(Step& step, const Value& generic_address, Space space) {
   return ir.invert(ir.op("or", in_constants, elsewhere));
 }
 
-Value pointer_to_read(Step& step, const Operand& operand, Space space) {
-  if (!operand.bracketed) step.refuse(operand.place, "an address in brackets is needed here");
-  const Value address = address_in(step, operand, space);
+void check_address(Step& step, const Operand& operand, Space space) {
+  bracketed_address(step, operand, space);
+}
+
+Value pointer_for(Step& step, const Operand& operand, Space space, MemoryAccess access) {
+  const Value address = bracketed_address(step, operand, space);
   const Space real_space = space_for(step, operand, space);
+  if (access.writes() && (real_space == Space::constant || real_space == Space::param)) {
+    step.refuse(operand.place, "constant memory and a kernel's parameters cannot be written");
+  }
   const bool named_parameter = space == Space::param && operand.kind == Operand::Kind::variable;
   step.facts.pure = named_parameter && real_space == Space::param;
   if (step.facts.pure) check_within_parameters(step, operand);
   // Even at one address: a thread may read before it writes there, and another afterwards.
   step.facts.varies |= real_space != Space::param && real_space != Space::constant;
+  if (real_space != Space::local && real_space != Space::param) {
+    access.is_shared = real_space == Space::shared;
+    access.instruction = &step.instruction;
+    step.facts.access = access;
+    step.facts.orders = access.use > base::Use::write;
+    if (step.setting.watches) watch_access(step, access, address);
+  }
   if (step.setting.notes_accesses && !named_parameter) {
     const Value note = step.ir.offset(given::pointer("%exchange"), offsetof(Exchange, last_access));
     step.ir.line("store volatile {}, {}", step.fault_site().typed(), note.typed());
   }
-  return step.ir.offset(origin_of(step, real_space), address);
-}
-
-Value pointer_to_write(Step& step, const Operand& operand, Space space, unsigned bytes) {
-  Value pointer = pointer_to_read(step, operand, space);
-  const Space real_space = space_for(step, operand, space);
-  if (real_space == Space::constant || real_space == Space::param) {
-    step.refuse(operand.place, "constant memory and a kernel's parameters cannot be written");
-  }
-  if (!step.setting.probes || space == Space::param) return pointer;
-  return step.ir.call("ptr", Ir::host_function(services::redirect), {pointer, constant(32, bytes)});
+  Value pointer = step.ir.offset(origin_of(step, real_space), address);
+  if (!access.writes() || !step.setting.probes || space == Space::param) return pointer;
+  return step.ir.call("ptr", Ir::host_function(services::redirect),
+                      {pointer, constant(32, access.bytes)});
 }
 
 bool take_order(Step& step, Space space) {

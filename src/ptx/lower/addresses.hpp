@@ -12,8 +12,9 @@ Value address_in(Step& step, const Operand& operand, Space space);
 Value lies_in(Step& step, const Value& generic_address, Space space);
 
 /// The pointer for an access through `[operand]`. Notes its facts, and its site if that is wanted.
-Value pointer_to_read(Step& step, const Operand& operand, Space space);
-Value pointer_to_write(Step& step, const Operand& operand, Space space, unsigned bytes);
+Value pointer_for(Step& step, const Operand& operand, Space space, MemoryAccess access);
+/// Checks `[operand]` of an instruction that touches no memory.
+void check_address(Step& step, const Operand& operand, Space space);
 
 /// Takes .volatile or an order with its scope, and tells whether other threads must see the access.
 bool take_order(Step& step, Space space);

@@ -138,8 +138,11 @@ void update(Step& step) {
   step.expect_operands(first + 1 + sources + hints);
   Values in;
   for (std::size_t i = 1; i <= sources; ++i) in.push_back(step.ir.bits(step.read(first + i, type)));
+  const bool swaps = operation == Operation::exch || operation == Operation::cas;
+  const MemoryAccess access{swaps ? base::Use::swap : base::Use::update, type.bytes(),
+                            operation != Operation::exch};
   const Atomic atomic{step,  operation, type,
-                      space, in,        pointer_to_write(step, step[first], space, type.bytes())};
+                      space, in,        pointer_for(step, step[first], space, access)};
   const Value old = space == Space::shared ? atomic.within_block() : atomic.between_blocks();
   step.facts.polls = first == 1 && step[0].kind != Operand::Kind::sink;
   if (first == 1) step.write(type, old);

@@ -64,7 +64,8 @@ void load(Step& step) {
   Ir& ir = step.ir;
   const Access access(step, false);
   const Type type = access.type;
-  const Value pointer = pointer_to_read(step, step[1], access.space);
+  const base::Use use = access.ordered ? base::Use::poll : base::Use::read;
+  const Value pointer = pointer_for(step, step[1], access.space, {use, access.width() / 8, true});
   step.facts.polls = access.ordered;
   const Value whole = access.ordered ? ordered_load(ir, access, pointer) : 0;
   for (unsigned i = 0; i < access.elements.size(); ++i) {
@@ -82,7 +83,8 @@ void store(Step& step) {
   for (const Operand& element : access.elements) {
     values.push_back(step.read(element, access.type, Step::Fit::wider));
   }
-  const Value pointer = pointer_to_write(step, step[0], access.space, access.width() / 8);
+  const base::Use use = access.ordered ? base::Use::signal : base::Use::write;
+  const Value pointer = pointer_for(step, step[0], access.space, {use, access.width() / 8, false});
   if (access.ordered) return ordered_store(ir, access, ir.concatenate(values), pointer);
   for (std::size_t i = 0; i < values.size(); ++i) {
     ir.store(values[i], ir.offset(pointer, i * access.type.bytes()));
@@ -94,7 +96,7 @@ void prefetch(Step& step) {
   const Space space = step.take_space();
   step.take_one("L1 L2 L2::evict_last L2::evict_normal");
   step.expect_operands(1);
-  pointer_to_read(step, step[0], space);
+  check_address(step, step[0], space);
 }
 
 // A policy is opaque, and only ever a hint.

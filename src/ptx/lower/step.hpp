@@ -30,7 +30,10 @@ struct Facts {
   bool polls = false;
   /// A volatile access to what may be shared memory, as in code that counts on a warp's lockstep.
   bool in_lockstep = false;
+  /// Other threads may learn from it that this one has come so far, or the reverse.
+  bool orders = false;
   Site site;
+  std::optional<MemoryAccess> access;
 
   std::optional<Index> callee;
   bool calls_indirectly = false;
@@ -51,6 +54,9 @@ struct Setting {
   bool notes_accesses = false;
   /// Whether writes go through services::redirect().
   bool probes = false;
+  /// Whether accesses are recorded, and those that have been lowered so.
+  bool watches = false;
+  std::vector<MemoryAccess> accesses = {};
   /// Indexed by what a thread returns, so the first two are not used.
   std::vector<Site> sites = {{}, {}};
 
@@ -65,6 +71,8 @@ inline Value thread() { return {"i32", "%thread"}; }
 /// Local addresses: of this function's frame, and of that of any function it calls.
 inline Value frame() { return {"i64", "%frame"}; }
 inline Value callee_frame() { return {"i64", "%callee_frame"}; }
+/// Whether accesses go to the block's log, and not straight to services::record().
+inline Value logs() { return {"i1", "%logs"}; }
 inline Value reg(Index index) { return {"ptr", fmt::format("%r{}", index)}; }
 inline std::string label(Index instruction) { return fmt::format("i{}", instruction); }
 inline std::string function(Index index) { return fmt::format("@f{}", index); }

@@ -4,12 +4,18 @@
 #include <algorithm>
 
 #include "base/checked.hpp"
+#include "ptx/watch/recorder.hpp"
 
 namespace pitchwise::ptx {
 namespace {
 
 std::size_t stacks_bytes(const CompiledKernel& kernel, std::size_t threads) {
   return round_up(kernel.stack_bytes * threads, 64);
+}
+
+std::size_t log_cells(const CompiledKernel& kernel) {
+  if (!kernel.variant.watched || kernel.thread != nullptr) return 0;
+  return column_of(kernel.accesses.size()) * column_cells(kernel.variant.block);
 }
 
 }  // namespace
@@ -20,15 +26,18 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
       parameters_(parameters),
       threads_(static_cast<std::uint32_t>(base::volume(launch.block))),
       warp_count_(static_cast<std::uint32_t>(base::ceil_div(threads_, base::warp_size))),
-      workspace_(Workspace::lease(stacks_bytes(kernel, threads_) + kernel.saves_bytes +
-                                  (2 * kernel.uniform_words * sizeof(std::uint64_t)))),
+      workspace_(Workspace::lease(
+          stacks_bytes(kernel, threads_) + kernel.saves_bytes +
+          (((2 * kernel.uniform_words) + log_cells(kernel)) * sizeof(std::uint64_t)))),
       exchange_(workspace_->exchange),
       info_(launch),
       saves_(workspace_->threads() + stacks_bytes(kernel, threads_)),
-      uniforms_(reinterpret_cast<std::uint64_t*>(saves_ + kernel.saves_bytes)) {
+      uniforms_(reinterpret_cast<std::uint64_t*>(saves_ + kernel.saves_bytes) + log_cells(kernel)) {
   info_.shared = workspace_->shared(kernel.dynamic_shared_offset + launch.dynamic_shared_bytes);
   info_.stacks = workspace_->threads();
   info_.exchange = &exchange_;
+  info_.log = uniforms_ - log_cells(kernel);
+  std::fill(info_.log, uniforms_, no_address);
   if (kernel.thread == nullptr) return;
   std::array<std::uint16_t, 3> at{};
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
@@ -65,11 +74,18 @@ void Block::stop(Cause cause, std::uint32_t thread) const {
   Shelter::current().stop(cause, states_[thread], thread);
 }
 
+void Block::drain_log() const {
+  if (info_.recorder == nullptr || kernel_.thread != nullptr) return;
+  if (const auto& logged = kernel_.logged[loop_state_]) info_.recorder->drain(info_, *logged);
+}
+
 bool Block::run_loops() {
   std::uint64_t* before = uniforms_;
   std::uint64_t* after = uniforms_ + kernel_.uniform_words;
   for (std::uint32_t state = returned;; std::swap(before, after)) {
+    loop_state_ = state;
     kernel_.loops[state](&info_, parameters_, saves_, before, after);
+    drain_log();
     state = static_cast<std::uint32_t>(after[0]);
     if (state == exited) return true;
     if (kernel_.sites[state].request != Request::barrier) answer_all(state);

@@ -22,6 +22,8 @@ class Block {
   [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
   /// Adds the thread and the site of a memory fault, unless the block runs in loops.
   void locate(Fault& fault) const;
+  /// Hands the recorder what the latest loop has logged. Only a fault leaves anything.
+  void drain_log() const;
 
  private:
   static constexpr std::size_t max_warps = base::max_block_threads / base::warp_size;
@@ -72,6 +74,7 @@ class Block {
   BlockInfo info_;
   std::byte* saves_;
   std::uint64_t* uniforms_;
+  volatile std::uint32_t loop_state_ = returned;
 
   std::array<Warp, max_warps> warps_;
   std::uint32_t live_warps_ = 0;

@@ -6,16 +6,20 @@
 #include <thread>
 
 #include "ptx/run/block.hpp"
+#include "ptx/watch/recording.hpp"
 
 namespace pitchwise::ptx {
 namespace {
 
-BlockInfo info_for(const Launch& launch, std::size_t processors) {
+BlockInfo info_for(const CompiledKernel& kernel, const Launch& launch, std::size_t processors) {
   static constinit std::atomic<std::uint64_t> launches;
   BlockInfo info{};
   info.block = launch.shape.block;
   info.grid = launch.shape.grid;
   info.dynamic_shared_bytes = static_cast<std::uint32_t>(launch.shape.dynamic_shared_bytes);
+  info.shared_bytes = info.dynamic_shared_bytes > 0
+                          ? kernel.dynamic_shared_offset + info.dynamic_shared_bytes
+                          : kernel.info.shared_bytes;
   info.processors = static_cast<std::uint32_t>(processors);
   info.launch = launches.fetch_add(1, std::memory_order_relaxed) + 1;
   return info;
@@ -30,6 +34,8 @@ struct Grid {
   std::uint64_t blocks;
   /// Blocks that a runner takes at once.
   std::uint64_t share;
+  /// Null unless the launch is watched.
+  Recording* recording;
 
   std::atomic<std::uint64_t> next = 0;
   /// That runners have made beyond their first.
@@ -50,9 +56,13 @@ class Runner {
   void run() {
     if (!take_block()) return;
     if (grid_.kernel.may_recurse) info_.host_stack_limit = host_stack_limit();
+    if (grid_.recording != nullptr)
+      info_.recorder = &grid_.recording->start_recorder(info_.processor);
     add_block();
     Shelter shelter;
-    if (run_sheltered(shelter, [&] { run_blocks(); }) || grid_.failed.exchange(true)) return;
+    if (run_sheltered(shelter, [&] { run_blocks(); })) return;
+    current_->drain_log();
+    if (grid_.failed.exchange(true)) return;
     current_->locate(shelter.fault);
     grid_.fault = BlockFault{std::move(shelter.fault), current_->index()};
   }
@@ -70,9 +80,7 @@ class Runner {
     const std::uint64_t first = grid_.next.fetch_add(grid_.share, std::memory_order_relaxed);
     if (first >= grid_.blocks) return false;
     left_in_share_ = std::min(grid_.share, grid_.blocks - first) - 1;
-    index_ = {static_cast<std::uint32_t>(first % extent[0]),
-              static_cast<std::uint32_t>(first / extent[0] % extent[1]),
-              static_cast<std::uint32_t>(first / extent[0] / extent[1])};
+    index_ = coordinates_of(first, extent);
     return true;
   }
 
@@ -153,7 +161,15 @@ std::optional<BlockFault> run_grid(const CompiledKernel& kernel, const Launch& l
   // back.
   const bool may_wait = std::ranges::count(kernel.sites, Request::yield, &Site::request) > 0;
   const std::uint64_t share = may_wait ? 1 : std::max<std::uint64_t>(blocks / (runners * 32), 1);
-  Grid grid{kernel, launch, host, info_for(launch, host.threads), blocks, share};
+  std::optional<Recording> recording;
+  if (host.watch != nullptr) recording.emplace(kernel, launch.parameters, *host.watch, runners);
+  Grid grid{kernel,
+            launch,
+            host,
+            info_for(kernel, launch, host.threads),
+            blocks,
+            share,
+            recording ? &*recording : nullptr};
   catch_memory_faults();
   host.run_tasks(runners, runners, [&](std::size_t number) {
     try {
@@ -162,13 +178,14 @@ std::optional<BlockFault> run_grid(const CompiledKernel& kernel, const Launch& l
       if (!grid.failed.exchange(true)) grid.error = std::current_exception();
     }
   });
+  if (recording) recording->finish();
   if (grid.error) std::rethrow_exception(grid.error);
   return std::move(grid.fault);
 }
 
 std::optional<Fault> probe(const CompiledKernel& kernel, const Launch& launch,
                            const base::Extent3& index) {
-  BlockInfo info = info_for(launch, 1);
+  BlockInfo info = info_for(kernel, launch, 1);
   info.host_stack_limit = host_stack_limit();
   const auto block = std::make_unique<Block>(kernel, info, launch.parameters);
   Shelter shelter;

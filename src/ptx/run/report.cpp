@@ -10,8 +10,7 @@ std::string show(const base::Extent3& at) {
 }
 
 std::string show_thread(std::uint32_t thread, const base::Extent3& block) {
-  return "thread " +
-         show({thread % block[0], thread / block[0] % block[1], thread / block[0] / block[1]});
+  return "thread " + show(coordinates_of(thread, block));
 }
 
 std::string what_happened(const Fault& fault) {

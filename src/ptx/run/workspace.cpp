@@ -11,7 +11,6 @@ namespace {
 
 // A shared address is a signed 32-bit offset, so this much on each side catches any.
 constexpr std::size_t full_guard = std::size_t{2} << 30;
-constexpr std::size_t least_guard = std::size_t{1} << 20;
 constexpr std::size_t most_bytes_kept = std::size_t{128} << 20;
 
 // Slots and not a lock, which a fork could leave held.

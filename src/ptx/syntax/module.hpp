@@ -154,6 +154,13 @@ struct Module {
   base::ModuleInfo info;
   /// The functions of info.kernels.
   std::vector<Index> kernels;
+
+  /// The source file of an instruction that has line information.
+  [[nodiscard]] std::optional<std::string_view> file_of(const Instruction& instruction) const {
+    const auto file = files.find(instruction.source.file);
+    if (instruction.source.line == 0 || file == files.end()) return std::nullopt;
+    return file->second;
+  }
 };
 
 /// What `mov` gives for a function: never a usable address, and the same in every kernel.

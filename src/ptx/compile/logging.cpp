@@ -1,0 +1,75 @@
+#include "ptx/compile/logging.hpp"
+
+#include <algorithm>
+
+namespace pitchwise::ptx {
+namespace {
+
+std::span<const Index> successors_within(const FunctionPlan& kernel, Index node) {
+  if (node == kernel.flow.size()) return {};
+  if (kernel.suspends[node] && !kernel.flow.function.body[node].guard) return {};
+  return kernel.flow.successors[node];
+}
+
+// For each instruction of a stretch, the edges that lead to it from there.
+std::map<Index, std::size_t> count_ways_in(const FunctionPlan& kernel, Index first) {
+  std::map<Index, std::size_t> ways_in{{first, 0}};
+  for (std::vector<Index> open{first}; !open.empty();) {
+    const Index node = open.back();
+    open.pop_back();
+    for (const Index next : successors_within(kernel, node)) {
+      if (ways_in[next]++ == 0 && next != first) open.push_back(next);
+    }
+  }
+  return ways_in;
+}
+
+// Each instruction after all that lead to it. Those in or after a loop are left with ways in.
+std::vector<Index> take_in_order(const FunctionPlan& kernel, Index first,
+                                 std::map<Index, std::size_t>& ways_in) {
+  std::vector<Index> order;
+  if (ways_in[first] == 0) order.push_back(first);
+  for (std::size_t done = 0; done < order.size(); ++done) {
+    for (const Index next : successors_within(kernel, order[done])) {
+      if (--ways_in[next] == 0) order.push_back(next);
+    }
+  }
+  return order;
+}
+
+}  // namespace
+
+std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index first,
+                                           std::span<const MemoryAccess> accesses) {
+  const Flow& flow = kernel.flow;
+  // The kernel's come first, in the order of its body.
+  const auto own = accesses.first(static_cast<std::size_t>(std::ranges::count_if(
+      flow.facts, [](const Facts& each) { return each.access.has_value(); })));
+  const auto number_of = [&](const MemoryAccess& access) {
+    return static_cast<std::uint32_t>(
+        std::ranges::lower_bound(own, access.instruction, {}, &MemoryAccess::instruction) -
+        own.begin());
+  };
+  std::map<Index, std::size_t> ways_in = count_ways_in(kernel, first);
+  const std::vector<Index> order = take_in_order(kernel, first, ways_in);
+  LoggedAccesses logged;
+  for (const auto& [node, ways_left] : ways_in) {
+    if (node == flow.size()) continue;
+    const Facts& facts = flow.facts[node];
+    if (facts.orders || facts.callee || facts.calls_indirectly) return std::nullopt;
+    if (!facts.access) continue;
+    if (facts.access->is_shared) {
+      logged.shared.push_back(number_of(*facts.access));
+    } else if (ways_left > 0) {
+      return std::nullopt;
+    }
+  }
+  for (const Index node : order) {
+    if (node == flow.size()) continue;
+    const std::optional<MemoryAccess>& access = flow.facts[node].access;
+    if (access && !access->is_shared) logged.global.push_back(number_of(*access));
+  }
+  return logged;
+}
+
+}  // namespace pitchwise::ptx

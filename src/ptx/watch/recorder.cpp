@@ -1,0 +1,213 @@
+#include "ptx/watch/recorder.hpp"
+
+#include <bit>
+
+namespace pitchwise::ptx {
+namespace {
+
+using Offence = base::Offence::Kind;
+
+std::uintptr_t number_of(const std::byte* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+// How many cells, from the first on, go up by `step`.
+std::size_t progression(std::span<const std::uint64_t> cells, std::uint64_t step) {
+  constexpr std::size_t group = 16;  // compared at once, in vectors
+  std::size_t count = 0;
+  std::uint64_t wanted = cells[0];
+  for (; count + group <= cells.size() && cells[count + group - 1] == wanted + ((group - 1) * step);
+       count += group) {
+    std::uint64_t differences = 0;
+    for (std::size_t i = 0; i < group; ++i) differences |= cells[count + i] ^ (wanted + (i * step));
+    if (differences != 0) break;
+    wanted += group * step;
+  }
+  for (; count < cells.size() && cells[count] == wanted; wanted += step) ++count;
+  return count;
+}
+
+}  // namespace
+
+void services::record(const BlockInfo* info, std::uint32_t access, std::uintptr_t address,
+                      std::uint32_t thread) noexcept {
+  info->recorder->record(*info, access, address, thread);
+}
+
+Recorder::Recorder(const CompiledKernel& kernel, const std::byte* parameters,
+                   const base::Watch& watch, WrittenBytes& written)
+    : kernel_(kernel), parameters_(parameters), watch_(watch), written_(written) {
+  cursors_.reserve(kernel.accesses.size());
+  for (const MemoryAccess& access : kernel.accesses) {
+    cursors_.push_back({access, static_cast<unsigned>(std::countr_zero(access.bytes))});
+  }
+}
+
+// Blocks that are parked have memory of their own, so zones do not carry over.
+inline void Recorder::enter(const BlockInfo& block) {
+  if (std::exchange(block_, &block) == &block) return;
+  for (Cursor& cursor : cursors_) cursor.zone = {};
+}
+
+inline void Recorder::add(Cursor& cursor, Run run) {
+  const std::size_t bytes = cursor.access.bytes;
+  if (cursor.zone.kind == Zone::Kind::written && (run.address & (bytes - 1)) == 0 &&
+      cursor.zone.holds(run.address, run.count * bytes)) [[likely]] {
+    return cursor.tally->elements.add(run.address >> cursor.log_bytes, run.count);
+  }
+  add_anywhere(cursor, run);
+}
+
+void Recorder::record(const BlockInfo& block, std::uint32_t access, std::uintptr_t address,
+                      std::uint32_t thread) noexcept try {
+  enter(block);
+  add(cursors_[access], {address, thread, 1});
+} catch (...) {
+  error_ = std::current_exception();
+}
+
+void Recorder::drain(const BlockInfo& block, const LoggedAccesses& logged) noexcept try {
+  enter(block);
+  const auto column = [&, cells = column_cells(kernel_.variant.block)](std::size_t number) {
+    return std::span(block.log + (number * cells), base::volume(block.block));
+  };
+  for (const std::uint32_t access : logged.global)
+    drain_column(cursors_[access], column(column_of(access)));
+  const std::span alarms = column(alarm_column);
+  if (logged.shared.empty() || (alarms[0] == no_address && progression(alarms, 0) == alarms.size()))
+    return;
+  std::ranges::fill(alarms, no_address);
+  for (const std::uint32_t access : logged.shared)
+    drain_column(cursors_[access], column(column_of(access)));
+} catch (...) {
+  error_ = std::current_exception();
+}
+
+std::vector<std::unique_ptr<Tally>> Recorder::take_tallies() {
+  if (error_) std::rethrow_exception(error_);
+  std::vector<std::unique_ptr<Tally>> tallies;
+  tallies.reserve(cursors_.size());
+  for (Cursor& cursor : cursors_) tallies.push_back(std::move(cursor.tally));
+  return tallies;
+}
+
+void Recorder::drain_column(Cursor& cursor, std::span<std::uint64_t> cells) {
+  for (std::uint32_t thread = 0; thread < cells.size();) {
+    const std::span rest = cells.subspan(thread);
+    const std::uint64_t step = rest.size() > 1 ? rest[1] - rest[0] : 1;
+    const bool advances = step == cursor.access.bytes;
+    const auto count =
+        static_cast<std::uint32_t>(advances || step == 0 ? progression(rest, step) : 1);
+    if (rest[0] != no_address) add(cursor, {rest[0], thread, advances ? count : 1});
+    thread += count;
+  }
+  std::ranges::fill(cells, no_address);
+}
+
+void Recorder::add_anywhere(Cursor& cursor, Run run) {
+  if (!cursor.tally) cursor.tally = std::make_unique<Tally>();
+  const std::size_t bytes = cursor.access.bytes;
+  const std::uintptr_t origin = cursor.access.is_shared ? 0 : number_of(block_->shared);
+  while (run.count > 0) {
+    Zone& zone = cursor.zone;
+    if (!cursor.access.is_shared && !zone.holds(run.address)) zone = zone_at(run.address);
+    Run part{run.address, run.thread, 1};
+    if (cursor.access.is_shared || zone.kind == Zone::Kind::shared) {
+      check_shared(cursor, {run.address - origin, run.thread, 1});
+    } else if ((run.address & (bytes - 1)) == 0 && zone.holds(run.address, bytes)) {
+      const std::uintptr_t room = (zone.size - (run.address - zone.low)) >> cursor.log_bytes;
+      part.count = static_cast<std::uint32_t>(std::min<std::uintptr_t>(run.count, room));
+      add_in_zone(cursor, part);
+    } else if (zone.kind != Zone::Kind::local_or_parameters) {
+      add_by_bytes(cursor, part);
+    }
+    run = {run.address + (part.count * bytes), run.thread + part.count, run.count - part.count};
+  }
+}
+
+void Recorder::add_in_zone(Cursor& cursor, Run run) {
+  if (cursor.zone.kind == Zone::Kind::local_or_parameters) return;
+  if (cursor.zone.kind == Zone::Kind::forbidden) return offend(cursor, Offence::forbidden, run);
+  cursor.tally->elements.add(run.address >> cursor.log_bytes, run.count);
+  if (cursor.zone.kind == Zone::Kind::written) return;
+  const std::size_t bytes = cursor.access.bytes;
+  if (cursor.access.needs_value && !written_.has_all(run.address, run.count * bytes)) {
+    for (std::uint32_t i = 0; i < run.count; ++i) {
+      const Run one{run.address + (i * bytes), run.thread + i, 1};
+      if (written_.has_any(one.address, bytes)) continue;
+      offend(cursor, Offence::unwritten, one);
+      break;
+    }
+  }
+  if (cursor.access.writes()) written_.add(run.address, run.count * bytes);
+}
+
+void Recorder::add_by_bytes(Cursor& cursor, Run one) {
+  const MemoryAccess& access = cursor.access;
+  if (one.address % access.bytes != 0) offend(cursor, Offence::misaligned, one);
+  std::size_t unwritten = 0;
+  for (std::size_t i = 0; i < access.bytes; ++i) {
+    const std::uintptr_t byte = one.address + i;
+    if (!cursor.zone.holds(byte)) cursor.zone = zone_at(byte);
+    if (cursor.zone.kind == Zone::Kind::forbidden) offend(cursor, Offence::forbidden, one);
+    if (cursor.zone.kind > Zone::Kind::unwritten) continue;
+    cursor.tally->bytes.add(byte, 1);
+    if (cursor.zone.kind == Zone::Kind::written) continue;
+    if (!written_.has_any(byte, 1)) ++unwritten;
+    if (access.writes()) written_.add(byte, 1);
+  }
+  if (access.needs_value && unwritten == access.bytes) offend(cursor, Offence::unwritten, one);
+}
+
+void Recorder::check_shared(Cursor& cursor, Run one) {
+  const Zone whole{Zone::Kind::shared, 0, block_->shared_bytes};
+  if (!whole.holds(one.address, cursor.access.bytes))
+    offend(cursor, Offence::outside_shared, one, true);
+  if ((one.address & (cursor.access.bytes - 1)) != 0)
+    offend(cursor, Offence::misaligned, one, true);
+}
+
+void Recorder::offend(Cursor& cursor, Offence kind, Run one, bool in_shared) {
+  auto& offences = cursor.tally->offences;
+  if (offences.contains(kind)) return;
+  offences[kind] = {kind,
+                    {},
+                    block_->index,
+                    coordinates_of(one.thread, block_->block),
+                    one.address,
+                    cursor.access.bytes,
+                    in_shared ? std::optional(block_->shared_bytes) : std::nullopt};
+}
+
+Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
+  const std::array<Zone, 3> own{{
+      {Zone::Kind::shared, number_of(block_->shared) - least_guard,
+       block_->shared_bytes + (2 * least_guard)},
+      {Zone::Kind::local_or_parameters, number_of(block_->stacks),
+       kernel_.stack_bytes * base::volume(block_->block)},
+      {Zone::Kind::local_or_parameters, number_of(parameters_), kernel_.info.parameter_bytes},
+  }};
+  for (const Zone& zone : own) {
+    if (zone.holds(address)) return zone;
+  }
+  auto [kind, low, high] = territory_at(address);
+  for (const Zone& zone : own) {
+    if (zone.low > address) {
+      high = std::min(high, zone.low);
+    } else {
+      low = std::max(low, zone.low + zone.size);
+    }
+  }
+  using Kind = base::Territory::Kind;
+  if (kind == Kind::forbidden) return {Zone::Kind::forbidden, low, high - low};
+  return {kind == Kind::written ? Zone::Kind::written : Zone::Kind::unwritten, low, high - low};
+}
+
+const base::Territory& Recorder::territory_at(std::uintptr_t address) {
+  const auto known = territories_.upper_bound(address);
+  if (known != territories_.end() && known->second.low <= address) return known->second;
+  const base::Territory found = watch_.territory_at(address);
+  return territories_.insert_or_assign(known, found.high, found)->second;
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,86 @@
+// Judging and remembering the accesses that one host thread makes for a watched launch.
+#pragma once
+
+#include <exception>
+#include <map>
+
+#include "ptx/compile/kernel.hpp"
+#include "ptx/watch/bit_set.hpp"
+#include "ptx/watch/written_bytes.hpp"
+
+namespace pitchwise::ptx {
+
+/// What one instruction has done.
+struct Tally {
+  /// Addresses divided by the size of the access, so that most take one bit.
+  BitSet elements;
+  /// The bytes of accesses that are misaligned, or not all in one territory.
+  BitSet bytes;
+  /// The first of each kind, without its site.
+  std::map<base::Offence::Kind, base::Offence> offences;
+};
+
+class Recorder {
+ public:
+  Recorder(const CompiledKernel& kernel, const std::byte* parameters, const base::Watch& watch,
+           WrittenBytes& written);
+
+  // Compiled code cannot be unwound, so these two keep what is thrown for take_tallies().
+  void record(const BlockInfo& block, std::uint32_t access, std::uintptr_t address,
+              std::uint32_t thread) noexcept;
+  /// Records what is in these columns of the block's log, and empties them.
+  void drain(const BlockInfo& block, const LoggedAccesses& logged) noexcept;
+
+  /// By access; null for those that were not made.
+  std::vector<std::unique_ptr<Tally>> take_tallies();
+
+ private:
+  /// A territory, or memory of the block's own.
+  struct Zone {
+    enum class Kind : std::uint8_t { written, unwritten, forbidden, shared, local_or_parameters };
+
+    Kind kind = Kind::forbidden;
+    std::uintptr_t low = 0;
+    std::uintptr_t size = 0;
+
+    [[nodiscard]] bool holds(std::uintptr_t address, std::size_t bytes = 1) const {
+      return address - low < size && bytes <= size - (address - low);
+    }
+  };
+  /// An instruction, and the zone that it used last.
+  struct Cursor {
+    MemoryAccess access;
+    unsigned log_bytes;
+    Zone zone = {};
+    std::unique_ptr<Tally> tally = {};
+  };
+  /// Accesses to consecutive elements by consecutive threads.
+  struct Run {
+    std::uintptr_t address;
+    std::uint32_t thread;
+    std::uint32_t count;
+  };
+
+  void enter(const BlockInfo& block);
+  void drain_column(Cursor& cursor, std::span<std::uint64_t> cells);
+  void add(Cursor& cursor, Run run);
+  void add_anywhere(Cursor& cursor, Run run);
+  void add_in_zone(Cursor& cursor, Run run);
+  void add_by_bytes(Cursor& cursor, Run one);
+  void check_shared(Cursor& cursor, Run one);
+  void offend(Cursor& cursor, base::Offence::Kind kind, Run one, bool in_shared = false);
+  Zone zone_at(std::uintptr_t address);
+  const base::Territory& territory_at(std::uintptr_t address);
+
+  const CompiledKernel& kernel_;
+  const std::byte* parameters_;
+  const base::Watch& watch_;
+  WrittenBytes::View written_;
+  const BlockInfo* block_ = nullptr;
+  std::vector<Cursor> cursors_;
+  /// By their upper ends.
+  std::map<std::uintptr_t, base::Territory> territories_;
+  std::exception_ptr error_;
+};
+
+}  // namespace pitchwise::ptx
