@@ -14,10 +14,10 @@ function(pitchwise_export_internals target)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
 endfunction()
 
-pitchwise_layer(base SOURCES error.cpp pages.cpp settings.cpp USES fmt::fmt)
+pitchwise_layer(base SOURCES error.cpp pages.cpp scratch.cpp settings.cpp USES fmt::fmt)
 pitchwise_layer(plan
-  SOURCES batch_plan.cpp hazards.cpp join.cpp key_sort.cpp overlap.cpp pitched.cpp region.cpp
-          region_list.cpp sieve.cpp
+  SOURCES batch_plan.cpp hazards.cpp join.cpp key_sort.cpp overlap.cpp parts.cpp pitched.cpp
+          region.cpp region_list.cpp sieve.cpp
   USES pitchwise_base)
 pitchwise_layer(cpu
   SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp residency.cpp simd/kernels.cpp

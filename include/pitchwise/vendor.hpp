@@ -88,6 +88,12 @@ struct CUmemLocation {
   int id;
 };
 
+struct CUmemcpyAttributes {
+  CUmemcpySrcAccessOrder srcAccessOrder;
+  CUmemLocation srcLocHint, dstLocHint;
+  unsigned flags;
+};
+
 struct CUoffset3D {
   std::size_t x, y, z;
 };

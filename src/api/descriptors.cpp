@@ -47,12 +47,6 @@ decltype(auto) with_struct(detail::Layout layout, const Visit& visit) {
              static_cast<int>(layout));
 }
 
-void check_array(const void* array, const char* name, std::size_t count) {
-  if (array == nullptr && count > 0) {
-    base::fail(ErrorCode::invalid_value, "{} is null, but count is {}", name, count);
-  }
-}
-
 }  // namespace
 
 plan::Region lower(detail::Layout layout, const void* descriptor) {
@@ -61,10 +55,10 @@ plan::Region lower(detail::Layout layout, const void* descriptor) {
 }
 
 runtime::BatchBuilder lower_on_device(detail::Layout layout, const void* descriptors,
-                                      std::size_t count) {
+                                      std::size_t count, runtime::Directory* directory) {
   check_array(descriptors, "the list of descriptors", count);
   runtime::BatchBuilder batch(count);
-  runtime::Operands operands;
+  runtime::Operands operands(directory);
   with_struct(layout, [&]<class T>(const char*) {
     for (std::size_t index = 0; index < count; ++index) {
       const T descriptor = element_of<T>(descriptors, index);

@@ -1,7 +1,6 @@
 #include "plan/hazards.hpp"
 
 #include <numeric>
-#include <vector>
 
 #include "plan/key_sort.hpp"
 #include "plan/sieve.hpp"
@@ -96,9 +95,9 @@ class Search {
 
   // The strides of a few operands, the pitch that all operands step by multiples of, then plain
   // addresses.
-  [[nodiscard]] std::vector<Projection> projections(Items items) const {
+  [[nodiscard]] base::ScratchVector<Projection> projections(Items items) const {
     const Bounds all = bounds(items);
-    std::vector<Projection> result;
+    base::ScratchVector<Projection> result;
     const auto add = [&](std::size_t modulus) {
       if (modulus > 1 && std::ranges::find(result, modulus, &Projection::modulus) == result.end()) {
         result.push_back({all.low, modulus, modulus});
@@ -122,7 +121,7 @@ class Search {
     if (found_.collision) return;
     if (found_.writes_a_source) items = writes_first(items);
     if (static_cast<std::size_t>(std::ranges::count_if(items, is_write)) > few_writes) {
-      const std::vector<Projection> candidates = projections(items);
+      const base::ScratchVector<Projection> candidates = projections(items);
       for (const Projection& onto : candidates) {
         if (depth >= deepest_gap) break;
         sort(items, onto);
@@ -211,8 +210,8 @@ class Search {
 };
 
 // The operands that may take part in a hazard.
-std::vector<Item> suspects(const RegionList& regions, const Survey& all) {
-  std::vector<Item> items;
+base::ScratchVector<Item> suspects(const RegionList& regions, const Survey& all) {
+  base::ScratchVector<Item> items;
   const bool sides_meet = all.sources.meets(all.destinations);
   if (all.ascending && !sides_meet) return items;
   auto sieve = Sieve::over(regions, all);
@@ -235,7 +234,7 @@ std::vector<Item> suspects(const RegionList& regions, const Survey& all) {
 
 Hazards find_hazards(const RegionList& regions, const Survey& survey) {
   Hazards found;
-  std::vector<Item> items = suspects(regions, survey);
+  base::ScratchVector<Item> items = suspects(regions, survey);
   if (!items.empty()) Search(regions, found).run(items);
   return found;
 }

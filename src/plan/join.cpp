@@ -78,7 +78,7 @@ bool join_strided(RegionList& list, RegionRef region) {
 }
 
 void join_interleaved(RegionList& list) {
-  std::vector<std::pair<Address, std::size_t>> candidates;
+  base::ScratchVector<std::pair<Address, std::size_t>> candidates;
   for (std::size_t index = 0; index < list.size(); ++index) {
     const RegionRef region = list[index];
     if (gains_from_a_partner(region)) {

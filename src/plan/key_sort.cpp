@@ -6,6 +6,8 @@
 #include <memory>
 #include <numeric>
 
+#include "base/scratch.hpp"
+
 namespace pitchwise::plan {
 
 void sort_by_upper_half(std::span<std::uint64_t> keys) {
@@ -28,7 +30,11 @@ void sort_by_upper_half(std::span<std::uint64_t> keys) {
   const int digit_bits = (bits + passes - 1) / passes;
   const std::uint64_t mask = (std::uint64_t{1} << digit_bits) - 1;
 
-  const auto scratch = std::make_unique_for_overwrite<std::uint64_t[]>(keys.size());
+  const auto give_back = [&](std::uint64_t* memory) {
+    base::give_back_scratch(memory, keys.size_bytes());
+  };
+  const std::unique_ptr<std::uint64_t, decltype(give_back)> scratch(
+      static_cast<std::uint64_t*>(base::take_scratch(keys.size_bytes())), give_back);
   std::span<std::uint64_t> from = keys;
   std::span<std::uint64_t> to{scratch.get(), keys.size()};
   std::array<std::uint32_t, std::size_t{1} << widest_digit> counters;

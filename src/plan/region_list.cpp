@@ -38,12 +38,12 @@ void RegionList::sort_and_join() {
 
 void RegionList::sort_by(Side side, Bounds range) {
   const int shift = key_shift(range.high - range.low);
-  std::vector<std::uint64_t> keys(size());
+  base::ScratchVector<std::uint64_t> keys(size());
   for (std::size_t index = 0; index < size(); ++index) {
     keys[index] = (((*this)[index].start(side) - range.low) >> shift << 32) | index;
   }
   sort_by_upper_half(keys);
-  std::vector<Head> sorted;
+  base::ScratchVector<Head> sorted;
   sorted.reserve(size());
   for (const std::uint64_t key : keys) sorted.push_back(heads_[static_cast<std::uint32_t>(key)]);
   heads_ = std::move(sorted);

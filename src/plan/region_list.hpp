@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "base/scratch.hpp"
 #include "plan/region.hpp"
 
 namespace pitchwise::plan {
@@ -69,8 +68,8 @@ class RegionList {
  private:
   std::uint32_t store(std::span<const Axis> axes);
 
-  std::vector<Head> heads_;
-  std::vector<Axis> axes_;
+  base::ScratchVector<Head> heads_;
+  base::ScratchVector<Axis> axes_;
   std::size_t axes_before_last_store_ = 0;
 };
 

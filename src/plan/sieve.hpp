@@ -3,7 +3,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "plan/region_list.hpp"
 #include "plan/survey.hpp"
@@ -30,8 +29,8 @@ class Sieve {
 
   Bounds range_;
   int shift_;  // a bit stands for 2^shift_ bytes
-  std::vector<std::uint64_t> written_;
-  std::vector<std::uint64_t> contested_;
+  base::ScratchVector<std::uint64_t> written_;
+  base::ScratchVector<std::uint64_t> contested_;
 };
 
 }  // namespace pitchwise::plan

@@ -41,6 +41,10 @@ class Queue {
   [[nodiscard]] virtual bool failed() const = 0;
   virtual std::exception_ptr take_failure() = 0;
 
+  /// If so, it times Stamps by a clock of its own, takes an After for a point of any queue, and is
+  /// itself followed by software queues only through wait().
+  [[nodiscard]] virtual bool on_gpu() const { return false; }
+
  private:
   virtual void push(Command&& command) = 0;
 
@@ -65,6 +69,10 @@ class Program {
   /// Gives each of info().variables its initial value, at its address.
   [[nodiscard]] virtual std::unique_ptr<const Image> instantiate(
       std::vector<plan::Address> addresses) const = 0;
+  /// The bytes of a variable that the program holds itself, and so leaves out of info().
+  [[nodiscard]] virtual std::span<std::byte> own_variable(std::string_view /*name*/) const {
+    return {};
+  }
 };
 
 /// Called under the runtime's lock, but for parse().
@@ -72,11 +80,20 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  /// Null if there is no memory.
+  /// Null, or Error, if there is no memory.
   virtual Block allocate(Kind kind, std::size_t size) = 0;
   /// Whether these addresses include any from which allocate() takes its memory, in use or not.
   [[nodiscard]] virtual bool reserves(plan::Bounds range) const = 0;
   virtual std::shared_ptr<Queue> make_queue() = 0;
+
+  /// If so, the host cannot touch its device memory.
+  [[nodiscard]] virtual bool on_gpu() const { return false; }
+  /// Keeps the caller's own memory within the device's reach while the result lives. Throws Error.
+  virtual Block pin(plan::Bounds /*range*/) { return nullptr; }
+  /// The kind, start and size of memory that the caller has from the device's driver, or null.
+  [[nodiscard]] virtual std::shared_ptr<Allocation> foreign_at(plan::Address /*address*/) const {
+    return nullptr;
+  }
 
   /// Throws Error for anything but PTX that this back end can run.
   [[nodiscard]] virtual std::shared_ptr<const Program> parse(std::string_view text,

@@ -22,7 +22,7 @@ Hold make_staging(std::size_t size) {
 
 }  // namespace
 
-void stage(Copy& copy, HostCopy read) {
+void stage(Copy& copy, const HostCopy& read) {
   const Unlocked unlocked;
   const plan::RegionRef region = copy.box.region();
   Hold staging = make_staging(region.bytes());
@@ -42,9 +42,10 @@ void HoldSet::add(const Operands& operands) {
   }
 }
 
-std::vector<Hold> holds_for(std::span<const EntryBounds> entries, plan::Shift shift) {
+std::vector<Hold> holds_for(std::span<const EntryBounds> entries, plan::Shift shift,
+                            Directory* directory) {
   HoldSet holds;
-  Operands operands;
+  Operands operands(directory);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const auto& [src, dst] = entries[index];
     if (dst.low == dst.high) continue;
@@ -72,7 +73,7 @@ void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, 
   writes_pageable_ |= !operands[Side::destination];
 }
 
-Hold BatchBuilder::stage_early_sources(HostCopy read) {
+Hold BatchBuilder::stage_early_sources(const HostCopy& read) {
   base::Checked size = 0;
   for (const std::size_t index : early_) size = size + entries_[index].bytes();
   Hold staging = make_staging(size.fits() ? size.value() : base::max_bytes);
@@ -86,7 +87,7 @@ Hold BatchBuilder::stage_early_sources(HostCopy read) {
   return staging;
 }
 
-Copies BatchBuilder::finish(HostCopy read, Dependence dependence) && {
+Copies BatchBuilder::finish(const HostCopy& read, Dependence dependence) && {
   const Unlocked unlocked;
   Copies copies{.batch = {}, .shift = {}, .holds = std::move(holds_).take()};
   if (!early_.empty()) copies.holds.push_back(stage_early_sources(read));

@@ -7,11 +7,11 @@
 
 namespace pitchwise::runtime {
 
-/// Copies a region of host-visible memory on the calling thread.
-using HostCopy = void (*)(const plan::RegionRef& region);
+/// Copies a region to host memory, and returns when that is done.
+using HostCopy = std::function<void(const plan::RegionRef& region)>;
 
 /// Reads a copy's source now, without the runtime's lock, and has the copy use what was read.
-void stage(Copy& copy, HostCopy read);
+void stage(Copy& copy, const HostCopy& read);
 
 /// Collects the allocations of many operands, each once.
 class HoldSet {
@@ -33,7 +33,8 @@ struct EntryBounds {
 };
 
 /// Throws Error, naming the entry, if one leaves its allocation.
-std::vector<Hold> holds_for(std::span<const EntryBounds> entries, plan::Shift shift);
+std::vector<Hold> holds_for(std::span<const EntryBounds> entries, plan::Shift shift,
+                            Directory* directory = nullptr);
 
 class BatchBuilder {
  public:
@@ -51,10 +52,10 @@ class BatchBuilder {
   [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
   [[nodiscard]] bool writes_pageable() const { return writes_pageable_; }
   /// Stages and plans, without the runtime's lock.
-  Copies finish(HostCopy read, Dependence dependence) &&;
+  Copies finish(const HostCopy& read, Dependence dependence) &&;
 
  private:
-  Hold stage_early_sources(HostCopy read);
+  Hold stage_early_sources(const HostCopy& read);
 
   plan::RegionList entries_;
   std::vector<std::size_t> early_;

@@ -49,10 +49,21 @@ class Box {
 /// Makes all earlier writes visible, remote ones included.
 struct Fence {};
 
+/// What the caller asks of a GPU's copies and fills. The software device ignores it.
+struct Steering {
+  enum class Engine : std::uint8_t { automatic, kernel, driver };
+
+  Engine engine = Engine::automatic;
+  std::uint16_t max_sms = 0;  ///< 0 for no limit of the caller's
+
+  friend bool operator==(Steering, Steering) = default;
+};
+
 struct Copy {
   Box box;
   Hold src;
   Hold dst;
+  Steering steering = {};
 };
 
 struct Copies {
@@ -61,12 +72,17 @@ struct Copies {
   /// Whether the entries depend on each other, and so run one after another.
   bool in_order = false;
   std::vector<Hold> holds;
+  /// For a batch that will run again: a slot in which a back end may keep what it has prepared,
+  /// under the runtime's lock.
+  std::shared_ptr<std::shared_ptr<void>> prepared = {};
+  Steering steering = {};
 };
 
 struct Fill {
   Box box;
   std::string element;  ///< bytes; a string keeps a few without allocating
   Hold dst;
+  Steering steering = {};
 };
 
 struct Launch {

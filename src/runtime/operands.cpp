@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/pages.hpp"
+#include "runtime/device.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/status.hpp"
 
@@ -14,10 +15,14 @@ using plan::Side;
 
 const char* name_of(Side side) { return side == Side::source ? "source" : "destination"; }
 
-[[noreturn]] void refuse_overrun(const std::string& what, Address end, const Allocation& allocation,
-                                 const std::string& pitch) {
+Hold look_up(Directory* directory, Address address) {
+  return directory != nullptr ? directory->at(address) : allocation_at(address);
+}
+
+[[noreturn]] void refuse_overrun(Directory* directory, const std::string& what, Address end,
+                                 const Allocation& allocation, const std::string& pitch) {
   std::string boundary;
-  if (const auto next = allocation_at(allocation.end())) {
+  if (const auto next = look_up(directory, allocation.end())) {
     boundary = fmt::format("; {} starts at the boundary {:#x}, and no operand may span two",
                            describe(*next), allocation.end());
   }
@@ -25,11 +30,13 @@ const char* name_of(Side side) { return side == Side::source ? "source" : "desti
              end - allocation.end(), describe(allocation), allocation.size, pitch, boundary);
 }
 
-[[noreturn, gnu::cold]] void refuse_rows(Side side, const plan::Placed& placed,
-                                         const plan::Extent& extent, const Allocation& allocation) {
+[[noreturn, gnu::cold]] void refuse_rows(Directory* directory, Side side,
+                                         const plan::Placed& placed, const plan::Extent& extent,
+                                         const Allocation& allocation) {
   Address end = placed.start + extent.width;
   if (extent.height == 1 && extent.depth == 1) {
     refuse_overrun(
+        directory,
         fmt::format("the {} ({} bytes at {:#x})", name_of(side), extent.width, placed.start), end,
         allocation, "");
   }
@@ -42,16 +49,18 @@ const char* name_of(Side side) { return side == Side::source ? "source" : "desti
   end = plan::stepped(end, slice, placed.slice_pitch);
   const std::size_t row = steps_past(end, placed.pitch);
   refuse_overrun(
+      directory,
       fmt::format("row {}{} of the {}", row,
                   extent.depth > 1 ? fmt::format(" of slice {}", slice) : "", name_of(side)),
       plan::stepped(end, row, placed.pitch), allocation, fmt::format(", pitch {}", placed.pitch));
 }
 
 // Null for pageable memory.
-Hold hold_for(const char* name, Claim claim, Address base, plan::Bounds bounds) {
-  if (auto allocation = allocation_at(base)) return allocation;
+Hold hold_for(Directory* directory, const char* name, Claim claim, Address base,
+              plan::Bounds bounds) {
+  if (Hold hold = look_up(directory, base)) return hold;
   const std::size_t size = bounds.high - bounds.low;
-  if (is_reserved(bounds)) {
+  if (directory != nullptr ? directory->reserves(bounds) : is_reserved(bounds)) {
     base::fail(ErrorCode::out_of_bounds,
                "the {} ({} bytes at {:#x}) lies in device memory that was freed or never allocated",
                name, size, bounds.low);
@@ -67,11 +76,30 @@ Hold hold_for(const char* name, Claim claim, Address base, plan::Bounds bounds) 
 
 }  // namespace
 
+Hold DeviceDirectory::at(Address address) {
+  const Backend& backend = device_.backend();
+  if (Hold own = allocation_at(address)) {
+    if (is_budgeted(own->kind) && own->device->backend().on_gpu() && !backend.on_gpu()) {
+      refuse(Status::not_supported, "{} is on a GPU, which a software device cannot reach",
+             describe(*own));
+    }
+    return own;
+  }
+  const auto next = foreign_by_end_.upper_bound(address);
+  if (next != foreign_by_end_.end() && next->second->start <= address) return next->second;
+  const auto foreign = backend.foreign_at(address);
+  if (!foreign) return nullptr;
+  foreign->device = &device_;
+  return foreign_by_end_[foreign->end()] = foreign;
+}
+
+bool DeviceDirectory::reserves(plan::Bounds range) const { return is_reserved(range); }
+
 const Allocation* Operands::find(Side side, Claim claim, Address base, plan::Bounds bounds) {
   Hold& hold = holds_[index(side)];
   // Entries of a batch mostly lie in the allocation of the entry before.
   if (!hold || base < hold->start || base >= hold->end()) {
-    hold = hold_for(name_of(side), claim, base, bounds);
+    hold = hold_for(directory_, name_of(side), claim, base, bounds);
   }
   if (side == Side::source) {
     source_claim_ = claim;
@@ -89,7 +117,7 @@ void Operands::bind(Side side, Claim claim, Address base, const plan::Placed& pl
   const Address end = plan::stepped(last_slice, extent.height - 1, placed.pitch) + extent.width;
   const Allocation* allocation = find(side, claim, base, {placed.start, end});
   if (allocation != nullptr && end > allocation->end()) {
-    refuse_rows(side, placed, extent, *allocation);
+    refuse_rows(directory_, side, placed, extent, *allocation);
   }
 }
 
@@ -98,10 +126,10 @@ void Operands::bind(Side side, const plan::RegionRef& region) {
   const Allocation* allocation = find(side, Claim::anything, bounds.low, bounds);
   if (allocation == nullptr || bounds.high <= allocation->end()) return;
   if (region.axes.size() == 1 && region.axes[0].stride(side) > 0) {
-    refuse_rows(side, {bounds.low, region.axes[0].stride(side), 0},
+    refuse_rows(directory_, side, {bounds.low, region.axes[0].stride(side), 0},
                 {region.width, region.axes[0].extent, 1}, *allocation);
   }
-  refuse_rows(side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
+  refuse_rows(directory_, side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
 }
 
 plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::size_t y,
@@ -121,20 +149,25 @@ plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::s
                      plan::Offsets::within_pitch, names);
 }
 
+const Array& Operands::array(Side side, Handle handle) const {
+  const char* field = side == Side::source ? "the source" : "the destination";
+  return directory_ != nullptr ? directory_->array(handle, field) : array_for(handle, field);
+}
+
 const Array& array_for(Handle handle, const char* field) {
   const auto array = arrays().find(handle);
   if (!array) base::fail(ErrorCode::invalid_value, "{} ({:#x}) is not a live array", field, handle);
   return *array;
 }
 
-Word word_at(Address address, std::size_t size, Claim claim) {
+Word word_at(Address address, std::size_t size, Claim claim, Directory* directory) {
   if (address == 0 || address % size != 0 || !plan::fits_after(address, size)) {
     refuse(Status::invalid_value, "{:#x} is not the address of an aligned {}-byte word", address,
            size);
   }
-  Hold hold = hold_for("word", claim, address, {address, address + size});
+  Hold hold = hold_for(directory, "word", claim, address, {address, address + size});
   if (hold && address + size > hold->end()) {
-    refuse_overrun(fmt::format("the word at {:#x}", address), address + size, *hold, "");
+    refuse_overrun(directory, fmt::format("the word at {:#x}", address), address + size, *hold, "");
   }
   return {address, size, std::move(hold)};
 }

@@ -22,8 +22,8 @@ plan::Placed place(Operands& operands, plan::Side side, const Operand& operand,
     if constexpr (on_device<Operands>) {
       const void* handle = operand.op.array.array;
       const auto& offset = operand.op.array.offset;
-      return operands.bind(side, array_of(side, handle), in_bytes(offset.x, element_size), offset.y,
-                           offset.z, extent);
+      return operands.bind(side, array_of(side, handle, operands), in_bytes(offset.x, element_size),
+                           offset.y, offset.z, extent);
     }
     refuse_operand(side, ".type", "an array");
   }
@@ -90,12 +90,36 @@ plan::Region lower(const T& copy, Operands& operands) {
   std::size_t element = 1;
   if constexpr (on_device<Operands>) {
     element = element_size_of(is_array(copy.src) ? copy.src.op.array.array : nullptr,
-                              is_array(copy.dst) ? copy.dst.op.array.array : nullptr);
+                              is_array(copy.dst) ? copy.dst.op.array.array : nullptr, operands);
     extent.width = in_bytes(extent.width, element);
   }
   const plan::Placed src = place(operands, plan::Side::source, copy.src, element, extent);
   return plan::lower(src, place(operands, plan::Side::destination, copy.dst, element, extent),
                      extent);
+}
+
+inline void check_array(const void* array, const char* name, std::size_t count) {
+  if (array == nullptr && count > 0) {
+    base::fail(ErrorCode::invalid_value, "{} is null, but count is {}", name, count);
+  }
+}
+
+/// The first entry of each set of attributes of a 1D batch.
+inline void check_attribute_indices(const std::size_t* starts, std::size_t attribute_count,
+                                    std::size_t count, bool is_cuda) {
+  if (attribute_count > count || (attribute_count == 0 && is_cuda)) {
+    base::fail(ErrorCode::invalid_value, "{} attributes do not suit {} entries", attribute_count,
+               count);
+  }
+  check_array(starts, "attrsIdxs", attribute_count);
+  for (std::size_t index = 0; index < attribute_count; ++index) {
+    const std::size_t start = starts[index];
+    if (start >= count || (index == 0 ? start != 0 : start <= starts[index - 1])) {
+      base::fail(ErrorCode::invalid_value,
+                 "attrsIdxs[{}] is {}, but they must start at 0, rise, and stay below {}", index,
+                 start, count);
+    }
+  }
 }
 
 // One entry of a 1D batch.

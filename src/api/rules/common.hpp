@@ -39,17 +39,19 @@ inline plan::Address not_null(plan::Address address, plan::Side side, const char
              prefix_of(side), field, kind);
 }
 
-inline const runtime::Array& array_of(plan::Side side, const void* handle) {
-  return runtime::array_for(to_address(handle),
-                            side == plan::Side::source ? "the source" : "the destination");
+inline const runtime::Array& array_of(plan::Side side, const void* handle,
+                                      const runtime::Operands& operands = {}) {
+  return operands.array(side, to_address(handle));
 }
 
 /// The element of a copy that counts in elements. Null stands for an end that is no array.
-inline std::size_t element_size_of(const void* src_array, const void* dst_array) {
+inline std::size_t element_size_of(const void* src_array, const void* dst_array,
+                                   const runtime::Operands& operands) {
   const std::size_t src =
-      src_array != nullptr ? array_of(plan::Side::source, src_array).element_size : 0;
-  const std::size_t dst =
-      dst_array != nullptr ? array_of(plan::Side::destination, dst_array).element_size : 0;
+      src_array != nullptr ? array_of(plan::Side::source, src_array, operands).element_size : 0;
+  const std::size_t dst = dst_array != nullptr
+                              ? array_of(plan::Side::destination, dst_array, operands).element_size
+                              : 0;
   if (src != 0 && dst != 0 && src != dst) {
     base::fail(ErrorCode::invalid_value, "the arrays have elements of {} and of {} bytes", src,
                dst);

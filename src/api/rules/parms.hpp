@@ -37,7 +37,7 @@ plan::Placed place(Operands& operands, plan::Side side, const hip::hipMemcpy3DPa
   }
   if (handle != nullptr) {
     if constexpr (on_device<Operands>) {
-      const runtime::Array& array = array_of(side, handle);
+      const runtime::Array& array = array_of(side, handle, operands);
       return operands.bind(side, array, in_bytes(pos.x, array.element_size), pos.y, pos.z, extent);
     }
     refuse_operand(side, "Array", "an array");
@@ -71,7 +71,7 @@ plan::Region lower(const hip::hipMemcpy3DParms& copy, Operands& operands) {
   plan::Extent extent{copy.extent.width, copy.extent.height, copy.extent.depth};
   if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return {};
   if constexpr (on_device<Operands>) {
-    extent.width = in_bytes(extent.width, element_size_of(copy.srcArray, copy.dstArray));
+    extent.width = in_bytes(extent.width, element_size_of(copy.srcArray, copy.dstArray, operands));
   }
   const plan::Placed src = place(operands, plan::Side::source, copy, extent);
   return plan::lower(src, place(operands, plan::Side::destination, copy, extent), extent);

@@ -62,7 +62,7 @@ plan::Placed place(Operands& operands, plan::Side side, TypedEnd<MemoryType>& ty
   plan::PitchedEnd& end = typed.pitched;
   if constexpr (on_device<Operands>) {
     if (memory_of(typed.type) == Memory::array) {
-      const runtime::Array& array = array_of(side, typed.array);
+      const runtime::Array& array = array_of(side, typed.array, operands);
       const std::size_t odd_bytes = end.x % array.element_size;  // HIP drops them
       if (is_cuda && odd_bytes != 0) {
         base::fail(ErrorCode::invalid_value,

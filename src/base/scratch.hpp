@@ -1,0 +1,43 @@
+// Memory for what lives no longer than one call, so that repeating the call allocates nothing.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace pitchwise::base {
+
+/// While one lives, this thread's scratch memory comes from a block that the thread keeps, and that
+/// grows to the most it has needed. Nothing taken in the scope may outlive it or leave the thread.
+/// Outside a scope, scratch memory is the heap's and has no such limits.
+class ScratchScope {
+ public:
+  ScratchScope();
+  ~ScratchScope();
+  ScratchScope(const ScratchScope&) = delete;
+  ScratchScope& operator=(const ScratchScope&) = delete;
+};
+
+void* take_scratch(std::size_t bytes);
+void give_back_scratch(void* memory, std::size_t bytes) noexcept;
+
+template <class T>
+struct ScratchAllocator {
+  using value_type = T;
+
+  ScratchAllocator() = default;
+  template <class Other>
+  ScratchAllocator(const ScratchAllocator<Other>& /*other*/) {}
+
+  // NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer
+  T* allocate(std::size_t count) { return static_cast<T*>(take_scratch(count * sizeof(T))); }
+  void deallocate(T* memory, std::size_t count) noexcept {
+    give_back_scratch(static_cast<void*>(memory), count * sizeof(T));
+  }
+  // NOLINTEND(bugprone-sizeof-expression)
+  friend bool operator==(ScratchAllocator /*a*/, ScratchAllocator /*b*/) { return true; }
+};
+
+template <class T>
+using ScratchVector = std::vector<T, ScratchAllocator<T>>;
+
+}  // namespace pitchwise::base
