@@ -50,6 +50,9 @@ struct Host {
   const std::atomic<bool>* abandon = nullptr;
   /// If set, the launch runs code that records its accesses there, even if it then faults.
   base::Watch* watch = nullptr;
+  /// Rises about every millisecond while the launch is only polling memory, and is set to 0 when a
+  /// block that polled ends. May be null.
+  std::atomic<std::uint64_t>* idle_rounds = nullptr;
 };
 
 /// A program and the memory of its variables. Any thread may use it.

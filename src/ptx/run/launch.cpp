@@ -127,6 +127,7 @@ class Runner {
       }
       if (grid_.host.abandon != nullptr && *grid_.host.abandon) return;
       if (any_parked_block_ends()) {
+        if (grid_.host.idle_rounds != nullptr) *grid_.host.idle_rounds = 0;
         stalled_since = not_stalled;
         continue;
       }
@@ -135,6 +136,7 @@ class Runner {
       stalled_since = std::min(stalled_since, now);
       if (now - stalled_since < patience) continue;
       stalled_since = not_stalled;
+      if (grid_.host.idle_rounds != nullptr) ++*grid_.host.idle_rounds;
       // Doubling keeps the turns that are wasted in proportion.
       for (std::size_t more = parked_; more > 0 && has_free_block() && take_block(); --more) {
         start_block();
