@@ -14,6 +14,7 @@ namespace pitchwise::ptx {
 enum class Request : std::uint8_t {
   none,   ///< no suspension: a site that is only named in faults
   yield,  ///< that others may run
+  cut,    ///< nothing: thread loops end a stretch there for their own sake
   // `second` is the barrier and `third` its count of threads, or 0 for all. Reductions take
   // `value`.
   barrier,
@@ -64,6 +65,11 @@ struct Site {
 /// As a state to go on from, `returned` is the start.
 inline constexpr std::uint32_t returned = 0;
 inline constexpr std::uint32_t exited = 1;
+/// The cuts of thread loops are the sites from here on, in the order in which they take their
+/// turns.
+inline constexpr std::uint32_t first_cut = 2;
+/// As the state of thread loops: each thread has its own, in the first column of the saves.
+inline constexpr std::uint32_t parted = ~std::uint32_t{0};
 
 /// Of a thread in its block, or a block in its grid.
 constexpr base::Extent3 coordinates_of(std::uint64_t number, const base::Extent3& extent) {
@@ -150,9 +156,10 @@ using ThreadCode = std::uint32_t (*)(const BlockInfo* info, const std::byte* par
 
 /// Runs all threads of a block from one state to the next. The state and the registers that all
 /// threads share are read from `before` and written to `after`, the state first; `saves` holds the
-/// other registers.
+/// other registers. For each cut, `rounds` has the times that its loop has been gone round.
 using LoopCode = void (*)(const BlockInfo* info, const std::byte* parameters, std::byte* saves,
-                          const std::uint64_t* before, std::uint64_t* after);
+                          const std::uint64_t* before, std::uint64_t* after,
+                          const std::uint64_t* rounds);
 
 enum class Rounding : std::uint8_t { nearest, zero, down, up, away };
 enum class Arithmetic : std::uint8_t { add, multiply, fused, divide, root };

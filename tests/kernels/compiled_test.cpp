@@ -228,9 +228,7 @@ TEST_P(Compiled, ThreadsReturnBeforeABarrier) {
 TEST_P(Compiled, BarriersAndShufflesInsideFunctions) {
   Numbers wanted = numbers(192);
   const auto values = upload(wanted);
-  const Kernel kernel = load("warps").kernel("scan_twice");
-  EXPECT_THAT(explain(kernel), StartsWith("resumable threads"));
-  run(kernel, {2, 96}, values.data());
+  run(regular("warps", "scan_twice"), {2, 96}, values.data());
   for (const std::size_t block : {0U, 0U, 1U, 1U}) {
     const auto part = block_of(wanted, block, 96);
     std::partial_sum(part.begin(), part.end(), part.begin());

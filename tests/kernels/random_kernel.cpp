@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <functional>
+#include <utility>
 
 #include "kernels/launcher.hpp"
 #include "support/random.hpp"
@@ -117,7 +118,7 @@ class Generator {
 
   Piece arithmetic(std::size_t to) {
     const bool uniform = to < uniform_registers || random_.one_in(4);
-    const std::size_t a = source(uniform);
+    const std::size_t a = random_.one_in(3) ? to : source(uniform);
     const std::size_t b = source(uniform);
     const std::size_t kind = random_.between(0, 3);
     constexpr std::array names{"add.u32", "sub.u32", "xor.b32", "mad.lo.u32"};
@@ -249,7 +250,52 @@ class Generator {
             }};
   }
 
+  /// As a grid-stride loop, whose index is added to a register in each round and after the last.
+  Piece strided_loop(std::size_t depth) {
+    const std::size_t start = source(false);
+    const std::size_t to = target(false);
+    const auto limit = static_cast<Word>(random_.between(20, 300));
+    const Piece first = random_.one_in(2) ? leaf(start < uniform_registers ? to : start) : leaf(to);
+    const Piece inside = body(false, depth);
+    const Piece rounds{
+        fmt::format("{{ .reg .b32 %i, %next, %step; .reg .pred %more; and.b32 %i, %r{0}, 127; "
+                    "add.u32 %step, %block, 70;\nagain{1}:\n{2}\nadd.u32 %r{3}, %r{3}, %i; "
+                    "add.u32 %next, %step, %i; sub.u32 %next, %next, 6; mov.u32 %i, %next; "
+                    "setp.lt.u32 %more, %i, {4}; @%more bra again{1}; xor.b32 %r{3}, %r{3}, %i; }}",
+                    start, ++labels_, inside.text, to, limit),
+        [=, run = inside.run](Block& block, Mask active) {
+          std::vector<Word> indices;
+          for (const Thread& t : block) indices.push_back(t.r[start] % 128);
+          Mask out = 0;
+          while (active != 0) {
+            const auto end_round = [&](Thread& t) {
+              Word& index = indices[t.index];
+              t.r[to] += std::exchange(index, index + t.block + 64);
+              if (index < limit) return;
+              t.r[to] ^= index;
+              out |= Mask{1} << t.index;
+            };
+            active = each_thread("", end_round).run(block, run(block, active));
+            active &= ~out;
+          }
+          return out;
+        }};
+    return then(first, rounds);
+  }
+
+  /// An atomic beside enough work for the two to be parted.
+  Piece atomic_and_work() {
+    const std::size_t from = source(false);
+    const Piece atomic = each_thread(fmt::format("red.global.add.u32 [%global], %r{};", from),
+                                     [=](Thread& t) { t.global += t.r[from]; });
+    Piece work = arithmetic(target(false));
+    for (int i = 0; i < 32; ++i) work = then(work, arithmetic(target(false)));
+    return random_.one_in(2) ? then(work, atomic) : then(atomic, work);
+  }
+
   Piece statement(bool in_step, std::size_t depth) {
+    if (depth < 3 && random_.one_in(12)) return strided_loop(depth);
+    if (random_.one_in(60)) return atomic_and_work();
     if (depth < 3 && random_.one_in(4)) {
       const bool stay_in_step = in_step && !random_.one_in(3);
       return random_.one_in(2) ? branch(stay_in_step, depth) : loop(stay_in_step, depth);

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <bit>
+#include <cstdlib>
+#include <fstream>
 #include <numeric>
 
 #include "kernels/launcher.hpp"
@@ -428,6 +430,62 @@ TEST_P(Threads, CallsInTheWaysThatClangDoesNotWrite) {
               if (t == 33) return 0U;
               return t % 2 == 0 ? 2 * value : value + 1;
             }));
+}
+
+// Some of these can pass their parameters in registers, and the others must not.
+TEST_P(Threads, ParametersKeepTheirBytesHoweverTheyAreSplit) {
+  constexpr std::string_view functions = R"(
+    .func (.param .b32 d) narrow(.param .align 8 .b8 a[8]) {
+      .reg .b32 %a, %b; .local .b32 kept;
+      ld.param.s8 %a, [a]; st.local.b32 [kept], %a; ld.param.u16 %b, [a+4];
+      st.param.b32 [a], 0; ld.local.b32 %a, [kept]; add.u32 %a, %a, %b; st.param.b32 [d], %a; }
+    .func (.param .b32 d) upper(.param .align 8 .b8 a[8]) {
+      .reg .b64 %a; ld.param.b64 %a, [a]; shr.u64 %a, %a, 32; st.param.b32 [d], %a; }
+    .func (.param .b32 d) pointed(.param .align 8 .b8 a[8]) {
+      .reg .b64 %a; mov.u64 %a, a; ld.local.b32 %a, [%a+4]; st.param.b32 [d], %a; }
+    .func (.param .b32 d) nested(.param .align 8 .b8 a[8]) {
+      .reg .b32 %a, %b; .local .b32 kept; .param .align 8 .b8 in[8]; .param .b32 out;
+      ld.param.v2.b32 {%a, %b}, [a]; st.local.b32 [kept], 1000; st.param.v2.b32 [in], {%b, %a};
+      call (out), upper, (in); ld.param.b32 %a, [out];
+      { .param .align 8 .b8 in[8]; .param .b32 out; st.param.v2.b32 [in], {%b, 1};
+        call (out), narrow, (in); ld.param.b32 %b, [out]; }
+      add.u32 %a, %a, %b; ld.local.b32 %b, [kept]; add.u32 %a, %a, %b; st.param.b32 [d], %a; })";
+  const std::pair<const char*, std::function<std::uint32_t(std::uint32_t)>> cases[] = {
+      {"narrow", [](std::uint32_t t) { return t + (t < 128 ? 0U : ~255U) + 7; }},
+      {"upper", [](std::uint32_t) { return 0x1'0007U; }},
+      {"pointed", [](std::uint32_t) { return 0x1'0007U; }},
+      {"nested", [](std::uint32_t t) { return t + 8 + 1000; }}};
+  for (const auto& [name, wanted] : cases) {
+    const std::string body = fmt::format(R"(.param .align 8 .b8 a[8]; .param .b32 d;
+      st.param.b32 [a], %t; st.param.b32 [a+4], 0x10007; call (d), {}, (a);
+      ld.param.b32 %r0, [d]; st.u32 [%own], %r0;)",
+                                         name);
+    EXPECT_EQ(launch({1, 200}, body, functions), tabulate(200, wanted)) << name;
+  }
+}
+
+TEST_P(Threads, LoopsAndCallsAreVectorisedAcrossThreads) {
+  constexpr std::string_view square = R"(.func (.param .f32 d) square(.param .f32 a) {
+    .reg .f32 %a; ld.param.f32 %a, [a]; bar.sync 0; mul.f32 %a, %a, %a; st.param.f32 [d], %a; })";
+  const std::pair<const char*, std::uint32_t> cases[] = {
+      {R"(again: mad.wide.s32 %rd0, %i, 4, %out; ld.u32 %r0, [%rd0]; cvt.rn.f32.u32 %r1, %i;
+          mul.f32 %r1, %r1, %r1; cvt.rzi.u32.f32 %r1, %r1; add.u32 %r0, %r0, %r1; st.u32 [%rd0], %r0;
+          add.s32 %i, %i, 128; setp.lt.s32 %p, %i, 1000; @%p bra again;)",
+       1000},
+      {R"(.param .f32 a, d; cvt.rn.f32.u32 %r1, %i; st.param.f32 [a], %r1; call (d), square, (a);
+          ld.param.f32 %r1, [d]; cvt.rzi.u32.f32 %r1, %r1; st.u32 [%own], %r1;)",
+       128}};
+  const std::string path = fmt::format("{}kernel{}.ll", ::testing::TempDir(), getpid());
+  for (const auto& [body, count] : cases) {
+    setenv("PITCHWISE_DUMP_IR", path.c_str(), 1);
+    const Words got = launch({2, 64}, body, square, 8);
+    unsetenv("PITCHWISE_DUMP_IR");
+    EXPECT_EQ(got, tabulate(1024, [end = count](std::uint32_t i) { return i < end ? i * i : 0; }));
+    std::string ir;
+    std::getline(std::ifstream(path), ir, '\0');
+    unlink(path.c_str());
+    EXPECT_EQ(ir.find("fmul <") != std::string::npos, GetParam()) << body;
+  }
 }
 
 TEST_P(Threads, InitialisersInTheWaysThatClangDoesNotWrite) {

@@ -7,30 +7,10 @@
 namespace pitchwise::ptx {
 namespace {
 
-constexpr Index nowhere = ~Index{0};
-
-// The nodes that lead to the exit, each after all that were first found through it.
-std::vector<Index> post_order_from_exit(const Flow& flow) {
-  std::vector<Index> order;
-  std::vector<bool> seen(flow.size() + 1);
-  std::vector<std::pair<Index, std::size_t>> path{{flow.size(), 0}};
-  while (!path.empty()) {
-    auto& [node, next] = path.back();
-    if (next == flow.predecessors[node].size()) {
-      order.push_back(node);
-      path.pop_back();
-    } else if (const Index before = flow.predecessors[node][next++]; !seen[before]) {
-      seen[before] = true;
-      path.emplace_back(before, 0);
-    }
-  }
-  return order;
-}
-
 // Immediate post-dominators, by the iteration of Cooper, Harvey and Kennedy. Paths that end in a
 // trap do not count.
 std::vector<Index> meeting_points(const Flow& flow) {
-  const std::vector<Index> order = post_order_from_exit(flow);
+  const std::vector<Index> order = post_order(flow.predecessors, flow.size());
   std::vector<std::size_t> rank(flow.size() + 1);
   for (std::size_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
   std::vector<Index> meets(flow.size() + 1, nowhere);
@@ -69,7 +49,6 @@ class Spread {
       pending_.pop_back();
       for (const Index node : flow_.readers[reg]) {
         const bool is_guard = flow_.function.body[node].guard == reg;
-        if (is_guard) found_.divergent[node] = true;
         if (is_guard || !flow_.facts[node].agrees) vary_results(node);
         if (flow_.successors[node].size() > 1) split_at(node);
       }

@@ -6,6 +6,24 @@
 
 namespace pitchwise::ptx {
 
+std::vector<Index> post_order(const std::vector<std::vector<Index>>& edges, Index root) {
+  std::vector<Index> order;
+  std::vector<bool> seen(edges.size());
+  seen[root] = true;
+  std::vector<std::pair<Index, std::size_t>> path{{root, 0}};
+  while (!path.empty()) {
+    auto& [node, taken] = path.back();
+    if (taken == edges[node].size()) {
+      order.push_back(node);
+      path.pop_back();
+    } else if (const Index next = edges[node][taken++]; !seen[next]) {
+      seen[next] = true;
+      path.emplace_back(next, 0);
+    }
+  }
+  return order;
+}
+
 Flow::Flow(const Module& module, const Function& of_function)
     : function(of_function),
       successors(function.body.size() + 1),
@@ -46,30 +64,37 @@ std::vector<bool> Flow::yield_points() const {
   return result;
 }
 
-std::vector<std::vector<Index>> Flow::live_before(const std::vector<bool>& wanted) const {
-  std::vector<std::vector<Index>> live(size());
-  if (std::ranges::find(wanted, true) == wanted.end()) return live;
-  std::vector<Index> last_seen(size(), ~Index{0});
-  for (Index reg = 0; reg < readers.size(); ++reg) {
-    for (std::vector<Index> pending = readers[reg]; !pending.empty();) {
-      const Index node = pending.back();
-      pending.pop_back();
-      if (std::exchange(last_seen[node], reg) == reg) continue;
-      if (wanted[node]) live[node].push_back(reg);
-      for (const Index before : predecessors[node]) {
-        const bool defines =
-            !function.body[before].guard && std::ranges::count(facts[before].writes, reg) > 0;
-        if (!defines) pending.push_back(before);
-      }
+template <class Next>
+std::vector<std::vector<Index>> Flow::spread(std::vector<std::vector<Index>> starts,
+                                             const std::vector<bool>& wanted,
+                                             const Next& next) const {
+  std::vector<std::vector<Index>> reached(size());
+  if (std::ranges::find(wanted, true) == wanted.end()) return reached;
+  std::vector<Index> last_seen(size(), nowhere);
+  for (Index reg = 0; reg < starts.size(); ++reg) {
+    for (std::vector<Index>& open = starts[reg]; !open.empty();) {
+      const Index node = open.back();
+      open.pop_back();
+      if (node == size() || std::exchange(last_seen[node], reg) == reg) continue;
+      if (wanted[node]) reached[node].push_back(reg);
+      next(reg, node, open);
     }
   }
-  return live;
+  return reached;
+}
+
+std::vector<std::vector<Index>> Flow::live_before(const std::vector<bool>& wanted) const {
+  return spread(readers, wanted, [&](Index reg, Index node, std::vector<Index>& open) {
+    for (const Index before : predecessors[node]) {
+      const bool defines =
+          !function.body[before].guard && std::ranges::count(facts[before].writes, reg) > 0;
+      if (!defines) open.push_back(before);
+    }
+  });
 }
 
 std::vector<std::vector<Index>> Flow::changed_before(const std::vector<bool>& wanted,
                                                      const std::vector<bool>& checkpoints) const {
-  std::vector<std::vector<Index>> changed(size());
-  if (std::ranges::find(wanted, true) == wanted.end()) return changed;
   // By register, the instructions that follow a write to it.
   std::vector<std::vector<Index>> starts(readers.size());
   for (const Slot& slot : function.parameters) {
@@ -78,18 +103,11 @@ std::vector<std::vector<Index>> Flow::changed_before(const std::vector<bool>& wa
   for (Index node = 0; node < size(); ++node) {
     for (const Index reg : facts[node].writes) starts[reg].push_back(node + 1);
   }
-  std::vector<Index> last_seen(size(), ~Index{0});
-  for (Index reg = 0; reg < starts.size(); ++reg) {
-    for (std::vector<Index>& pending = starts[reg]; !pending.empty();) {
-      const Index node = pending.back();
-      pending.pop_back();
-      if (node == size() || std::exchange(last_seen[node], reg) == reg) continue;
-      if (wanted[node]) changed[node].push_back(reg);
-      if (!checkpoints[node])
-        pending.insert(pending.end(), successors[node].begin(), successors[node].end());
-    }
-  }
-  return changed;
+  return spread(std::move(starts), wanted,
+                [&](Index /*reg*/, Index node, std::vector<Index>& open) {
+                  if (!checkpoints[node])
+                    open.insert(open.end(), successors[node].begin(), successors[node].end());
+                });
 }
 
 // One pass finds nearly all, since compilers write a definition before its uses.

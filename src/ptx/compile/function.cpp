@@ -23,8 +23,13 @@ class Writer {
         in_loops_(plan.mode == Mode::loops && function_.is_kernel),
         recipes_(own_.flow.recipes(in_loops_ ? 64 : 3)) {
     std::vector<bool> resumes = own_.yields;
-    std::vector<bool> may_suspend = own_.yields;
-    std::vector<bool> must_suspend = own_.yields;
+    for (const Cut& cut : own_.cuts.all) {
+      resumes[cut.node] = true;
+      setting_.add_site({.request = Request::cut, .instruction = &function_.body[cut.node]});
+      replayed_.insert(cut.replay.registers.begin(), cut.replay.registers.end());
+    }
+    std::vector<bool> may_suspend = resumes;
+    std::vector<bool> must_suspend = resumes;
     for (Index node = 0; node < own_.flow.size(); ++node) {
       if (!own_.suspends[node]) continue;
       resumes[node + 1] = may_suspend[node] = true;
@@ -54,9 +59,10 @@ class Writer {
 
  private:
   [[nodiscard]] bool is_uniform(Index reg) const { return in_loops_ && !plan_.varying[reg]; }
-  // Predicates are saved as words, which vectorises better than bytes.
+  [[nodiscard]] bool is_saved(Index reg) const { return slots_.contains(reg) && !is_uniform(reg); }
+  // Words vectorise better than anything narrower.
   [[nodiscard]] std::string saved_type(Index reg) const {
-    return function_.registers[reg].is_predicate() ? "i32" : ir_type(function_.registers[reg]);
+    return function_.registers[reg].width < 32 ? "i32" : ir_type(function_.registers[reg]);
   }
   [[nodiscard]] std::size_t saved_bytes(Index reg) const {
     return Value(saved_type(reg), "").width() / 8;
@@ -65,6 +71,7 @@ class Writer {
   void lay_out() {
     // In loops a register has a column.
     const std::size_t rows = column_cells(setting_.block);
+    if (!own_.cuts.may_part.empty()) needs_.saves_bytes = rows * sizeof(parted);
     frame_bytes_ = function_.frame_bytes;
     for (const std::vector<Index>& live : live_) {
       for (const Index reg : live) {
@@ -108,30 +115,89 @@ class Writer {
     ir_.jump("leave");
   }
 
-  // In loops the code is the state too. Otherwise the frame keeps that, since a call passes on the
-  // code of its callee.
-  void suspend(Index node, const std::vector<Index>& live, const Value& code) {
-    const auto state =
-        static_cast<std::uint32_t>(in_loops_ ? setting_.sites.size() - 1 : needs_.states.size());
-    needs_.states.push_back(state);
-    const auto is_saved = [&](Index reg) { return slots_.contains(reg) && !is_uniform(reg); };
-    for (const Index reg : live) {
-      if (is_saved(reg) && std::ranges::binary_search(changed_[node], reg)) save(reg, slot_of(reg));
+  void restore_uniforms() {
+    for (const auto& [reg, slot] : slots_) {
+      if (is_uniform(reg)) restore(reg, ir_.offset(given::pointer("%before"), slot));
     }
-    if (!in_loops_) ir_.store(constant(32, state), given::pointer("%here"));
-    leave(code);
+  }
 
-    ir_.start(fmt::format("resume{}", state));
+  void save_all(Index node, const std::vector<Index>& registers) {
+    for (const Index reg : registers) {
+      const bool is_stale =
+          replayed_.contains(reg) || std::ranges::binary_search(changed_[node], reg);
+      if (is_saved(reg) && is_stale) save(reg, slot_of(reg));
+    }
+  }
+
+  void restore_all(const std::vector<Index>& registers) {
     std::set<Index> steps;
-    for (const Index reg : live) {
+    for (const Index reg : registers) {
       if (is_saved(reg)) restore(reg, slot_of(reg));
       steps.insert(recipes_[reg].begin(), recipes_[reg].end());
     }
     for (const Index step : steps) lower(setting_, function_, function_.body[step], ir_);
   }
 
+  void start_resuming(std::uint32_t state) {
+    needs_.states.push_back(state);
+    ir_.start(fmt::format("resume{}", state));
+  }
+
+  // In loops the code is the state too. Otherwise the frame keeps that, since a call passes on the
+  // code of its callee.
+  void suspend(Index node, const std::vector<Index>& live, const Value& code) {
+    const auto state =
+        static_cast<std::uint32_t>(in_loops_ ? setting_.sites.size() - 1 : needs_.states.size());
+    save_all(node, live);
+    if (!in_loops_) ir_.store(constant(32, state), given::pointer("%here"));
+    leave(code);
+    start_resuming(state);
+    restore_all(live);
+  }
+
+  void skip_rounds(const Induction& induction) {
+    const Type type = function_.registers[induction.reg];
+    const auto read = [&](Index reg) { return ir_.load(ir_type(type), given::reg(reg)); };
+    Value gain = constant(type.width, 0);
+    for (const auto& [operand, negative] : induction.terms) {
+      gain = ir_.op(negative ? "sub" : "add", gain,
+                    operand->kind == Operand::Kind::reg ? read(operand->index)
+                                                        : constant(type.width, operand->value));
+    }
+    const std::size_t offset = own_.cuts.numbers.at(induction.header) * sizeof(std::uint64_t);
+    const Value rounds = ir_.load("i64", ir_.offset(given::pointer("%rounds"), offset));
+    const Value gained = ir_.op("mul", gain, ir_.resize(rounds, type.width));
+    ir_.store(ir_.op("add", read(induction.reg), gained), given::reg(induction.reg));
+  }
+
+  // A thread that passes a cut saves all the same, since later ones count on that.
+  void cut(Index number) {
+    const Cut& cut = own_.cuts.all[number];
+    const Value state = constant(32, first_cut + number);
+    std::vector<Index> others;
+    std::ranges::set_difference(live_[cut.node], cut.replay.registers, std::back_inserter(others));
+    save_all(cut.node, others);
+    const std::string onward = ir_.new_label();
+    ir_.store(state, given::pointer("%code"));
+    ir_.branch(ir_.compare("ult", state, {"i32", "%first_stop"}), onward, "leave");
+
+    start_resuming(first_cut + number);
+    for (const auto& [node, induction] : cut.replay.moves) {
+      if (induction) {
+        skip_rounds(*induction);
+      } else {
+        lower(setting_, function_, function_.body[node], ir_);
+      }
+    }
+    restore_uniforms();
+    restore_all(others);
+    ir_.jump(onward);
+    ir_.start(onward);
+  }
+
   void instruction(Index node) {
     const Instruction& instruction = function_.body[node];
+    if (own_.cuts.numbers.contains(node)) cut(own_.cuts.numbers.at(node));
     if (own_.yields[node]) {
       suspend(node, live_[node],
               setting_.add_site({.request = Request::yield, .instruction = &instruction}));
@@ -152,7 +218,9 @@ class Writer {
   void begin() {
     ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{", given::function(index_),
              context_parameters,
-             in_loops_ ? ", ptr %saves, ptr %before, ptr %after, i32 %state, i1 %logs" : "",
+             in_loops_ ? ", ptr %saves, ptr %before, ptr %after, ptr %rounds, i32 %state, "
+                         "i32 %first_stop, i1 %logs"
+                       : "",
              function_.is_kernel ? "alwaysinline" : "");
     ir_.line("%code = alloca i32");
     for (Index reg = 0; reg < function_.registers.size(); ++reg) {
@@ -174,9 +242,7 @@ class Writer {
     ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());
     ir_.line("%here = getelementptr i8, ptr %stack, i64 %frame");
     ir_.line("%callee_frame = add i64 %frame, {}", frame_bytes_);
-    for (const auto& [reg, slot] : slots_) {
-      if (is_uniform(reg)) restore(reg, ir_.offset(given::pointer("%before"), slot));
-    }
+    restore_uniforms();
     ir_.jump("dispatch");
 
     ir_.start("start");
@@ -214,9 +280,7 @@ class Writer {
     for (const auto& [reg, slot] : slots_) {
       if (is_uniform(reg)) save(reg, ir_.offset(given::pointer("%after"), slot));
     }
-    const Value code = ir_.load("i32", given::pointer("%code"));
-    if (in_loops_) ir_.store(ir_.resize(code, 64), given::pointer("%after"));
-    ir_.line("ret {}\n}}", code.typed());
+    ir_.line("ret {}\n}}", ir_.load("i32", given::pointer("%code")).typed());
   }
 
   Ir& ir_;
@@ -229,6 +293,8 @@ class Writer {
   std::vector<std::vector<Index>> recipes_;
   std::vector<std::vector<Index>> live_;
   std::vector<std::vector<Index>> changed_;
+  // What some cut works out again, and so leaves unsaved.
+  std::set<Index> replayed_;
   // Where each saved register goes: into the frame, the saves, or the uniform words.
   std::map<Index, std::size_t> slots_;
   std::size_t frame_bytes_ = 0;

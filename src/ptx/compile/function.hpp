@@ -17,8 +17,8 @@ struct FunctionNeeds {
 };
 
 /// Defines given::function(index), which takes given::context() and its frame, and returns as
-/// ThreadCode does. The kernel of thread loops also takes LoopCode's last three, the state
-/// and given::logs().
+/// ThreadCode does. The kernel of thread loops also takes LoopCode's last four, the state, the
+/// first cut at which to stop, and given::logs(). It must be written first, and stores no state.
 FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index);
 
 /// The parameters in a definition that given::context() fills. None is noalias: inlining would turn

@@ -17,6 +17,17 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+/// What thread loops run from one state on.
+struct Stretch {
+  /// For when all threads are in that state.
+  LoopCode together = nullptr;
+  /// For when they have parted, and it is the earliest cut. Each thread that stands there goes on
+  /// to a later one, and so finishes the loop that this one begins.
+  LoopCode apart = nullptr;
+  /// If it is watched, the accesses that the first of these logs.
+  std::optional<LoggedAccesses> logged;
+};
+
 struct CompiledKernel {
   /// Throws Failure. `kernel` indexes the module's kernels, and `addresses` are its variables'.
   CompiledKernel(const Module& of_module, std::size_t kernel,
@@ -33,15 +44,17 @@ struct CompiledKernel {
 
   ThreadCode thread = nullptr;
   /// By the state that each goes on from.
-  std::vector<LoopCode> loops;
+  std::vector<Stretch> stretches;
+  std::size_t cuts = 0;
   std::size_t saves_bytes = 0;
   std::size_t uniform_words = 0;
 
-  /// If it is watched: its accesses, and by state those that its loops log.
+  /// Only if it is watched.
   std::vector<MemoryAccess> accesses;
-  std::vector<std::optional<LoggedAccesses>> logged;
 
  private:
+  /// Sites and accesses may point into it.
+  std::shared_ptr<const Function> inlined_;
   std::unique_ptr<MachineCode> code_;
 };
 

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "ptx/compile/inlining.hpp"
 #include "ptx/compile/linkage.hpp"
 
 namespace pitchwise::ptx {
 namespace {
+
+// Shorter rows of threads fill no vector.
+constexpr std::uint32_t least_row_for_cuts = 8;
 
 bool any(const std::vector<bool>& flags) { return std::ranges::find(flags, true) != flags.end(); }
 
@@ -66,14 +70,14 @@ const Instruction* exit_in_callee(const KernelPlan& plan) {
 }
 
 // Loops need all threads of a block to come to the same suspensions, in the kernel's own body.
-std::string find_obstacle(const Module& module, KernelPlan& plan) {
+std::string find_obstacle(const Module& module, const KernelPlan& plan,
+                          const Divergence& divergence) {
   const FunctionPlan& kernel = plan.functions.at(plan.kernel);
   const auto because = [&](const Instruction& instruction, const char* reason) {
     return fmt::format("{} at {} {}", full_name(instruction), describe(module, instruction),
                        reason);
   };
   if (!any(kernel.yields) && !any(kernel.suspends)) return {};
-  Divergence divergence = find_divergence(kernel.flow);
   for (Index node = 0; node < kernel.flow.size(); ++node) {
     const Instruction& instruction = kernel.flow.function.body[node];
     const Site& site = kernel.flow.facts[node].site;
@@ -85,20 +89,28 @@ std::string find_obstacle(const Module& module, KernelPlan& plan) {
     if (is_barrier(site.request) && !site.plain_barrier) {
       return because(instruction, "may be for a part of the block");
     }
-    if (divergence.divergent[node]) return because(instruction, "may be skipped by some threads");
+    if (divergence.divergent[node] ||
+        (instruction.guard && divergence.varying[*instruction.guard])) {
+      return because(instruction, "may be skipped by some threads");
+    }
   }
   if (const Instruction* found = exit_in_callee(plan))
     return because(*found, "may end some threads early");
-  plan.varying = std::move(divergence.varying);
   return {};
 }
 
 }  // namespace
 
-KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted)
-    : kernel(of_kernel), mode(wanted), order(functions_of(module, kernel)) {
+KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
+                       const std::optional<base::Extent3>& block)
+    : kernel(of_kernel), mode(wanted) {
+  if (mode == Mode::loops && !module.functions[kernel].callees.empty()) {
+    inlined = std::make_shared<Function>(with_calls_inlined(module, module.functions[kernel]));
+  }
+  order = functions_of(module, kernel, inlined.get());
   for (const Index index : order) {
-    FunctionPlan made{Flow(module, module.functions[index]), {}, {}};
+    FunctionPlan made{
+        Flow(module, index == kernel && inlined ? *inlined : module.functions[index]), {}, {}};
     made.yields = made.flow.yield_points();
     for (Index node = 0; node < made.flow.size(); ++node) {
       made.suspends.push_back(made.flow.facts[node].site.request != Request::none);
@@ -109,8 +121,16 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted)
   }
   mark_suspending_calls(*this);
   may_recurse = ptx::may_recurse(*this);
-  if (mode == Mode::loops) obstacle = find_obstacle(module, *this);
-  if (!obstacle.empty()) mode = Mode::resumable;
+  if (mode != Mode::loops) return;
+  FunctionPlan& own = functions.at(kernel);
+  Divergence divergence = find_divergence(own.flow);
+  obstacle = find_obstacle(module, *this, divergence);
+  if (!obstacle.empty()) {
+    mode = Mode::resumable;
+  } else if (block && (*block)[0] >= least_row_for_cuts && exit_in_callee(*this) == nullptr) {
+    own.cuts = plan_cuts(own.flow, own.suspends, divergence);
+  }
+  varying = std::move(divergence.varying);
 }
 
 }  // namespace pitchwise::ptx

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
-#include "ptx/compile/flow.hpp"
+#include "ptx/compile/cuts.hpp"
 
 namespace pitchwise::ptx {
 
@@ -22,14 +23,19 @@ struct FunctionPlan {
   /// By instruction: whether a thread suspends before it, and whether within it.
   std::vector<bool> yields;
   std::vector<bool> suspends;
+  /// Only the kernel of thread loops has any.
+  Cuts cuts = {};
 };
 
 struct KernelPlan {
   /// Plans for `wanted`, or for resumable threads if that is loops and they cannot run it.
-  KernelPlan(const Module& module, Index of_kernel, Mode wanted);
+  KernelPlan(const Module& module, Index of_kernel, Mode wanted,
+             const std::optional<base::Extent3>& block = {});
 
   Index kernel;
   Mode mode;
+  /// Stands for the kernel if loops were wanted and it makes calls. Else null.
+  std::shared_ptr<const Function> inlined;
   /// Why loops cannot run it, or empty.
   std::string obstacle;
   /// In the order of functions_of().

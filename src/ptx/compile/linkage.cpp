@@ -73,15 +73,16 @@ void check(Module& module) {
   }
 }
 
-std::vector<Index> functions_of(const Module& module, Index kernel) {
+std::vector<Index> functions_of(const Module& module, Index kernel, const Function* rewritten) {
   std::vector<Index> found{kernel};
   std::set<Index> seen{kernel};
   const auto add = [&](Index function) {
     if (seen.insert(function).second) found.push_back(function);
   };
   bool has_indirect_targets = false;
-  for (std::size_t next = 0; next < found.size();) {
-    const Function& function = module.functions[found[next++]];
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    const Function& function =
+        next == 0 && rewritten != nullptr ? *rewritten : module.functions[found[next]];
     for (const Index callee : function.callees) add(callee);
     if (!function.calls_indirectly || std::exchange(has_indirect_targets, true)) continue;
     for (Index index = 0; index < module.functions.size(); ++index) {

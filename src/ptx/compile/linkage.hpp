@@ -11,8 +11,9 @@ namespace pitchwise::ptx {
 /// Throws Failure.
 void check(Module& module);
 
-/// The kernel, then all that it may call.
-std::vector<Index> functions_of(const Module& module, Index kernel);
+/// The kernel, then all that it may call. `rewritten`, if given, stands for it.
+std::vector<Index> functions_of(const Module& module, Index kernel,
+                                const Function* rewritten = nullptr);
 
 struct SharedLayout {
   std::unordered_map<Index, std::size_t> offsets;

@@ -5,10 +5,12 @@
 namespace pitchwise::ptx {
 namespace {
 
-std::span<const Index> successors_within(const FunctionPlan& kernel, Index node) {
+std::vector<Index> successors_within(const FunctionPlan& kernel, Index node) {
   if (node == kernel.flow.size()) return {};
   if (kernel.suspends[node] && !kernel.flow.function.body[node].guard) return {};
-  return kernel.flow.successors[node];
+  std::vector<Index> nodes = kernel.flow.successors[node];
+  std::erase_if(nodes, [&](Index next) { return kernel.cuts.numbers.contains(next); });
+  return nodes;
 }
 
 // For each instruction of a stretch, the edges that lead to it from there.

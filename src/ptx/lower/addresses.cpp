@@ -113,7 +113,7 @@ Value pointer_for(Step& step, const Operand& operand, Space space, MemoryAccess 
     access.is_shared = real_space == Space::shared;
     access.instruction = &step.instruction;
     step.facts.access = access;
-    step.facts.orders = access.use > base::Use::write;
+    step.facts.stays_scalar = step.facts.orders = access.use > base::Use::write;
     if (step.setting.watches) watch_access(step, access, address);
   }
   if (step.setting.notes_accesses && !named_parameter) {

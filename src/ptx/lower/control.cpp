@@ -87,6 +87,7 @@ class Call {
   void lower() {
     step_.facts.pure = false;
     step_.facts.varies = true;
+    step_.facts.stays_scalar = true;
     for (const Passed& argument : arguments_) copy(argument, true);
     if (callee_ != nullptr && !callee_->is_defined) {
       call_service();

@@ -42,6 +42,11 @@ void move(Step& step) {
   for (std::size_t i = 0; i < parts.size(); ++i) step.write(to.items[i], part, parts[i]);
 }
 
+void copy(Step& step) {
+  const Type type = step.take_type(step.instruction.modifiers[0]);
+  step.write(step[0], type, step.read(step[1], type, Fit::wider), Fit::wider);
+}
+
 // A `cvt` of one lane.
 class Conversion {
  public:
@@ -155,7 +160,8 @@ void convert(Step& step) {
   step.write(step[0], to, to.lanes == 1 ? lanes[0] : step.ir.concatenate(lanes), Fit::wider);
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({{"mov", move}, {"cvt", convert}});
+constexpr auto opcodes =
+    std::to_array<Opcode>({{"mov", move}, {"cvt", convert}, {copy_opcode, copy}});
 
 }  // namespace
 

@@ -22,6 +22,10 @@ Opcodes atomic_opcodes();
 Opcodes control_opcodes();
 Opcodes collective_opcodes();
 
+/// For inlining; no text can name it. As `mov` of any type, with registers as wide as `ld` and `st`
+/// allow.
+inline constexpr std::string_view copy_opcode = "(copy)";
+
 Value special_register(Step& step, const Operand& operand);
 
 /// Both throw Failure for what is not supported.

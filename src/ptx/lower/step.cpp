@@ -171,7 +171,8 @@ Value Step::address_of_variable(const Operand& operand) {
       facts.shared_variables.push_back(operand.index);
       return constant(64, setting.shared_offsets[operand.index] + operand.value);
     case Variable::Home::frame:
-      return ir.op("add", given::frame(), variable.offset + operand.value);
+      return ir.op("add", given::frame(),
+                   instruction.frame_offset + variable.offset + operand.value);
     case Variable::Home::kernel_parameter:
       return constant(64, variable.offset + operand.value);
     case Variable::Home::undefined:

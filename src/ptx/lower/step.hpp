@@ -32,6 +32,8 @@ struct Facts {
   bool in_lockstep = false;
   /// Other threads may learn from it that this one has come so far, or the reverse.
   bool orders = false;
+  /// No vector instruction does what it does.
+  bool stays_scalar = false;
   Site site;
   std::optional<MemoryAccess> access;
 

@@ -2,6 +2,7 @@
 #include "ptx/run/block.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/checked.hpp"
 #include "ptx/watch/recorder.hpp"
@@ -26,9 +27,9 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
       parameters_(parameters),
       threads_(static_cast<std::uint32_t>(base::volume(launch.block))),
       warp_count_(static_cast<std::uint32_t>(base::ceil_div(threads_, base::warp_size))),
-      workspace_(Workspace::lease(
-          stacks_bytes(kernel, threads_) + kernel.saves_bytes +
-          (((2 * kernel.uniform_words) + log_cells(kernel)) * sizeof(std::uint64_t)))),
+      workspace_(Workspace::lease(stacks_bytes(kernel, threads_) + kernel.saves_bytes +
+                                  (((2 * kernel.uniform_words) + kernel.cuts + log_cells(kernel)) *
+                                   sizeof(std::uint64_t)))),
       exchange_(workspace_->exchange),
       info_(launch),
       saves_(workspace_->threads() + stacks_bytes(kernel, threads_)),
@@ -75,20 +76,47 @@ void Block::stop(Cause cause, std::uint32_t thread) const {
 }
 
 void Block::drain_log() const {
-  if (info_.recorder == nullptr || kernel_.thread != nullptr) return;
-  if (const auto& logged = kernel_.logged[loop_state_]) info_.recorder->drain(info_, *logged);
+  if (const Stretch* stretch = stretch_; stretch != nullptr && stretch->logged) {
+    info_.recorder->drain(info_, *stretch->logged);
+  }
+}
+
+// The state to go on from, and whether all threads are in it.
+std::pair<std::uint32_t, bool> Block::next_turn(std::uint32_t state) const {
+  if (state != parted) return {state, true};
+  // Those that have exited wrap around, and come last.
+  std::uint32_t earliest = ~std::uint32_t{0};
+  std::uint32_t latest = 0;
+  for (const std::uint32_t own : std::span(reinterpret_cast<std::uint32_t*>(saves_), threads_)) {
+    earliest = std::min(earliest, own - first_cut);
+    latest = std::max(latest, own - first_cut);
+  }
+  return {earliest + first_cut, earliest == latest};
 }
 
 bool Block::run_loops() {
+  constexpr std::uint64_t not_begun = ~std::uint64_t{0};
   std::uint64_t* before = uniforms_;
-  std::uint64_t* after = uniforms_ + kernel_.uniform_words;
-  for (std::uint32_t state = returned;; std::swap(before, after)) {
-    loop_state_ = state;
-    kernel_.loops[state](&info_, parameters_, saves_, before, after);
+  std::uint64_t* after = before + kernel_.uniform_words;
+  std::uint64_t* rounds = after + kernel_.uniform_words;
+  std::fill_n(rounds, kernel_.cuts, not_begun);
+  std::uint32_t state = returned;
+  for (bool together = true;; std::swap(before, after)) {
+    const Stretch& stretch = kernel_.stretches[state];
+    stretch_ = &stretch;
+    (together ? stretch.together : stretch.apart)(&info_, parameters_, saves_, before, after,
+                                                  rounds);
     drain_log();
-    state = static_cast<std::uint32_t>(after[0]);
+    std::tie(state, together) = next_turn(static_cast<std::uint32_t>(after[0]));
     if (state == exited) return true;
-    if (kernel_.sites[state].request != Request::barrier) answer_all(state);
+    const Request request = kernel_.sites[state].request;
+    if (request == Request::cut) {
+      // No thread is still in a loop that comes earlier.
+      std::fill_n(rounds, state - first_cut, not_begun);
+      ++rounds[state - first_cut];
+    } else if (request != Request::barrier) {
+      answer_all(state);
+    }
   }
 }
 

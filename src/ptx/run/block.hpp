@@ -53,6 +53,7 @@ class Block {
   [[noreturn]] void stop(Cause cause, std::uint32_t thread) const;
 
   bool run_loops();
+  [[nodiscard]] std::pair<std::uint32_t, bool> next_turn(std::uint32_t state) const;
   void answer_all(std::uint32_t state);
 
   bool advance_threads();
@@ -74,7 +75,7 @@ class Block {
   BlockInfo info_;
   std::byte* saves_;
   std::uint64_t* uniforms_;
-  volatile std::uint32_t loop_state_ = returned;
+  const Stretch* volatile stretch_ = nullptr;
 
   std::array<Warp, max_warps> warps_;
   std::uint32_t live_warps_ = 0;

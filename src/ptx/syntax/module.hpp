@@ -60,6 +60,8 @@ struct Instruction {
   /// The predicate register of `@p` or `@!p`.
   std::optional<Index> guard;
   bool guard_negated = false;
+  /// Once inlined: where its own function's variables begin in the frame.
+  std::size_t frame_offset = 0;
 };
 
 struct Variable {

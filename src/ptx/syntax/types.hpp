@@ -37,6 +37,7 @@ struct Type {
 
 inline constexpr Type pred{Type::Kind::predicate, 1};
 inline constexpr Type b32{Type::Kind::bits, 32};
+inline constexpr Type b64{Type::Kind::bits, 64};
 inline constexpr Type u32{Type::Kind::unsigned_integer, 32};
 inline constexpr Type u64{Type::Kind::unsigned_integer, 64};
 inline constexpr Type s32{Type::Kind::signed_integer, 32};
