@@ -5,7 +5,7 @@ namespace pitchwise::runtime {
 void Event::record(const std::shared_ptr<Queue>& queue) {
   if (timed) {
     auto stamp = std::make_shared<Stamp::Time>(std::chrono::steady_clock::now());
-    if (!queue->reached(queue->last())) queue->submit(Stamp{stamp});
+    if (queue->on_gpu() || !queue->reached(queue->last())) queue->submit(Stamp{stamp});
     time = std::move(stamp);
   }
   point = end_of(queue);

@@ -35,7 +35,7 @@ std::vector<std::size_t> topological_order(const Nodes& nodes) {
 
 }  // namespace
 
-Executable::Executable(const Graph& graph) {
+Executable::Executable(const Graph& graph) : retained_(graph.retained) {
   for (const std::size_t index : topological_order(graph.nodes())) {
     const Node& node = *graph.nodes()[index];
     std::vector<std::size_t> after;
@@ -80,6 +80,7 @@ void Executable::launch(const std::shared_ptr<Queue>& queue, Backend& backend) {
   }
   // Unlike follow(), this also passes on the failure of a lane that has finished.
   for (const auto& side : side_queues_) queue->submit(After{end_of(side), true});
+  for (const auto& [object, count] : retained_) queue->submit(Keep{Hold(object, nullptr)});
   last_launch = end_of(queue);
 }
 
@@ -141,6 +142,7 @@ std::optional<Executable::Mismatch> Executable::update(const Graph& graph) {
     steps_[index].work = std::move(fresh.steps_[index].work);
     steps_[index].child = std::move(fresh.steps_[index].child);
   }
+  retained_ = std::move(fresh.retained_);
   return std::nullopt;
 }
 

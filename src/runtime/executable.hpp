@@ -52,6 +52,7 @@ class Executable {
   [[nodiscard]] std::optional<Mismatch> compare(const Executable& other) const;
 
   std::vector<Step> steps_;
+  decltype(Graph::retained) retained_;
   std::size_t size_ = 0;
   bool has_kernels_ = false;
   std::unordered_map<std::uint64_t, std::size_t> step_by_node_;

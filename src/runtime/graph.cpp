@@ -85,6 +85,7 @@ std::vector<Graph::Edge> Graph::edges() const {
 
 std::shared_ptr<Graph> Graph::clone() const {
   auto copy = std::make_shared<Graph>();
+  copy->retained = retained;
   std::unordered_map<const Node*, Node*> twins;
   for (const auto& node : nodes_) {
     const auto twin = copy->add(node->work, {});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <any>
+#include <map>
 #include <span>
 
 #include "runtime/command.hpp"
@@ -65,6 +66,9 @@ class Graph {
   [[nodiscard]] std::shared_ptr<Graph> clone() const;
 
   Handle handle = 0;
+  /// The caller's objects, and how many references to each the graph has. Clones, executables and
+  /// their launches keep them too.
+  std::map<std::shared_ptr<const void>, std::uint64_t> retained;
 
  private:
   void check_edges(std::span<const Edge> edges, bool present) const;

@@ -156,8 +156,12 @@ const Array& Operands::array(Side side, Handle handle) const {
 
 const Array& array_for(Handle handle, const char* field) {
   const auto array = arrays().find(handle);
-  if (!array) base::fail(ErrorCode::invalid_value, "{} ({:#x}) is not a live array", field, handle);
+  if (!array) refuse_array(handle, field);
   return *array;
+}
+
+void refuse_array(Handle handle, const char* field) {
+  base::fail(ErrorCode::invalid_value, "{} ({:#x}) is not a live array", field, handle);
 }
 
 Word word_at(Address address, std::size_t size, Claim claim, Directory* directory) {

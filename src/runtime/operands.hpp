@@ -20,6 +20,7 @@ enum class Claim : std::uint8_t {
 
 /// Throws Error, naming `field`, unless the handle is that of a live array.
 const Array& array_for(Handle handle, const char* field);
+[[noreturn]] void refuse_array(Handle handle, const char* field);
 
 /// Where the operands of one call are looked up. Without one, that is among the live allocations.
 class Directory {

@@ -84,11 +84,12 @@ void Context::synchronize() const {
   device.trim_pools();
 }
 
-Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority)
+Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority,
+               std::shared_ptr<Queue> queue)
     : context_(std::move(context)),
       kind_(kind),
       priority_(priority),
-      queue_(context_->device.backend().make_queue()) {}
+      queue_(queue ? std::move(queue) : context_->device.backend().make_queue()) {}
 
 void Stream::check_not_capturing() const {
   if (capturing()) place.spoil(Status::capture_unsupported, "the stream is being captured");

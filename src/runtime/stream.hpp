@@ -31,7 +31,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// their later work follows it.
   enum class Kind : std::uint8_t { legacy, blocking, non_blocking };
 
-  Stream(std::shared_ptr<Context> context, Kind kind, int priority = 0);
+  /// Without a queue, the device's back end makes one.
+  Stream(std::shared_ptr<Context> context, Kind kind, int priority = 0,
+         std::shared_ptr<Queue> queue = nullptr);
 
   [[nodiscard]] const std::shared_ptr<Context>& context() const { return context_; }
   [[nodiscard]] Kind kind() const { return kind_; }

@@ -18,7 +18,13 @@ void throw_failure(std::span<const Point> points) {
 }  // namespace
 
 void follow(Queue& queue, const Point& point) {
-  if (point.queue.get() != &queue && !reached(point)) queue.submit(After{point});
+  if (point.queue.get() == &queue || reached(point)) return;
+  if (point.queue->on_gpu() && !queue.on_gpu()) {
+    const auto wait = [point] { point.queue->wait(point.ticket, Patience::unlimited); };
+    queue.submit(Call{std::make_shared<std::function<void()>>(wait)});
+  } else {
+    queue.submit(After{point});
+  }
 }
 
 bool poll(std::span<const Point> points) {
