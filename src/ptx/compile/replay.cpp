@@ -17,7 +17,8 @@ bool is_linear(const Instruction& instruction) {
   return type && !type->is_real() && type->lanes == 1 &&
          (opcode == "mov" || opcode == "add" || opcode == "sub") &&
          std::ranges::all_of(instruction.operands, [](const Operand& operand) {
-           return operand.kind == Operand::Kind::reg || operand.kind == Operand::Kind::integer;
+           return !operand.negated &&
+                  (operand.kind == Operand::Kind::reg || operand.kind == Operand::Kind::integer);
          });
 }
 
