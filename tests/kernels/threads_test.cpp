@@ -51,6 +51,18 @@ class Threads : public ::testing::TestWithParam<bool>, protected Launcher {
   }
 };
 
+/// The optimised IR of the last kernel that `launches` compiles.
+std::string ir_of(const std::function<void()>& launches) {
+  const std::string path = fmt::format("{}kernel{}.ll", ::testing::TempDir(), getpid());
+  setenv("PITCHWISE_DUMP_IR", path.c_str(), 1);
+  launches();
+  unsetenv("PITCHWISE_DUMP_IR");
+  std::string ir;
+  std::getline(std::ifstream(path), ir, '\0');
+  unlink(path.c_str());
+  return ir;
+}
+
 INSTANTIATE_TEST_SUITE_P(, Threads, ::testing::Bool(),
                          [](const auto& test) { return test.param ? "vectorised" : "resumable"; });
 
@@ -475,17 +487,37 @@ TEST_P(Threads, LoopsAndCallsAreVectorisedAcrossThreads) {
       {R"(.param .f32 a, d; cvt.rn.f32.u32 %r1, %i; st.param.f32 [a], %r1; call (d), square, (a);
           ld.param.f32 %r1, [d]; cvt.rzi.u32.f32 %r1, %r1; st.u32 [%own], %r1;)",
        128}};
-  const std::string path = fmt::format("{}kernel{}.ll", ::testing::TempDir(), getpid());
   for (const auto& [body, count] : cases) {
-    setenv("PITCHWISE_DUMP_IR", path.c_str(), 1);
-    const Words got = launch({2, 64}, body, square, 8);
-    unsetenv("PITCHWISE_DUMP_IR");
+    Words got;
+    const std::string ir = ir_of([&, text = body] { got = launch({2, 64}, text, square, 8); });
     EXPECT_EQ(got, tabulate(1024, [end = count](std::uint32_t i) { return i < end ? i * i : 0; }));
-    std::string ir;
-    std::getline(std::ifstream(path), ir, '\0');
-    unlink(path.c_str());
     EXPECT_EQ(ir.find("fmul <") != std::string::npos, GetParam()) << body;
   }
+}
+
+TEST_P(Threads, APredicateThatALoopFlipsIsNoIndex) {
+  EXPECT_EQ(launch({1, 64}, R"(.reg .b32 %round, %sum; setp.lt.u32 %q, %t, 20; mov.u32 %round, 0;
+    mov.u32 %sum, 0;
+    again: @%q add.u32 %sum, %sum, %t; mov.pred %q, !%q;
+    add.u32 %round, %round, 1; setp.lt.u32 %p, %round, 6; @%p bra again;
+    st.u32 [%own], %sum;)"),
+            tabulate(64, [](std::uint32_t t) { return 3 * t; }));
+}
+
+// As in an unrolled loop, each barrier is outlived by a register of its own that all threads share.
+TEST_P(Threads, CodeGrowsOnlyInProportionToTheBarriers) {
+  const auto lines_for = [&](std::uint32_t barriers) {
+    std::string body = ".reg .b32 %c<64>; ld.const.u32 %c0, [three];";
+    for (std::uint32_t i = 1; i <= barriers; ++i) {
+      body += fmt::format("bar.sync 0; add.u32 %c{}, %c{}, 2;", i, i - 1);
+    }
+    body += fmt::format("st.u32 [%own], %c{};", barriers);
+    const std::string ir = ir_of([&] {
+      EXPECT_EQ(launch({1, 32}, body, ".const .u32 three = 3;"), Words(32, 3 + (2 * barriers)));
+    });
+    return std::ranges::count(ir, '\n');
+  };
+  EXPECT_LT(lines_for(48), 5 * lines_for(12));
 }
 
 TEST_P(Threads, InitialisersInTheWaysThatClangDoesNotWrite) {

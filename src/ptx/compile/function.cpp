@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "ptx/compile/slot_sharing.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
@@ -59,7 +60,6 @@ class Writer {
 
  private:
   [[nodiscard]] bool is_uniform(Index reg) const { return in_loops_ && !plan_.varying[reg]; }
-  [[nodiscard]] bool is_saved(Index reg) const { return slots_.contains(reg) && !is_uniform(reg); }
   // Words vectorise better than anything narrower.
   [[nodiscard]] std::string saved_type(Index reg) const {
     return function_.registers[reg].width < 32 ? "i32" : ir_type(function_.registers[reg]);
@@ -73,11 +73,12 @@ class Writer {
     const std::size_t rows = column_cells(setting_.block);
     if (!own_.cuts.may_part.empty()) needs_.saves_bytes = rows * sizeof(parted);
     frame_bytes_ = function_.frame_bytes;
+    std::set<Index> uniforms;
     for (const std::vector<Index>& live : live_) {
       for (const Index reg : live) {
         if (!recipes_[reg].empty() || slots_.contains(reg)) continue;
         if (is_uniform(reg)) {
-          slots_[reg] = 8 * needs_.uniform_words++;
+          uniforms.insert(reg);
         } else if (in_loops_) {
           slots_[reg] =
               std::exchange(needs_.saves_bytes, needs_.saves_bytes + (rows * saved_bytes(reg)));
@@ -87,12 +88,20 @@ class Writer {
         }
       }
     }
+    // Every stretch passes on all words, so they must be few. The first is the state.
+    words_ = share_slots(own_.flow, uniforms);
+    for (auto& [reg, word] : words_) {
+      word += 1;
+      needs_.uniform_words = std::max(needs_.uniform_words, word + 1);
+    }
     frame_bytes_ = round_up(frame_bytes_, setting_.module.frame_alignment);
     needs_.stack_bytes = frame_bytes_;
     for (const Facts& facts : own_.flow.facts) {
       needs_.stack_bytes = std::max(needs_.stack_bytes, frame_bytes_ + facts.outgoing_bytes);
     }
   }
+
+  Value word_of(Index reg) { return ir_.offset(given::pointer("%words"), 8 * words_.at(reg)); }
 
   Value slot_of(Index reg) {
     if (!in_loops_) return ir_.offset(given::pointer("%here"), slots_.at(reg));
@@ -110,29 +119,22 @@ class Writer {
     ir_.store(ir_.cast("trunc", value, ir_type(function_.registers[reg])), given::reg(reg));
   }
 
-  void leave(const Value& code) {
-    ir_.store(code, given::pointer("%code"));
-    ir_.jump("leave");
-  }
-
-  void restore_uniforms() {
-    for (const auto& [reg, slot] : slots_) {
-      if (is_uniform(reg)) restore(reg, ir_.offset(given::pointer("%before"), slot));
-    }
-  }
+  // Each returns by itself. A block for all would be pruned again for every stretch.
+  void leave(const Value& code) { ir_.line("ret {}", code.typed()); }
 
   void save_all(Index node, const std::vector<Index>& registers) {
     for (const Index reg : registers) {
       const bool is_stale =
           replayed_.contains(reg) || std::ranges::binary_search(changed_[node], reg);
-      if (is_saved(reg) && is_stale) save(reg, slot_of(reg));
+      if (slots_.contains(reg) && is_stale) save(reg, slot_of(reg));
     }
   }
 
   void restore_all(const std::vector<Index>& registers) {
     std::set<Index> steps;
     for (const Index reg : registers) {
-      if (is_saved(reg)) restore(reg, slot_of(reg));
+      if (slots_.contains(reg)) restore(reg, slot_of(reg));
+      if (words_.contains(reg)) restore(reg, word_of(reg));
       steps.insert(recipes_[reg].begin(), recipes_[reg].end());
     }
     for (const Index step : steps) lower(setting_, function_, function_.body[step], ir_);
@@ -178,8 +180,10 @@ class Writer {
     std::ranges::set_difference(live_[cut.node], cut.replay.registers, std::back_inserter(others));
     save_all(cut.node, others);
     const std::string onward = ir_.new_label();
-    ir_.store(state, given::pointer("%code"));
-    ir_.branch(ir_.compare("ult", state, {"i32", "%first_stop"}), onward, "leave");
+    const std::string stop = ir_.new_label();
+    ir_.branch(ir_.compare("ult", state, {"i32", "%first_stop"}), onward, stop);
+    ir_.start(stop);
+    leave(state);
 
     start_resuming(first_cut + number);
     for (const auto& [node, induction] : cut.replay.moves) {
@@ -189,7 +193,6 @@ class Writer {
         lower(setting_, function_, function_.body[node], ir_);
       }
     }
-    restore_uniforms();
     restore_all(others);
     ir_.jump(onward);
     ir_.start(onward);
@@ -213,16 +216,21 @@ class Writer {
       suspend(node, live, code);
     };
     lower(setting_, function_, instruction, ir_, exits);
+    // Here and not at suspensions, so that threads that stop at different ones agree on all words.
+    for (const Index reg : own_.flow.facts[node].writes) {
+      if (!words_.contains(reg)) continue;
+      const Value value = ir_.load(ir_type(function_.registers[reg]), given::reg(reg));
+      ir_.store(ir_.resize(ir_.bits(value), 64), word_of(reg));
+    }
   }
 
   void begin() {
     ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{", given::function(index_),
              context_parameters,
-             in_loops_ ? ", ptr %saves, ptr %before, ptr %after, ptr %rounds, i32 %state, "
+             in_loops_ ? ", ptr %saves, ptr %words, ptr %rounds, i32 %state, "
                          "i32 %first_stop, i1 %logs"
                        : "",
              function_.is_kernel ? "alwaysinline" : "");
-    ir_.line("%code = alloca i32");
     for (Index reg = 0; reg < function_.registers.size(); ++reg) {
       const std::string type = ir_type(function_.registers[reg]);
       ir_.line("{0} = alloca {1}\nstore {1} zeroinitializer, ptr {0}", given::reg(reg).text, type);
@@ -242,7 +250,6 @@ class Writer {
     ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());
     ir_.line("%here = getelementptr i8, ptr %stack, i64 %frame");
     ir_.line("%callee_frame = add i64 %frame, {}", frame_bytes_);
-    restore_uniforms();
     ir_.jump("dispatch");
 
     ir_.start("start");
@@ -273,14 +280,7 @@ class Writer {
     }
     const Value state =
         in_loops_ ? Value("i32", "%state") : ir_.load("i32", given::pointer("%here"));
-    ir_.line("switch {}, label %start [{}]", state.typed(), cases);
-
-    // Every thread stores the same here, with no condition for the vectoriser to mask.
-    ir_.start("leave");
-    for (const auto& [reg, slot] : slots_) {
-      if (is_uniform(reg)) save(reg, ir_.offset(given::pointer("%after"), slot));
-    }
-    ir_.line("ret {}\n}}", ir_.load("i32", given::pointer("%code")).typed());
+    ir_.line("switch {}, label %start [{}]\n}}", state.typed(), cases);
   }
 
   Ir& ir_;
@@ -295,8 +295,9 @@ class Writer {
   std::vector<std::vector<Index>> changed_;
   // What some cut works out again, and so leaves unsaved.
   std::set<Index> replayed_;
-  // Where each saved register goes: into the frame, the saves, or the uniform words.
+  // Where each saved register goes: into the frame or the saves, or else into a uniform word.
   std::map<Index, std::size_t> slots_;
+  std::map<Index, std::size_t> words_;
   std::size_t frame_bytes_ = 0;
   FunctionNeeds needs_;
 };

@@ -17,8 +17,9 @@ struct FunctionNeeds {
 };
 
 /// Defines given::function(index), which takes given::context() and its frame, and returns as
-/// ThreadCode does. The kernel of thread loops also takes LoopCode's last four, the state, the
-/// first cut at which to stop, and given::logs(). It must be written first, and stores no state.
+/// ThreadCode does. The kernel of thread loops, which must be written first, also takes the saves,
+/// a copy of the uniform words to update, the rounds, the state, the first cut at which to stop,
+/// and given::logs().
 FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index);
 
 /// The parameters in a definition that given::context() fills. None is noalias: inlining would turn

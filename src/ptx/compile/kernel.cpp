@@ -64,18 +64,29 @@ void write_thread(Ir& ir, const Setting& setting, Index kernel) {
 constexpr std::string_view independent = ", !llvm.access.group !0";
 
 // With its state a constant, only one stretch of the kernel is inlined.
-void write_turn(Ir& ir, Index kernel, const ThreadLoop& loop) {
+void write_turn(Ir& ir, Index kernel, std::size_t uniform_words, const ThreadLoop& loop) {
+  const auto store = [&](const Value& value, const Value& pointer) {
+    ir.line("store {}, {}{}", value.typed(), pointer.typed(), independent);
+  };
+  const auto copy_words = [&](const char* to, const char* from) {
+    for (std::size_t word = 1; word < uniform_words; ++word) {
+      const Value source = ir.offset(given::pointer(from), 8 * word);
+      store(ir.emit("i64", "load i64, {}{}", source.typed(), independent),
+            ir.offset(given::pointer(to), 8 * word));
+    }
+  };
   const auto run = [&] {
     std::vector<Value> arguments = given::context();
     arguments.insert(
         arguments.end(),
-        {constant(64, 0), given::pointer("%saves"), given::pointer("%before"),
-         given::pointer("%after"), given::pointer("%rounds"), constant(32, loop.state),
+        {constant(64, 0), given::pointer("%saves"), given::pointer("%words"),
+         given::pointer("%rounds"), constant(32, loop.state),
          constant(32, loop.is_apart ? loop.state + 1 : first_cut), constant(1, loop.logs ? 1 : 0)});
-    return ir.call("i32", given::function(kernel), arguments, independent);
-  };
-  const auto store = [&](const Value& value, const Value& pointer) {
-    ir.line("store {}, {}{}", value.typed(), pointer.typed(), independent);
+    copy_words("%words", "%before");
+    Value state = ir.call("i32", given::function(kernel), arguments, independent);
+    // Every thread stores the same, with no condition for the vectoriser to mask.
+    copy_words("%after", "%words");
+    return state;
   };
   if (!loop.is_apart && !loop.may_part)
     return store(ir.resize(run(), 64), given::pointer("%after"));
@@ -96,13 +107,15 @@ void write_turn(Ir& ir, Index kernel, const ThreadLoop& loop) {
 void write_loop(Ir& ir, const Setting& setting, const CompiledKernel& compiled, Index kernel,
                 const ThreadLoop& loop) {
   const auto words = [](std::size_t count) {
-    return fmt::format("ptr noalias dereferenceable({})", std::max<std::size_t>(8 * count, 1));
+    return fmt::format("ptr noalias align 8 dereferenceable({})",
+                       std::max<std::size_t>(8 * count, 1));
   };
   ir.line(
       "define void @{}({}, ptr noalias %saves, {} %before, ptr noalias %after, {} %rounds) "
       "nounwind {{",
       loop.name(), launch_parameters(setting), words(compiled.uniform_words), words(compiled.cuts));
   ir.start("entry");
+  ir.line("%words = alloca [{} x i64]", compiled.uniform_words);
   // The bits of the states that threads end in.
   ir.line("%in_all = alloca i32\nstore i32 -1, ptr %in_all");
   ir.line("%in_any = alloca i32\nstore i32 0, ptr %in_any");
@@ -119,7 +132,7 @@ void write_loop(Ir& ir, const Setting& setting, const CompiledKernel& compiled, 
   const Value row =
       ir.op("add nuw nsw", ir.op("mul nuw nsw", extents[1], {"i32", "%z"}), {"i32", "%y"});
   ir.line("%thread = add nuw nsw {}, %x", ir.op("mul nuw nsw", row, extents[0]).typed());
-  write_turn(ir, kernel, loop);
+  write_turn(ir, kernel, compiled.uniform_words, loop);
   ir.jump("end_x");
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const char name = "xyz"[axis];
