@@ -98,9 +98,15 @@ TEST_F(Loading, RefusesMalformedStatements) {
                                  {"twice: twice: ret;", "twice"}});
 }
 
-TEST_F(Loading, RefusesAKernelsParametersInAFunction) {
-  EXPECT_THAT(refusal(module_with("", ".func f() { .reg .b64 %a; ld.param::entry.u64 %a, [%a]; }")),
-              HasSubstr("only a kernel"));
+TEST_F(Loading, LimitsAnUnsizedParameter) {
+  for (const char* call : {"call rest, (a);", "p: .calltargets rest; call %rd, (a), p;"}) {
+    const auto passing = [&](int bytes) {
+      return refusal(module_with(fmt::format(".param .b8 a[{}]; {}", bytes, call),
+                                 ".func rest(.param .b8 a[]) { ret; }"));
+    };
+    EXPECT_EQ(passing(1024), "accepted");
+    EXPECT_THAT(passing(1025), HasSubstr("1025 bytes, where rest takes 1024"));
+  }
 }
 
 TEST_F(Loading, CountsColumnsFromOne) {
@@ -120,31 +126,41 @@ TEST_F(Loading, NamesWhatIsNotDeclared) {
 }
 
 TEST_F(Loading, RefusesWrongOperands) {
-  expect_refusals_of_statements({{"add.u32 %r0, %r1;", "add"},
-                                 {"add.u32 %r0, %r1, %r2, %r3;", "add"},
-                                 {"add.u32 %r0, %r1, %rd;"},
-                                 {"add.u32 %h, %r1, %r2;"},
-                                 {"add.u32 %r0, %r1, %f;"},
-                                 {"add.f32 %f, %f, %u;"},
-                                 {"add.u32 %r0, %r1, 1.5;"},
-                                 {"add.u32 %r0, %r1, %p;"},
-                                 {"add.u32 5, %r1, %r2;"},
-                                 {"add.u32 %r0, %r1, [%rd];"},
-                                 {"mul.wide.u32 %r0, %r1, %r2;"},
-                                 {"mov.u32 %tid.x, 1;"},
-                                 {"mov.b64 %rd, {%r0, %r1, %r2};"},
-                                 {"setp.eq.u32 %r0, %r1, %r2;"},
-                                 {"@%r0 ret;"},
-                                 {"ld.u32 %r0, %rd;"},
-                                 {"ld.u64 %r0, [%rd];"},
-                                 {"ld.v4.u32 {%r0, %r1}, [%rd];"},
-                                 {"ld.shared.u64 %rd, [out];"},
-                                 {"ld.param.u64 %rd, [out+8];"},
-                                 {"bra %r0;"},
-                                 {"bar.sync 16;"},
-                                 {"call helper;"},
-                                 {"call test, (%rd);"},
-                                 {"{ .param .b64 a; .param .b32 d; call (d), helper, (a); }"}});
+  expect_refusals_of_statements(
+      {{"add.u32 %r0, %r1;", "add"},
+       {"add.u32 %r0, %r1, %r2, %r3;", "add"},
+       {"add.u32 %r0, %r1, %rd;"},
+       {"add.u32 %h, %r1, %r2;"},
+       {"add.u32 %r0, %r1, %f;"},
+       {"add.f32 %f, %f, %u;"},
+       {"add.u32 %r0, %r1, 1.5;"},
+       {"add.u32 %r0, %r1, %p;"},
+       {"add.u32 5, %r1, %r2;"},
+       {"add.u32 %r0, %r1, [%rd];"},
+       {"mul.wide.u32 %r0, %r1, %r2;"},
+       {"mov.u32 %tid.x, 1;"},
+       {"mov.b64 %rd, {%r0, %r1, %r2};"},
+       {"setp.eq.u32 %r0, %r1, %r2;"},
+       {"@%r0 ret;"},
+       {"ld.u32 %r0, %rd;"},
+       {"ld.u64 %r0, [%rd];"},
+       {"ld.v4.u32 {%r0, %r1}, [%rd];"},
+       {"ld.shared.u64 %rd, [out];"},
+       {"ld.param.u64 %rd, [out+8];"},
+       {"ld.param.u8 %r0, out[%f];", "%f"},
+       {"ld.param.u8 %r0, out[out];", "out"},
+       {"ld.global.u32 %r0, [%r0];", "%r0"},
+       {"{ .reg .b128 %q; ld.global.u32 %r0, [%q]; }", "%q"},
+       {"{ .reg .b128 %q; ld.param.u8 %r0, out[%q]; }", "%q"},
+       {"ld.v8.u64 {%rd, %rd, %rd, %rd, %rd, %rd, %rd, %rd}, [%rd];", "256"},
+       {"red.add.v2.f32 [%rd], %f;", "2 elements"},
+       {"mov.v4.u32 {%r0, %r1, %r2, %r3}, %laneid;", "%laneid"},
+       {"min.f64 %rd, %rd, %rd, %rd;", "min"},
+       {"bra %r0;"},
+       {"bar.sync 16;"},
+       {"call helper;"},
+       {"call test, (%rd);"},
+       {"{ .param .b64 a; .param .b32 d; call (d), helper, (a); }"}});
 }
 
 TEST_F(Loading, RefusesWrongModifiers) {
@@ -162,6 +178,14 @@ TEST_F(Loading, RefusesWrongModifiers) {
                                  {"setp.u32 %p, %r0, %r1;", "setp"},
                                  {"cvt.s32.f32 %r0, %f;", "cvt"},
                                  {"cvt.f32.s32 %f, %r0;", "cvt"},
+                                 {"cvt.rn.e4m3x2.f32 %h, %f, %f;", "satfinite"},
+                                 {"cvt.rz.satfinite.e5m2x2.f32 %h, %f, %f;", ".rn"},
+                                 {"min.abs.f32 %f, %f, %f;", ".abs is"},
+                                 {"min.xorsign.abs.f32 %f, %f, %f, %f;", ".xorsign is"},
+                                 {"add.sat.f32x2 %rd, %rd, %rd;", ".sat is"},
+                                 {"red.shared.add.v2.f32 [%rd], {%f, %f};", "shared memory"},
+                                 {"red.or.v2.b32 [%rd], {%r0, %r1};", "take vectors"},
+                                 {"red.min.v2.f32 [%rd], {%f, %f};", ".f32 is"},
                                  {"st.const.u32 [%rd], %r0;", "const"},
                                  {"ld.global.shared.u32 %r0, [%rd];", "ld"},
                                  {"atom.global.inc.f32 %f, [%rd], %f;", "atom"}});
@@ -175,6 +199,11 @@ TEST_F(Loading, NamesUnsupportedInstructionsEvenIfNeverReached) {
         "mma"},
        {"tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%rd, {%r0}];", "tex"},
        {"mbarrier.init.shared.b64 [%rd], 32;", "mbarrier"},
+       {"mov.u32 %r0, %envreg3;", "%envreg3"},
+       {"cvt.rn.satfinite.e2m1x2.f32 %h, %f, %f;", "e2m1x2"},
+       {"cvt.rs.f16x2.f32 %r0, %f, %f, %r1;", "cvt.rs"},
+       {"add.f32.f16 %f, %h, %f;", ".f16 is"},
+       {"st.v4.b64 [%rd], {%rd, _, %rd, %rd};", "st.v4"},
        {"cp.async.bulk.commit_group;", "cp"}});
   expect_refusal(module_with("", ".func unused() { frobnicate; }"), declaration_line, 30,
                  "frobnicate");
@@ -194,6 +223,9 @@ TEST_F(Loading, RefusesWrongDeclarations) {
            {".entry large() { .reg .b32 %r; .shared .b8 a[50000]; ld.shared.u8 %r, [a]; }"},
            {".entry large() { .reg .b32 %r; .local .b8 a[600000]; ld.local.u8 %r, [a]; }"},
            {".extern .func elsewhere(); .entry caller() { call elsewhere; }", "elsewhere"},
+           {".entry open(.param .b8 a[]) { ret; }", "no size"},
+           {".func open(.param .b8 a[], .param .b8 b) { ret; }", "no size"},
+           {".func (.param .b8 a[]) open() { ret; }", "no size"},
            {".nonsense 1;", "nonsense"},
            {"}"}}) {
     SCOPED_TRACE(text);

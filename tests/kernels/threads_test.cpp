@@ -444,6 +444,57 @@ TEST_P(Threads, CallsInTheWaysThatClangDoesNotWrite) {
             }));
 }
 
+TEST_P(Threads, ALastParameterWithNoSizeTakesAnyOrNone) {
+  constexpr std::string_view functions = R"(
+    .func (.reg .u32 %d) sum(.reg .u32 %n, .param .align 4 .b8 terms[]) {
+      .reg .pred %p; .reg .b32 %term; .reg .b64 %at; .local .b32 own;
+      st.local.b32 [own], 0; mov.u32 %d, 0; mov.u64 %at, terms;
+      again: setp.eq.u32 %p, %n, 0; @%p ret; ld.local.u32 %term, [%at]; add.u32 %d, %d, %term;
+      add.u64 %at, %at, 4; sub.u32 %n, %n, 1; bra again; }
+    .func (.reg .u32 %d) second(.param .align 4 .b8 terms[]) { ld.param.u32 %d, [terms+4]; })";
+  EXPECT_EQ(launch({1, 40}, R"(.param .align 16 .b8 many[32], two[8];
+    st.param.v4.u32 [many], {1, 2, 3, 4}; st.param.v4.u32 [many+16], {5, 6, 7, %t};
+    st.param.v2.u32 [two], {0, 1000}; call (%r0), second, (two);
+    call (%r1), sum, (0); add.u32 %r0, %r0, %r1;
+    call (%r1), sum, (8, many); add.u32 %r0, %r0, %r1;
+    mov.u64 %rd0, sum; mov.u32 %r2, 5; any: .calltargets sum;
+    call (%r1), %rd0, (%r2, many), any; add.u32 %r0, %r0, %r1; st.u32 [%own], %r0;)",
+                   functions),
+            tabulate(40, [](std::uint32_t t) { return 1000 + 28 + t + 15; }));
+}
+
+TEST_P(Threads, AFunctionReadsItsKernelsParameters) {
+  constexpr std::string_view functions = R"(
+    .func put(.reg .b64 %at, .reg .b64 %generic) {
+      .reg .b64 %out; ld.param::entry.u64 %out, [%at]; st.u32 [%out], 5;
+      cvta.to.param.u64 %at, %generic; ld.param::entry.u64 %out, [%at]; st.u32 [%out+4], 6; })";
+  EXPECT_EQ(launch({}, "mov.u64 %rd0, out; cvta.param.u64 %rd1, %rd0; call put, (%rd0, %rd1);",
+                   functions, 2),
+            (Words{5, 6}));
+}
+
+// The first is the same in all threads.
+TEST_P(Threads, RegistersOf128BitsOutliveBarriersAndCalls) {
+  constexpr std::string_view functions = R"(
+    .const .b128 wide[2] = {0x200000001, 3};
+    .func (.reg .b128 %d) same(.reg .b128 %a) { mov.b128 %d, %a; })";
+  EXPECT_EQ(launch({1, 40}, R"(.reg .b128 %all, %each;
+    ld.const.b128 %all, [wide+8]; ld.const.u32 %r0, [wide+4]; mov.b128 %each, {0, 0, %r0, %t};
+    bar.sync 0; call (%each), same, (%each);
+    mov.b128 {%rd0, %rd1}, %all; mov.b128 {_, _, %r0, %r1}, %each; mad.lo.u64 %rd0, %rd1, 100, %rd0;
+    cvt.u32.u64 %r2, %rd0; mad.lo.u32 %r0, %r0, %r1, %r2; st.u32 [%own], %r0;)",
+                   functions),
+            tabulate(40, [](std::uint32_t t) { return (2 * t) + 300; }));
+}
+
+TEST_P(Threads, AShortConstantAddressKeepsItsVariable) {
+  EXPECT_EQ(
+      launch({1, 2}, R"(mov.u32 %r0, low; mov.u32 %r1, high; setp.eq.u32 %p, %t, 0;
+    selp.b32 %r0, %r0, %r1, %p; ld.const.u32 %r0, [%r0+4]; st.u32 [%own], %r0;)",
+             ".const .u32 low[2] = {1, 2}; .global .b8 gap[9000]; .const .u32 high[2] = {3, 4};"),
+      (Words{2, 4}));
+}
+
 // Some of these can pass their parameters in registers, and the others must not.
 TEST_P(Threads, ParametersKeepTheirBytesHoweverTheyAreSplit) {
   constexpr std::string_view functions = R"(

@@ -59,7 +59,9 @@ class Writer {
   }
 
  private:
-  [[nodiscard]] bool is_uniform(Index reg) const { return in_loops_ && !plan_.varying[reg]; }
+  [[nodiscard]] bool takes_uniform_word(Index reg) const {
+    return in_loops_ && !plan_.varying[reg] && function_.registers[reg].width <= 64;
+  }
   // Words vectorise better than anything narrower.
   [[nodiscard]] std::string saved_type(Index reg) const {
     return function_.registers[reg].width < 32 ? "i32" : ir_type(function_.registers[reg]);
@@ -77,7 +79,7 @@ class Writer {
     for (const std::vector<Index>& live : live_) {
       for (const Index reg : live) {
         if (!recipes_[reg].empty() || slots_.contains(reg)) continue;
-        if (is_uniform(reg)) {
+        if (takes_uniform_word(reg)) {
           uniforms.insert(reg);
         } else if (in_loops_) {
           slots_[reg] =

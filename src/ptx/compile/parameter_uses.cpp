@@ -29,7 +29,8 @@ std::optional<ParameterAccess> parameter_access(const Instruction& instruction) 
   const Operand& address = instruction.operands[stores ? 0 : 1];
   const Operand& data = instruction.operands[stores ? 1 : 0];
   const std::optional<Type> type = type_named(instruction.modifiers.back());
-  if (address.kind != Operand::Kind::variable || !type || type->width > 64) {
+  if (address.kind != Operand::Kind::variable || !address.items.empty() || !type ||
+      type->width > 64) {
     return {};
   }
   return ParameterAccess{

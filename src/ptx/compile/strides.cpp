@@ -37,6 +37,9 @@ class Strides {
  private:
   [[nodiscard]] Stride of(const Operand& operand) const {
     if (operand.kind == Operand::Kind::reg) return strides_[operand.index];
+    if (operand.kind == Operand::Kind::variable && !operand.items.empty()) {
+      return product(operand.items[0], operand.items[1]);
+    }
     return operand.name == "%laneid" || (operand.name == "%tid" && operand.index == 1) ? 1 : 0;
   }
 

@@ -14,7 +14,7 @@ Space space_for(const Step& step, const Operand& operand, Space named) {
   if (operand.kind == Operand::Kind::variable) {
     return home_space(step.setting.module.variables[operand.index]);
   }
-  return named == Space::param && !step.function.is_kernel ? Space::local : named;
+  return named == Space::param && !step.means_kernel_parameters ? Space::local : named;
 }
 
 void check_within_parameters(const Step& step, const Operand& operand) {
@@ -39,7 +39,7 @@ Value bracketed_address(Step& step, const Operand& operand, Space space) {
 
 Value origin_of(const Step& step, Space space) {
   if (space == Space::shared) return given::pointer("%shared");
-  if (space == Space::param && step.function.is_kernel) return given::pointer("%params");
+  if (space == Space::param && step.means_kernel_parameters) return given::pointer("%params");
   return given::pointer(space == Space::local || space == Space::param ? "%stack" : "%zero");
 }
 
@@ -58,14 +58,31 @@ Value address_in(Step& step, const Operand& operand, Space space) {
                 fmt::format("{} is not a declared register or variable", operand.name));
   }
   const Type type = step.function.registers[operand.index];
-  if (type.is_real() || type.width < (origin_of(step, space).text == "%zero" ? 64U : 32U)) {
+  const bool may_be_short = space != Space::generic && space != Space::global;
+  if (type.is_real() || (type.width != 64 && (type.width != 32 || !may_be_short))) {
     step.refuse(operand.place,
                 fmt::format("register {} has type .{}, which cannot hold a {} address",
                             operand.name, name_of(type), name_of(space)));
   }
   // With its sign, so that an offset can bring a wrapped address back.
-  return step.ir.op("add", step.ir.resize(step.read_register(operand.index), 64, true),
-                    operand.value);
+  const Value address =
+      step.ir.op("add", step.ir.resize(step.read_register(operand.index), 64, true), operand.value);
+  return space == Space::constant && type.width == 32 ? whole_constant_address(step, address)
+                                                      : address;
+}
+
+Value whole_constant_address(Step& step, const Value& address) {
+  Ir& ir = step.ir;
+  Value whole = address;
+  const auto& variables = step.setting.module.info.variables;
+  for (std::size_t i = 0; i < step.setting.addresses.size(); ++i) {
+    if (!variables[i].constant) continue;
+    const std::uintptr_t start = step.setting.addresses[i];
+    const Value offset = ir.op("and", ir.op("sub", address, start), UINT32_MAX);
+    whole =
+        ir.select(ir.compare("ule", offset, variables[i].size), ir.op("add", offset, start), whole);
+  }
+  return whole;
 }
 
 Value lies_in(Step& step, const Value& generic_address, Space space) {
@@ -104,7 +121,8 @@ Value pointer_for(Step& step, const Operand& operand, Space space, MemoryAccess 
   if (access.writes() && (real_space == Space::constant || real_space == Space::param)) {
     step.refuse(operand.place, "constant memory and a kernel's parameters cannot be written");
   }
-  const bool named_parameter = space == Space::param && operand.kind == Operand::Kind::variable;
+  const bool named_parameter =
+      space == Space::param && operand.kind == Operand::Kind::variable && operand.items.empty();
   step.facts.pure = named_parameter && real_space == Space::param;
   if (step.facts.pure) check_within_parameters(step, operand);
   // Even at one address: a thread may read before it writes there, and another afterwards.

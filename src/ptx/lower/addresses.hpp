@@ -5,10 +5,13 @@
 
 namespace pitchwise::ptx {
 
-/// The host's pointer to address 0 of a space. Parameters are those of the current function.
+/// The host's pointer to address 0 of a space. Parameters are those that the step means.
 Value origin_of(const Step& step, Space space);
 /// A register of 32 or 64 bits, a variable of the space or a constant, as 64 bits with its offset.
 Value address_in(Step& step, const Operand& operand, Space space);
+/// Constant addresses are generic ones, which a program may cut to 32 bits. This takes those bits
+/// of `address` for the variable that they fall in, and gives `address` if there is none.
+Value whole_constant_address(Step& step, const Value& address);
 Value lies_in(Step& step, const Value& generic_address, Space space);
 
 /// The pointer for an access through `[operand]`. Notes its facts, and its site if that is wanted.

@@ -21,13 +21,27 @@ enum class Operation : std::uint8_t {
 };
 
 std::string_view types_for(Operation operation) {
-  if (operation == Operation::cas) return "b16 b32 b64";
-  if (operation < Operation::cas) return "b32 b64";
+  if (operation == Operation::cas) return "b16 b32 b64 b128";
+  if (operation == Operation::exch) return "b32 b64 b128";
+  if (operation < Operation::exch) return "b32 b64";
   if (operation == Operation::add) return "u32 u64 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2";
   return operation < Operation::min ? "u32" : "u32 u64 s32 s64";
 }
 
-// Its values are integers of the type's width.
+Type take_element_type(Step& step, Operation operation, Space space, unsigned count) {
+  if (count == 1) return step.take_type(types_for(operation));
+  if (space == Space::shared) step.refuse("shared memory has no atomics on vectors");
+  if (operation != Operation::add && operation < Operation::min) {
+    step.refuse("only .add, .min and .max take vectors");
+  }
+  const Type type = step.take_type(operation == Operation::add ? "f32 f16 f16x2 bf16 bf16x2"
+                                                               : "f16 f16x2 bf16 bf16x2");
+  const unsigned width = count * type.width;
+  if (width > 128) step.refuse("a vector has at most 128 bits, not {}", width);
+  return type;
+}
+
+// On one element. Its values are integers of the type's width.
 struct Atomic {
   Step& step;
   Operation operation;
@@ -45,7 +59,7 @@ struct Atomic {
                        names.at(static_cast<std::size_t>(operation)));
   }
 
-  [[nodiscard]] Value real_sum(const Value& old) const {
+  [[nodiscard]] Value updated_real(const Value& old) const {
     Ir& ir = step.ir;
     // Sums of f32 flush subnormal numbers, except in shared memory.
     Value keeps_subnormals = constant(1, type != f32 || space == Space::shared ? 1 : 0);
@@ -59,18 +73,20 @@ struct Atomic {
     Values lanes;
     for (unsigned lane = 0; lane < type.lanes; ++lane) {
       const auto term = [&](const Value& whole) {
-        return flushed(decode(ir, ir.bitcast(lane_of(ir, whole, type, lane), ir_type(part)), part));
+        return flushed(decode(ir, lane_of(ir, whole, type, lane), part));
       };
-      const Value sum =
-          calculate(ir, Arithmetic::add, {term(old), term(in[0])}, part, Rounding::nearest);
-      lanes.push_back(encode(ir, flushed(sum), part));
+      const Values terms{term(old), term(in[0])};
+      const Value result = operation == Operation::add
+                               ? calculate(ir, Arithmetic::add, terms, part, Rounding::nearest)
+                               : extreme(ir, operation == Operation::min, terms[0], terms[1]);
+      lanes.push_back(encode(ir, flushed(result), part));
     }
     return ir.concatenate(lanes);
   }
 
   [[nodiscard]] Value updated(const Value& old) const {
     Ir& ir = step.ir;
-    if (type.is_real()) return real_sum(old);
+    if (type.is_real()) return updated_real(old);
     switch (operation) {
       case Operation::exch:
         return in[0];
@@ -121,7 +137,7 @@ struct Atomic {
   }
 };
 
-// atom and red.
+// atom and red. A vector is atomic only element by element, as the ISA allows.
 void update(Step& step) {
   const std::size_t first = step.instruction.opcode == "atom" ? 1 : 0;
   const Space space = step.take_space();
@@ -132,20 +148,29 @@ void update(Step& step) {
   const std::size_t hints = take_cache_hints(step);
   const auto operation =
       static_cast<Operation>(step.take_one("and or xor exch cas add inc dec min max"));
-  const Type type = step.take_type(types_for(operation));
+  const unsigned count = step.take_vector();
+  const Type type = take_element_type(step, operation, space, count);
   if (type.is_half()) step.take_one("noftz");
   const std::size_t sources = operation == Operation::cas ? 2 : 1;
   step.expect_operands(first + 1 + sources + hints);
-  Values in;
-  for (std::size_t i = 1; i <= sources; ++i) in.push_back(step.ir.bits(step.read(first + i, type)));
+  std::vector<Values> in(count);
+  for (std::size_t source = 1; source <= sources; ++source) {
+    for (std::size_t i = 0; const Operand& element : step.elements(first + source, count)) {
+      in[i++].push_back(step.ir.bits(step.read(element, type)));
+    }
+  }
   const bool swaps = operation == Operation::exch || operation == Operation::cas;
-  const MemoryAccess access{swaps ? base::Use::swap : base::Use::update, type.bytes(),
+  const MemoryAccess access{swaps ? base::Use::swap : base::Use::update, count * type.bytes(),
                             operation != Operation::exch};
-  const Atomic atomic{step,  operation, type,
-                      space, in,        pointer_for(step, step[first], space, access)};
-  const Value old = space == Space::shared ? atomic.within_block() : atomic.between_blocks();
-  step.facts.polls = first == 1 && step[0].kind != Operand::Kind::sink;
-  if (first == 1) step.write(type, old);
+  const Value pointer = pointer_for(step, step[first], space, access);
+  const bool returns = first == 1 && step[0].kind != Operand::Kind::sink;
+  step.facts.polls = returns;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Atomic atomic{step,  operation, type,
+                        space, in[i],     step.ir.offset(pointer, i * type.bytes())};
+    const Value old = space == Space::shared ? atomic.within_block() : atomic.between_blocks();
+    if (returns) step.write(step.elements(0, count)[i], type, old);
+  }
 }
 
 // membar and fence.

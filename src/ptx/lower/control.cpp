@@ -82,6 +82,7 @@ class Call {
     arguments_ =
         lay_out(arguments, callee_ != nullptr ? &callee_->parameters : nullptr, "arguments");
     step.facts.outgoing_bytes = top_;
+    if (callee_ == nullptr) check_unsized_targets();
   }
 
   void lower() {
@@ -111,7 +112,8 @@ class Call {
     if (operand.kind == Operand::Kind::variable) {
       const Variable& variable = step_.setting.module.variables[operand.index];
       const bool in_frame = variable.home == Variable::Home::frame;
-      if (variable.space != Space::param || !in_frame || operand.value != 0) {
+      if (variable.space != Space::param || !in_frame || operand.value != 0 ||
+          !operand.items.empty()) {
         step_.refuse(operand.place,
                      fmt::format("{} is not a .param of this function's own", variable.name));
       }
@@ -129,14 +131,17 @@ class Call {
   std::vector<Passed> lay_out(const Operand* list, const std::vector<Slot>* declared,
                               const char* what) {
     const std::size_t count = list != nullptr ? list->items.size() : 0;
-    if (declared != nullptr && declared->size() != count) {
+    const bool omits_unsized =
+        declared != nullptr && declared->size() == count + 1 && declared->back().is_unsized;
+    if (declared != nullptr && declared->size() != count && !omits_unsized) {
       step_.refuse("{} has {} {}, but the call {}", callee_->name, declared->size(), what, count);
     }
     std::vector<Passed> passed;
     for (std::size_t i = 0; i < count; ++i) {
       const Slot* wanted = declared != nullptr ? &(*declared)[i] : nullptr;
       const Slot slot = slot_for(list->items[i], wanted);
-      if (wanted != nullptr && wanted->size != slot.size) {
+      if (wanted != nullptr &&
+          (wanted->is_unsized ? slot.size > wanted->size : slot.size != wanted->size)) {
         step_.refuse(list->items[i].place, fmt::format("this has {} bytes, where {} takes {}",
                                                        slot.size, callee_->name, wanted->size));
       }
@@ -146,6 +151,17 @@ class Call {
         step_.refuse("its {} take more than {} bytes", what, base::max_local_bytes);
     }
     return passed;
+  }
+
+  // Any function with as many parameters may be the target.
+  void check_unsized_targets() const {
+    if (arguments_.empty() || arguments_.back().slot.size <= unsized_parameter_bytes) return;
+    for (const Function& each : step_.setting.module.functions) {
+      if (each.parameters.size() != arguments_.size() || !each.parameters.back().is_unsized)
+        continue;
+      step_.refuse("its last argument has {} bytes, where {} takes {}", arguments_.back().slot.size,
+                   each.name, unsized_parameter_bytes);
+    }
   }
 
   void copy(const Passed& passed, bool to_callee) {

@@ -17,13 +17,23 @@ Type part_type(Step& step, Type whole, const Operand& parts) {
   return whole.with_width(whole.width / count);
 }
 
+// %tid and its kin are vectors of four.
+Operand components_of(const Operand& special) {
+  Operand vector{.kind = Operand::Kind::vector, .place = special.place};
+  for (Index component = 1; component <= 4; ++component) {
+    vector.items.emplace_back(special).index = component;
+  }
+  return vector;
+}
+
 void move(Step& step) {
   Ir& ir = step.ir;
   const auto vector = step.take_any("v2 v4");
-  const Type type = step.take_type("pred b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64");
+  const Type type = step.take_type("pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64");
   step.expect_operands(2);
   const Operand& to = step[0];
-  const Operand& from = step[1];
+  const bool is_whole = vector && step[1].kind == Operand::Kind::special && step[1].index == 0;
+  const Operand from = is_whole ? components_of(step[1]) : step[1];
   const bool packs = from.kind == Operand::Kind::vector;
   const bool unpacks = to.kind == Operand::Kind::vector;
   if (!vector && !packs && !unpacks) return step.write(type, step.read(1, type));
@@ -34,7 +44,9 @@ void move(Step& step) {
   }
   const Type part = vector ? type : part_type(step, type, packs ? from : to);
   Values parts;
-  for (const Operand& item : from.items) parts.push_back(step.read(item, part));
+  for (std::size_t i = 0; packs && i < from.items.size(); ++i) {
+    parts.push_back(step.read(from.items[i], part));
+  }
   if (!unpacks) return step.write(type, ir.concatenate(parts));
   for (unsigned i = 0; !packs && i < to.items.size(); ++i) {
     parts.push_back(ir.field(step.read(1, type), i * part.width, part.width));
@@ -51,6 +63,12 @@ void copy(Step& step) {
 class Conversion {
  public:
   Conversion(Step& step, Type to, Type from) : ir_(step.ir), to_(to), from_(from) {
+    if (to.is_quarter() || from.is_quarter()) {
+      step.take_one("rn");
+      stays_finite_ = to.is_quarter() && step.take_one("satfinite") == 0;
+      rectifies_ = step.take("relu");
+      return;
+    }
     const bool widens = from.is_real() && to.is_real() && to.width > from.width;
     if (from.is_real() && (!to.is_real() || to == from)) {
       const auto position =
@@ -120,8 +138,8 @@ class Conversion {
   Type to_;
   Type from_;
   std::optional<Rounding> rounding_;
-  bool flushes_;
-  bool saturates_;
+  bool flushes_ = false;
+  bool saturates_ = false;
   bool rectifies_;
   bool stays_finite_;
 };
@@ -143,19 +161,28 @@ void pack_integers(Step& step) {
                            : packed);
 }
 
+std::string_view sources_for(Type to) {
+  if (to.is_quarter()) return "f32 f16x2 bf16x2";
+  if (to.lanes == 2) return "f32 e4m3x2 e5m2x2";
+  return to.kind == Type::Kind::tensor_float ? "f32"
+                                             : "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64";
+}
+
 void convert(Step& step) {
   if (step.take("pack")) return pack_integers(step);
-  const Type to =
-      step.take_type("u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64 f16x2 bf16x2 tf32");
-  const bool from_single = to.lanes == 2 || to.kind == Type::Kind::tensor_float;
-  const Type from =
-      step.take_type(from_single ? "f32" : "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64");
-  const Conversion conversion(step, to.lane(), from);
-  step.expect_operands(1 + to.lanes);
+  const Type to = step.take_type(
+      "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64 f16x2 bf16x2 tf32 e4m3x2 e5m2x2");
+  const Type from = step.take_type(sources_for(to));
+  const Conversion conversion(step, to.lane(), from.lane());
+  const std::size_t sources = to.lanes / from.lanes;
+  step.expect_operands(1 + sources);
   // The first source becomes the upper lane.
   Values lanes;
-  for (std::size_t index = to.lanes; index > 0; --index) {
-    lanes.push_back(conversion(step.read(step[index], from, Fit::wider)));
+  for (std::size_t index = sources; index > 0; --index) {
+    const Value source = step.read(step[index], from, Fit::wider);
+    for (unsigned lane = 0; lane < from.lanes; ++lane) {
+      lanes.push_back(conversion(lane_of(step.ir, source, from, lane)));
+    }
   }
   step.write(step[0], to, to.lanes == 1 ? lanes[0] : step.ir.concatenate(lanes), Fit::wider);
 }

@@ -7,24 +7,31 @@ namespace pitchwise::ptx {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-// Between the exponent biases of f32 and f16.
-constexpr double half_scale = 0x1p112;
 
 struct Format {
   int fraction_bits;
+  int min_exponent;
   int max_exponent;
+  /// If not, only the last code is no number.
+  bool has_infinity = true;
 
-  [[nodiscard]] int min_exponent() const { return 1 - max_exponent; }
   [[nodiscard]] double largest() const {
-    return std::ldexp(2 - std::ldexp(1, -fraction_bits), max_exponent);
+    return std::ldexp(2 - std::ldexp(has_infinity ? 1 : 2, -fraction_bits), max_exponent);
+  }
+  // For formats with a smaller range than f32: how their codes lie in one.
+  [[nodiscard]] int shift() const { return 23 - fraction_bits; }
+  [[nodiscard]] double scale() const { return std::ldexp(1, min_exponent + 126); }
+  [[nodiscard]] int first_special() const {
+    return ((max_exponent - min_exponent + 2) << fraction_bits) - (has_infinity ? 0 : 1);
   }
 };
 
 Format format_of(Type type) {
-  if (type == f64) return {52, 1023};
-  if (type == f32) return {23, 127};
-  if (type.kind == Type::Kind::ieee) return {10, 15};
-  return {type.kind == Type::Kind::bfloat ? 7 : 10, 127};
+  if (type == f64) return {52, -1022, 1023};
+  if (type == f32) return {23, -126, 127};
+  if (type.kind == Type::Kind::no_infinity) return {3, -6, 8, false};
+  if (type.kind == Type::Kind::ieee) return {type.is_half() ? 10 : 2, -14, 15};
+  return {type.kind == Type::Kind::bfloat ? 7 : 10, -126, 127};
 }
 
 Value widen(Ir& ir, const Value& real) { return ir.cast("fpext", real, "double"); }
@@ -38,7 +45,7 @@ Value with_sign_of(Ir& ir, const Value& size, const Value& real) {
 Value round_by_scaling(Ir& ir, const Value& real, Format format, Rounding rounding) {
   constexpr int bias = 1023;
   Value exponent = ir.op("and", ir.field(ir.bits(real), 52, 32), 0x7ff);
-  exponent = ir.intrinsic("umax", {exponent, bias + format.min_exponent()});
+  exponent = ir.intrinsic("umax", {exponent, bias + format.min_exponent});
   exponent = ir.intrinsic("umin", {exponent, bias + format.max_exponent});
   const auto power_of_two = [&](const Value& biased) {
     return ir.bitcast(ir.op("shl", ir.resize(biased, 64), 52), "double");
@@ -81,16 +88,17 @@ std::optional<Rounding> take_rounding(Step& step) {
 }
 
 Value decode(Ir& ir, const Value& value, Type type) {
-  if (!type.is_half()) return value;
+  if (!type.is_real() || type.width > 16) return value;
   const Value word = ir.resize(value, 32);
-  if (type.kind == Type::Kind::bfloat)
-    return widen(ir, ir.bitcast(ir.op("shl", word, 16), "float"));
-  const Value moved = ir.op("shl", ir.op("and", word, 0x7fff), 13);
-  const Value finite = ir.bits(ir.op("fmul", ir.bitcast(moved, "float"), half_scale));
-  const Value size =
-      ir.select(ir.compare("uge", moved, 0x7c00 << 13), ir.op("or", moved, 0x7f80'0000), finite);
-  const Value sign = ir.op("shl", ir.op("and", word, 0x8000), 16);
-  return widen(ir, ir.bitcast(ir.op("or", size, sign), "float"));
+  const Value at_top = ir.op("shl", word, 32 - type.width);
+  if (type.kind == Type::Kind::bfloat) return widen(ir, ir.bitcast(at_top, "float"));
+  const Format format = format_of(type);
+  const Value moved =
+      ir.op("shl", ir.op("and", word, (1U << (type.width - 1)) - 1), format.shift());
+  const Value finite = ir.bits(ir.op("fmul", ir.bitcast(moved, "float"), format.scale()));
+  const Value size = ir.select(ir.compare("uge", moved, format.first_special() << format.shift()),
+                               ir.op("or", moved, 0x7f80'0000), finite);
+  return widen(ir, ir.bitcast(ir.op("or", size, ir.op("and", at_top, 0x8000'0000)), "float"));
 }
 
 Value encode(Ir& ir, const Value& real, Type type) {
@@ -99,13 +107,16 @@ Value encode(Ir& ir, const Value& real, Type type) {
   const Value word = ir.bits(single);
   const Value nan = is_nan(ir, real);
   if (type.kind == Type::Kind::tensor_float) return ir.select(nan, 0x7fff'e000, word);
-  Value result = ir.field(word, 16, 16);
-  if (type.kind == Type::Kind::ieee) {
-    const Value scaled = ir.bits(ir.op("fmul", magnitude(ir, single), 1 / half_scale));
-    const Value size = ir.intrinsic("umin", {ir.op("lshr", scaled, 13), 0x7c00});
-    result = ir.op("or", ir.resize(size, 16), ir.op("and", result, 0x8000));
+  const unsigned sign = 1U << (type.width - 1);
+  Value result = ir.field(word, 32 - type.width, type.width);
+  if (type.kind != Type::Kind::bfloat) {
+    const Format format = format_of(type);
+    const Value scaled = ir.bits(ir.op("fmul", magnitude(ir, single), 1 / format.scale()));
+    const Value size =
+        ir.intrinsic("umin", {ir.op("lshr", scaled, format.shift()), format.first_special()});
+    result = ir.op("or", ir.resize(size, type.width), ir.op("and", result, sign));
   }
-  return ir.select(nan, 0x7fff, result);
+  return ir.select(nan, sign - 1, result);
 }
 
 Value round_to_integer(Ir& ir, const Value& real, Rounding rounding) {
@@ -151,9 +162,15 @@ Value calculate(Ir& ir, Arithmetic arithmetic, std::vector<Value> in, Type type,
   return round_to(ir, ir.call("double", Ir::host_function(services::rounded), in), type, rounding);
 }
 
+Value extreme(Ir& ir, bool least, const Value& a, const Value& b) {
+  const Value takes_b = ir.op("or", is_nan(ir, a), ir.compare(least ? "olt" : "ogt", b, a));
+  const Value of_equals = ir.bitcast(ir.op(least ? "or" : "and", ir.bits(a), ir.bits(b)), a.type);
+  return ir.select(ir.compare("oeq", a, b), of_equals, ir.select(takes_b, b, a));
+}
+
 Value is_nan(Ir& ir, const Value& real) { return ir.compare("uno", real, real); }
 
-double least_normal(Type type) { return std::ldexp(1, format_of(type).min_exponent()); }
+double least_normal(Type type) { return std::ldexp(1, format_of(type).min_exponent); }
 
 Value flush(Ir& ir, const Value& real, Type type) {
   return ir.select(ir.compare("olt", magnitude(ir, real), least_normal(type)),

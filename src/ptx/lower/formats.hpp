@@ -1,7 +1,7 @@
 // Floating-point formats and rounding. Types here have one lane.
 //
-// f32 and f64 are worked on as they are, and the 16-bit formats as doubles. All is free of branches
-// and, in the default rounding, of calls, so that it vectorises.
+// f32 and f64 are worked on as they are, and the narrower formats as doubles. All is free of
+// branches and, in the default rounding, of calls, so that it vectorises.
 #pragma once
 
 #include "ptx/lower/step.hpp"
@@ -26,6 +26,9 @@ Value sticky_sum(Ir& ir, const Value& a, const Value& b);
 
 /// Arithmetic on reals as decode() gives them, rounded once to `type`.
 Value calculate(Ir& ir, Arithmetic arithmetic, std::vector<Value> in, Type type, Rounding rounding);
+
+/// The lesser or the greater, where -0 is less than +0. NaN only if both are.
+Value extreme(Ir& ir, bool least, const Value& a, const Value& b);
 
 Value is_nan(Ir& ir, const Value& real);
 /// Subnormal numbers of `type` become zeros of their sign.

@@ -8,7 +8,9 @@ namespace pitchwise::ptx {
 using Values = std::vector<Value>;
 
 inline Value lane_of(Ir& ir, const Value& value, Type type, unsigned lane) {
-  return type.lanes == 1 ? value : ir.field(value, lane * type.lane().width, type.lane().width);
+  const Type part = type.lane();
+  return ir.bitcast(type.lanes == 1 ? value : ir.field(value, lane * part.width, part.width),
+                    ir_type(part));
 }
 
 /// For `d, a[, b[, c]]`, all of one type: writes compute(the sources' lane) to each lane of d.

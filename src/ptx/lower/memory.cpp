@@ -13,16 +13,11 @@ struct Access {
     step.take_any(stores ? "wb cg cs wt" : "ca cg cs lu");
     if (!stores) step.take("nc");
     const std::size_t hints = take_cache_hints(step);
-    const auto vector = step.take_any("v2 v4");
-    type = step.take_type("b8 b16 b32 b64 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64");
+    const unsigned count = step.take_vector();
+    type = step.take_type("b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64");
     step.expect_operands(2 + hints);
-    const Operand& data = step[stores ? 1 : 0];
-    const std::size_t count = vector ? std::size_t{2} << *vector : 1;
-    elements = data.kind == Operand::Kind::vector ? std::span(data.items) : std::span(&data, 1);
-    if (elements.size() != count) {
-      step.refuse(data.place,
-                  fmt::format("{} elements are needed, not {}", count, elements.size()));
-    }
+    elements = step.elements(stores ? 1 : 0, count);
+    if (width() > 256) step.refuse("a vector has at most 256 bits, not {}", width());
   }
 
   [[nodiscard]] unsigned width() const {
@@ -119,7 +114,14 @@ void convert_address(Step& step) {
   const Space space = take_window(step);
   const Type type = step.take_type("u64");
   step.expect_operands(2);
-  const Value address = address_in(step, step[1], to_space ? Space::generic : space);
+  const bool is_computed = step[1].kind == Operand::Kind::reg;
+  step.means_kernel_parameters |= is_computed;
+  Value address = address_in(step, step[1], to_space ? Space::generic : space);
+  if (space == Space::constant && !to_space && is_computed) {
+    // Compilers widen a short address with zeros first.
+    address = ir.select(ir.compare("ule", address, UINT32_MAX),
+                        whole_constant_address(step, address), address);
+  }
   if (space == Space::global || space == Space::constant) return step.write(type, address);
   const Value origin = origin_of(step, space);
   step.facts.varies |= origin.text == "%stack";

@@ -29,13 +29,13 @@ void sum_or_product(Step& step) {
   Ir& ir = step.ir;
   const std::string_view op = step.instruction.opcode;
   const bool fused = op == "fma" || op == "mad";
-  const Type type = step.take_type(op == "mad" ? "f32 f64" : reals);
+  const Type type = step.take_type(op == "mad" ? "f32 f64" : "f32 f32x2 f64 f16 f16x2 bf16 bf16x2");
   const auto given_rounding = take_rounding(step);
   if (fused && !given_rounding) step.refuse("it needs one of .rn, .rz, .rm, .rp");
   const Rounding rounding = given_rounding.value_or(Rounding::nearest);
   if (type.is_half() && rounding != Rounding::nearest)
     step.refuse("16-bit types round by .rn only");
-  const bool saturates = type != f64 && step.take("sat");
+  const bool saturates = type.width < 64 && step.take("sat");
   const bool rectifies = fused && type.is_half() && step.take("relu");
   const Arithmetic unfused = op == "mul" ? Arithmetic::multiply : Arithmetic::add;
   map_reals(step, type, fused ? 3 : 2, [&](Values in) {
@@ -119,24 +119,29 @@ void minimum_or_maximum(Step& step) {
   const bool least = step.instruction.opcode == "min";
   const Type type = step.take_type(reals);
   const bool keeps_nan = type != f64 && step.take("NaN");
-  const bool by_size = type != f64 && step.take("xorsign");
-  if (by_size) step.take_one("abs");
-  map_reals(step, type, 2, [&](const Values& in) {
-    const Value a = by_size ? ir.intrinsic("fabs", {in[0]}) : in[0];
-    const Value b = by_size ? ir.intrinsic("fabs", {in[1]}) : in[1];
-    const Value takes_b = ir.op("or", is_nan(ir, a), ir.compare(least ? "olt" : "ogt", b, a));
-    // -0 is less than +0.
-    const Value of_equals = ir.bitcast(ir.op(least ? "or" : "and", ir.bits(a), ir.bits(b)), a.type);
-    Value result = ir.select(ir.compare("oeq", a, b), of_equals, ir.select(takes_b, b, a));
-    if (by_size) {
-      const Value sign = ir.bitcast(ir.op("xor", ir.bits(in[0]), ir.bits(in[1])), a.type);
+  const std::size_t sources = type == f32 && step.operand_count() == 4 ? 3 : 2;
+  const bool xors_signs = type != f64 && sources == 2 && step.take("xorsign");
+  if (xors_signs) step.take_one("abs");
+  const bool by_size = xors_signs || (sources == 3 && step.take("abs"));
+  map_reals(step, type, sources, [&](const Values& in) {
+    const auto compared = [&](const Value& real) {
+      return by_size ? ir.intrinsic("fabs", {real}) : real;
+    };
+    Value result = compared(in[0]);
+    Value any_nan = is_nan(ir, in[0]);
+    for (const Value& next : std::span(in).subspan(1)) {
+      result = extreme(ir, least, result, compared(next));
+      any_nan = ir.op("or", any_nan, is_nan(ir, next));
+    }
+    if (xors_signs) {
+      const Value sign = ir.bitcast(ir.op("xor", ir.bits(in[0]), ir.bits(in[1])), result.type);
       result = ir.intrinsic("copysign", {result, sign});
     }
     if (type == f64) return result;
+    const unsigned width = result.width();
     const Value canonical_nan =
-        ir.bitcast(constant(a.width(), ~std::uint64_t{0} >> (65 - a.width())), a.type);
-    return ir.select(keeps_nan ? ir.compare("uno", a, b) : is_nan(ir, result), canonical_nan,
-                     result);
+        ir.bitcast(constant(width, ~std::uint64_t{0} >> (65 - width)), result.type);
+    return ir.select(keeps_nan ? any_nan : is_nan(ir, result), canonical_nan, result);
   });
 }
 

@@ -110,13 +110,17 @@ Type Step::take_type(std::string_view allowed) {
 Space Step::take_space() {
   for (const std::string_view modifier : modifiers_) {
     if (const auto space = space_named(modifier)) {
-      if (modifier == "param::entry" && !function.is_kernel)
-        refuse("only a kernel can use .param::entry");
+      means_kernel_parameters |= modifier == "param::entry";
       take(modifier);
       return *space;
     }
   }
   return Space::generic;
+}
+
+unsigned Step::take_vector() {
+  const auto position = take_any("v2 v4 v8");
+  return position ? 2U << *position : 1;
 }
 
 void Step::ignore(std::string_view prefixes) {
@@ -136,6 +140,16 @@ void Step::expect_operands(std::size_t least, std::size_t most) const {
     refuse("it takes {} operands, but has {}", operand_count() < least ? least : most,
            operand_count());
   }
+}
+
+std::span<const Operand> Step::elements(std::size_t index, unsigned count) const {
+  const Operand& operand = (*this)[index];
+  const auto all =
+      operand.kind == Operand::Kind::vector ? std::span(operand.items) : std::span(&operand, 1);
+  if (all.size() != count) {
+    refuse(operand.place, fmt::format("{} elements are needed, not {}", count, all.size()));
+  }
+  return all;
 }
 
 Type Step::register_type(const Operand& operand, Type wanted, Fit fit) const {
@@ -161,6 +175,15 @@ void Step::write_register(Index index, const Value& value) {
 }
 
 Value Step::address_of_variable(const Operand& operand) {
+  Value start = constant_part_of_address(operand);
+  if (operand.items.empty()) return start;
+  const Index reg = operand.items[0].index;
+  const bool is_signed = function.registers[reg].kind != Type::Kind::unsigned_integer;
+  const Value index = ir.resize(read_register(reg), 64, is_signed);
+  return ir.op("add", start, ir.op("mul", index, operand.items[1].value));
+}
+
+Value Step::constant_part_of_address(const Operand& operand) {
   const Variable& variable = setting.module.variables[operand.index];
   switch (variable.home) {
     case Variable::Home::module:
@@ -187,8 +210,8 @@ Value Step::read(const Operand& operand, Type type, Fit fit) {
   if (operand.bracketed && operand.kind != variable) {
     refuse(operand.place, "a value is needed here, not an address");
   }
-  const auto check_address_fits = [&](bool is_offset) {
-    if (type.is_real() || type.width < (is_offset ? 32U : 64U)) {
+  const auto check_address_fits = [&](bool may_be_short) {
+    if (type.is_real() || type.width < (may_be_short ? 32U : 64U)) {
       refuse(operand.place,
              fmt::format("the address of {} does not fit .{}", operand.name, name_of(type)));
     }
@@ -202,7 +225,7 @@ Value Step::read(const Operand& operand, Type type, Fit fit) {
   } else if (operand.kind == special) {
     value = special_register(*this, operand);
   } else if (operand.kind == variable) {
-    check_address_fits(setting.module.variables[operand.index].home != Variable::Home::module);
+    check_address_fits(setting.module.variables[operand.index].space != Space::global);
     value = address_of_variable(operand);
   } else if (operand.kind == Operand::Kind::function) {
     check_address_fits(false);

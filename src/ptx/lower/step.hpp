@@ -115,6 +115,8 @@ class Step {
   /// The first type that is left.
   Type take_type(std::string_view allowed);
   Space take_space();
+  /// The count of elements: 1 with no .v2, .v4 or .v8.
+  unsigned take_vector();
   /// Drops those that start with one of these.
   void ignore(std::string_view prefixes);
   void check_all_taken() const;
@@ -123,6 +125,8 @@ class Step {
   void expect_operands(std::size_t least, std::size_t most) const;
   [[nodiscard]] std::size_t operand_count() const { return instruction.operands.size(); }
   const Operand& operator[](std::size_t index) const { return instruction.operands.at(index); }
+  /// Of an operand that must be a vector of `count`, or a scalar for 1.
+  [[nodiscard]] std::span<const Operand> elements(std::size_t index, unsigned count) const;
 
   /// Loads, stores and conversions may use a register that is wider than their type.
   enum class Fit : std::uint8_t { exact, wider };
@@ -137,7 +141,7 @@ class Step {
   Value read_register(Index index);
   void write_register(Index index, const Value& value);
 
-  /// In its own state space, with the operand's offset.
+  /// In its own state space, with the operand's index and offset.
   Value address_of_variable(const Operand& operand);
 
   /// This instruction as a site of faults.
@@ -152,8 +156,11 @@ class Step {
   const Instruction& instruction;
   Ir& ir;
   Facts facts;
+  /// Whether an address in .param is one among the kernel's parameters, and not in a frame.
+  bool means_kernel_parameters = function.is_kernel;
 
  private:
+  Value constant_part_of_address(const Operand& operand);
   Type register_type(const Operand& operand, Type wanted, Fit fit) const;
 
   const Exits& exits_;

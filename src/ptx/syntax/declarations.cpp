@@ -206,8 +206,8 @@ void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
   if (runs.empty() || runs.back().offset + runs.back().bytes.size() != offset) {
     runs.push_back({offset, {}});
   }
-  for (unsigned byte = 0; byte < size; ++byte) {
-    runs.back().bytes += static_cast<char>(bits >> (8 * byte));
+  for (unsigned byte = 0; byte < size; ++byte, bits >>= 8) {
+    runs.back().bytes += static_cast<char>(bits);
   }
 }
 

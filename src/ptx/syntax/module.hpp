@@ -41,6 +41,7 @@ struct Operand {
   std::uint64_t value = 0;
   Place place = {};
   std::string_view name = {};
+  /// For a variable, the register of `a[%r]` and the size of an element, or none.
   std::vector<Operand> items = {};
 };
 
@@ -104,6 +105,8 @@ struct Variable {
 inline constexpr std::size_t frame_header_bytes = 16;
 inline constexpr std::size_t frame_target_offset = 8;
 inline constexpr std::size_t max_alignment = 1024;
+/// The slot of a last parameter that is an array with no size.
+inline constexpr std::size_t unsized_parameter_bytes = 1024;
 using base::round_up;
 
 constexpr std::size_t slot_bytes(std::size_t size) { return round_up(size, 16); }
@@ -115,6 +118,8 @@ struct Slot {
   Type type;
   /// If it is a .reg and not a .param.
   std::optional<Index> reg = {};
+  /// A call may pass less than `size`, or nothing.
+  bool is_unsized = false;
 };
 
 struct Function {

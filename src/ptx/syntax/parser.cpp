@@ -113,7 +113,7 @@ void Parser::alias() {
   alias = original;
 }
 
-std::vector<Slot> Parser::slots(Function& function) {
+std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
   std::vector<Slot> result;
   if (!lexer_.accept("(") || lexer_.accept(")")) return result;
   do {
@@ -122,8 +122,12 @@ std::vector<Slot> Parser::slots(Function& function) {
     const Qualifiers given = qualifiers();
     const Token name = lexer_.peek();
     Variable variable = declarator(Space::param, given);
-    if (variable.size == 0) reject(name.place, "parameter {} has no size", name.text);
-    Slot slot{frame_top_, variable.size, given.type};
+    const bool is_unsized = variable.size == 0;
+    if (is_unsized && !(last_may_be_unsized && lexer_.at(")"))) {
+      reject(name.place, "parameter {} has no size", name.text);
+    }
+    if (is_unsized) variable.size = unsized_parameter_bytes;
+    Slot slot{frame_top_, variable.size, given.type, {}, is_unsized};
     std::size_t end = slot.offset + slot_bytes(slot.size);
     if (function.is_kernel) {
       const std::size_t used = result.empty() ? 0 : result.back().offset + result.back().size;
@@ -203,10 +207,10 @@ void Parser::function(bool is_kernel) {
   scopes_.open(made.place);
   frame_top_ = frame_header_bytes;
   source_ = {};
-  if (!is_kernel) made.results = slots(made);
+  if (!is_kernel) made.results = slots(made, false);
   const Token name = lexer_.expect(Token::Kind::name, "a function's name");
   made.name = name.text;
-  made.parameters = slots(made);
+  made.parameters = slots(made, !is_kernel);
   tuning(made);
   const Index index = enter(name, made);
   made.is_defined = lexer_.at("{");

@@ -39,7 +39,7 @@ class Parser {
   void file();
   void alias();
   void function(bool is_kernel);
-  std::vector<Slot> slots(Function& function);
+  std::vector<Slot> slots(Function& function, bool last_may_be_unsized);
   void tuning(Function& function);
   Index enter(const Token& name, const Function& function);
 
@@ -64,6 +64,7 @@ class Parser {
   Operand items(Operand::Kind kind, std::string_view closer, Function& function);
   Operand scalar(Function& function);
   Operand named(Function& function);
+  void subscript(Operand& array, Function& function);
   void add_offset(Operand& base);
 
   Module& module_;

@@ -13,6 +13,8 @@ Index component_of(std::string_view token) {
   return at == std::string_view::npos ? 0 : static_cast<Index>(at % 4) + 1;
 }
 
+bool can_index(Type type) { return !type.is_real() && !type.is_predicate() && type.width <= 64; }
+
 }  // namespace
 
 void Parser::block(Function& function) {
@@ -153,13 +155,28 @@ Operand Parser::named(Function& function) {
     result = Operand(result.items[component - 1]);
     result.name = name.text;
   }
-  if (result.kind == Operand::Kind::variable && lexer_.accept("[")) {
-    result.value = parse_integer(lexer_) * module_.variables[result.index].element_size;
-    result.bracketed = true;
-    lexer_.expect("]");
-  }
+  if (result.kind == Operand::Kind::variable && lexer_.accept("[")) subscript(result, function);
   add_offset(result);
   return result;
+}
+
+void Parser::subscript(Operand& array, Function& function) {
+  const std::size_t size = module_.variables[array.index].element_size;
+  if (at_constant(lexer_)) {
+    array.value = parse_integer(lexer_);
+  } else {
+    const Token name = lexer_.expect(Token::Kind::name, "an index");
+    const std::optional<Operand> index = scopes_.find(name, &function);
+    if (!index || index->kind != Operand::Kind::reg ||
+        !can_index(function.registers[index->index])) {
+      reject(name.place, "{} is not a declared integer register", name.text);
+    }
+    array.items = {*index, {.kind = Operand::Kind::integer, .value = size}};
+    add_offset(array);
+  }
+  array.value *= size;
+  array.bracketed = true;
+  lexer_.expect("]");
 }
 
 void Parser::add_offset(Operand& base) {

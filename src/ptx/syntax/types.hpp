@@ -16,6 +16,7 @@ struct Type {
     ieee,
     bfloat,
     tensor_float,
+    no_infinity,  ///< e4m3
   };
 
   Kind kind = Kind::bits;
@@ -27,6 +28,7 @@ struct Type {
   [[nodiscard]] bool is_signed() const { return kind == Kind::signed_integer; }
   [[nodiscard]] bool is_real() const { return kind >= Kind::ieee; }
   [[nodiscard]] bool is_half() const { return is_real() && width / lanes == 16; }
+  [[nodiscard]] bool is_quarter() const { return is_real() && width / lanes == 8; }
   [[nodiscard]] bool is_predicate() const { return kind == Kind::predicate; }
   [[nodiscard]] unsigned bytes() const { return (width + 7) / 8; }
   [[nodiscard]] Type lane() const { return {kind, width / lanes}; }

@@ -63,13 +63,79 @@ void define(Forms& forms, const Place& place, const Atomic& atomic, const std::s
   if (returns) form.gives(type, [](const Case& in) { return Wanted::exactly(in.a); });
 }
 
+Reference float_extreme(const Type& type, bool least) {
+  return lanewise(type, [=](const Case& in) {
+    if (type.is_nan(in.a) || type.is_nan(in.b)) return type.is_nan(in.a) ? in.b : in.a;
+    const auto rank = [&](Bits bits) { return std::pair(real(type, bits), bits != type.sign()); };
+    return (rank(in.a) < rank(in.b)) == least ? in.a : in.b;
+  });
+}
+
+// The first and the last element are looked at. Memory holds %a and %c there, and gets %b and %x.
+void vector(Forms& forms, const std::string& opcode, const Atomic& atomic, unsigned count) {
+  const Type& type = atomic.type;
+  const bool returns = has(opcode, "atom");
+  std::string operands = "%b";
+  std::string results = "%f";
+  for (unsigned i = 2; i < count; ++i) {
+    operands += ", %a";
+    results += ", _";
+  }
+  Form& form =
+      forms.add(fmt::format("st.global.b{0} [%global], %a; st.global.b{0} [%global+{1}], %c; "
+                            "{2}.{3}.v{4}.{5} {6}[%global], {{{7}, %x}}; "
+                            "ld.global.b{0} %d, [%global]; ld.global.b{0} %e, [%global+{1}];",
+                            8 * type.bytes(), (count - 1) * type.bytes(), opcode, atomic.name,
+                            count, type, returns ? "{" + results + ", %g}, " : "", operands),
+                std::vector(4, type));
+  form.gives(type, atomic.update);
+  form.gives(type, [update = atomic.update](const Case& in) { return update({in.c, in.x}); });
+  if (!returns) return;
+  form.gives(type, [](const Case& in) { return Wanted::exactly(in.a); });
+  form.gives(type, [](const Case& in) { return Wanted::exactly(in.c); });
+}
+
+void vectors(Forms& forms) {
+  std::vector<Atomic> all{{"add", f32, float_sum(f32, true)}};
+  for (const Type& type : {f16, f16x2, bf16, bf16x2}) {
+    all.push_back({"add.noftz", type, float_sum(type, false)});
+    all.push_back({"min.noftz", type, float_extreme(type, true)});
+    all.push_back({"max.noftz", type, float_extreme(type, false)});
+  }
+  for (std::size_t turn = 0; const Atomic& atomic : all) {
+    const unsigned most = 16 / atomic.type.bytes();
+    vector(forms, turn % 2 == 0 ? "atom.global" : "red", atomic, 2);
+    vector(forms, turn % 2 == 0 ? "red.global" : "atom", atomic, most);
+    ++turn;
+  }
+}
+
+// Memory holds {%a, %b}, which is compared with {%a, %c} and replaced by {%x, %a}.
+void of_128_bits(Forms& forms, const Place& place, bool compares) {
+  const auto swaps = [=](const Case& in) { return !compares || in.b == in.c; };
+  forms
+      .add(fmt::format("{0} .reg .b128 %old, %new; st.{1}.v2.b64 [%{1}], {{%a, %b}}; "
+                       "mov.b128 %old, {{%a, %c}}; mov.b128 %new, {{%x, %a}}; "
+                       "atom{2}.{3}.b128 %old, [%p], {4}%new; "
+                       "ld.{1}.v2.b64 {{%d, %e}}, [%{1}]; mov.b128 {{%f, %g}}, %old;",
+                       place.setup, place.space, place.access, compares ? "cas" : "exch",
+                       compares ? "%old, " : ""),
+           {b64, few64, few64, b64})
+      .gives(b64, [=](const Case& in) { return swaps(in) ? in.x : in.a; })
+      .gives(b64, [=](const Case& in) { return swaps(in) ? in.a : in.b; })
+      .gives(b64, [](const Case& in) { return in.a; })
+      .gives(b64, [](const Case& in) { return in.b; });
+}
+
 }  // namespace
 
 void atomic_forms(Forms& forms) {
+  vectors(forms);
   const std::vector<std::string> orders = spellings(
       {{"", ".relaxed", ".release", ".acquire", ".acq_rel"}, {"", ".cta", ".gpu", ".sys"}});
   for (std::size_t turn = 0;
        const Place& place : {in_global, short_shared, generic_global, generic_shared}) {
+    for (const bool compares : {false, true}) of_128_bits(forms, place, compares);
     for (const Atomic& atomic : atomics(place)) {
       define(forms, place, atomic, "atom" + orders[++turn % orders.size()]);
       if (atomic.name == "exch" || atomic.name == "cas") continue;

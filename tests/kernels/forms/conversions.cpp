@@ -123,6 +123,58 @@ void to_tf32(Forms& forms) {
   }
 }
 
+/// An 8-bit float, by the list of its values.
+struct Quarter {
+  const char* pair;
+  unsigned mantissa;
+  Bits largest;
+
+  [[nodiscard]] Real value(Bits code) const {
+    if ((code & 0x80) != 0) return -value(code & 0x7f);
+    if (code > largest) return code == 0x7c ? INFINITY : NAN;
+    const int bias = (1 << (6 - mantissa)) - 1;
+    const int exponent = static_cast<int>(code >> mantissa);
+    const Real fraction = static_cast<Real>(code & ones(mantissa)) / (1 << mantissa);
+    return exponent == 0 ? std::ldexp(fraction, 1 - bias)
+                         : std::ldexp(1 + fraction, exponent - bias);
+  }
+
+  [[nodiscard]] Bits nearest(Real wanted, bool relu) const {
+    if (std::isnan(wanted)) return 0x7f;
+    if (std::signbit(wanted)) return relu ? 0 : 0x80 | nearest(-wanted, false);
+    Bits code = 0;
+    for (Bits step = 64; step > 0; step /= 2) {
+      if (code + step <= largest && value(code + step) <= wanted) code += step;
+    }
+    if (code == largest) return code;
+    const Real middle = (value(code) + value(code + 1)) / 2;
+    return wanted > middle || (wanted == middle && code % 2 == 1) ? code + 1 : code;
+  }
+};
+
+void quarters(Forms& forms, const Quarter& quarter, bool relu) {
+  const char* modifier = relu ? ".relu" : "";
+  const auto packed = [=](const Type& from, Bits upper, Bits lower) {
+    return quarter.nearest(real(from, upper), relu) << 8 | quarter.nearest(real(from, lower), relu);
+  };
+  const std::string narrow = fmt::format("cvt.rn.satfinite{}.{}", modifier, quarter.pair);
+  forms.add(narrow + ".f32", {f32, f32}).gives(b16, [=](const Case& in) {
+    return packed(f32, in.a, in.b);
+  });
+  for (const Type& halves : {f16x2, bf16x2}) {
+    forms.add(fmt::format("{}.{}", narrow, halves), {halves}).gives(b16, [=](const Case& in) {
+      return packed(halves, halves.lane(in.a, 1), halves.lane(in.a, 0));
+    });
+    const Reference widened = lanewise(halves, [=, finish = Finish(modifier)](const Case& in) {
+      return finish.result(halves, rounded(halves, quarter.value(in.a)));
+    });
+    forms.add(fmt::format("cvt.rn{}.{}.{}", modifier, halves, quarter.pair), {b16})
+        .gives(halves, [=](const Case& in) {
+          return widened({u8.lane(in.a, 1) << 16 | u8.lane(in.a, 0)});
+        });
+  }
+}
+
 void clamp_and_pack(Forms& forms, Kind kind, unsigned width) {
   const Type part{"", kind, width};
   const bool fills = width == 16;
@@ -154,6 +206,10 @@ void conversion_forms(Forms& forms) {
   narrow_and_pack(forms, f16, f16x2);
   narrow_and_pack(forms, bf16, bf16x2);
   to_tf32(forms);
+  for (const bool relu : {false, true}) {
+    quarters(forms, {"e4m3x2", 3, 0x7e}, relu);
+    quarters(forms, {"e5m2x2", 2, 0x7b}, relu);
+  }
   for (const unsigned width : {2U, 4U, 8U, 16U}) {
     clamp_and_pack(forms, Kind::unsigned_integer, width);
     clamp_and_pack(forms, Kind::signed_integer, width);

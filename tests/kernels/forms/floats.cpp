@@ -39,12 +39,13 @@ Choices ftz_of(const Type& type) { return plain(type) ? Choices{""} : Choices{""
 
 void arithmetic(Forms& forms, const Type& type, const std::string& rounding) {
   const Choices ftz = ftz_of(type);
-  const Choices sat = plain(type) ? Choices{""} : Choices{"", ".sat"};
+  const Choices sat = plain(type) || type == f32x2 ? Choices{""} : Choices{"", ".sat"};
   for (const Exact& exact : {sum, difference, product}) {
     define(forms, exact, spellings({{rounding}, ftz, sat}), type);
   }
   if (rounding.empty()) return;
   define(forms, fused, spellings({{rounding}, ftz, sat}), type);
+  if (type == f32x2) return;
   if (type.width == 16) return define(forms, fused, spellings({{rounding}, ftz, {".relu"}}), type);
   define(forms, {"mad", 3, fused.operation}, spellings({{rounding}, ftz, {sat.back()}}), type);
   for (const Exact& exact : {quotient, reciprocal, root}) {
@@ -108,9 +109,22 @@ void extremes(Forms& forms, const Type& type, const Choices& ftz) {
   }
 }
 
+void extremes_of_three(Forms& forms) {
+  for (const std::string& opcode :
+       spellings({{"min", "max"}, {"", ".ftz"}, {"", ".NaN"}, {"", ".abs"}})) {
+    const Bits kept = has(opcode, "abs") ? f32.sign() - 1 : f32.mask();
+    forms.add(opcode + ".f32", {f32, f32, f32})
+        .gives(f32, [kept, of_two = extreme(opcode, f32)](const Case& in) {
+          return of_two({of_two({in.a & kept, in.b & kept}).bits, in.c & kept});
+        });
+  }
+}
+
 }  // namespace
 
 void float_forms(Forms& forms) {
+  extremes_of_three(forms);
+  for (const char* rounding : {"", ".rn"}) arithmetic(forms, f32x2, rounding);
   for (const Type& type : {f32, f64, f16, f16x2, bf16, bf16x2}) {
     for (const char* rounding : {"", ".rn"}) arithmetic(forms, type, rounding);
     signs(forms, type, ftz_of(type));
@@ -122,7 +136,7 @@ void float_forms(Forms& forms) {
 }
 
 void directed_rounding_forms(Forms& forms) {
-  for (const Type& type : {f32, f64}) {
+  for (const Type& type : {f32, f32x2, f64}) {
     for (const char* rounding : {".rz", ".rm", ".rp"}) arithmetic(forms, type, rounding);
   }
 }

@@ -95,6 +95,56 @@ void by_name(Forms& forms, const Access& access, const char* opcode, const char*
   loads(form, access, [](const Case&, unsigned index) { return pattern(32 + index); });
 }
 
+// Each way to move 32 bytes, after each other. All start from %a, %b, %c and %x.
+void wide(Forms& forms, const Place& place, const char* order) {
+  const char* const stores[] = {
+      "st{0}.v4.b64 [%p], {{%a, %b, %c, %x}};",
+      "mov.b64 {{%w0, %w1}}, %a; mov.b64 {{%w2, %w3}}, %b; mov.b64 {{%w4, %w5}}, %c; "
+      "mov.b64 {{%w6, %w7}}, %x; st{0}.v8.b32 [%p], {{%w0, %w1, %w2, %w3, %w4, %w5, %w6, %w7}};",
+      "mov.b128 %q, {{%a, %b}}; st{0}.b128 [%p], %q; mov.b128 %q, {{%c, %x}}; st{0}.b128 [%p+16], "
+      "%q;"};
+  const char* const loads[] = {
+      "ld{0}.v4.b64 {{%d, %e, %f, %g}}, [%p];",
+      "ld{0}.v8.f32 {{%w7, %w6, %w5, %w4, %w3, %w2, %w1, %w0}}, [%p]; mov.b64 %d, {{%w7, %w6}}; "
+      "mov.b64 %e, {{%w5, %w4}}; mov.b64 %f, {{%w3, %w2}}; mov.b64 %g, {{%w1, %w0}};",
+      "ld{0}.b128 %q, [%p]; mov.b128 {{%d, %e}}, %q; ld{0}.b128 %q, [%p+16]; mov.b128 {{%f, %g}}, "
+      "%q;"};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const std::string code = fmt::format(fmt::runtime(std::string(stores[i]) + loads[(i + 1) % 3]),
+                                         std::string(order) + place.access);
+    Form& form = forms.add(fmt::format("{} .reg .b32 %w<8>; .reg .b128 %q; {}", place.setup, code),
+                           {b64, b64, b64, b64});
+    for (const auto member : {&Case::a, &Case::b, &Case::c, &Case::x}) {
+      form.gives(b64, [=](const Case& in) { return in.*member; });
+    }
+  }
+}
+
+// Each reads the byte that is 8 after the one that %a names.
+void computed_addresses(Forms& forms) {
+  for (const char* code :
+       {"ld.const.u8 %d, table[%a+8];", "ld.u8 %d, fixed[%a + 8];",
+        "add.u32 %a, %a, 9; ld.param.u8 %d, blob[%a-1];",
+        ".reg .s16 %h; cvt.u16.u32 %h, %a; sub.s16 %h, %h, 40; ld.global.u8 %d, fixed[%h+48];",
+        "cvt.u64.u32 %p, %a; mov.u64 %p, table[%p]; ld.const.u8 %d, [%p+8];",
+        "mov.u32 %s, table; add.u32 %s, %s, %a; ld.const.u8 %d, [%s+8];",
+        "mov.u64 %p, table[%a-100]; cvt.u32.u64 %s, %p; ld.const.u8 %d, [%s+108];",
+        "mov.u32 %s, table[%a]; cvt.u64.u32 %p, %s; cvta.const.u64 %p, %p; ld.u8 %d, [%p+8];"}) {
+    forms.add(fmt::format(".reg .b32 %s; .reg .b64 %p; and.b32 %a, %a, 31; {}", code), {b32})
+        .gives(b32, [](const Case& in) { return pattern((in.a % 32) + 8); });
+  }
+  // An index counts elements.
+  for (const char* space : {"shared", "local"}) {
+    forms
+        .add(fmt::format(".{0} .b64 words[65]; .reg .b64 %p; st.{0}.b64 words[%thread+1], %a; "
+                         "mov.u64 %p, words; "
+                         "mad.wide.u32 %p, %thread, 8, %p; ld.{0}.b64 %d, [%p+8];",
+                         space),
+             {b64})
+        .gives(b64, [](const Case& in) { return in.a; });
+  }
+}
+
 void addresses(Forms& forms) {
   const std::pair<std::string, const char*> spaces[] = {
       {"global", "%global"}, {"shared", "%shared"}, {"local", "%local"}, {"const", "table"}};
@@ -161,6 +211,8 @@ void memory_forms(Forms& forms) {
     read_only(forms, access, "cvta.const.u64 %p, table;", "ld");
     read_only(forms, access, "mov.u64 %p, blob;", "ld.param");
   }
+  for (const Place& place : {in_global, generic_global}) wide(forms, place, "");
+  computed_addresses(forms);
   addresses(forms);
   hints(forms);
 }
@@ -177,6 +229,7 @@ void ordered_memory_forms(Forms& forms) {
       store(forms, place, fmt::format("st.{}{}", order, place.access), any());
     }
   }
+  wide(forms, in_global, ".relaxed.gpu");
   // One thread cannot see what these do. It can see that they are taken, and harm nothing.
   for (const char* fence : {"membar.cta", "membar.gl", "membar.sys", "fence.sc.cta", "fence.sc.sys",
                             "fence.acq_rel.gpu", "fence.gpu", "nanosleep.u32 1"}) {

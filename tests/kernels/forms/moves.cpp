@@ -63,6 +63,7 @@ void constants(Forms& forms) {
   }
 }
 
+Wanted zero(const Case& /*in*/) { return 0; }
 Wanted first(const Case& in) { return Wanted::exactly(in.a); }
 Wanted second(const Case& in) { return Wanted::exactly(in.b); }
 
@@ -96,6 +97,20 @@ void move_forms(Forms& forms) {
   forms.add("mov.b32 %d, %a; { .reg .b32 %d; mov.b32 %d, %b; mov.b32 %e, %d; }", {b32, b32})
       .gives(b32, first)
       .gives(b32, second);
+  forms.add("mov.v4.u32 {%d, %e, %f, %g}, %tid;", {})
+      .gives(u32, [](const Case& in) { return in.thread; })
+      .gives(u32, zero)
+      .gives(u32, zero)
+      .gives(u32, zero);
+  forms.add(".reg .v4 .u32 %v; mov.v4.u32 %v, %ntid; mad.lo.u32 %d, %v.z, 1000, %v.x;", {})
+      .gives(u32, [](const Case&) { return 1000 + block_threads; });
+  forms
+      .add(
+          ".reg .b128 %p, %q; mov.b128 %p, {%a, %b, %c, %x}; mov.b128 %q, %p; mov.b128 {%d, %e}, "
+          "%q;",
+          {b32, b32, b32, b32})
+      .gives(b64, [](const Case& in) { return in.b << 32 | in.a; })
+      .gives(b64, [](const Case& in) { return in.x << 32 | in.c; });
   constants(forms);
 }
 

@@ -88,6 +88,7 @@ inline constexpr Type f16x2{"f16x2", Kind::floating, 16, 10, 2, "b32"};
 inline constexpr Type bf16{"bf16", Kind::floating, 16, 7, 1, "b16"};
 inline constexpr Type bf16x2{"bf16x2", Kind::floating, 16, 7, 2, "b32"};
 inline constexpr Type f32{"f32", Kind::floating, 32, 23};
+inline constexpr Type f32x2{"f32x2", Kind::floating, 32, 23, 2, "b64"};
 inline constexpr Type f64{"f64", Kind::floating, 64, 52};
 inline constexpr Type count32{"u32", Kind::count, 32};
 inline constexpr Type few32{"b32", Kind::few, 32};
