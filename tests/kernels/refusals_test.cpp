@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
+#include <cstdlib>
+#include <fstream>
+
 #include "kernels/launcher.hpp"
 
 namespace pitchwise::testing {
@@ -341,6 +344,31 @@ TEST_F(Loading, PlacesAMistakeHoweverTheTextWasSaved) {
   const std::string clean = module_with("bra nowhere;");
   ASSERT_THAT(refusal(clean), HasSubstr("line 9"));
   for (const auto& [how, text] : as_saved(clean)) EXPECT_EQ(refusal(text), refusal(clean)) << how;
+}
+
+[[noreturn]] void copy_and_then_miss_llvm() {
+  Launcher launcher;
+  int from[] = {7};
+  const auto to = launcher.zeros(1);
+  launcher.stream.copy({.from = View{from, {1}}, .to = View{to.data(), {1}}});
+  launcher.stream.wait();
+  std::string mapped;
+  std::getline(std::ifstream("/proc/self/maps"), mapped, '\0');
+  if (to[0] != 7 || mapped.find("libLLVM") != std::string::npos) std::_Exit(1);
+  setenv("PITCHWISE_LLVM", "/no/such/library", 1);
+  try {
+    static_cast<void>(launcher.device.load(module_with("")));
+  } catch (const Error& error) {
+    fmt::print(stderr, "{}", error.what());
+  }
+  std::_Exit(0);
+}
+
+// In a new process, in which no module has been loaded yet.
+TEST(Llvm, IsNotNeededUntilAModuleIsLoaded) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(copy_and_then_miss_llvm(), ::testing::ExitedWithCode(0),
+              "need LLVM 19.*/no/such/library.*PITCHWISE_LLVM");
 }
 
 }  // namespace
