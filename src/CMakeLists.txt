@@ -33,10 +33,11 @@ pitchwise_layer(backends/soft
   SOURCES backend.cpp execute.cpp heap.cpp kernels.cpp queue.cpp scheduler.cpp
           scheduler_threads.cpp
   USES pitchwise_runtime pitchwise_cpu pitchwise_ptx)
+add_subdirectory(backends/gpu)
 pitchwise_layer(api
-  SOURCES batch.cpp buffer.cpp copy.cpp descriptors.cpp device.cpp devices.cpp graph.cpp machine.cpp
-          module.cpp pool.cpp stream.cpp view.cpp views.cpp
-  USES pitchwise_backends_soft)
+  SOURCES batch.cpp buffer.cpp copy.cpp cuda.cpp cuda_call.cpp descriptors.cpp device.cpp devices.cpp
+          gpus.cpp graph.cpp machine.cpp module.cpp pool.cpp stream.cpp view.cpp views.cpp
+  USES pitchwise_backends_gpu pitchwise_backends_soft)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
 
 # The kernels are unrolled by hand; -O3 only makes them larger and slower to build.
@@ -45,7 +46,7 @@ set_source_files_properties(cpu/simd/kernels.cpp PROPERTIES
 
 add_library(pitchwise SHARED $<TARGET_OBJECTS:pitchwise_api>)
 add_library(pitchwise::pitchwise ALIAS pitchwise)
-target_link_libraries(pitchwise PRIVATE pitchwise_backends_soft)
+target_link_libraries(pitchwise PRIVATE pitchwise_backends_gpu pitchwise_backends_soft)
 target_include_directories(pitchwise INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(pitchwise INTERFACE cxx_std_20)
 # Worker threads outlive dlclose(), so their code must too.

@@ -1,8 +1,14 @@
 find_package(GTest REQUIRED)
 
-add_library(pitchwise_test_support STATIC support/arena.cpp support/engines.cpp support/model.cpp)
+add_library(pitchwise_test_support STATIC
+  support/arena.cpp support/engines.cpp support/gpu.cpp support/model.cpp)
 target_include_directories(pitchwise_test_support PUBLIC .)
 target_link_libraries(pitchwise_test_support PUBLIC pitchwise_api GTest::gmock GTest::gtest)
+if(PITCHWISE_BUILD_DROP_INS)
+  set(drop_in_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise)
+endif()
+set_source_files_properties(support/gpu.cpp driver/driver.cpp PROPERTIES
+  COMPILE_DEFINITIONS DROP_IN_FOLDER="${drop_in_folder}")
 
 function(pitchwise_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
@@ -37,19 +43,26 @@ add_subdirectory(check)
 
 # The drop-ins, loaded by path. Of our sources these tests see only the vendors' structs.
 if(PITCHWISE_BUILD_DROP_INS)
-  pitchwise_test(driver
-    SOURCES driver/copies_test.cpp driver/devices_test.cpp driver/driver.cpp driver/graphs_test.cpp
-            driver/launches_test.cpp driver/memory_test.cpp driver/modules_test.cpp
-            driver/process_test.cpp driver/programs_test.cpp driver/streams_test.cpp
-    USES GTest::gmock Threads::Threads ${CMAKE_DL_LIBS})
-  add_dependencies(test_driver pitchwise_drop_ins)
-  target_include_directories(test_driver PRIVATE . ../include ../src)
-  target_compile_definitions(test_driver PRIVATE
-    DROP_IN_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise")
+  add_library(pitchwise_test_driver STATIC driver/driver.cpp)
+  target_include_directories(pitchwise_test_driver PUBLIC . ../include ../src)
+  target_link_libraries(pitchwise_test_driver PUBLIC GTest::gmock Threads::Threads ${CMAKE_DL_LIBS})
   # They call through types of their own, as any client does; and they are quicker to run than to
   # optimise.
-  target_compile_options(test_driver PRIVATE
+  target_compile_options(pitchwise_test_driver PUBLIC
     -O0 $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+  pitchwise_test(driver
+    SOURCES driver/copies_test.cpp driver/devices_test.cpp driver/graphs_test.cpp
+            driver/launches_test.cpp driver/memory_test.cpp driver/modules_test.cpp
+            driver/process_test.cpp driver/programs_test.cpp driver/streams_test.cpp
+    USES pitchwise_test_driver)
+  add_dependencies(test_driver pitchwise_drop_ins)
+
+  # The GPU back end, with the CUDA drop-in for its driver.
+  pitchwise_test(gpu
+    SOURCES gpu/c_calls_test.cpp gpu/device_test.cpp
+    USES pitchwise_test_driver pitchwise_test_support)
+  add_dependencies(test_gpu pitchwise_cuda)
+  add_dependencies(test_conformance pitchwise_cuda)
 endif()
 
 # The vendors' own headers, where scripts/vendor-headers has fetched them. Each HIP release needs a

@@ -18,6 +18,10 @@ namespace pitchwise {
 class Batch;
 class Plan;
 
+namespace detail {
+struct PlanAccess;
+}  // namespace detail
+
 /// The pointers from which a plan's sources, and its destinations, are reckoned.
 struct Bases {
   const void* from = nullptr;
@@ -91,6 +95,7 @@ class PITCHWISE_API Plan {
   friend void copy(const Plan& plan, Bases bases);
   friend std::string explain(const Plan& plan);
   friend class Stream;
+  friend struct detail::PlanAccess;
   struct State;
 
   Plan(const Batch& batch, const std::optional<Bases>& bases);

@@ -43,7 +43,8 @@ struct Allocated {
 /// still be using it then. Slices are plain views, and own nothing. The memory is not initialised.
 class PITCHWISE_API Buffer : public View {
  public:
-  /// The first element. On the software device the host can use any buffer, once it has waited.
+  /// The first element. The host can use any buffer once it has waited, but for a GPU's device
+  /// memory and arrays.
   template <class T>
   [[nodiscard]] T* as() const noexcept {
     return static_cast<T*>(const_cast<void*>(data()));

@@ -23,7 +23,7 @@ struct Info {
   std::size_t l1_bytes = 0;  ///< data caches, from which the thresholds derive
   std::size_t l2_bytes = 0;
   std::size_t l3_bytes = 0;
-  std::vector<std::string> devices;  ///< the names that Device::open() takes
+  std::vector<std::string> devices;  ///< the names of the software devices
 };
 
 [[nodiscard]] PITCHWISE_API Info info();

@@ -36,6 +36,21 @@ enum class Until {
 
 enum class Update { assign, add, bit_and, bit_or };
 
+/// What moves the bytes on a GPU. A copy that only one of the two can make goes to that one.
+enum class GpuEngine {
+  automatic,  ///< as PITCHWISE_GPU_ENGINE says, or else chosen for each entry
+  kernel,     ///< Pitchwise's
+  driver,     ///< the driver's own copy calls
+};
+
+/// These mean nothing to a software device.
+struct StreamOptions {
+  GpuEngine engine = GpuEngine::automatic;
+  /// The most multiprocessors that a copy or fill occupies. 0 leaves it to PITCHWISE_GPU_SMS, or
+  /// else to Pitchwise.
+  unsigned max_sms = 0;
+};
+
 namespace detail {
 
 template <class T>
@@ -65,8 +80,8 @@ class PITCHWISE_API Event {
 };
 
 /// Calls check their arguments, queue the work and return. Operands may be buffers of any device,
-/// which must hold them whole, or other memory, which must outlive the work. Dropping a stream lets
-/// its work finish.
+/// which must hold them whole, or other memory, which must outlive the work. Only a GPU's streams
+/// reach a GPU's device memory. Dropping a stream lets its work finish.
 class PITCHWISE_API Stream {
  public:
   Stream(const Stream&) = default;
@@ -154,6 +169,11 @@ class PITCHWISE_API Stream {
   [[nodiscard]] bool idle() const;
   void wait() const;
 
+  /// The CUstream, for the caller's own work; wait() covers that only up to this stream's last
+  /// call, such as mark(). From now on, as on an adopted stream, a call in which the host takes
+  /// part returns only when that is over: see docs/gpu.md. Throws Error on a software device.
+  [[nodiscard]] void* native_handle() const;
+
  private:
   friend class Device;
   friend class Graph;
@@ -161,6 +181,7 @@ class PITCHWISE_API Stream {
 
   explicit Stream(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
+  void copy_plan(const Plan& plan, const Bases* bases, SourceAccess access) const;
   void copy_descriptors(detail::Layout layout, const void* descriptors, std::size_t count) const;
   void launch_kernel(const Kernel& kernel, const LaunchOptions& options,
                      const detail::Argument* arguments, std::size_t count) const;

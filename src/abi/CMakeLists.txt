@@ -40,7 +40,7 @@ set(common arrays attributes call capture contexts descriptors devices error_nam
            streams transfers words)
 list(TRANSFORM common REPLACE "(.+)" "common/\\1.cpp")
 pitchwise_private_library(pitchwise_driver pitchwise_driver
-  SOURCES ${common} cuda/addresses.cpp cuda/calls.cpp
+  SOURCES ${common} cuda/addresses.cpp cuda/calls.cpp cuda/user_objects.cpp
           hip/devices.cpp hip/kernels.cpp hip/memory.cpp hip/support.cpp hip/transfers.cpp
   USES pitchwise_api EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
 pitchwise_export_internals(pitchwise_driver)

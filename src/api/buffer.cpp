@@ -8,7 +8,10 @@ namespace pitchwise {
 detail::Owner::~Owner() {
   const runtime::Lock lock;
   runtime::arrays().remove(array);
-  if (allocation) runtime::release(allocation);
+  if (!allocation) return;
+  runtime::release(allocation);
+  // A graph may keep the allocation, but a GPU must let go of memory that the caller may free next.
+  if (allocation->kind == runtime::Kind::registered) allocation->block.reset();
 }
 
 detail::Allocated api::allocate_buffer(
@@ -47,7 +50,7 @@ std::optional<BufferInfo> buffer_at(const void* pointer) {
   const auto allocation = runtime::allocation_at(plan::address_of(pointer));
   if (!allocation) return std::nullopt;
   return BufferInfo{.memory = static_cast<Memory>(allocation->kind),
-                    .device = api::device_name(allocation->device->ordinal()),
+                    .device = api::device_name(*allocation->device),
                     .start = reinterpret_cast<const void*>(allocation->start),
                     .size = allocation->size,
                     .label = allocation->label};

@@ -1,5 +1,7 @@
 #include "api/devices.hpp"
 
+#include <fmt/format.h>
+
 #include "backends/soft/backend.hpp"
 #include "base/settings.hpp"
 #include "cpu/engine.hpp"
@@ -25,14 +27,15 @@ std::deque<runtime::Device>& devices() {
   return *all;
 }
 
-std::string device_name(int ordinal) {
-  return ordinal == 0 ? "cpu" : "cpu:" + std::to_string(ordinal);
+std::string device_name(const runtime::Device& device) {
+  if (device.backend().on_gpu()) return fmt::format("cuda:{}", device.ordinal());
+  return device.ordinal() == 0 ? "cpu" : fmt::format("cpu:{}", device.ordinal());
 }
 
 std::vector<std::string> device_names() {
   const runtime::Lock lock;
   std::vector<std::string> names;
-  for (const runtime::Device& device : devices()) names.push_back(device_name(device.ordinal()));
+  for (const runtime::Device& device : devices()) names.push_back(device_name(device));
   return names;
 }
 

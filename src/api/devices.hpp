@@ -1,4 +1,4 @@
-// Which devices there are. The native API and the drop-ins get their back ends from here.
+// Which software devices there are. The native API and the drop-ins get their back ends from here.
 #pragma once
 
 #include <deque>
@@ -12,7 +12,7 @@ namespace pitchwise::api {
 /// say. Throws Error if they are malformed.
 std::deque<runtime::Device>& devices();
 
-std::string device_name(int ordinal);
+std::string device_name(const runtime::Device& device);
 std::vector<std::string> device_names();
 
 /// What stands for a device's processors and cache.

@@ -59,7 +59,7 @@ Graph Stream::capture(const std::function<void()>& queue_work) const {
 }
 
 void Stream::launch(const Graph& graph) const {
-  api::locked("Stream::launch", [&] {
+  state_->submit("Stream::launch", [&] {
     Graph::State& state = *graph.state_;
     if (state.changed) {
       auto fresh = std::make_shared<runtime::Executable>(*state.graph);

@@ -9,15 +9,34 @@
 #include "runtime/stream.hpp"
 
 namespace pitchwise {
+namespace gpu {
+class Queue;
+}  // namespace gpu
 
 struct Device::State {
+  /// It lives for ever. Under the runtime's lock.
+  static const State& of(const std::shared_ptr<runtime::Context>& context);
+
   std::shared_ptr<runtime::Context> context;
 };
 
 struct Stream::State {
+  /// On a new stream, or on the caller's CUstream. Under the runtime's lock.
+  static std::shared_ptr<State> make(const std::shared_ptr<runtime::Context>& context,
+                                     const StreamOptions& options, std::optional<void*> adopted);
+
+  /// api::locked() for a call that queues work.
+  template <class Body>
+  void submit(const char* operation, const Body& body) const;
+  /// Sees that the caller's own work on a GPU's stream will come after all that has been queued.
+  void flush() const;
+
   std::shared_ptr<runtime::Stream> stream;
   /// For Graph::add(), where events are nodes and not edges.
   bool events_are_nodes = false;
+  runtime::Steering steering = {};
+  /// Null on a software device.
+  std::shared_ptr<gpu::Queue> gpu_queue = {};
 };
 
 struct Event::State : runtime::Event {};
@@ -39,6 +58,8 @@ struct detail::Owner {
 
   std::shared_ptr<runtime::Allocation> allocation;  ///< null for an empty buffer
   runtime::Handle array = 0;
+  /// For a variable that lies in its module's own memory.
+  std::shared_ptr<const void> module;
 };
 
 namespace api {
@@ -50,10 +71,31 @@ decltype(auto) locked(const char* operation, const Body& body) {
   return base::for_operation(operation, body);
 }
 
+/// The public enums list the runtime's values in the same order.
+template <class Inner, class Public>
+Inner checked(Public value, Public last, const char* name) {
+  if (value < Public{} || value > last) {
+    base::fail(ErrorCode::invalid_value, "{} ({}) is unknown", name, static_cast<int>(value));
+  }
+  return static_cast<Inner>(value);
+}
+
+inline runtime::Steering steering_of(const StreamOptions& options) {
+  return {checked<runtime::Steering::Engine>(options.engine, GpuEngine::driver, "options.engine"),
+          static_cast<std::uint16_t>(std::min<unsigned>(options.max_sms, UINT16_MAX))};
+}
+
 /// Lays a buffer out, and has `allocate` find its bytes unless there are none.
 detail::Allocated allocate_buffer(
     std::size_t element_size, const Shape& shape, const BufferOptions& options,
     const std::function<void(std::size_t bytes, detail::Owner& owner)>& allocate);
 
 }  // namespace api
+
+template <class Body>
+void Stream::State::submit(const char* operation, const Body& body) const {
+  api::locked(operation, body);
+  if (gpu_queue) flush();
+}
+
 }  // namespace pitchwise

@@ -44,6 +44,11 @@ Kernel Module::kernel(std::string_view name) const {
 
 Buffer Module::global(std::string_view name) const {
   return base::for_operation("Module::global", [&] {
+    if (const auto bytes = state_->module->program().own_variable(name); !bytes.empty()) {
+      const auto keeper = std::make_shared<detail::Owner>();
+      keeper->module = state_->module;
+      return Buffer(View(bytes.data(), {bytes.size()}), keeper);
+    }
     const auto& owner = state_->variables[variable_named(state_->module->program(), name)];
     return Buffer(View(owner->allocation->block.get(), {owner->allocation->size}), owner);
   });
@@ -57,7 +62,7 @@ std::string explain(const Kernel& kernel) {
 
 void Stream::launch_kernel(const Kernel& kernel, const LaunchOptions& options,
                            const detail::Argument* arguments, std::size_t count) const {
-  api::locked("Stream::launch", [&] {
+  state_->submit("Stream::launch", [&] {
     const auto& [owner, module, index] = *kernel.state_;
     runtime::Stream& stream = *state_->stream;
     runtime::Launch launch = make_launch(

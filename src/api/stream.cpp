@@ -2,6 +2,7 @@
 // user's own exception.
 #include "api/descriptors.hpp"
 #include "api/devices.hpp"
+#include "api/gpus.hpp"
 #include "api/handles.hpp"
 #include "api/plan_state.hpp"
 #include "api/views.hpp"
@@ -11,40 +12,45 @@ namespace {
 
 using plan::Side;
 using Dependence = runtime::BatchBuilder::Dependence;
-
-// The public enums list the runtime's values in the same order.
-template <class Inner, class Public>
-Inner checked(Public value, Public last, const char* name) {
-  if (value < Public{} || value > last) {
-    base::fail(ErrorCode::invalid_value, "{} ({}) is unknown", name, static_cast<int>(value));
-  }
-  return static_cast<Inner>(value);
-}
+using api::checked;
 
 bool reads_now(SourceAccess access) {
   return checked<SourceAccess>(access, SourceAccess::any_time, "access") ==
          SourceAccess::during_call;
 }
 
-runtime::Copies copies_of(const std::shared_ptr<const plan::BatchPlan>& batch,
-                          std::span<const runtime::EntryBounds> entries, plan::Shift shift,
-                          SourceAccess access) {
-  std::vector<runtime::Hold> holds = runtime::holds_for(entries, shift);
-  if (!reads_now(access)) return {.batch = batch, .shift = shift, .holds = std::move(holds)};
-  runtime::BatchBuilder builder(batch->regions.size());
-  for (std::size_t index = 0; index < batch->regions.size(); ++index) {
-    builder.add(shift(batch->regions[index]), {}, true);
+runtime::DeviceDirectory directory_of(const runtime::Stream& stream) {
+  return runtime::DeviceDirectory(stream.context()->device);
+}
+
+runtime::HostCopy reader_for(const runtime::Stream& stream,
+                             std::span<const runtime::Hold> holds = {}) {
+  const gpu::Backend* gpu = api::gpu_of(*stream.context());
+  return gpu != nullptr ? gpu->reader(holds) : api::copy_on_host;
+}
+
+// The same copies, from sources that have been read by now.
+runtime::Copies staged(const runtime::Copies& planned, const runtime::Stream& stream) {
+  const plan::RegionList& regions = planned.batch->regions;
+  runtime::BatchBuilder builder(regions.size());
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    builder.add(planned.shift(regions[index]), {}, true);
   }
-  runtime::Copies copies = std::move(builder).finish(api::copy_on_host, Dependence::as_library);
-  copies.holds.insert(copies.holds.end(), holds.begin(), holds.end());
+  runtime::Copies copies =
+      std::move(builder).finish(reader_for(stream, planned.holds), Dependence::as_library);
+  copies.holds.insert(copies.holds.end(), planned.holds.begin(), planned.holds.end());
   return copies;
 }
 
-runtime::Word word_at(const volatile void* word, std::size_t size) {
-  return runtime::word_at(reinterpret_cast<plan::Address>(word), size, runtime::Claim::anything);
+runtime::Word word_at(const volatile void* word, std::size_t size, const runtime::Stream& stream) {
+  runtime::DeviceDirectory directory = directory_of(stream);
+  return runtime::word_at(reinterpret_cast<plan::Address>(word), size, runtime::Claim::anything,
+                          &directory);
 }
 
 }  // namespace
+
+void Stream::State::flush() const { gpu_queue->flush(); }
 
 Event::Event() : state_(std::make_shared<State>()) {}
 
@@ -68,57 +74,69 @@ std::chrono::nanoseconds Event::since(const Event& start) const {
 }
 
 void Stream::copy(const Copy& ends, SourceAccess access) const {
-  api::locked("Stream::copy", [&] {
+  state_->submit("Stream::copy", [&] {
     const bool early = reads_now(access);
     const plan::Region region = api::lower(ends);
     if (region.empty()) return;
-    runtime::Operands operands;
+    runtime::DeviceDirectory directory = directory_of(*state_->stream);
+    runtime::Operands operands(&directory);
     operands.bind(region);
     runtime::Copy command = std::move(operands).into_copy(region);
-    if (early) runtime::stage(command, api::copy_on_host);
+    if (early) runtime::stage(command, reader_for(*state_->stream));
+    command.steering = state_->steering;
     state_->stream->submit(std::move(command));
   });
 }
 
 void Stream::copy(const Batch& batch, SourceAccess access) const { copy(Plan(batch), access); }
 
-void Stream::copy(const Plan& plan, SourceAccess access) const {
-  api::locked("Stream::copy", [&] {
-    state_->stream->submit(
-        copies_of({plan.state_, &plan.state_->batch}, plan.state_->entries, {}, access));
-  });
-}
+void Stream::copy(const Plan& plan, SourceAccess access) const { copy_plan(plan, nullptr, access); }
 
 void Stream::copy(const Plan& plan, Bases bases, SourceAccess access) const {
-  api::locked("Stream::copy", [&] {
-    const plan::Shift shift = plan.state_->shift_to(bases);
-    state_->stream->submit(
-        copies_of({plan.state_, &plan.state_->batch}, plan.state_->entries, shift, access));
+  copy_plan(plan, &bases, access);
+}
+
+void Stream::copy_plan(const Plan& plan, const Bases* bases, SourceAccess access) const {
+  state_->submit("Stream::copy", [&] {
+    const Plan::State& planned = *plan.state_;
+    const plan::Shift shift = bases != nullptr ? planned.shift_to(*bases) : plan::Shift{};
+    runtime::DeviceDirectory directory = directory_of(*state_->stream);
+    runtime::Copies copies{.batch = {plan.state_, &planned.batch},
+                           .shift = shift,
+                           .holds = runtime::holds_for(planned.entries, shift, &directory),
+                           .prepared = {plan.state_, &planned.prepared}};
+    if (reads_now(access)) copies = staged(copies, *state_->stream);
+    copies.steering = state_->steering;
+    state_->stream->submit(std::move(copies));
   });
 }
 
 void Stream::copy_descriptors(detail::Layout layout, const void* descriptors,
                               std::size_t count) const {
-  api::locked("Stream::copy", [&] {
-    state_->stream->submit(api::lower_on_device(layout, descriptors, count)
-                               .finish(api::copy_on_host, Dependence::as_library));
+  state_->submit("Stream::copy", [&] {
+    runtime::DeviceDirectory directory = directory_of(*state_->stream);
+    runtime::Copies copies = api::lower_on_device(layout, descriptors, count, &directory)
+                                 .finish(reader_for(*state_->stream), Dependence::as_library);
+    copies.steering = state_->steering;
+    state_->stream->submit(std::move(copies));
   });
 }
 
 void Stream::fill(const View& to, const void* value, std::size_t size) const {
-  api::locked("Stream::fill", [&] {
+  state_->submit("Stream::fill", [&] {
     const plan::Region region = api::lower_fill(to, value, size);
     if (region.empty()) return;
-    runtime::Operands operands;
+    runtime::DeviceDirectory directory = directory_of(*state_->stream);
+    runtime::Operands operands(&directory);
     operands.bind(Side::destination, region);
     state_->stream->submit(runtime::Fill{runtime::Box(region),
                                          std::string(static_cast<const char*>(value), size),
-                                         operands[Side::destination]});
+                                         operands[Side::destination], state_->steering});
   });
 }
 
 void Stream::call(std::function<void()> function) const {
-  api::locked("Stream::call", [&] {
+  state_->submit("Stream::call", [&] {
     if (!function) base::fail(ErrorCode::invalid_value, "the function is empty");
     state_->stream->submit(
         runtime::Call{std::make_shared<std::function<void()>>(std::move(function))});
@@ -127,27 +145,28 @@ void Stream::call(std::function<void()> function) const {
 
 void Stream::wait_for_word(const volatile void* word, std::size_t size, Until until,
                            std::uint64_t value, std::uint64_t mask) const {
-  api::locked("Stream::wait_until", [&] {
+  state_->submit("Stream::wait_until", [&] {
     const auto condition = checked<runtime::Wait::Until>(until, Until::common_zero, "until");
-    state_->stream->submit(runtime::Wait{word_at(word, size), condition, value, mask});
+    state_->stream->submit(
+        runtime::Wait{word_at(word, size, *state_->stream), condition, value, mask});
   });
 }
 
 void Stream::write_word(volatile void* word, std::size_t size, std::uint64_t value,
                         Update update) const {
-  api::locked("Stream::write", [&] {
+  state_->submit("Stream::write", [&] {
     const auto by = checked<runtime::Write::By>(update, Update::bit_or, "update");
-    state_->stream->submit(runtime::Write{word_at(word, size), by, value});
+    state_->stream->submit(runtime::Write{word_at(word, size, *state_->stream), by, value});
   });
 }
 
 void Stream::fence() const {
-  api::locked("Stream::fence", [&] { state_->stream->submit(runtime::Fence{}); });
+  state_->submit("Stream::fence", [&] { state_->stream->submit(runtime::Fence{}); });
 }
 
 void Stream::record(const Event& event) const {
-  api::locked("Stream::record",
-              [&] { state_->stream->record(event.state_, state_->events_are_nodes); });
+  state_->submit("Stream::record",
+                 [&] { state_->stream->record(event.state_, state_->events_are_nodes); });
 }
 
 Event Stream::mark() const {
@@ -157,8 +176,17 @@ Event Stream::mark() const {
 }
 
 void Stream::after(const Event& event) const {
-  api::locked("Stream::after",
-              [&] { state_->stream->wait(event.state_, state_->events_are_nodes); });
+  state_->submit("Stream::after",
+                 [&] { state_->stream->wait(event.state_, state_->events_are_nodes); });
+}
+
+void* Stream::native_handle() const {
+  if (!state_->gpu_queue) {
+    base::fail(ErrorCode::not_supported, "Stream::native_handle: the stream is not a GPU's");
+  }
+  void* handle = state_->gpu_queue->share();
+  state_->flush();
+  return handle;
 }
 
 bool Stream::idle() const {

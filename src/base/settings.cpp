@@ -39,4 +39,9 @@ std::optional<std::size_t> size_setting(const char* name) {
   return bytes.value();
 }
 
+bool flag_setting(const char* name) {
+  const char* setting = std::getenv(name);
+  return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
+}
+
 }  // namespace pitchwise::base

@@ -17,4 +17,7 @@ std::optional<std::size_t> count_setting(const char* name, std::size_t most);
 /// The same for a number of bytes, which may end in K, M, G or T for powers of 1024.
 std::optional<std::size_t> size_setting(const char* name);
 
+/// Whether an environment variable is set, to anything but "" and "0".
+bool flag_setting(const char* name);
+
 }  // namespace pitchwise::base

@@ -162,12 +162,12 @@ TEST_P(Batches, APlanRunsOnOtherBasesWhetherOrNotTheyOverlap) {
     for (int run = 0; run < 3; ++run) {
       const auto [src, dst] = place();
       expect_copies(entries_at(src, dst), destination);
-      copy(batch_plan, {.from = src, .to = dst});
+      copy(batch_plan, Bases{.from = src, .to = dst});
       ASSERT_TRUE(as_expected());
 
       const Copy whole{from.at(src), to.at(dst)};
       expect_copy(whole, destination);
-      copy(single_plan, {.from = whole.from.data(), .to = const_cast<void*>(whole.to.data())});
+      copy(single_plan, Bases{.from = whole.from.data(), .to = const_cast<void*>(whole.to.data())});
       ASSERT_TRUE(as_expected());
     }
   }

@@ -135,7 +135,10 @@ class Descriptors : public OnEveryEngine {
     for (const auto& [end, arena] : {std::pair{&Job::src, &source}, {&Job::dst, &destination}}) {
       std::size_t total = 0;
       for (const Job& job : jobs) total += (job.*end).layout(job.size).span();
-      std::byte* next = arena->place(total, random);
+      // A device looks an operand up by its base, which must so lie in the arena.
+      std::size_t lead = 0;
+      for (const Job& job : jobs) lead = on_gpu() ? std::max(lead, (job.*end).offset()) : 0;
+      std::byte* next = arena->place(lead + total, random) + lead;
       for (Job& job : jobs) {
         (job.*end).base = next - (job.*end).offset();
         next += (job.*end).layout(job.size).span();

@@ -1,4 +1,4 @@
-// Views and batches on the software device, direct and through a graph.
+// Views and batches on a stream, direct and through a graph.
 #include <pitchwise/pitchwise.hpp>
 
 #include "support/engines.hpp"
@@ -9,14 +9,7 @@ namespace {
 
 class Streams : public OnEveryEngine {
  protected:
-  void run(const std::function<void()>& queue_work) {
-    random.one_in(2) ? queue_work() : stream.launch(stream.capture(queue_work));
-    stream.wait();
-  }
-
   SourceAccess any_access() { return static_cast<SourceAccess>(random.between(0, 2)); }
-
-  Stream stream = Device::open("cpu").stream();
 };
 
 TEST_P(Streams, CopiesAndFillsOfAnyView) {

@@ -53,7 +53,11 @@ void Driver::SetUp() {
 }
 
 void Driver::TearDown() {
-  for (const int device : {0, 1}) EXPECT_OK(api("DevicePrimaryCtxReset", device));
+  int count = 0;  // a real driver may have one
+  EXPECT_OK(either("DeviceGetCount", "GetDeviceCount", &count));
+  for (int device = 0; device < std::min(count, 2); ++device) {
+    EXPECT_OK(api("DevicePrimaryCtxReset", device));
+  }
 }
 
 void Driver::use_device(int device) const {

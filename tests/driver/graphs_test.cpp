@@ -289,6 +289,29 @@ TEST_P(Graphs, BadShapesAndHandles) {
   EXPECT_EQ(api("GraphLaunch", clone, nullptr), invalid_value);
 }
 
+TEST_P(Graphs, AUserObjectLivesWhileTheCallerAGraphOrAnExecutableHasIt) {
+  if (!is_cuda()) GTEST_SKIP() << "HIP's user objects are not supported";
+  static std::atomic<int> destroyed;
+  destroyed = 0;
+  const auto destroy = +[](void* counter) { ++*static_cast<std::atomic<int>*>(counter); };
+  Handle object = nullptr;
+  EXPECT_EQ(api("UserObjectCreate", &object, &destroyed, destroy, 1, 0), invalid_value);
+  EXPECT_EQ(api("UserObjectCreate", &object, &destroyed, destroy, 0, 1), invalid_value);
+  ASSERT_OK(api("UserObjectCreate", &object, &destroyed, destroy, 1, 1));
+  Handle graph = new_graph();
+  Handle other = new_graph();
+  EXPECT_OK(api("UserObjectRetain", object, 1));
+  EXPECT_OK(api("GraphRetainUserObject", other, object, 2, 0));
+  EXPECT_OK(api("GraphRetainUserObject", graph, object, 1, 1));  // takes one of the caller's
+  EXPECT_OK(api("UserObjectRelease", object, 1));
+  EXPECT_OK(api("GraphReleaseUserObject", other, object, 2));
+  Handle executable = instantiate(graph);
+  EXPECT_OK(api("GraphDestroy", graph));
+  EXPECT_EQ(destroyed, 0);
+  EXPECT_OK(api("GraphExecDestroy", executable));
+  EXPECT_TRUE(eventually([] { return destroyed == 1; }));
+}
+
 ON_DRIVERS(Graphs, 0, 5, 6, 7);
 
 }  // namespace

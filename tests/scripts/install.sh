@@ -29,8 +29,13 @@ read -ra flags <<<"$(pkg-config --cflags --libs pitchwise)"
 LD_LIBRARY_PATH=$libdir "$work/descriptors"
 
 if nm -DC --defined-only "$libdir/libpitchwise.so" |
-  grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|$|::)' ||
-  nm -DC --defined-only "$libdir/libpitchwise.so" | grep -E ' pitchwise::(base|plan|cpu|runtime|soft|api|abi)::'; then
+  grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|$|::)| pitchwise_(cu|last_error)' ||
+  nm -DC --defined-only "$libdir/libpitchwise.so" | grep -E ' pitchwise::(base|plan|cpu|runtime|soft|gpu|api|abi)::'; then
   echo "the library exports these names, which are not public" >&2
+  exit 1
+fi
+
+if grep -q PITCHWISE_CUDA_DRIVER "$libdir/pitchwise/libpitchwise_driver.so"; then
+  echo "the drop-ins have linked the code that loads a driver, and so could load themselves" >&2
   exit 1
 fi

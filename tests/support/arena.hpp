@@ -17,6 +17,11 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
+  /// All between the guard pages.
+  [[nodiscard]] std::span<std::byte> memory() const { return usable_; }
+  /// From now on uses other memory, which has no guard pages.
+  void move_to(std::byte* start) { usable_ = {start, usable_.size()}; }
+
   /// `size` bytes of noise, with more noise around them. They touch the lower guard page, the
   /// upper one or neither, at random. Earlier places are given up.
   std::byte* place(std::size_t size, Random& random);

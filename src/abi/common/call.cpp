@@ -10,6 +10,7 @@
 
 #include "abi/common/error_names.hpp"
 #include "api/devices.hpp"
+#include "base/settings.hpp"
 #include "runtime/lock.hpp"
 
 namespace pitchwise::abi {
@@ -59,10 +60,7 @@ bool is_always_explained(Status status) {
 
 Status explained(const Entry& entry, Status cause, const char* reason) {
   const Status status = nearest_status(entry.abi, cause);
-  static const bool verbose = [] {
-    const char* setting = std::getenv("PITCHWISE_VERBOSE");
-    return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
-  }();
+  static const bool verbose = base::flag_setting("PITCHWISE_VERBOSE");
   const auto message = [&] {
     return fmt::format("{}: {} ({})", entry.name, reason,
                        find_error(entry.abi, static_cast<int>(status))->name);

@@ -38,21 +38,6 @@ void submit_batch(std::size_t count, std::size_t* failed, Handle handle,
   throw;
 }
 
-void check_attribute_starts(const std::size_t* starts, std::size_t attribute_count,
-                            std::size_t count) {
-  if (attribute_count > count || (attribute_count == 0 && !is_hip())) {
-    refuse(Status::invalid_value, "{} attributes do not suit {} entries", attribute_count, count);
-  }
-  for (std::size_t index = 0; index < attribute_count; ++index) {
-    const std::size_t start = (&required(starts, "attrsIdxs"))[index];
-    if (start >= count || (index == 0 ? start != 0 : start <= starts[index - 1])) {
-      refuse(Status::invalid_value,
-             "attrsIdxs[{}] is {}, but they must start at 0, rise, and stay below {}", index, start,
-             count);
-    }
-  }
-}
-
 }  // namespace
 
 PitchedCopy pitched_copy_of(const runtime::Work& work) {
@@ -88,7 +73,7 @@ void copy_batch(const Address* dsts, const Address* srcs, const std::size_t* siz
     if (hip) required(failed, "failIdx");
     if (attribute_count > 0) required(attributes, "attrs");
     BatchBuilder batch(count);
-    check_attribute_starts(attribute_starts, attribute_count, count);
+    api::check_attribute_indices(attribute_starts, attribute_count, count, !hip);
     runtime::Operands operands;
     bool read_now = false;
     // With no access order to go by, a pageable source is free on return, as for any other copy.

@@ -13,6 +13,7 @@
 #include "abi/common/streams.hpp"
 #include "abi/common/words.hpp"
 #include "abi/cuda/calls.hpp"
+#include "abi/cuda/user_objects.hpp"
 
 namespace pitchwise::abi::cuda {
 namespace {

@@ -76,6 +76,12 @@ bool reads_during_call(const T& copy) {
   return false;
 }
 
+template <class T>
+std::size_t element_size_of(const T& copy, const runtime::Operands& operands) {
+  return element_size_of(is_array(copy.src) ? copy.src.op.array.array : nullptr,
+                         is_array(copy.dst) ? copy.dst.op.array.array : nullptr, operands);
+}
+
 template <class T, class Operands>
   requires requires { T::srcAccessOrder; }
 plan::Region lower(const T& copy, Operands& operands) {
@@ -89,8 +95,7 @@ plan::Region lower(const T& copy, Operands& operands) {
   }
   std::size_t element = 1;
   if constexpr (on_device<Operands>) {
-    element = element_size_of(is_array(copy.src) ? copy.src.op.array.array : nullptr,
-                              is_array(copy.dst) ? copy.dst.op.array.array : nullptr, operands);
+    element = element_size_of(copy, operands);
     extent.width = in_bytes(extent.width, element);
   }
   const plan::Placed src = place(operands, plan::Side::source, copy.src, element, extent);

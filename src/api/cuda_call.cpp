@@ -1,0 +1,106 @@
+#include "api/cuda_call.hpp"
+
+#include "api/gpus.hpp"
+#include "backends/gpu/tuning.hpp"
+
+namespace pitchwise::api {
+namespace {
+
+gpu::Card& card_of(gpu::StreamHandle stream) {
+  gpu::ContextHandle context = nullptr;
+  gpu::driver().cuStreamGetCtx(stream, &context);
+  return gpu::Card::in(context);
+}
+
+plan::BatchPlan planned_from(const plan::RegionList& entries) {
+  return plan::plan_batch(entries.size(), [&](std::size_t index) { return entries[index]; });
+}
+
+}  // namespace
+
+CudaCall::CudaCall(gpu::StreamHandle stream)
+    : steering_(gpu::with_settings({})),
+      card_(card_of(stream)),
+      in_context_(card_.context),
+      target_{card_, stream, gpu::capture_of(stream)},
+      lease_(card_.stock, stream, target_.graph),
+      directory_(card_),
+      operands_(&directory_) {}
+
+void CudaCall::copy(const plan::RegionRef& region, Forward forward) {
+  if (region.width == 0) return;
+  // Callers count on when the driver reads pageable memory, and on when it waits for it.
+  if (directory_.has_arrays() || !operands_[plan::Side::source] ||
+      !operands_[plan::Side::destination]) {
+    return forward();
+  }
+  submit(plan::plan_batch(1, [&](std::size_t) { return region; }), directory_.places(), &forward);
+}
+
+void CudaCall::check_batch(std::size_t count) const {
+  if (gpu::is_legacy(target_.stream)) {
+    base::fail(ErrorCode::invalid_value, "a batch cannot go on the legacy stream");
+  }
+  if (count == 0) base::fail(ErrorCode::invalid_value, "the batch has no entries");
+}
+
+// The driver's batch calls cannot be captured, and would not have the entries that were joined.
+bool CudaCall::can_forward(const plan::BatchPlan& planned, std::size_t count) const {
+  return target_.graph == nullptr && !planned.writes_a_source && planned.regions.size() == count;
+}
+
+bool CudaCall::leaves_to_driver(std::size_t early_bytes) const {
+  return steering_.engine == gpu::Steering::Engine::driver ||
+         early_bytes > gpu::tuning::most_staged_bytes;
+}
+
+void CudaCall::set_aside(const Lowered& entry, Rest& rest) const {
+  if (entry.region.empty()) return;
+  if (entry.with_array == nullptr) {
+    return (entry.reads_now ? rest.early : rest.plain).push_back(entry.region);
+  }
+  if (entry.reads_now && target_.graph != nullptr) {
+    runtime::refuse(runtime::Status::capture_unsupported,
+                    "a copy with an array cannot be captured if it must read during the call");
+  }
+  const cuda::CUDA_MEMCPY3D_BATCH_OP& op = *entry.with_array;
+  rest.with_arrays.add(op, element_size_of(op, operands_));
+}
+
+void CudaCall::read_early_sources(Rest& rest) {
+  constexpr std::size_t alignment = 16;
+  std::size_t size = 0;
+  for (std::size_t index = 0; index < rest.early.size(); ++index) {
+    size += base::round_up(rest.early[index].bytes(), alignment);
+  }
+  plan::Address next = lease_.take(gpu::Place::pinned, size);
+  rest.places.add({next, next + size, gpu::Place::pinned});
+  plan::BatchPlan reads;
+  for (std::size_t index = 0; index < rest.early.size(); ++index) {
+    const plan::Staged staged = plan::stage_through(rest.early[index], next);
+    reads.add(staged.in);
+    rest.plain.push_back(staged.out);
+    next += base::round_up(rest.early[index].bytes(), alignment);
+  }
+  gpu::copy_and_wait(reads, {}, rest.places, steering_, {card_, card_.side_stream}, cpu_routines());
+}
+
+void CudaCall::submit(Rest& rest) {
+  if (!rest.early.empty()) read_early_sources(rest);
+  const plan::BatchPlan planned = planned_from(rest.plain);
+  if (!rest.with_arrays.empty()) rest.with_arrays.submit(target_, true);
+  submit(planned, rest.places, nullptr);
+}
+
+void CudaCall::submit(const plan::BatchPlan& planned, const gpu::Places& places,
+                      const Forward* forward) {
+  if (planned.writes_a_source) {
+    return gpu::submit_through_temporary(planned, {}, places, steering_, target_);
+  }
+  const gpu::Job job(planned, {}, places, steering_);
+  // So the driver also gets the caller's hints.
+  if (forward != nullptr && !job.uses_kernel()) return (*forward)();
+  job.submit(target_, lease_);
+}
+
+}  // namespace pitchwise::api

@@ -1,0 +1,128 @@
+#include "backends/gpu/backend.hpp"
+
+#include "backends/gpu/directory.hpp"
+#include "backends/gpu/janitor.hpp"
+#include "backends/gpu/program.hpp"
+#include "runtime/lock.hpp"
+#include "runtime/stream.hpp"
+
+namespace pitchwise::gpu {
+namespace {
+
+using runtime::Kind;
+
+// Host memory is for all contexts, and mapped for kernels.
+constexpr unsigned portable_and_mapped = 3;
+
+Address take_memory(Kind kind, std::size_t size) {
+  constexpr unsigned for_all_streams = 1;
+  Address start = 0;
+  if (kind == Kind::pinned) {
+    driver().cuMemHostAlloc(&start, size, portable_and_mapped);
+  } else if (kind == Kind::managed) {
+    driver().cuMemAllocManaged(&start, size, for_all_streams);
+  } else {
+    driver().cuMemAlloc(&start, size);
+  }
+  return start;
+}
+
+}  // namespace
+
+ContextHandle primary_context(std::size_t ordinal) {
+  driver().cuInit(0);
+  int count = 0;
+  driver().cuDeviceGetCount(&count);
+  if (std::cmp_greater_equal(ordinal, count)) {
+    base::fail(ErrorCode::invalid_value, "there is no device \"cuda:{}\": the driver has {}",
+               ordinal, count);
+  }
+  int device = 0;
+  driver().cuDeviceGet(&device, static_cast<int>(ordinal));
+  ContextHandle context = nullptr;
+  driver().cuDevicePrimaryCtxRetain(&context, device);
+  return context;
+}
+
+ContextHandle current_context() {
+  ContextHandle context = nullptr;
+  driver().cuCtxGetCurrent(&context);
+  if (context == nullptr) {
+    base::fail(ErrorCode::invalid_state, "no CUDA context is current on this thread");
+  }
+  return context;
+}
+
+Backend::MemoryInfo Backend::memory() const {
+  const InContext in_context(card_.context);
+  MemoryInfo info{};
+  driver().cuMemGetInfo(&info.free, &info.size);
+  return info;
+}
+
+std::shared_ptr<Queue> Backend::queue_on(std::optional<StreamHandle> stream) {
+  return std::make_shared<Queue>(card_, events_, host_, stream);
+}
+
+runtime::HostCopy Backend::reader(std::span<const runtime::Hold> holds) const {
+  const InContext in_context(card_.context);
+  return
+      [this, known = places_of(card_, holds), ask = holds.empty()](const plan::RegionRef& region) {
+        const InContext in_own_context(card_.context);
+        Places asked;
+        if (const auto range = ask ? card_.range_at(region.src) : std::nullopt) asked.add(*range);
+        plan::BatchPlan single;
+        single.add(region);
+        copy_and_wait(single, {}, ask ? asked : known, {}, {card_, card_.side_stream}, host_);
+      };
+}
+
+runtime::Block Backend::allocate(Kind kind, std::size_t size) {
+  const InContext in_context(card_.context);
+  const BesideCaptures beside_captures;
+  Address start = 0;
+  try {
+    start = take_memory(kind, size);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::out_of_memory) throw;
+    runtime::unfinished_work();  // has finished commands let go of their memory
+    await_tidying();
+    start = take_memory(kind, size);
+  }
+  return {reinterpret_cast<std::byte*>(start), [context = card_.context, kind, start](std::byte*) {
+            tidy_later(context, [kind, start] {
+              kind == Kind::pinned ? driver().cuMemFreeHost(start) : driver().cuMemFree(start);
+            });
+          }};
+}
+
+runtime::Block Backend::pin(plan::Bounds range) {
+  const InContext in_context(card_.context);
+  const BesideCaptures beside_captures;
+  driver().cuMemHostRegister(range.low, range.high - range.low, portable_and_mapped);
+  // Not later, since the caller may free the memory next.
+  const auto unpin = [context = card_.context](std::byte* start) {
+    try {
+      const InContext in_own_context(context);
+      const BesideCaptures relaxed;
+      driver().cuMemHostUnregister(plan::address_of(start));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it has ended with its context
+    }
+  };
+  return {reinterpret_cast<std::byte*>(range.low), unpin};
+}
+
+std::shared_ptr<runtime::Allocation> Backend::foreign_at(Address address) const {
+  const InContext in_context(card_.context);
+  const std::optional<Range> range = card_.range_at(address);
+  if (!range) return nullptr;
+  return std::make_shared<runtime::Allocation>(runtime::Allocation{
+      .kind = kind_of(range->place), .size = range->high - range->low, .start = range->low});
+}
+
+std::shared_ptr<const runtime::Program> Backend::parse(std::string_view text,
+                                                       bool /*vectorise*/) const {
+  return load_program(card_, text);
+}
+
+}  // namespace pitchwise::gpu

@@ -1,0 +1,106 @@
+#include "backends/gpu/card.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "backends/gpu/embedded.hpp"
+
+namespace pitchwise::gpu {
+namespace {
+
+using runtime::Status;
+
+int attribute_of(int device, int attribute) {
+  int value = 0;
+  driver().cuDeviceGetAttribute(&value, attribute, device);
+  return value;
+}
+
+}  // namespace
+
+ModuleHandle load_module(const char* text) {
+  constexpr std::array options{5, 6};  // the log of errors, and its size
+  std::array<char, 2048> log{};
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  ModuleHandle module = nullptr;
+  try {
+    driver().cuModuleLoadDataEx(&module, text, options.size(), options.data(), values.data());
+  } catch (const Error& error) {
+    const Status status = runtime::status_of(error);
+    constexpr auto invalid_image = static_cast<Status>(200);
+    if (status != Status::invalid_ptx && status != Status::newer_ptx &&
+        status != Status::machine_code && status != invalid_image) {
+      throw;
+    }
+    runtime::rethrow_with(
+        status, Error(ErrorCode::invalid_module, fmt::format("{}: {}", error.what(), log.data())));
+  }
+  return module;
+}
+
+Card& Card::in(ContextHandle context) {
+  // Handles are reused and ids are not.
+  U64 id = 0;
+  driver().cuCtxGetId(context, &id);
+  thread_local std::pair<U64, Card*> last{0, nullptr};
+  if (last.second != nullptr && last.first == id) return *last.second;
+
+  static std::mutex mutex;
+  static auto* const cards = new std::map<U64, Card*>;
+  const std::scoped_lock lock(mutex);
+  Card*& card = (*cards)[id];
+  if (card == nullptr) card = new Card(context);
+  last = {id, card};
+  return *card;
+}
+
+Card::Card(ContextHandle handle) : context(handle) {
+  const Driver& calls = driver();
+  const InContext in_context(context);
+  const BesideCaptures beside_captures;
+  calls.cuCtxGetDevice(&ordinal);
+  std::array<char, 256> name{};
+  calls.cuDeviceGetName(name.data(), name.size() - 1, ordinal);
+  model = name.data();
+  is_drop_in = model.starts_with("Pitchwise");
+  enum : int { multiprocessors = 16, wide_operations = 122, nor_waits = 123 };
+  sms = static_cast<unsigned>(attribute_of(ordinal, multiprocessors));
+  has_64_bit_operations = attribute_of(ordinal, wide_operations) != 0;
+  has_nor_waits = attribute_of(ordinal, nor_waits) != 0;
+
+  ModuleHandle module = load_module(kernels_ptx());
+  calls.cuModuleGetFunction(&copy_few, module, "pitchwise_copy");
+  calls.cuModuleGetFunction(&copy_many, module, "pitchwise_copy_many");
+  calls.cuModuleGetFunction(&wait_for_word, module, "pitchwise_wait");
+  calls.cuModuleGetFunction(&change_word, module, "pitchwise_change");
+  side_stream = make_stream();
+}
+
+std::optional<Range> Card::range_at(Address address) const {
+  ContextHandle owner = nullptr;
+  unsigned type = 0;
+  Address for_kernels = 0;
+  unsigned managed = 0;
+  int device = 0;
+  Address start = 0;
+  std::size_t size = 0;
+  constexpr std::array attributes{1, 2, 3, 8, 9, 11, 12};  // CUpointer_attribute, for each of these
+  std::array<void*, attributes.size()> values{
+      static_cast<void*>(&owner), &type, &for_kernels, &managed, &device, &start, &size};
+  driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(), address);
+  if (type == 0 || address - start >= size) return std::nullopt;
+
+  Place place = Place::elsewhere;
+  if (managed != 0) {
+    place = Place::managed;
+  } else if (for_kernels == address && type == cuda::CU_MEMORYTYPE_HOST) {
+    place = Place::pinned;
+  } else if (for_kernels == address && device == ordinal &&
+             (owner == nullptr || owner == context)) {
+    place = Place::device;
+  }
+  return Range{start, start + size, place};
+}
+
+}  // namespace pitchwise::gpu

@@ -1,0 +1,52 @@
+// A GPU in one context, and what the back end keeps there.
+#pragma once
+
+#include <string>
+
+#include "backends/gpu/stock.hpp"
+
+namespace pitchwise::gpu {
+
+/// Loads PTX into the current context. Throws Error, with the compiler's log.
+ModuleHandle load_module(const char* text);
+
+/// Any thread may use one. They are never destroyed, since the context may be gone at exit.
+class Card {
+ public:
+  /// Made at first use, which loads our kernels. Throws Error.
+  static Card& in(ContextHandle context);
+
+  /// The allocation that holds a byte, if the driver knows one. The context must be current.
+  [[nodiscard]] std::optional<Range> range_at(Address address) const;
+
+  ContextHandle context;
+  int ordinal = 0;
+  std::string model;
+  /// Whether the driver is Pitchwise's own drop-in, so that a CPU does the work.
+  bool is_drop_in = false;
+  unsigned sms = 0;
+  bool has_64_bit_operations = false;
+  bool has_nor_waits = false;
+
+  FunctionHandle copy_few = nullptr;
+  FunctionHandle copy_many = nullptr;
+  FunctionHandle wait_for_word = nullptr;
+  FunctionHandle change_word = nullptr;
+
+  /// For reading sources ahead of their stream. Nothing on it waits for other work.
+  StreamHandle side_stream = nullptr;
+  Stock stock;
+
+ private:
+  explicit Card(ContextHandle handle);
+};
+
+/// Where work goes. The card's context is current.
+struct Target {
+  Card& card;
+  StreamHandle stream;
+  /// Null unless the stream is being captured.
+  GraphHandle graph = nullptr;
+};
+
+}  // namespace pitchwise::gpu

@@ -1,0 +1,31 @@
+// Handing copies to the driver, in as few calls as the stream allows.
+#pragma once
+
+#include "backends/gpu/card.hpp"
+
+namespace pitchwise::gpu {
+
+class DriverCopies {
+ public:
+  /// A folded region that is not empty, whose ends lie in one allocation each. One that is not
+  /// pitched becomes as many copies as it takes.
+  void add(const plan::RegionRef& region);
+  /// A valid entry that may name arrays, and so counts in elements of this size.
+  void add(const cuda::CUDA_MEMCPY3D_BATCH_OP& entry, std::size_t element_size);
+
+  [[nodiscard]] bool empty() const { return sizes_.empty() && boxes_.empty(); }
+  /// Only the batch calls promise to read pageable memory in stream order, so they take even a
+  /// single copy if `reads_pageable`.
+  void submit(const Target& target, bool reads_pageable) const;
+
+ private:
+  void submit_one_by_one(StreamHandle stream) const;
+
+  base::ScratchVector<cuda::CUdeviceptr> dsts_;
+  base::ScratchVector<cuda::CUdeviceptr> srcs_;
+  base::ScratchVector<std::size_t> sizes_;
+  base::ScratchVector<cuda::CUDA_MEMCPY3D_BATCH_OP> boxes_;
+  base::ScratchVector<std::size_t> element_sizes_;
+};
+
+}  // namespace pitchwise::gpu

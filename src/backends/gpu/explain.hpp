@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "backends/gpu/choice.hpp"
+
+namespace pitchwise::gpu {
+
+/// For people: what would move each region of a plan whose entries all take one route, and why.
+std::string explain(const plan::BatchPlan& plan, Route route, Steering steering);
+
+}  // namespace pitchwise::gpu

@@ -1,0 +1,50 @@
+// A batch, made ready for a stream: one launch of our kernel, and what goes to the driver.
+// Nothing here waits for the device.
+#pragma once
+
+#include "backends/gpu/choice.hpp"
+#include "backends/gpu/driver_copies.hpp"
+#include "backends/gpu/encoder.hpp"
+
+namespace pitchwise::gpu {
+
+class Job {
+ public:
+  /// For a plan that writes none of its sources.
+  Job(const plan::BatchPlan& plan, plan::Shift shift, const Places& places, Steering steering);
+  /// A fill of memory that kernels reach.
+  Job(const plan::RegionRef& region, std::string_view element, Place place, Steering steering);
+
+  [[nodiscard]] bool uses_kernel() const { return !table_.empty(); }
+  [[nodiscard]] bool uses_driver() const { return !for_driver_.empty(); }
+
+  /// Queues a copy of the table to the device, and returns its address there; or returns 0 if it is
+  /// small enough to go among the kernel's parameters.
+  [[nodiscard]] Address upload(const Target& target, Lease& lease) const;
+  /// `table` is from upload(). A job that leaves nothing to the driver can be shifted further, by
+  /// multiples of 16.
+  void submit(const Target& target, Address table, plan::Shift further = {}) const;
+  void submit(const Target& target, Lease& lease) const { submit(target, upload(target, lease)); }
+
+ private:
+  template <U32 Words>
+  void launch(FunctionHandle kernel, const Target& target, const Header& header) const;
+
+  Encoder table_;
+  DriverCopies for_driver_;
+  unsigned max_sms_ = 0;
+  bool reads_pageable_ = false;
+};
+
+/// The most multiprocessors for a launch that moves so many bytes, or 0 for all.
+unsigned sm_cap(Steering steering, std::size_t bytes, std::size_t bytes_over_link);
+
+/// Queues a plan through a temporary on the device, so that all sources are read first.
+void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, Places places,
+                              Steering steering, const Target& target);
+
+/// Queues a kernel with a single parameter.
+void launch(FunctionHandle kernel, unsigned blocks, unsigned threads, void* parameter,
+            StreamHandle stream);
+
+}  // namespace pitchwise::gpu
