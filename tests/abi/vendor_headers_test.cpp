@@ -7,6 +7,8 @@
 #include <hip/hip_runtime_api.h>
 #endif
 
+#include <pitchwise/cuda.h>
+
 #include <pitchwise/pitchwise.hpp>
 
 #include "layouts.hpp"
@@ -57,6 +59,28 @@ TEST(VendorHeaders, Cuda) {
   const std::size_t size = 2;
   copy_batch(&to, &from, &size, 1);
   EXPECT_EQ(text, "abcdadab");
+#else
+  GTEST_SKIP() << "cuda.h is missing; scripts/vendor-headers fetches it";
+#endif
+}
+
+TEST(VendorHeaders, TheCCallsTakeAndReturnCudasOwnTypes) {
+#ifdef HAVE_CUDA_HEADERS
+  const auto takes = []<class Ours, class... Parameters>(Ours*, CUresult (**)(Parameters...)) {
+    return std::is_invocable_r_v<CUresult, Ours, Parameters...>;
+  };
+#define TAKES_THE_SAME(name) takes(pitchwise_##name, static_cast<decltype(&(name))*>(nullptr))
+  EXPECT_TRUE(TAKES_THE_SAME(cuMemcpy2DAsync));
+  EXPECT_TRUE(TAKES_THE_SAME(cuMemcpy3DAsync));
+  EXPECT_TRUE(TAKES_THE_SAME(cuMemcpyBatchAsync));
+  EXPECT_TRUE(TAKES_THE_SAME(cuMemcpy3DBatchAsync));
+#undef TAKES_THE_SAME
+
+  setenv("PITCHWISE_CUDA_DRIVER", "/nowhere/libcuda.so.1", 1);
+  const CUDA_MEMCPY2D descriptor{};
+  EXPECT_EQ(pitchwise_cuMemcpy2DAsync(&descriptor, CU_STREAM_PER_THREAD),
+            CUDA_ERROR_NOT_INITIALIZED);
+  EXPECT_NE(std::string(pitchwise_last_error()).find("driver cannot be loaded"), std::string::npos);
 #else
   GTEST_SKIP() << "cuda.h is missing; scripts/vendor-headers fetches it";
 #endif

@@ -194,6 +194,35 @@ TEST_P(CCalls, ABatchThatOverwritesItsSourcesReadsThemFirst) {
   EXPECT_EQ(result(memory, 5000), blocks.result_of(source));
 }
 
+TEST_P(CCalls, PitchedCopiesAreCapturedAndRunOnlyWithTheirGraph) {
+  const Bytes source = random_bytes(random, 400);
+  Pointer from = on_device(source);
+  Pointer to = on_device(Bytes(80, 0));
+  Pointer host = pinned_bytes(20);
+  const auto in_2d = packing<cuda::CUDA_MEMCPY2D>(from, to, 10, 100, 2);
+  auto in_3d = packing<cuda::CUDA_MEMCPY3D>(from, to + 20, 10, 100, 1);
+  in_3d.srcHeight = in_3d.dstHeight = 1;
+  in_3d.Depth = 2;
+  // The last of these is the driver's, whose own batch call cannot be captured.
+  const std::array ops{op_between(pointer_at(from, 100, 0), pointer_at(to + 40, 0, 0), {10, 2, 1}),
+                       op_between(pointer_at(from, 100, 1), pointer_at(to + 60, 0, 0), {10, 1, 2}),
+                       op_between(pointer_at(from, 0, 0), pointer_at(host, 0, 0), {20, 1, 1})};
+  Handle graph = nullptr;
+  ASSERT_OK(begin_capture(stream));
+  EXPECT_OK(pitchwise_cuMemcpy2DAsync(&in_2d, stream));
+  EXPECT_OK(pitchwise_cuMemcpy3DAsync(&in_3d, stream));
+  EXPECT_OK(pitchwise_cuMemcpy3DBatchAsync(ops.size(), ops.data(), 0, stream));
+  ASSERT_OK(api("StreamEndCapture", stream, &graph));
+  EXPECT_EQ(result(to, 80), Bytes(80, 0));
+
+  EXPECT_OK(api("GraphLaunch", instantiate(graph), stream));
+  Bytes expected;
+  for (std::size_t at = 0; at < 80; ++at)
+    expected.push_back(source[(at / 10 % 2 * 100) + (at % 10)]);
+  EXPECT_EQ(result(to, 80), expected);
+  EXPECT_EQ(Bytes(host, host + 20), Bytes(source.begin(), source.begin() + 20));
+}
+
 TEST_P(CCalls, AGraphOwnsItsTableUntilItIsDestroyed) {
   constexpr std::size_t count = 3000;
   constexpr std::size_t size = count * 8;
