@@ -5,16 +5,25 @@ find_package(CLI11 2 REQUIRED)
 # The workloads and the timing, shared by `pitchwise bench` and the peer benchmark.
 add_library(pitchwise_harness STATIC
   harness/catalog.cpp harness/own.cpp harness/race.cpp harness/report.cpp harness/row_loop.cpp
-  harness/workload.cpp)
+  harness/shapes.cpp harness/workload.cpp
+  gpu/catalog.cpp gpu/contestants.cpp gpu/driver.cpp gpu/race.cpp gpu/report.cpp)
 target_include_directories(pitchwise_harness PUBLIC .)
 target_link_libraries(pitchwise_harness
-  PUBLIC pitchwise::pitchwise fmt::fmt
+  PUBLIC pitchwise::pitchwise fmt::fmt ${CMAKE_DL_LIBS}
   PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
 
 if(NOT PITCHWISE_SANITIZE)  # it replaces operator new, as the sanitizers do
   add_executable(pitchwise_planning planning.cpp)
   set_target_properties(pitchwise_planning PROPERTIES OUTPUT_NAME pitchwise-planning)
   target_link_libraries(pitchwise_planning PRIVATE pitchwise::pitchwise fmt::fmt)
+endif()
+
+# For scripts/gpu-check, which compiles cub/batched_copy.cu on the machine with the card.
+add_executable(pitchwise_cub_bench cub/main.cpp)
+set_target_properties(pitchwise_cub_bench PROPERTIES OUTPUT_NAME pitchwise-cub-bench)
+target_link_libraries(pitchwise_cub_bench PRIVATE pitchwise_harness)
+if(NOT PITCHWISE_BUILD_TESTS OR PITCHWISE_SANITIZE)
+  set_target_properties(pitchwise_cub_bench PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(PITCHWISE_BUILD_PEERS)

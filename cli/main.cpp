@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <pitchwise/pitchwise.hpp>
 
+#include "gpu/contestants.hpp"
+#include "gpu/report.hpp"
 #include "harness/report.hpp"
 #include "launch.hpp"
 #include "shape_flags.hpp"
@@ -36,10 +38,14 @@ void add_explain(CLI::App& app) {
       *app.add_subcommand("explain", "Show what a copy folds to, which kernel runs and why");
   command.footer("Example: pitchwise explain --width 3840 --height 2160 --src-pitch 4096");
   add_threads_flag(command);
-  command.callback([shape = std::make_shared<ShapeFlags>(command)] {
+  const auto shape = std::make_shared<ShapeFlags>(command);
+  command.callback([shape, gpu = std::make_shared<GpuFlags>(command)] {
     const auto box = shape->box();
     if (!box) throw CLI::ValidationError("explain needs a copy: give --width or --shape");
-    fmt::print("{}", pitchwise::explain(imagined(*box)));
+    if (!gpu->select(true)) return fmt::print("{}", pitchwise::explain(imagined(*box)));
+    const bench::Workload workload = gpu->workload_of(*box);
+    const pitchwise::Plan plan(imagined(workload));
+    fmt::print("{}", pitchwise::explain_on_gpu(plan, workload.route.from, workload.route.to));
   });
 }
 
@@ -50,27 +56,38 @@ struct BenchFlags {
   std::vector<std::string> filter;
 };
 
+std::vector<bench::Workload> filtered(std::vector<bench::Workload> workloads,
+                                      const BenchFlags& flags) try {
+  bench::keep_matching(workloads, flags.filter);
+  return workloads;
+} catch (const std::invalid_argument& error) {
+  throw CLI::ValidationError("--filter", error.what());
+}
+
 std::vector<bench::Workload> workloads_for(const BenchFlags& flags, const ShapeFlags& shape) {
   if (const auto box = shape.box()) {
-    if (!flags.filter.empty()) throw CLI::ValidationError("--filter", "it cannot go with a shape");
     return {{"given",
              fmt::format("{} rows of {} B", box->rows(), box->width),
              {*box},
              flags.cached ? bench::Cache::reused : bench::Cache::cold}};
   }
   if (flags.cached) throw CLI::ValidationError("--cached", "it needs --width or --shape");
-  std::vector<bench::Workload> workloads = bench::standard_workloads(flags.quick ? 8 : 1);
-  try {
-    bench::keep_matching(workloads, flags.filter);
-  } catch (const std::invalid_argument& error) {
-    throw CLI::ValidationError("--filter", error.what());
-  }
-  return workloads;
+  return filtered(bench::standard_workloads(flags.quick ? 8 : 1), flags);
+}
+
+void bench_on_gpu(const std::string& name, const BenchFlags& flags, const ShapeFlags& shape,
+                  const GpuFlags& gpu_flags) {
+  std::vector<bench::Workload> workloads;
+  if (const auto box = shape.box()) workloads.push_back(gpu_flags.workload_of(*box));
+  const bench::gpu::Gpu gpu(name);
+  const bench::gpu::Options options{.quick = flags.quick, .json = flags.json};
+  if (workloads.empty()) workloads = filtered(bench::gpu::workloads_for(gpu, options), flags);
+  bench::gpu::run_and_report(gpu, workloads, bench::gpu::standard_contestants(gpu), options);
 }
 
 void add_bench(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
-      "bench", "Time the standard workloads, or one copy, beside a memcpy row loop");
+      "bench", "Time the standard workloads, or one copy, beside a row loop or a GPU's driver");
   command.footer("Example: pitchwise bench --width 100 --height 500000 --dst-pitch 256");
   const auto flags = std::make_shared<BenchFlags>();
   command.add_flag("--quick", flags->quick, "Smaller workloads and fewer rounds");
@@ -79,10 +96,18 @@ void add_bench(CLI::App& app) {
   command
       .add_option("--filter", flags->filter,
                   "Only cases whose names contain these, or these groups: pitched, halo, frame, "
-                  "batch, transpose, fill, cached, read, odd")
+                  "batch, transpose, fill, cached, read, odd; on a GPU: aligned, odd, "
+                  "boxes, blocks, link, spans, single")
       ->delimiter(',');
   add_threads_flag(command);
-  command.callback([flags, shape = std::make_shared<ShapeFlags>(command)] {
+  const auto shape = std::make_shared<ShapeFlags>(command);
+  command.callback([flags, shape, gpu = std::make_shared<GpuFlags>(command)] {
+    if (shape->box() && !flags->filter.empty()) {
+      throw CLI::ValidationError("--filter", "it cannot go with a shape");
+    }
+    if (const auto name = gpu->select(shape->box().has_value())) {
+      return bench_on_gpu(*name, *flags, *shape, *gpu);
+    }
     const std::vector<bench::Workload> workloads = workloads_for(*flags, *shape);
     const std::size_t threads = pitchwise::thread_count();
     const std::array contestants{bench::pitchwise_call(threads), bench::pitchwise_plan(threads),

@@ -2,63 +2,12 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <numeric>
-#include <random>
 #include <utility>
 
-#include "harness/workload.hpp"
+#include "harness/shapes.hpp"
 
 namespace bench {
 namespace {
-
-constexpr std::size_t kib = 1024;
-constexpr std::size_t mib = kib * kib;
-
-Dim dim(std::size_t extent, std::size_t from, std::size_t to) {
-  return {extent, static_cast<std::ptrdiff_t>(from), static_cast<std::ptrdiff_t>(to)};
-}
-
-Box gather(std::size_t width, std::size_t pitch, std::size_t rows) {
-  return {0, 0, width, {dim(rows, pitch, width)}};
-}
-
-// A cube of doubles with ghost cells around it.
-struct Grid {
-  std::size_t cells;
-  std::size_t depth;
-};
-
-enum class Way : std::uint8_t { pack, unpack };
-
-// Packs the cells that go to the neighbour in one direction, or unpacks into the ghosts there.
-Box halo_box(Grid grid, Way way, std::array<int, 3> zyx, std::size_t packed = 0) {
-  const std::size_t cells = grid.cells;
-  const std::size_t depth = grid.depth;
-  const std::size_t pitch = (cells + (2 * depth)) * sizeof(double);
-  const std::size_t slice = pitch * (cells + (2 * depth));
-  const auto first = [&](int side) {
-    const std::size_t outward = way == Way::unpack && side != 0 ? depth : 0;
-    return side > 0 ? cells + outward : depth - outward;
-  };
-  const auto extent = [&](int side) { return side == 0 ? cells : depth; };
-  const auto [z, y, x] = zyx;
-  const std::size_t width = extent(x) * sizeof(double);
-  Box box{(first(z) * slice) + (first(y) * pitch) + (first(x) * sizeof(double)), packed, width, {}};
-  if (extent(z) > 1) box.dims.push_back(dim(extent(z), slice, extent(y) * width));
-  if (extent(y) > 1) box.dims.push_back(dim(extent(y), pitch, width));
-  return way == Way::pack ? box : box.reversed();
-}
-
-std::vector<Box> whole_halo(Grid grid, Way way) {
-  std::vector<Box> boxes;
-  std::size_t packed = 0;
-  for (int i = 0; i < 27; ++i) {
-    if (i == 13) continue;
-    boxes.push_back(halo_box(grid, way, {(i / 9) - 1, (i / 3 % 3) - 1, (i % 3) - 1}, packed));
-    packed += boxes.back().rows() * boxes.back().width;
-  }
-  return boxes;
-}
 
 class Catalog {
  public:
@@ -87,28 +36,10 @@ class Catalog {
     add(group, name + " scatter", {box.reversed()}, cache);
   }
 
-  static const char* name_of(Way way) { return way == Way::pack ? "pack" : "unpack"; }
   [[nodiscard]] Grid grid(std::size_t depth) const { return {shrink_ > 1 ? 128U : 256U, depth}; }
 
-  // Boxes between distinct slots, chosen at random, of two pools.
   std::vector<Box> scattered(std::size_t count, std::size_t slot, std::size_t narrowest) {
-    const auto shuffled_slots = [&] {
-      std::vector<std::size_t> slots(512 * mib / shrink_ / slot);
-      std::iota(slots.begin(), slots.end(), 0);
-      std::ranges::shuffle(slots, random_);
-      return slots;
-    };
-    const auto from = shuffled_slots();
-    const auto to = shuffled_slots();
-    std::vector<Box> boxes;
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t width = narrowest + (random_() % (slot - narrowest + 1));
-      const auto place = [&](std::size_t index) {
-        return (index * slot) + (random_() % (slot - width + 1));
-      };
-      boxes.push_back({place(from[i]), place(to[i]), width, {}});
-    }
-    return boxes;
+    return bench::scattered(count, slot, narrowest, 512 * mib / shrink_, random_);
   }
 
   void pitched() {
@@ -162,13 +93,6 @@ class Catalog {
     }
     add("batch", fmt::format("{} x 64-256 B", 100'000 / shrink_),
         scattered(100'000 / shrink_, 256, 64));
-  }
-
-  static Box transposed(std::size_t element, std::size_t rows, std::size_t columns) {
-    return {0,
-            0,
-            element,
-            {dim(columns, element, rows * element), dim(rows, columns * element, element)}};
   }
 
   void transposes() {

@@ -12,35 +12,18 @@ namespace hip = pitchwise::vendor::hip;
 
 std::optional<hip::hipMemcpy3DBatchOp> as_batch_op(const Box& box, const std::byte* src,
                                                    std::byte* dst) {
-  if (box.dims.size() > 2) return std::nullopt;
-  const auto width = static_cast<std::ptrdiff_t>(box.width);
-  const Dim rows = box.dims.empty() ? Dim{1, width, width} : box.dims.back();
-  const auto height = static_cast<std::ptrdiff_t>(rows.extent);
-  const Dim slices =
-      box.dims.size() == 2 ? box.dims[0] : Dim{1, rows.from * height, rows.to * height};
-  bool pitched = true;
-  const auto operand = [&](const std::byte* start, std::ptrdiff_t pitch, std::ptrdiff_t slice) {
-    hip::hipMemcpy3DOperand result{hip::hipMemcpyOperandTypePointer, {}};
-    pitched = pitched && pitch >= width && slice % pitch == 0 && slice / pitch >= height;
-    if (!pitched) return result;
-    result.op.ptr = {const_cast<std::byte*>(start),
-                     static_cast<std::size_t>(pitch),
-                     static_cast<std::size_t>(slice / pitch),
-                     {}};
-    return result;
+  const std::optional<Pitched> pitched = box.pitched();
+  if (!pitched) return std::nullopt;
+  const auto operand = [](const std::byte* start, Pitched::End end) {
+    return hip::hipMemcpy3DOperand{
+        hip::hipMemcpyOperandTypePointer,
+        {.ptr = {const_cast<std::byte*>(start), end.pitch, end.height, {}}}};
   };
-  const hip::hipMemcpy3DBatchOp op{operand(src + box.from, rows.from, slices.from),
-                                   operand(dst + box.to, rows.to, slices.to),
-                                   {box.width, rows.extent, slices.extent},
-                                   hip::hipMemcpySrcAccessOrderStream,
-                                   0};
-  return pitched ? std::optional(op) : std::nullopt;
-}
-
-pitchwise::Batch as_batch(const Workload& workload, const std::byte* src, std::byte* dst) {
-  pitchwise::Batch batch;
-  for (const Box& box : workload.boxes) batch.add(box.views(src, dst));
-  return batch;
+  return hip::hipMemcpy3DBatchOp{operand(src + box.from, pitched->from),
+                                 operand(dst + box.to, pitched->to),
+                                 {box.width, pitched->height, pitched->depth},
+                                 hip::hipMemcpySrcAccessOrderStream,
+                                 0};
 }
 
 Runner fill_runner(const Workload& workload, const std::byte* src, std::byte* dst) {
@@ -67,7 +50,7 @@ Runner box_runner(const Box& box, const std::byte* src, std::byte* dst) {
 }
 
 Runner batch_runner(const Workload& workload, const std::byte* src, std::byte* dst) {
-  if (std::ranges::all_of(workload.boxes, [](const Box& box) { return box.dims.empty(); })) {
+  if (workload.is_spans()) {
     std::vector<void*> dsts;
     std::vector<const void*> srcs;
     std::vector<std::size_t> sizes;
@@ -82,7 +65,7 @@ Runner batch_runner(const Workload& workload, const std::byte* src, std::byte* d
   std::vector<hip::hipMemcpy3DBatchOp> ops;
   for (const Box& box : workload.boxes) {
     const auto op = as_batch_op(box, src, dst);
-    if (!op) return repeating([batch = as_batch(workload, src, dst)] { pitchwise::copy(batch); });
+    if (!op) return repeating([batch = workload.batch(src, dst)] { pitchwise::copy(batch); });
     ops.push_back(*op);
   }
   return repeating([ops] { pitchwise::copy_batch(ops.data(), ops.size()); });
@@ -106,7 +89,7 @@ Contestant pitchwise_plan(std::size_t threads) {
             if (workload.boxes.size() == 1) return {};
             return [threads, &workload](const std::byte* src, std::byte* dst) {
               pitchwise::set_thread_count(threads);
-              const pitchwise::Plan plan(as_batch(workload, src, dst));
+              const pitchwise::Plan plan(workload.batch(src, dst));
               return repeating([plan] { pitchwise::copy(plan); });
             };
           }};

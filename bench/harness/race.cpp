@@ -14,7 +14,6 @@ namespace bench {
 namespace {
 
 constexpr std::size_t page = 4096;
-constexpr int untouched = 0xA5;
 
 template <class Body>
 double seconds_of(const Body& body) {
@@ -40,6 +39,38 @@ void read_all(const std::byte* data, std::size_t size) {
     const std::byte byte = bytes[at];
 }
 
+std::pair<std::size_t, std::size_t> largest_spans(std::span<const Workload> workloads,
+                                                  std::size_t slack) {
+  std::size_t source = 0;
+  std::size_t destination = 0;
+  for (const Workload& workload : workloads) {
+    source = std::max(source, workload.spans().first);
+    destination = std::max(destination, workload.spans().second);
+  }
+  check_host_memory(source + (2 * destination) + (2 * slack));
+  return {source, destination};
+}
+
+}  // namespace
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+double speed_ratio(const Timing& own, const Timing& peer) {
+  std::vector<double> ratios;
+  ratios.reserve(peer.seconds.size());
+  for (std::size_t round = 0; round < peer.seconds.size(); ++round) {
+    ratios.push_back(peer.seconds[round] / own.seconds[round]);
+  }
+  return median(ratios);
+}
+
+double gigabytes_per_second(const Result& result, const Timing& timing) {
+  return static_cast<double>(result.payload) / median(timing.seconds) / 1e9;
+}
+
 void byte_loop(const Workload& workload, const std::byte* src, std::byte* dst) {
   for (const Box& box : workload.boxes) {
     box.for_rows(0, box.rows(), [&](std::ptrdiff_t from, std::ptrdiff_t to) {
@@ -52,28 +83,20 @@ void byte_loop(const Workload& workload, const std::byte* src, std::byte* dst) {
   }
 }
 
-std::pair<std::size_t, std::size_t> largest_spans(std::span<const Workload> workloads,
-                                                  std::size_t slack) {
-  std::size_t source = 0;
-  std::size_t destination = 0;
-  for (const Workload& workload : workloads) {
-    source = std::max(source, workload.spans().first);
-    destination = std::max(destination, workload.spans().second);
-  }
-  const std::size_t needed = source + (2 * destination) + (2 * slack);
+void check_bytes(const Workload& workload, const std::string& who, const std::byte* expected,
+                 const std::byte* actual, std::size_t size) {
+  if (std::memcmp(actual, expected, size) == 0) return;
+  const auto* wrong = std::mismatch(expected, expected + size, actual).first;
+  throw std::runtime_error(
+      fmt::format("{} gets byte {} of \"{}\" wrong", who, wrong - expected, workload.name));
+}
+
+void check_host_memory(std::size_t needed) {
   const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   if (needed > installed / 4 * 3) {
     throw std::runtime_error(fmt::format("this needs {} MiB of memory, and the machine has {} MiB",
                                          needed >> 20, installed >> 20));
   }
-  return {source, destination};
-}
-
-}  // namespace
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
 Pages::Pages(std::size_t size)
@@ -85,6 +108,14 @@ Pages::Pages(std::size_t size)
 
 Pages::~Pages() { munmap(data_, size_); }
 
+void Pages::fill_with_noise() {
+  for (std::size_t at = 0; at + 8 <= size_; at += 8) {
+    std::uint64_t word = (at + 1) * 0x9E3779B97F4A7C15;
+    word ^= word >> 29;
+    std::memcpy(data_ + at, &word, 8);
+  }
+}
+
 Track::Track(std::span<const Workload> workloads, std::size_t slack)
     : Track(largest_spans(workloads, slack), slack) {}
 
@@ -93,11 +124,7 @@ Track::Track(std::pair<std::size_t, std::size_t> spans, std::size_t slack)
       destination_(spans.second + slack + page),
       expected_(spans.second + page),
       slack_(slack) {
-  for (std::size_t at = 0; at + 8 <= source_.size(); at += 8) {
-    std::uint64_t word = (at + 1) * 0x9E3779B97F4A7C15;
-    word ^= word >> 29;
-    std::memcpy(source_.data() + at, &word, 8);
-  }
+  source_.fill_with_noise();
 }
 
 double Track::verify(const Workload& workload, const Contestant& contestant, const Binder& bind) {
@@ -105,13 +132,8 @@ double Track::verify(const Workload& workload, const Contestant& contestant, con
   std::memset(destination_.data(), untouched, size);
   const Runner run = bind(source_.data(), destination_.data());
   const double seconds = seconds_of([&] { run(1); });
-  if (std::memcmp(destination_.data(), expected_.data(), size) != 0) {
-    const auto* wrong =
-        std::mismatch(expected_.data(), expected_.data() + size, destination_.data()).first;
-    throw std::runtime_error(fmt::format("{} on {} threads gets byte {} of \"{}\" wrong",
-                                         contestant.name, contestant.threads,
-                                         wrong - expected_.data(), workload.name));
-  }
+  check_bytes(workload, fmt::format("{} on {} threads", contestant.name, contestant.threads),
+              expected_.data(), destination_.data(), size);
   if (workload.cache == Cache::cold) return seconds;
   constexpr std::size_t warm_runs = 4;
   return seconds_of([&] { run(warm_runs); }) / warm_runs;

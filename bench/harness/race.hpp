@@ -26,6 +26,19 @@ struct Result {
 };
 
 double median(std::vector<double> values);
+/// The median over the rounds of the peer's time divided by ours.
+double speed_ratio(const Timing& own, const Timing& peer);
+double gigabytes_per_second(const Result& result, const Timing& timing);
+
+/// What a destination holds before a run that is checked.
+inline constexpr int untouched = 0xA5;
+/// The reference for all contestants.
+void byte_loop(const Workload& workload, const std::byte* src, std::byte* dst);
+/// Throws, and names the first byte, if `who` has left other bytes than those expected.
+void check_bytes(const Workload& workload, const std::string& who, const std::byte* expected,
+                 const std::byte* actual, std::size_t size);
+/// Throws if the machine cannot spare so many bytes.
+void check_host_memory(std::size_t needed);
 
 /// Ordinary anonymous pages, all of them touched.
 class Pages {
@@ -37,6 +50,7 @@ class Pages {
 
   [[nodiscard]] std::byte* data() const { return data_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  void fill_with_noise();
 
  private:
   std::byte* data_;

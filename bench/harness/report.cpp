@@ -13,7 +13,6 @@ namespace {
 struct Comparison {
   const Timing* own;
   const Timing* peer;
-  /// The median over the rounds of the peer's time divided by ours.
   double ratio;
 };
 
@@ -27,18 +26,9 @@ std::vector<Comparison> compare(const Result& result) {
       if (best == nullptr || median(peer.seconds) < median(best->seconds)) best = &peer;
     }
     if (best == nullptr) continue;
-    std::vector<double> ratios;
-    ratios.reserve(best->seconds.size());
-    for (std::size_t round = 0; round < best->seconds.size(); ++round) {
-      ratios.push_back(best->seconds[round] / own.seconds[round]);
-    }
-    comparisons.push_back({&own, best, median(ratios)});
+    comparisons.push_back({&own, best, speed_ratio(own, *best)});
   }
   return comparisons;
-}
-
-double gigabytes_per_second(const Result& result, const Timing& timing) {
-  return static_cast<double>(result.payload) / median(timing.seconds) / 1e9;
 }
 
 nlohmann::ordered_json to_json(const Result& result) {

@@ -19,6 +19,22 @@ Box Box::reversed() const {
   return box;
 }
 
+std::optional<Pitched> Box::pitched() const {
+  if (dims.size() > 2) return std::nullopt;
+  const auto bytes = static_cast<std::ptrdiff_t>(width);
+  const Dim row = dims.empty() ? Dim{1, bytes, bytes} : dims.back();
+  const auto height = static_cast<std::ptrdiff_t>(row.extent);
+  const Dim slice = dims.size() == 2 ? dims[0] : Dim{1, row.from * height, row.to * height};
+  const auto fits = [&](std::ptrdiff_t pitch, std::ptrdiff_t stride) {
+    return pitch >= bytes && stride % pitch == 0 && stride / pitch >= height;
+  };
+  if (!fits(row.from, slice.from) || !fits(row.to, slice.to)) return std::nullopt;
+  const auto end = [](std::ptrdiff_t pitch, std::ptrdiff_t stride) {
+    return Pitched::End{static_cast<std::size_t>(pitch), static_cast<std::size_t>(stride / pitch)};
+  };
+  return Pitched{row.extent, slice.extent, end(row.from, slice.from), end(row.to, slice.to)};
+}
+
 pitchwise::Copy Box::views(const std::byte* src, std::byte* dst) const {
   std::vector<std::size_t> shape;
   std::vector<std::ptrdiff_t> from_strides;
@@ -47,6 +63,17 @@ std::size_t Workload::payload() const {
   std::size_t bytes = 0;
   for (const Box& box : boxes) bytes += box.rows() * box.width;
   return bytes;
+}
+
+bool Workload::is_spans() const {
+  return boxes.size() > 1 &&
+         std::ranges::all_of(boxes, [](const Box& box) { return box.dims.empty(); });
+}
+
+pitchwise::Batch Workload::batch(const std::byte* src, std::byte* dst) const {
+  pitchwise::Batch entries;
+  for (const Box& box : boxes) entries.add(box.views(src, dst));
+  return entries;
 }
 
 std::pair<std::size_t, std::size_t> Workload::spans() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <pitchwise/pitchwise.hpp>
 #include <string>
 #include <vector>
@@ -15,6 +16,20 @@ struct Dim {
   std::ptrdiff_t to;
 };
 
+/// A box as the vendors' 3D copies describe it.
+struct Pitched {
+  struct End {
+    std::size_t pitch;
+    /// Rows from slice to slice.
+    std::size_t height;
+  };
+
+  std::size_t height;
+  std::size_t depth;
+  End from;
+  End to;
+};
+
 /// Rows of `width` bytes, at offsets into the source and the destination. Outermost `dims` first.
 struct Box {
   std::size_t from;
@@ -24,6 +39,8 @@ struct Box {
 
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] Box reversed() const;
+  /// Nothing if no pitched copy has these strides.
+  [[nodiscard]] std::optional<Pitched> pitched() const;
   [[nodiscard]] pitchwise::Copy views(const std::byte* src, std::byte* dst) const;
 
   /// Calls visit(source offset, destination offset) for rows `begin` to `end`.
@@ -48,6 +65,12 @@ enum class Cache : std::uint8_t {
   read_back  ///< likewise, and the whole destination is read after each, within the timing
 };
 
+/// Where a GPU finds the two ends; nothing stands for pageable memory.
+struct Route {
+  std::optional<pitchwise::Memory> from = pitchwise::Memory::device;
+  std::optional<pitchwise::Memory> to = pitchwise::Memory::device;
+};
+
 struct Workload {
   std::string group;
   std::string name;
@@ -55,8 +78,12 @@ struct Workload {
   Cache cache = Cache::cold;
   /// If not 0, the boxes are filled with this many bytes from the start of the source.
   std::size_t fill_size = 0;
+  Route route = {};
 
   [[nodiscard]] std::size_t payload() const;
+  /// Whether it is several boxes, each of them contiguous.
+  [[nodiscard]] bool is_spans() const;
+  [[nodiscard]] pitchwise::Batch batch(const std::byte* src, std::byte* dst) const;
   /// Bytes that the source, and the destination, must hold.
   [[nodiscard]] std::pair<std::size_t, std::size_t> spans() const;
 };

@@ -40,6 +40,17 @@ expect 0 '^\{.*"name": "cached 16 x 16 B".*"verified": true.*"ratio": [0-9].*\}$
 expect 0 'halo 26 d1 pack \(plan\).*geometric mean' bench --quick --filter 'halo 26 d1,fill 8 B'
 expect 1 'needs [0-9]+ MiB of memory' bench --width 1000000 --height 100000000
 
+expect 0 'device memory to device memory.*kernel +1 region.*realigned 16 B.*launch +one, on all SMs' \
+  explain --device --width 300 --height 100 --src-pitch 333
+expect 0 'pinned memory to device memory.*kernel +1000 regions.*at most 12 SMs' \
+  explain --device cuda:0 --from pinned --width 4096 --count 1000
+expect 0 'driver +1000 regions.*from 28 KiB on' explain --device --to pinned --width 65536 --count 1000
+expect 0 'driver +1 region.*cannot reach pageable' explain --device --from pageable --width 8 --engine kernel
+expect 0 'kernel +1 region.*asked for.*at most 3 SMs' explain --device --width 99 --engine kernel --sms 3
+expect 0 'folds to' explain --device cpu --width 8
+PITCHWISE_CUDA_DRIVER=/nowhere/libcuda.so.1 expect 1 "NVIDIA's driver cannot be loaded.*pitchwise run" \
+  bench --device cuda:0
+
 expect 2 'required'
 expect 2 'frobnicate' frobnicate
 expect 2 '--colour' info --colour
@@ -58,5 +69,11 @@ expect 2 'overlaps itself.*\(2, 1\) for shape \(4, 4\)' bench --shape 4,4 --dst-
 expect 2 '--threads.*"0"' bench --threads 0
 expect 2 'no case matches "\{nothing\}"' bench --quick --filter '{nothing}'
 expect 2 '--cached' bench --cached
+expect 2 '"gpu" is neither cpu nor cuda:N' explain --width 4 --device gpu
+expect 2 '--engine: it needs --device' explain --width 4 --engine kernel
+expect 2 '--from.*host' explain --device --width 4 --from host
+expect 2 '--count: it needs --width or --shape' bench --device --count 4
+expect 2 '--threads: it is for the CPU' bench --device --threads 2
+expect 2 'no GPU holds' explain --device --width 1000000000000 --count 1000
 
 ((failures == 0))

@@ -1,0 +1,132 @@
+// In names, w is the width of a row and p its pitch, in bytes.
+#include "gpu/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/shapes.hpp"
+
+namespace bench::gpu {
+namespace {
+
+using pitchwise::Memory;
+
+class Catalog {
+ public:
+  explicit Catalog(std::size_t scale) : scale_(scale), shrink_(scale * scale * scale) {
+    rows();
+    boxes();
+    over_the_link();
+    spans();
+    single_calls();
+  }
+
+  std::vector<Workload> workloads;
+
+ private:
+  void add(const char* group, std::string name, std::vector<Box> boxes, Route route = {}) {
+    workloads.push_back(
+        {.group = group, .name = std::move(name), .boxes = std::move(boxes), .route = route});
+  }
+
+  // Several times the L2 cache of any card.
+  [[nodiscard]] std::size_t payload() const { return 256 * mib / shrink_; }
+  // Never so few that a batch would go to another engine.
+  [[nodiscard]] std::size_t some(std::size_t count) const {
+    return std::max<std::size_t>(count / shrink_, 20);
+  }
+
+  void add_rows(const char* group, std::size_t width, std::size_t pitch, std::size_t offset) {
+    Box box = gather(width, pitch, payload() / width);
+    box.from = offset;
+    add(group, fmt::format("w{} p{} +{} gather", width, pitch, offset), {box});
+    add(group, fmt::format("w{} p{} +{} scatter", width, pitch, offset), {box.reversed()});
+  }
+
+  void rows() {
+    for (const std::size_t width : {64U, 256U, 4096U}) add_rows("aligned", width, 2 * width, 0);
+    add_rows("odd", 256, 333, 5);
+    add_rows("odd", 1042, 2085, 1);
+    add_rows("odd", 50'001, 65'539, 7);
+  }
+
+  void boxes() {
+    for (const std::size_t cells : {64 / scale_, 256 / scale_}) {
+      for (const Way way : {Way::pack, Way::unpack}) {
+        add("boxes", fmt::format("halo 26 of {}^3 {}", cells, name_of(way)),
+            whole_halo({cells, 1}, way));
+      }
+    }
+    std::vector<Box> unlike;
+    for (std::size_t from = 0, to = 0; unlike.size() < some(1000);) {
+      const std::size_t width = 8 + (random_() % 249);
+      const std::size_t pitch = width + 1 + (random_() % 64);
+      const std::size_t height = 2 + (random_() % 15);
+      const std::size_t depth = 1 + (random_() % 4);
+      const Dim slices = dim(depth, pitch * (height + 1), width * height);
+      unlike.push_back({from, to, width, {slices, dim(height, pitch, width)}});
+      from += depth * pitch * (height + 1);
+      to += depth * width * height;
+    }
+    add("boxes", fmt::format("{} unlike boxes", unlike.size()), unlike);
+  }
+
+  std::vector<Box> blocks(std::size_t count, std::size_t slot, std::size_t narrowest) {
+    return scattered(count, slot, narrowest, 2 * count * slot, random_);
+  }
+
+  void over_the_link() {
+    for (const auto& [way, route] : {std::pair{"up", Route{Memory::pinned, Memory::device}},
+                                     {"down", Route{Memory::device, Memory::pinned}}}) {
+      const auto add_blocks = [&, way = way, route = route](const char* group, std::size_t count,
+                                                            std::size_t size) {
+        add(group, fmt::format("{} x {} KiB {}", count, size / kib, way), blocks(count, size, size),
+            route);
+      };
+      add_blocks("blocks", some(10'000), 4 * kib);
+      // These lie on either side of the thresholds for the choice of engine.
+      add_blocks("link", 8, 4 * kib);
+      add_blocks("link", 16, 4 * kib);
+      add_blocks("link", some(1000), 24 * kib);
+      add_blocks("link", some(1000), 32 * kib);
+      for (const std::size_t width : {512U, 1042U}) {
+        add("link", fmt::format("w{} p2048 {}", width, way),
+            {gather(width, 2048, payload() / 16 / width)}, route);
+      }
+    }
+  }
+
+  void spans() {
+    add("spans", fmt::format("{} x 64-256 B", some(100'000)), blocks(some(100'000), 256, 64));
+    for (const std::size_t size : {2 * kib, 32 * kib}) {
+      add("spans", fmt::format("KV {} x {} KiB", some(4096), size / kib),
+          blocks(some(4096), size, size));
+    }
+  }
+
+  void single_calls() {
+    add("single", "16 x 16 B", {gather(16, 64, 16)});
+    add("single", "contiguous 4 KiB", {{0, 0, 4 * kib, {}}});
+    add("single", fmt::format("contiguous {} KiB", payload() / kib), {{0, 0, payload(), {}}});
+    add("single", "transpose 4 B", {transposed(4, 1024, payload() / 4 / 1024)});
+  }
+
+  std::size_t scale_;
+  std::size_t shrink_;
+  std::mt19937_64 random_{1};
+};
+
+}  // namespace
+
+std::vector<Workload> standard_workloads(std::size_t scale) { return Catalog(scale).workloads; }
+
+std::vector<Goal> goals_of(std::string_view group) {
+  const Goal never_slower{driver_name, 0.95};
+  if (group == "aligned") return {{contiguous_name, 0.9}, never_slower};
+  if (group == "odd") return {{contiguous_name, 0.8}, never_slower};
+  if (group == "boxes") return {{driver_name, 10}};
+  if (group == "blocks") return {{contiguous_name, 0.85}, never_slower};
+  if (group == "spans") return {{cub_name, 1}, never_slower};
+  return {never_slower};
+}
+
+}  // namespace bench::gpu

@@ -1,0 +1,130 @@
+#include "gpu/report.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "gpu/catalog.hpp"
+#include "gpu/race.hpp"
+
+namespace bench::gpu {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array peer_kinds{contiguous_name, driver_name, cub_name};
+constexpr const char* row_format = "{:<34} {:>9} {:>8} {:>11} {:>8} {:>7}  {}\n";
+
+// Of our speed to that of the best peer of a kind, if one took part.
+std::optional<double> ratio_to(const char* kind, const Timing& own, const Result& result) {
+  const Timing* best = nullptr;
+  for (const Timing& peer : result.timings) {
+    if (!peer.name.starts_with(kind)) continue;
+    if (best == nullptr || median(peer.seconds) < median(best->seconds)) best = &peer;
+  }
+  return best != nullptr ? std::optional(speed_ratio(own, *best)) : std::nullopt;
+}
+
+std::vector<std::string> names_in(const Result& result) {
+  std::vector<std::string> names;
+  for (const Timing& timing : result.timings) {
+    if (timing.name != contiguous_name) names.push_back(timing.name);
+  }
+  return names;
+}
+
+// Each of the goals, and what became of it.
+std::vector<std::string> verdicts_on(const Timing& own, const Result& result) {
+  std::vector<std::string> verdicts;
+  for (const Goal& goal : goals_of(result.group)) {
+    const std::optional<double> ratio = ratio_to(goal.peer, own, result);
+    const char* verdict = "not compared";
+    if (ratio) verdict = *ratio >= goal.ratio ? "met" : "MISSED";
+    verdicts.push_back(fmt::format("{}x {} {}", goal.ratio, goal.peer, verdict));
+  }
+  return verdicts;
+}
+
+void print_timings(const Result& result) {
+  for (const Timing& own : result.timings) {
+    if (!is_own(own)) continue;
+    const auto cell = [&](const char* kind) {
+      const std::optional<double> ratio = ratio_to(kind, own, result);
+      return ratio ? fmt::format("{:.2f}x", *ratio) : "-";
+    };
+    fmt::print(row_format, result.name + (own.name == planned_name ? " (plan)" : ""),
+               fmt::format("{:.1f}", median(own.seconds) * 1e6),
+               fmt::format("{:.1f}", gigabytes_per_second(result, own)), cell(contiguous_name),
+               cell(driver_name), cell(cub_name), fmt::join(verdicts_on(own, result), ", "));
+  }
+}
+
+Json to_json(const Result& result, bool timed) {
+  Json json{{"group", result.group},
+            {"name", result.name},
+            {"bytes", result.payload},
+            {"verified", names_in(result)}};
+  if (!timed) return json;
+  for (const Timing& timing : result.timings) {
+    Json entry{{"name", timing.name},
+               {"seconds", median(timing.seconds)},
+               {"gb_per_s", gigabytes_per_second(result, timing)}};
+    if (is_own(timing)) {
+      for (const char* kind : peer_kinds) {
+        if (const auto ratio = ratio_to(kind, timing, result)) entry["ratios"][kind] = *ratio;
+      }
+      entry["goals"] = verdicts_on(timing, result);
+    }
+    json["timings"].push_back(entry);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::vector<Workload> workloads_for(const Gpu& gpu, const Options& options) {
+  if (gpu.device.info().software) return standard_workloads(8);
+  return standard_workloads(options.quick ? 2 : 1);
+}
+
+void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
+                    std::span<const Contestant> contestants, const Options& options) {
+  const pitchwise::DeviceInfo info = gpu.device.info();
+  const bool timed = !info.software;
+  const std::size_t wanted_rounds = options.quick ? 3 : 7;
+  const std::size_t rounds = timed ? wanted_rounds : 0;
+  Track track(gpu, workloads);
+
+  if (options.json) {
+    Json json{{"version", 1},
+              {"pitchwise", pitchwise::info().version},
+              {"device", gpu.device.name()},
+              {"model", info.model},
+              {"software", info.software},
+              {"rounds", rounds}};
+    for (const Workload& workload : workloads) {
+      json["cases"].push_back(to_json(track.race(workload, contestants, rounds), timed));
+    }
+    return fmt::print("{}\n", json.dump(1));
+  }
+
+  if (timed) {
+    fmt::print("{} is {}\n", gpu.device.name(), info.model);
+    fmt::print(row_format, "case", "us", "GB/s", contiguous_name, driver_name, cub_name, "goals");
+  } else {
+    fmt::print(
+        "{} is not a GPU: its driver is Pitchwise's drop-in, and the CPU does the work.\n"
+        "Only the bytes are checked, since timings would say nothing of any GPU.\n",
+        gpu.device.name());
+  }
+  for (const Workload& workload : workloads) {
+    const Result result = track.race(workload, contestants, rounds);
+    timed ? print_timings(result)
+          : fmt::print("{:<34} right by {}\n", result.name, fmt::join(names_in(result), ", "));
+    std::fflush(stdout);
+  }
+  fmt::print("Every result equals that of a plain byte loop.\n");
+}
+
+}  // namespace bench::gpu

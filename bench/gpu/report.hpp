@@ -1,0 +1,24 @@
+// A GPU's results as a table and as JSON.
+#pragma once
+
+#include <span>
+
+#include "gpu/driver.hpp"
+#include "harness/contestant.hpp"
+
+namespace bench::gpu {
+
+struct Options {
+  bool quick = false;
+  bool json = false;
+};
+
+/// The standard workloads, at a size that suits the options, or a CPU that stands in for the GPU.
+std::vector<Workload> workloads_for(const Gpu& gpu, const Options& options);
+
+/// Races each workload, and prints how it compares with each kind of peer and with its goals. If
+/// the driver is Pitchwise's drop-in, it says so, checks the bytes and gives no timing at all.
+void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
+                    std::span<const Contestant> contestants, const Options& options);
+
+}  // namespace bench::gpu
