@@ -68,7 +68,7 @@ endif()
 # The vendors' own headers, where scripts/vendor-headers has fetched them. Each HIP release needs a
 # program of its own, since they use the same names.
 set(PITCHWISE_VENDOR_HEADERS ${PROJECT_SOURCE_DIR}/build/vendor CACHE PATH
-    "Holds cuda/, hip5/ and hip7/ with the vendors' headers")
+    "Holds cuda/, hip5/ and hip7/ with the vendors' headers, and nvcc/")
 foreach(hip IN ITEMS hip5 hip7)
   pitchwise_test(vendor_${hip}
     SOURCES abi/drop_in_layouts_test.cpp abi/vendor_headers_test.cpp USES pitchwise::pitchwise)
@@ -95,4 +95,18 @@ if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
   add_test(NAME install
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh ${PROJECT_SOURCE_DIR}
                    ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+endif()
+
+if(NOT PITCHWISE_SANITIZE)
+  add_test(NAME assemble
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/assemble.sh ${PITCHWISE_VENDOR_HEADERS}/nvcc
+                   ${PROJECT_BINARY_DIR}/src/backends/gpu/kernels.ptx
+                   ${PROJECT_SOURCE_DIR}/src/backends/gpu/kernels/kernels.cu)
+  set_tests_properties(assemble PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+if(PITCHWISE_BUILD_CLI AND PITCHWISE_BUILD_DROP_INS AND NOT PITCHWISE_SANITIZE)
+  add_test(NAME gpu_check
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/gpu-check.sh ${PROJECT_SOURCE_DIR}
+                   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${PITCHWISE_VENDOR_HEADERS}/nvcc)
+  set_tests_properties(gpu_check PROPERTIES SKIP_RETURN_CODE 77)
 endif()

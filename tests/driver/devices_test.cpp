@@ -37,6 +37,7 @@ TEST_P(Devices, TellWhatTheyCanDo) {
 }
 
 TEST_P(Devices, PeerAccessIsSwitchedOnOnce) {
+  need_device(1);
   Handle peer = nullptr;
   ASSERT_OK(api("DevicePrimaryCtxRetain", &peer, 1));
   EXPECT_EQ(api("CtxDisablePeerAccess", peer), 705);
@@ -58,6 +59,7 @@ ON_DRIVERS(Devices, 0, 5, 6, 7);
 using Cuda = Devices;
 
 TEST_P(Cuda, ContextsStackAndOwnTheirMemory) {
+  need_device(1);
   int device = -1;
   std::thread([&] { EXPECT_EQ(api("CtxGetDevice", &device), invalid_context); }).join();
   Handle context = nullptr;

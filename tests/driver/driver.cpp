@@ -60,7 +60,16 @@ void Driver::TearDown() {
   }
 }
 
+void Driver::need_device(int device) const {
+  int count = 0;
+  ASSERT_OK(either("DeviceGetCount", "GetDeviceCount", &count));
+  if (device < count || is_drop_in()) return;
+  [device] { GTEST_SKIP() << "the rest needs device " << device; }();
+  throw ::testing::AssertionException({::testing::TestPartResult::kSkip, __FILE__, __LINE__, ""});
+}
+
 void Driver::use_device(int device) const {
+  if (device > 0) need_device(device);
   Handle context = nullptr;
   ASSERT_OK(api("DevicePrimaryCtxRetain", &context, device));
   ASSERT_OK(is_cuda() ? api("CtxSetCurrent", context) : api("SetDevice", device));
@@ -147,8 +156,15 @@ Bytes random_bytes(Random& random, std::size_t size) {
   return bytes;
 }
 
+bool is_drop_in() { return dlopen("libpitchwise_driver.so", RTLD_NOW | RTLD_NOLOAD) != nullptr; }
+
+std::chrono::seconds patience() {
+  const char* chosen = std::getenv("PITCHWISE_TEST_PATIENCE");
+  return std::chrono::seconds(chosen != nullptr ? std::stoi(chosen) : 60);
+}
+
 bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  const auto deadline = std::chrono::steady_clock::now() + patience();
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::microseconds(200));

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <chrono>
 #include <pitchwise/vendor.hpp>
 #include <string>
 #include <vector>
@@ -112,6 +113,8 @@ class Driver : public ::testing::TestWithParam<int> {
     return api(is_cuda() ? cuda : hip, arguments...);
   }
 
+  /// These end the test as skipped if a real driver has no such device.
+  void need_device(int device) const;
   void use_device(int device) const;
   Pointer device_bytes(std::size_t size) const;
   Pointer pinned_bytes(std::size_t size) const;
@@ -162,7 +165,13 @@ class Gate {
 
 Bytes random_bytes(Random& random, std::size_t size);
 
-/// Whether the condition comes true, with no call of the driver, within a minute.
+/// Whether what has been loaded is ours, and not a real driver.
+bool is_drop_in();
+
+/// How long to wait for what should happen at once: a minute, or PITCHWISE_TEST_PATIENCE seconds.
+std::chrono::seconds patience();
+
+/// Whether the condition comes true, with no call of the driver, within that time.
 bool eventually(const std::function<bool()>& condition);
 
 #define ON_DRIVERS(Suite, ...) \

@@ -197,7 +197,9 @@ TEST_P(Memory, PoolsKeepWhatTheirThresholdSays) {
 TEST_P(Memory, Arrays) {
   const abi::Array3dDescriptor layers{10, 0, 3, 32, 4, 1};
   Handle array = new_array(layers);
-  EXPECT_EQ(free_bytes(), device_memory - 480);
+  if (is_drop_in()) {
+    EXPECT_EQ(free_bytes(), device_memory - 480);
+  }
   abi::Array3dDescriptor back{};
   ASSERT_OK(api("Array3DGetDescriptor", &back, array));
   EXPECT_EQ(
@@ -220,10 +222,11 @@ TEST_P(Memory, Arrays) {
 TEST_P(Memory, HintsAreChecked) {
   Pointer managed = managed_bytes(100);
   EXPECT_OK(api("MemPrefetchAsync", managed, 100, -1, nullptr));
-  EXPECT_OK(api("MemAdvise", managed, 100, 3, 1));
   EXPECT_EQ(api("MemPrefetchAsync", managed, 101, 0, nullptr), invalid_value);
   EXPECT_EQ(api("MemPrefetchAsync", managed, 100, 2, nullptr), invalid_device);
   EXPECT_EQ(api("MemAdvise", device_bytes(8), 8, 1, 0), invalid_value);
+  need_device(1);
+  EXPECT_OK(api("MemAdvise", managed, 100, 3, 1));
 }
 
 TEST_P(Memory, AResetFreesEverything) {

@@ -35,8 +35,8 @@ class Streams : public Driver {
       use_device(0);
       return action();
     });
-    const auto patience = std::chrono::milliseconds(expected ? 60'000 : 20);
-    const bool returned = done.wait_for(patience) == std::future_status::ready;
+    const std::chrono::milliseconds limit = expected ? patience() : std::chrono::milliseconds(20);
+    const bool returned = done.wait_for(limit) == std::future_status::ready;
     gate.open();
     EXPECT_OK(done.get());
     EXPECT_OK(api("StreamSynchronize", stream));
@@ -107,19 +107,24 @@ TEST_P(Streams, TheHostWaitsWhereTheVendorSays) {
   Pointer pinned = pinned_bytes(64);
   Pointer device = device_bytes(64);
   struct Case {
+    const char* route;
     Pointer to, from;
     bool plain_returns, async_returns;
   };
-  for (const Case& c :
-       {Case{device, pageable, false, true}, Case{device, pinned, false, true},
-        Case{pageable, device, false, false}, Case{pinned, device, false, true},
-        Case{device, device + 32, true, true}, Case{pinned, pinned + 32, false, false}}) {
+  for (const Case& c : {Case{"pageable to device", device, pageable, false, true},
+                        Case{"pinned to device", device, pinned, false, true},
+                        Case{"device to pageable", pageable, device, false, false},
+                        Case{"device to pinned", pinned, device, false, true},
+                        Case{"device to device", device, device + 32, true, true},
+                        Case{"pinned to pinned", pinned, pinned + 32, false, false}}) {
     EXPECT_EQ(returns_at_once(
                   nullptr, [&] { return copy(c.to, c.from, 32); }, c.plain_returns),
-              c.plain_returns);
+              c.plain_returns)
+        << c.route;
     EXPECT_EQ(returns_at_once(
                   nullptr, [&] { return copy_on(nullptr, c.to, c.from, 32); }, c.async_returns),
-              c.async_returns);
+              c.async_returns)
+        << c.route;
   }
   EXPECT_TRUE(returns_at_once(nullptr, [&] { return api("MemsetD8", device, 0, 8); }, true));
   EXPECT_FALSE(returns_at_once(nullptr, [&] { return api("MemsetD8", pinned, 0, 8); }, false));

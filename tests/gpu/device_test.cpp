@@ -62,7 +62,7 @@ ON_DRIVERS(Gpu, 0);
 
 TEST_P(Gpu, TellsItsNameAndWhetherACpuDoesTheWork) {
   EXPECT_EQ(device.name(), "cuda:0");
-  EXPECT_EQ(device.info().software, std::getenv("PITCHWISE_TEST_LIBRARIES") == nullptr);
+  EXPECT_EQ(device.info().software, is_drop_in());
   EXPECT_TRUE(Device::open("cpu").info().software);
   const Buffer buffer = device.allocate<char>({1 << 22}, {.label = "cache"});
   EXPECT_LE(device.memory_free(), device.memory_size() - (1 << 22));

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# scripts/gpu-check from its bundle: on the drop-in, and on a mock driver that passes for a card.
+# Usage: gpu-check.sh SOURCE BUILD C_COMPILER TOOLKIT
+set -euo pipefail
+source=$1 build=$2 cc=$3 toolkit=$4
+drop_in=$build/lib/pitchwise
+if [[ ! -e $build/src/backends/gpu/kernels.ptx ]]; then
+  echo "skipped: the build found no compiler for the GPU kernels"
+  exit 77
+fi
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export PITCHWISE_TEST_PATIENCE=60
+
+# expect FILE PATTERN...
+expect() {
+  local pattern
+  for pattern in "${@:2}"; do
+    grep -qE -- "$pattern" "$1" && continue
+    echo "FAILED: no line matches /$pattern/ in $1:"
+    cat "$1"
+    exit 1
+  done
+}
+
+"$source/scripts/gpu-bundle" "$build" bundle.tar.gz
+(($(stat -c %s bundle.tar.gz) < 50 << 20))
+tar -xzf bundle.tar.gz
+LD_LIBRARY_PATH=$work/gpu-check/lib ldd gpu-check/bin/* | grep '=>' | grep -v "=> $work/" >outside
+if grep -E 'fmt|hwy|omp|gtest|gmock|pitchwise|not found' outside; then exit 1; fi
+
+PATH=$toolkit/bin:$PATH LD_LIBRARY_PATH=$drop_in gpu-check/gpu-check --out ours bench cub sanitizer
+expect ours/summary.txt 'is not a GPU' '^bench +passed.*bytes only' '^sanitizer +skipped.*needs a GPU'
+[[ ! -x $toolkit/bin/nvcc ]] || expect ours/summary.txt '^cub +skipped.*it compiles'
+
+mkdir mock
+"$cc" -shared -fPIC -D_GNU_SOURCE "$source/tests/gpu/other_driver.c" -o mock/libcuda.so.1 \
+  -Wl,--no-as-needed "$drop_in/libcuda.so.1" -Wl,-rpath,"$drop_in",--disable-new-dtags -ldl
+LD_LIBRARY_PATH=$work/mock gpu-check/gpu-check --out other abi
+expect other/summary.txt 'cuda:0 is Mock card 0' '^abi +passed.*differs from the drop-in in [3-9] of'
+expect other/differences.txt \
+  'memory_test.cpp:[0-9]+: .*MemFreeHost.* = 999; the drop-in has invalid_value = 1$' \
+  'streams_test.cpp:[0-9]+: .*MemsetD8.*pinned' 'then it crashed with status 139'
+
+# Over the drop-in no timing is given; over a driver that passes for a card they are.
+expect ours/bench.txt 'halo 26 .* right by Pitchwise, Pitchwise plan, driver batch, driver loop$'
+"$build/bin/pitchwise" run -- "$build/bin/pitchwise" bench --device cuda:0 --json \
+  --from pageable --to pinned --shape 30,40 --src-strides 1,30 --count 3 >json
+expect json '"software": true' '"Pitchwise plan"'
+if grep -E 'GB/s|[0-9]x|seconds|gb_per_s' ours/bench.txt json; then exit 1; fi
+bench() { PITCHWISE_CUDA_DRIVER=$work/mock/libcuda.so.1 "$build/bin/pitchwise" bench --device --quick "$@"; }
+bench --filter 'unlike,x 64-256' >table
+expect table '^case +us +GB/s +contiguous +driver +CUB' \
+  'unlike boxes \(plan\) +[0-9.]+ +[0-9.]+ +[0-9.]+x +[0-9.]+x +- +10x driver (met|MISSED)$' \
+  '1x CUB not compared, 0.95x driver (met|MISSED)$'
+bench --json --width 100 --height 9 --src-pitch 128 >json
+expect json '"software": false' '"gb_per_s": [0-9]' '"driver": [0-9]'
+
+PITCHWISE_CUDA_DRIVER=$drop_in/libcuda.so.1 "$build/bin/pitchwise-cub-bench" mock/libcuda.so.1 >table
+expect table '^KV .* right by .*, CUB$'
