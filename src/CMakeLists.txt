@@ -26,18 +26,21 @@ pitchwise_layer(cpu
 add_subdirectory(ptx)
 pitchwise_layer(runtime
   SOURCES array.cpp batch.cpp capture.cpp device.cpp event.cpp executable.cpp graph.cpp handles.cpp
-          lock.cpp memory.cpp module.cpp operands.cpp pool.cpp status.cpp stream.cpp waiting.cpp
+          lock.cpp memory.cpp module.cpp observer.cpp operands.cpp pool.cpp status.cpp stream.cpp
+          visit.cpp waiting.cpp
   USES pitchwise_plan)
 pitchwise_export_internals(pitchwise_runtime)
 pitchwise_layer(backends/soft
   SOURCES backend.cpp execute.cpp heap.cpp kernels.cpp queue.cpp scheduler.cpp
-          scheduler_threads.cpp
+          scheduler_supervision.cpp scheduler_threads.cpp
   USES pitchwise_runtime pitchwise_cpu pitchwise_ptx)
 add_subdirectory(backends/gpu)
+add_subdirectory(observers)
 pitchwise_layer(api
-  SOURCES batch.cpp buffer.cpp copy.cpp cuda.cpp cuda_call.cpp descriptors.cpp device.cpp devices.cpp
-          gpus.cpp graph.cpp machine.cpp module.cpp pool.cpp stream.cpp view.cpp views.cpp
-  USES pitchwise_backends_gpu pitchwise_backends_soft)
+  SOURCES batch.cpp buffer.cpp check.cpp copy.cpp cuda.cpp cuda_call.cpp descriptors.cpp device.cpp
+          devices.cpp gpus.cpp graph.cpp machine.cpp module.cpp observing.cpp pool.cpp stream.cpp
+          view.cpp views.cpp
+  USES pitchwise_backends_gpu pitchwise_backends_soft pitchwise_observers)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
 
 # The kernels are unrolled by hand; -O3 only makes them larger and slower to build.
@@ -46,7 +49,7 @@ set_source_files_properties(cpu/simd/kernels.cpp PROPERTIES
 
 add_library(pitchwise SHARED $<TARGET_OBJECTS:pitchwise_api>)
 add_library(pitchwise::pitchwise ALIAS pitchwise)
-target_link_libraries(pitchwise PRIVATE pitchwise_backends_gpu pitchwise_backends_soft)
+target_link_libraries(pitchwise PRIVATE pitchwise_backends_gpu pitchwise_backends_soft pitchwise_observers)
 target_include_directories(pitchwise INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(pitchwise INTERFACE cxx_std_20)
 # Worker threads outlive dlclose(), so their code must too.
@@ -56,8 +59,6 @@ target_link_options(pitchwise PRIVATE
 set_target_properties(pitchwise PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
-
-add_subdirectory(observers)
 
 if(PITCHWISE_BUILD_DROP_INS)
   add_subdirectory(abi)

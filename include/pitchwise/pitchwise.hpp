@@ -4,6 +4,7 @@
 // IWYU pragma: begin_exports
 #include <pitchwise/batch.hpp>
 #include <pitchwise/buffer.hpp>
+#include <pitchwise/check.hpp>
 #include <pitchwise/copy.hpp>
 #include <pitchwise/descriptors.hpp>
 #include <pitchwise/device.hpp>

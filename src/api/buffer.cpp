@@ -6,7 +6,7 @@
 namespace pitchwise {
 
 detail::Owner::~Owner() {
-  const runtime::Lock lock;
+  const api::Call call("Buffer::~Buffer");
   runtime::arrays().remove(array);
   if (!allocation) return;
   runtime::release(allocation);

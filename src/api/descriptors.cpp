@@ -64,7 +64,7 @@ runtime::BatchBuilder lower_on_device(detail::Layout layout, const void* descrip
       const T descriptor = element_of<T>(descriptors, index);
       const plan::Region region =
           base::for_entry(index, [&] { return lower(descriptor, operands); });
-      batch.add(region, operands, reads_during_call(descriptor));
+      batch.add(region, operands, source_read_of(descriptor));
     }
   });
   return batch;

@@ -155,7 +155,7 @@ Stream Device::adopt_stream(void* handle, const StreamOptions& options) const {
 }
 
 void Device::wait() const {
-  const runtime::Lock lock;
+  const api::Call call("Device::wait");
   state_->context->synchronize();
 }
 

@@ -64,11 +64,28 @@ struct detail::Owner {
 
 namespace api {
 
+/// A public member's hold on the runtime. Observers see it as one call.
+class Call {
+ public:
+  explicit Call(const char* operation) : visit_(operation, runtime::Visit::Rules::native) {}
+
+  void refuse(const Error& error) const { visit_.refuse(error); }
+
+ private:
+  runtime::Visit visit_;
+  runtime::Lock lock_;
+};
+
 /// Runs the body of a public member under the runtime's lock, and names it in errors.
 template <class Body>
 decltype(auto) locked(const char* operation, const Body& body) {
-  const runtime::Lock lock;
-  return base::for_operation(operation, body);
+  const Call call(operation);
+  try {
+    return base::for_operation(operation, body);
+  } catch (const Error& error) {
+    call.refuse(error);
+    throw;
+  }
 }
 
 /// The public enums list the runtime's values in the same order.

@@ -6,6 +6,7 @@
 #include "api/handles.hpp"
 #include "api/plan_state.hpp"
 #include "api/views.hpp"
+#include "runtime/observer.hpp"
 
 namespace pitchwise {
 namespace {
@@ -13,10 +14,10 @@ namespace {
 using plan::Side;
 using Dependence = runtime::BatchBuilder::Dependence;
 using api::checked;
+using runtime::SourceRead;
 
-bool reads_now(SourceAccess access) {
-  return checked<SourceAccess>(access, SourceAccess::any_time, "access") ==
-         SourceAccess::during_call;
+runtime::SourceRead read_of(SourceAccess access) {
+  return checked<runtime::SourceRead>(access, SourceAccess::any_time, "access");
 }
 
 runtime::DeviceDirectory directory_of(const runtime::Stream& stream) {
@@ -34,12 +35,19 @@ runtime::Copies staged(const runtime::Copies& planned, const runtime::Stream& st
   const plan::RegionList& regions = planned.batch->regions;
   runtime::BatchBuilder builder(regions.size());
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    builder.add(planned.shift(regions[index]), {}, true);
+    builder.add(planned.shift(regions[index]), {}, SourceRead::during_call);
   }
   runtime::Copies copies =
       std::move(builder).finish(reader_for(stream, planned.holds), Dependence::as_library);
   copies.holds.insert(copies.holds.end(), planned.holds.begin(), planned.holds.end());
   return copies;
+}
+
+void note_loose_sources(const runtime::Copies& planned) {
+  const plan::RegionList& regions = planned.batch->regions;
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    note_source(planned.shift(regions[index]), SourceRead::any_time);
+  }
 }
 
 runtime::Word word_at(const volatile void* word, std::size_t size, const runtime::Stream& stream) {
@@ -55,17 +63,17 @@ void Stream::State::flush() const { gpu_queue->flush(); }
 Event::Event() : state_(std::make_shared<State>()) {}
 
 bool Event::reached() const {
-  const runtime::Lock lock;
+  const api::Call call("Event::reached");
   return state_->query();
 }
 
 void Event::wait() const {
-  const runtime::Lock lock;
+  const api::Call call("Event::wait");
   state_->synchronize();
 }
 
 std::chrono::nanoseconds Event::since(const Event& start) const {
-  const runtime::Lock lock;
+  const api::Call call("Event::since");
   while (true) {
     if (const auto time = runtime::elapsed(*start.state_, *state_)) return *time;
     start.state_->synchronize();
@@ -75,14 +83,15 @@ std::chrono::nanoseconds Event::since(const Event& start) const {
 
 void Stream::copy(const Copy& ends, SourceAccess access) const {
   state_->submit("Stream::copy", [&] {
-    const bool early = reads_now(access);
+    const SourceRead read = read_of(access);
     const plan::Region region = api::lower(ends);
     if (region.empty()) return;
     runtime::DeviceDirectory directory = directory_of(*state_->stream);
     runtime::Operands operands(&directory);
     operands.bind(region);
     runtime::Copy command = std::move(operands).into_copy(region);
-    if (early) runtime::stage(command, reader_for(*state_->stream));
+    if (read == SourceRead::during_call) runtime::stage(command, reader_for(*state_->stream));
+    if (read == SourceRead::any_time) note_source(region, read);
     command.steering = state_->steering;
     state_->stream->submit(std::move(command));
   });
@@ -105,7 +114,9 @@ void Stream::copy_plan(const Plan& plan, const Bases* bases, SourceAccess access
                            .shift = shift,
                            .holds = runtime::holds_for(planned.entries, shift, &directory),
                            .prepared = {plan.state_, &planned.prepared}};
-    if (reads_now(access)) copies = staged(copies, *state_->stream);
+    const SourceRead read = read_of(access);
+    if (read == SourceRead::during_call) copies = staged(copies, *state_->stream);
+    if (read == SourceRead::any_time && runtime::observed()) note_loose_sources(copies);
     copies.steering = state_->steering;
     state_->stream->submit(std::move(copies));
   });
@@ -190,12 +201,12 @@ void* Stream::native_handle() const {
 }
 
 bool Stream::idle() const {
-  const runtime::Lock lock;
+  const api::Call call("Stream::idle");
   return state_->stream->query();
 }
 
 void Stream::wait() const {
-  const runtime::Lock lock;
+  const api::Call call("Stream::wait");
   state_->stream->synchronize();
 }
 

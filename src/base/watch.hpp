@@ -82,6 +82,8 @@ class Watch {
   std::vector<Footprint> footprints;
   /// At most one for each instruction and kind.
   std::vector<Offence> offences;
+  /// Why it ended early, if it did.
+  std::string fault;
 };
 
 }  // namespace pitchwise::base

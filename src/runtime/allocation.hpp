@@ -42,6 +42,8 @@ struct Allocation {
   /// Set when a registered range is handed back. Work that is still queued must not touch it.
   /// Back ends read only this member.
   std::shared_ptr<std::atomic<bool>> revoked = {};
+  /// A checker's own.
+  mutable std::shared_ptr<void> dossier = {};
 
   [[nodiscard]] plan::Address end() const { return start + size; }
   [[nodiscard]] bool on_host() const { return kind == Kind::pinned || kind == Kind::registered; }

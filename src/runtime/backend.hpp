@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/command.hpp"
+#include "runtime/visit.hpp"
 
 namespace pitchwise::runtime {
 
@@ -44,6 +45,18 @@ class Queue {
   /// If so, it times Stamps by a clock of its own, takes an After for a point of any queue, and is
   /// itself followed by software queues only through wait().
   [[nodiscard]] virtual bool on_gpu() const { return false; }
+
+  /// How observers name it.
+  struct Tag {
+    enum class Owner : std::uint8_t { graph, stream, legacy_stream };
+
+    Owner owner = Owner::graph;
+    /// Streams count from 1, in the order of their making; graphs' queues count by themselves.
+    std::uint64_t number = 0;
+    Site made = Visit::site();
+  } tag;
+  /// A checker's own.
+  std::shared_ptr<void> dossier;
 
  private:
   virtual void push(Command&& command) = 0;

@@ -2,6 +2,7 @@
 
 #include "runtime/lock.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/status.hpp"
 
 namespace pitchwise::runtime {
@@ -25,6 +26,7 @@ Hold make_staging(std::size_t size) {
 void stage(Copy& copy, const HostCopy& read) {
   const Unlocked unlocked;
   const plan::RegionRef region = copy.box.region();
+  note_source(region, SourceRead::during_call);
   Hold staging = make_staging(region.bytes());
   const plan::Staged staged = plan::stage_through(region, staging->start);
   read(staged.in);
@@ -64,9 +66,11 @@ BatchBuilder::BatchBuilder(std::size_t count) {
   entries_.reserve(count);
 }
 
-void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, bool read_now) {
+void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, SourceRead read) {
   entries_.push_back(region);
   if (region.width == 0) return;
+  const bool read_now = read == SourceRead::during_call;
+  if (read == SourceRead::any_time) note_source(region, read);
   if (read_now) early_.push_back(entries_.size() - 1);
   holds_.add(operands);
   reads_pageable_ |= !operands[Side::source] && !read_now;
@@ -79,6 +83,7 @@ Hold BatchBuilder::stage_early_sources(const HostCopy& read) {
   Hold staging = make_staging(size.fits() ? size.value() : base::max_bytes);
   plan::Address next = staging->start;
   for (const std::size_t index : early_) {
+    note_source(entries_[index], SourceRead::during_call);
     const plan::Staged staged = plan::stage_through(entries_[index], next);
     read(staged.in);
     next += entries_[index].bytes();
@@ -97,6 +102,7 @@ Copies BatchBuilder::finish(const HostCopy& read, Dependence dependence) && {
                                                ? plan::plan_batch(entries_.size(), entry)
                                                : plan::try_plan_batch(entries_.size(), entry);
   if (!planned || (planned->writes_a_source && !as_library)) {
+    notify(&Observer::entangled, entries_);
     copies.in_order = true;
     planned.emplace();
     for (std::size_t index = 0; index < entries_.size(); ++index) {

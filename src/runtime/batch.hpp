@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "runtime/operands.hpp"
+#include "runtime/visit.hpp"
 
 namespace pitchwise::runtime {
 
@@ -47,7 +48,7 @@ class BatchBuilder {
   explicit BatchBuilder(std::size_t count);
 
   /// `operands` are those of `region`. If `read_now`, its source is read before finish() returns.
-  void add(const plan::RegionRef& region, const Operands& operands, bool read_now);
+  void add(const plan::RegionRef& region, const Operands& operands, SourceRead read);
   /// Whether the command will touch pageable memory.
   [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
   [[nodiscard]] bool writes_pageable() const { return writes_pageable_; }

@@ -106,6 +106,14 @@ struct Word {
   plan::Address address;
   std::size_t size;
   Hold hold;
+
+  template <class T>
+  [[nodiscard]] std::atomic_ref<T> as() const {
+    return std::atomic_ref<T>(*reinterpret_cast<T*>(address));
+  }
+  [[nodiscard]] std::uint64_t load() const {
+    return size == 4 ? as<std::uint32_t>().load() : as<std::uint64_t>().load();
+  }
 };
 
 /// Holds up its queue until the word, ANDed with `mask`, meets a condition.
@@ -122,6 +130,26 @@ struct Wait {
   Until until;
   std::uint64_t value;
   std::uint64_t mask = ~std::uint64_t{0};
+
+  /// Whether it is over if the word holds this.
+  [[nodiscard]] bool accepts(std::uint64_t content) const {
+    const std::uint64_t all = word.size == 4 ? UINT32_MAX : UINT64_MAX;
+    const std::uint64_t masked = content & mask & all;
+    const std::uint64_t wanted = value & all;
+    switch (until) {
+      case Until::reached:
+        return ((masked - wanted) & all) <= all / 2;
+      case Until::at_least:
+        return masked >= wanted;
+      case Until::equal:
+        return masked == wanted;
+      case Until::common_bit:
+        return (masked & wanted) != 0;
+      case Until::common_zero:
+        return (~(masked | wanted) & mask & all) != 0;
+    }
+    return false;
+  }
 };
 
 /// Changes a word atomically, after a fence.
@@ -131,6 +159,11 @@ struct Write {
   Word word;
   By by;
   std::uint64_t value;
+
+  [[nodiscard]] std::uint64_t applied_to(std::uint64_t content) const {
+    const std::array results{value, content + value, content & value, content | value};
+    return results[static_cast<std::size_t>(by)] & (word.size == 4 ? UINT32_MAX : UINT64_MAX);
+  }
 };
 
 /// Holds up its queue until a point of another is reached.

@@ -61,7 +61,10 @@ void Executable::add_step(const Node& node, std::vector<std::size_t> after) {
 }
 
 void Executable::launch(const std::shared_ptr<Queue>& queue, Backend& backend) {
-  while (side_queues_.size() + 1 < lane_ends_.size()) side_queues_.push_back(backend.make_queue());
+  while (side_queues_.size() + 1 < lane_ends_.size()) {
+    static constinit std::uint64_t made = 0;
+    side_queues_.emplace_back(backend.make_queue())->tag.number = ++made;
+  }
   follow(*queue, last_launch);
   const Point start = end_of(queue);
   for (const auto& side : side_queues_) follow(*side, start);

@@ -7,6 +7,7 @@
 
 #include "runtime/command.hpp"
 #include "runtime/handles.hpp"
+#include "runtime/visit.hpp"
 
 namespace pitchwise::runtime {
 
@@ -23,6 +24,7 @@ struct Work {
   std::shared_ptr<Graph> child = {};
   /// The caller's own description, for queries.
   std::any parameters = {};
+  Site site = Visit::site();
 };
 
 /// The work of a command that a user can submit.

@@ -19,6 +19,8 @@ void unlock() {
   if (--depth == 0) mutex.unlock();
 }
 
+bool holds_lock() { return depth > 0; }
+
 Lock::Lock() { lock(); }
 Lock::~Lock() { unlock(); }
 

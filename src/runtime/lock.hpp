@@ -27,6 +27,8 @@ class Unlocked {
   int depth_;
 };
 
+bool holds_lock();
+
 /// Lock, in the two halves that pthread_atfork() needs.
 void lock();
 void unlock();

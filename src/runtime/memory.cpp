@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/pages.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/status.hpp"
 #include "runtime/stream.hpp"
@@ -32,11 +33,11 @@ bool is_unused(const std::shared_ptr<Allocation>& allocation) {
 void revoke(const std::shared_ptr<Allocation>& allocation) {
   for (const Point& end : unfinished_work()) {
     if (is_unused(allocation)) return;
-    await({&end, 1}, Patience::unless_blocked);
+    await({&end, 1}, Patience::unless_blocked, Promise::none);
   }
   *allocation->revoked = true;
   // A command may have started just before that.
-  await(unfinished_work(), Patience::while_moving);
+  await(unfinished_work(), Patience::while_moving, Promise::none);
 }
 
 }  // namespace
@@ -68,11 +69,12 @@ std::shared_ptr<Allocation> register_range(plan::Address start, Allocation reque
   return enter(std::move(request));
 }
 
-std::shared_ptr<Allocation> enter(Allocation allocation) {
+std::shared_ptr<Allocation> enter(Allocation allocation, const Point& from) {
   if (allocation.block) allocation.start = plan::address_of(allocation.block.get());
   allocation.id = fresh_id();
   auto entered = std::make_shared<Allocation>(std::move(allocation));
   registry().allocations.emplace(entered->end(), entered);
+  notify(&Observer::allocated, *entered, from);
   return entered;
 }
 
@@ -80,6 +82,7 @@ bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<Point>& unused_from) {
   if (allocation_at(allocation->start) != allocation) return false;
   registry().allocations.erase(allocation->end());
+  notify(&Observer::released, *allocation);
   keep_for_kernels(allocation);
   // The pool must not be left for a back end's thread to destroy.
   if (const auto pool = std::exchange(allocation->pool, nullptr)) {
@@ -109,6 +112,12 @@ std::shared_ptr<Allocation> allocation_at(plan::Address address) {
   const auto& allocations = registry().allocations;
   const auto next = allocations.upper_bound(address);
   return next != allocations.end() && next->second->start <= address ? next->second : nullptr;
+}
+
+std::vector<Hold> all_allocations() {
+  std::vector<Hold> all;
+  for (const auto& [end, allocation] : registry().allocations) all.push_back(allocation);
+  return all;
 }
 
 bool is_reserved(plan::Bounds range) {

@@ -13,8 +13,8 @@ std::shared_ptr<Allocation> allocate(Allocation request);
 /// Makes the caller's own range known. Throws Error if any of it is known already.
 std::shared_ptr<Allocation> register_range(plan::Address start, Allocation request);
 
-/// Lists an allocation whose block is set.
-std::shared_ptr<Allocation> enter(Allocation allocation);
+/// Lists an allocation whose block is set, and which may be used from a point on.
+std::shared_ptr<Allocation> enter(Allocation allocation, const Point& from = {});
 
 /// Ends an allocation; false if that has been done. Queued work keeps its memory, and a pool reuses
 /// it only if told from when. Queued work that uses a registered range is given time to finish,
@@ -27,6 +27,8 @@ void check_freeable(const Allocation& allocation);
 
 /// The allocation that holds this byte, or null.
 std::shared_ptr<Allocation> allocation_at(plan::Address address);
+
+std::vector<Hold> all_allocations();
 
 /// Whether some back end keeps any of these addresses for its allocations. If so they are not
 /// pageable memory, whether allocated or not.

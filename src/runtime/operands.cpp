@@ -5,6 +5,7 @@
 #include "base/pages.hpp"
 #include "runtime/device.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/status.hpp"
 
 namespace pitchwise::runtime {
@@ -21,6 +22,7 @@ Hold look_up(Directory* directory, Address address) {
 
 [[noreturn]] void refuse_overrun(Directory* directory, const std::string& what, Address end,
                                  const Allocation& allocation, const std::string& pitch) {
+  blame(allocation.start);
   std::string boundary;
   if (const auto next = look_up(directory, allocation.end())) {
     boundary = fmt::format("; {} starts at the boundary {:#x}, and no operand may span two",
@@ -61,17 +63,30 @@ Hold hold_for(Directory* directory, const char* name, Claim claim, Address base,
   if (Hold hold = look_up(directory, base)) return hold;
   const std::size_t size = bounds.high - bounds.low;
   if (directory != nullptr ? directory->reserves(bounds) : is_reserved(bounds)) {
+    blame(base);
     base::fail(ErrorCode::out_of_bounds,
                "the {} ({} bytes at {:#x}) lies in device memory that was freed or never allocated",
                name, size, bounds.low);
   }
   if (claim == Claim::device ||
       (claim == Claim::device_or_mapped && !base::is_mapped(bounds.low, size))) {
+    blame(base);
     base::fail(ErrorCode::invalid_value,
                "the {} ({} bytes at {:#x}) is not in any allocation or registered range", name,
                size, bounds.low);
   }
   return nullptr;
+}
+
+// The vendors go by look-up, and mostly let these pass.
+void note_false_claim(Side side, Claim claim, const Allocation* allocation) {
+  if (claim == Claim::host && allocation != nullptr && is_budgeted(allocation->kind)) {
+    note_misuse(fmt::format("the {} is said to be host memory, but lies in {}", name_of(side),
+                            describe(*allocation)));
+  } else if (names_device(claim) && allocation == nullptr) {
+    note_misuse(fmt::format("the {} is said to be device memory, but is pageable host memory",
+                            name_of(side)));
+  }
 }
 
 }  // namespace
@@ -103,11 +118,11 @@ const Allocation* Operands::find(Side side, Claim claim, Address base, plan::Bou
   }
   if (side == Side::source) {
     source_claim_ = claim;
-  } else if (!hold && !holds_[0] &&
-             (claim != Claim::anything || source_claim_ != Claim::anything)) {
+  } else if (!hold && !holds_[0] && (names_device(claim) || names_device(source_claim_))) {
     base::fail(ErrorCode::invalid_value,
                "the copy names device memory, but neither end lies in any allocation");
   }
+  if (observed()) note_false_claim(side, claim, hold.get());
   return hold.get();
 }
 
@@ -137,6 +152,7 @@ plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::s
   const auto check = [&](std::size_t first, std::size_t count, std::size_t limit,
                          const char* what) {
     if (first <= limit && count <= limit - first) return;
+    blame(array.allocation->start);
     base::fail(ErrorCode::out_of_bounds, "the {} takes {} {} from number {}, but its array has {}",
                name_of(side), count, what, first, limit);
   };

@@ -12,11 +12,14 @@ namespace pitchwise::runtime {
 /// What the caller says an operand is.
 enum class Claim : std::uint8_t {
   anything,  ///< an address that the runtime does not know is taken for pageable memory
+  host,      ///< the same, but a checker objects to device memory
   device,    ///< it must be known
   /// HIP goes by look-up, so an unknown address passes if it is mapped and the other end,
   /// which is bound after the source, is known.
   device_or_mapped,
 };
+
+constexpr bool names_device(Claim claim) { return claim >= Claim::device; }
 
 /// Throws Error, naming `field`, unless the handle is that of a live array.
 const Array& array_for(Handle handle, const char* field);

@@ -1,6 +1,7 @@
 #include "runtime/pool.hpp"
 
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/status.hpp"
 #include "runtime/stream.hpp"
 
@@ -21,9 +22,10 @@ std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std
   check_not_capturing(stream);
   Allocation allocation{.size = size, .device = &device, .label = std::move(label)};
   allocation.pool = shared_from_this();
-  reserve(allocation, stream.mark());
+  const Point now = stream.mark();
+  reserve(allocation, now);
   used.add(size);
-  return enter(std::move(allocation));
+  return enter(std::move(allocation), now);
 }
 
 void Pool::reserve(Allocation& allocation, const Point& now) {
@@ -32,7 +34,7 @@ void Pool::reserve(Allocation& allocation, const Point& now) {
     for (auto spare = spares_.lower_bound(size); spare != spares_.end() && spare->first <= largest;
          ++spare) {
       const Point& from = spare->second.from;
-      if (from.queue != now.queue && !(reuse[1] && reached(from))) continue;
+      if (from.queue != now.queue && !(reuse[1] && is_settled(from))) continue;
       allocation.block_size = spare->first;
       allocation.block = std::move(spare->second.block);
       spares_.erase(spare);
@@ -52,7 +54,7 @@ void Pool::reserve(Allocation& allocation, const Point& now) {
     // Blocks that are too small make room once their frees have been reached.
     std::vector<Point> frees;
     for (const auto& [bytes, spare] : spares_) frees.push_back(spare.from);
-    await(frees, Patience::unless_blocked);
+    await(frees, Patience::unless_blocked, Promise::none);
     trim_to(0);
   }
   if (pool_is_full()) {
@@ -90,7 +92,9 @@ void Pool::trim_to(std::size_t bytes) {
 void free_in_order(const std::shared_ptr<Allocation>& allocation, Stream& stream) {
   check_not_capturing(stream);
   check_freeable(*allocation);
-  release(allocation, stream.mark());
+  const std::optional<Point> now = stream.mark();
+  notify(&Observer::freed, *allocation, now);
+  release(allocation, now);
 }
 
 }  // namespace pitchwise::runtime

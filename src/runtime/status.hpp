@@ -29,6 +29,7 @@ enum class Status : int {
   not_found = 500,
   not_ready = 600,
   illegal_address = 700,
+  timeout = 702,
   peer_already_enabled = 704,
   peer_not_enabled = 705,
   context_destroyed = 709,

@@ -1,6 +1,7 @@
 #include "runtime/stream.hpp"
 
 #include "runtime/executable.hpp"
+#include "runtime/observer.hpp"
 
 namespace pitchwise::runtime {
 namespace {
@@ -23,8 +24,7 @@ class BusyStreams {
   static const std::vector<std::shared_ptr<Stream>>& swept() {
     auto& streams = instance().streams_;
     std::erase_if(streams, [](const auto& stream) {
-      const Queue& queue = *stream->queue_;
-      stream->listed_as_busy_ = !queue.reached(queue.last()) || queue.failed();
+      stream->listed_as_busy_ = !is_settled(end_of(stream->queue_)) || stream->queue_->failed();
       return !stream->listed_as_busy_;
     });
     instance().sweep_at_ = (2 * streams.size()) + 64;
@@ -67,9 +67,12 @@ void keep_for_kernels(const Hold& hold) {
 void disown_unfinished_work() { BusyStreams::disown(); }
 
 void enqueue(const Work& work, const std::shared_ptr<Queue>& queue) {
+  Visit::Notes* notes = Visit::notes();
+  if (notes != nullptr) notes->node = work.site;
   if (work.kind == Work::Kind::record) work.event->record(queue);
   if (work.kind == Work::Kind::wait) follow(*queue, work.event->point);
   for (const Command& command : work.commands) queue->submit(Command(command));
+  if (notes != nullptr) notes->node = 0;
 }
 
 void Context::synchronize() const {
@@ -89,7 +92,11 @@ Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority,
     : context_(std::move(context)),
       kind_(kind),
       priority_(priority),
-      queue_(queue ? std::move(queue) : context_->device.backend().make_queue()) {}
+      queue_(queue ? std::move(queue) : context_->device.backend().make_queue()) {
+  static constinit std::uint64_t made = 0;
+  queue_->tag = kind == Kind::legacy ? Queue::Tag{Queue::Tag::Owner::legacy_stream, 0, 0}
+                                     : Queue::Tag{Queue::Tag::Owner::stream, ++made};
+}
 
 void Stream::check_not_capturing() const {
   if (capturing()) place.spoil(Status::capture_unsupported, "the stream is being captured");
@@ -136,7 +143,7 @@ void Stream::pace(std::size_t weight) {
   if (unpaced_weight_ < window) return;
   unpaced_weight_ = 0;
   const Point earlier{queue_, std::exchange(last_paced_, queue_->last())};
-  await({&earlier, 1}, Patience::while_moving);
+  await({&earlier, 1}, Patience::while_moving, Promise::none);
 }
 
 void Stream::submit(Command&& command) {
@@ -167,12 +174,13 @@ void Stream::launch(Executable& graph) {
   pace(graph.size());
 }
 
-void Stream::run(Command&& command) {
+void Stream::run(Command&& command, Promise promise) {
   check_not_capturing();
   check_may_wait();
   prepare();
+  if (Visit::Notes* notes = Visit::notes()) notes->blocks = true;
   const Point point{queue_, queue_->submit(std::move(command))};
-  await({&point, 1});
+  await({&point, 1}, Patience::unlimited, promise);
   context_->fault.check();
 }
 

@@ -47,7 +47,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void submit(Work work);
   void launch(Executable& graph);
   /// Queues a command and waits for it. Throws Error during a capture.
-  void run(Command&& command);
+  void run(Command&& command, Promise promise = Promise::given);
 
   /// During a capture these make edges, or nodes of their own if `external`.
   void record(const std::shared_ptr<Event>& event, bool external = false);

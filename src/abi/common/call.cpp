@@ -10,8 +10,11 @@
 
 #include "abi/common/error_names.hpp"
 #include "api/devices.hpp"
+#include "api/observing.hpp"
 #include "base/settings.hpp"
 #include "runtime/lock.hpp"
+#include "runtime/observer.hpp"
+#include "runtime/waiting.hpp"
 
 namespace pitchwise::abi {
 namespace {
@@ -28,6 +31,8 @@ bool forked = false;
 [[gnu::constructor]] void watch_for_forks() {
   pthread_atfork(nullptr, nullptr, [] { forked = devices_in_use; });
 }
+
+[[gnu::constructor]] void observe_drop_ins() { api::observe_for_command(api::Engine::drop_ins); }
 
 void open_devices() {
   if (forked) {
@@ -91,12 +96,17 @@ class Running {
 
 int run_entry(const Entry& entry, base::FunctionRef<Status&> body) {
   Status status = Status::success;
+  const runtime::Visit visit(entry.name, runtime::Visit::Rules::vendor);
+  if (runtime::observed() && runtime::is_in_host_function()) {
+    runtime::note_misuse("a host function may not call the driver");
+  }
   try {
     const runtime::Lock lock;
     const Running running(entry);
     check_ready(entry);
     body(status);
   } catch (const Error& error) {
+    visit.refuse(error);
     status = explained(entry, runtime::status_of(error), error.what());
   } catch (const std::bad_alloc&) {
     status = Status::out_of_memory;

@@ -7,6 +7,7 @@ namespace pitchwise::abi {
 namespace {
 
 using runtime::BatchBuilder;
+using runtime::SourceRead;
 
 std::shared_ptr<runtime::Stream> batch_stream(Handle handle) {
   if (is_hip()) return stream_for(handle, Status::invalid_handle);
@@ -75,19 +76,21 @@ void copy_batch(const Address* dsts, const Address* srcs, const std::size_t* siz
     BatchBuilder batch(count);
     api::check_attribute_indices(attribute_starts, attribute_count, count, !hip);
     runtime::Operands operands;
-    bool read_now = false;
+    SourceRead read = SourceRead::in_order;
     // With no access order to go by, a pageable source is free on return, as for any other copy.
     const bool stages_pageable = attribute_count == 0 && !stream_for(stream)->capturing();
     for (std::size_t index = 0, next = 0; index < count; ++index) {
       base::for_entry(index, [&] {
         if (next < attribute_count && attribute_starts[next] == index) {
           api::check_attributes(attributes[next], !hip);
-          read_now = api::reads_during_call(attributes[next++]);
+          read = api::source_read_of(attributes[next++]);
         }
         const plan::RegionRef region = api::lower_span(dsts[index], srcs[index], sizes[index]);
         if (region.width == 0 && hip) refuse(Status::invalid_value, "its size is 0");
         if (region.width != 0) operands.bind(region);
-        batch.add(region, operands, read_now || (stages_pageable && !operands[plan::Side::source]));
+        batch.add(
+            region, operands,
+            stages_pageable && !operands[plan::Side::source] ? SourceRead::during_call : read);
       });
     }
     return batch;

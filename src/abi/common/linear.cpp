@@ -54,11 +54,11 @@ MaybeCopy copy_unified(Address dst, Address src, std::size_t size) {
 }
 
 MaybeCopy copy_to_device(Address dst, Address src, std::size_t size) {
-  return copy_between({dst, device_claim()}, {src}, size);
+  return copy_between({dst, device_claim()}, {src, Claim::host}, size);
 }
 
 MaybeCopy copy_to_host(Address dst, Address src, std::size_t size) {
-  return copy_between({dst}, {src, device_claim()}, size);
+  return copy_between({dst, Claim::host}, {src, device_claim()}, size);
 }
 
 MaybeCopy copy_on_device(Address dst, Address src, std::size_t size) {
@@ -66,7 +66,7 @@ MaybeCopy copy_on_device(Address dst, Address src, std::size_t size) {
 }
 
 MaybeCopy copy_host_to_array(Handle dst, std::size_t offset, Address src, std::size_t size) {
-  return copy_between(in_array(dst, offset), {src}, size);
+  return copy_between(in_array(dst, offset), {src, Claim::host}, size);
 }
 
 MaybeCopy copy_device_to_array(Handle dst, std::size_t offset, Address src, std::size_t size) {
@@ -74,7 +74,7 @@ MaybeCopy copy_device_to_array(Handle dst, std::size_t offset, Address src, std:
 }
 
 MaybeCopy copy_array_to_host(Address dst, Handle src, std::size_t offset, std::size_t size) {
-  return copy_between({dst}, in_array(src, offset), size);
+  return copy_between({dst, Claim::host}, in_array(src, offset), size);
 }
 
 MaybeCopy copy_array_to_device(Address dst, Handle src, std::size_t offset, std::size_t size) {

@@ -2,6 +2,7 @@
 
 #include "abi/common/devices.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/operands.hpp"
 
 namespace pitchwise::abi {
@@ -79,6 +80,7 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
     runtime::await(work, runtime::Patience::unless_blocked);
   }
   if (context) context->fault.check();
+  runtime::notify(&runtime::Observer::freed, *allocation, std::nullopt);
   if (!runtime::release(allocation)) {
     refuse(Status::invalid_value, "another thread has freed {}", describe(*allocation));
   }
@@ -87,6 +89,7 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
 std::shared_ptr<runtime::Allocation> allocation_from(Address start,
                                                      std::initializer_list<Kind> kinds,
                                                      Status otherwise) {
+  runtime::blame(start);
   auto allocation = runtime::allocation_at(start);
   if (!allocation)
     refuse(otherwise, "nothing is allocated or registered at {:#x}, or no longer", start);

@@ -3,6 +3,7 @@
 
 #include "api/devices.hpp"
 #include "runtime/batch.hpp"
+#include "runtime/observer.hpp"
 
 namespace pitchwise::abi {
 namespace {
@@ -42,14 +43,31 @@ bool waits_in_place_of_staging(const runtime::Copy& copy, Stream& stream) {
   if (copy.box.region().bytes() <= most_always_staged) return false;
   if (is_hip()) return true;
   const runtime::Point earlier = stream.mark();
-  runtime::await({&earlier, 1}, runtime::Patience::while_moving);
+  runtime::await({&earlier, 1}, runtime::Patience::while_moving, runtime::Promise::none);
   return reached(earlier);
+}
+
+// For these the vendors promise only that the source is free on return, even where we wait.
+bool may_be_staged(const runtime::Copy& copy) {
+  return !copy.src && !on_host(copy.dst) && !(is_plain() && (is_hip() || copy.dst->sync_memops));
+}
+
+void run_as_if_staged(Stream& stream, runtime::Copy&& copy, runtime::Visit::Notes& notes) {
+  if (is_plain()) {
+    const runtime::Point earlier = stream.mark();
+    runtime::await({&earlier, 1});
+  }
+  runtime::note_source(copy.box.region(), runtime::SourceRead::during_call);
+  notes.as_if_staged = true;
+  stream.run(std::move(copy), runtime::Promise::none);
 }
 
 void submit_to(Stream& stream, runtime::Copy&& copy) {
   if (stream.capturing()) return stream.submit(std::move(copy));
   if (host_waits_for(copy) || (!copy.src && waits_in_place_of_staging(copy, stream))) {
-    return stream.run(std::move(copy));
+    runtime::Visit::Notes* notes = may_be_staged(copy) ? runtime::Visit::notes() : nullptr;
+    return notes != nullptr ? run_as_if_staged(stream, std::move(copy), *notes)
+                            : stream.run(std::move(copy));
   }
   if (!copy.src) runtime::stage(copy, api::copy_on_host);
   stream.submit(std::move(copy));

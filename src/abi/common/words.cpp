@@ -2,6 +2,7 @@
 
 #include "abi/common/state.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/operands.hpp"
 
 namespace pitchwise::abi {
@@ -93,6 +94,7 @@ runtime::Work words_work(const MemoryOperationNode* parameters) {
   if (count == 0 || count > most) {
     refuse(Status::invalid_value, "the count ({}) is not from 1 to {}", count, most);
   }
+  if (count == 256) runtime::note_misuse("the count is 256, but must be less");
   check_flags(flags, 0);
   if (context != 0) context_for(context);
   const std::span operations(&required(array, "paramArray"), count);

@@ -5,6 +5,7 @@
 #include "abi/common/devices.hpp"
 #include "abi/common/launches.hpp"
 #include "abi/common/streams.hpp"
+#include "runtime/observer.hpp"
 
 namespace pitchwise::abi::cuda {
 
@@ -17,6 +18,10 @@ Status get_export_table(const void** table) {
            "(cuGetExportTable), which are not documented. The CUDA runtime (libcudart) does that, "
            "and so does all that is built on it, such as PyTorch, CuPy and programs from nvcc. "
            "Programs on the CUDA driver API or on HIP do not.");
+  if (const runtime::Visit::Notes* call = runtime::Visit::notes()) {
+    notify(&runtime::Observer::refused, *call,
+           Error(ErrorCode::not_supported, "NVIDIA's private tables are not documented"));
+  }
   return Status::not_supported;
 }
 

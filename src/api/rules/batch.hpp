@@ -66,14 +66,20 @@ void check_attributes(const T& copy, bool is_cuda) {
   if ((copy.flags & ~hints) != 0) refuse_flags(copy.flags, hints | operations);
 }
 
+/// Of a descriptor that has been checked.
+template <class T>
+runtime::SourceRead source_read_of(const T& copy) {
+  if constexpr (requires { T::srcAccessOrder; }) {
+    return static_cast<runtime::SourceRead>(static_cast<unsigned>(copy.srcAccessOrder) -
+                                            cuda::CU_MEMCPY_SRC_ACCESS_ORDER_STREAM);
+  }
+  return runtime::SourceRead::in_order;
+}
+
 /// Whether the source must have been read when the call returns.
 template <class T>
 bool reads_during_call(const T& copy) {
-  if constexpr (requires { T::srcAccessOrder; }) {
-    return static_cast<unsigned>(copy.srcAccessOrder) ==
-           cuda::CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
-  }
-  return false;
+  return source_read_of(copy) == runtime::SourceRead::during_call;
 }
 
 template <class T>

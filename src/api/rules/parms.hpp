@@ -14,9 +14,9 @@ inline Claim claim_of(hip::hipMemcpyKind kind, plan::Side side) {
   }
   const auto other_end_only =
       side == plan::Side::source ? hip::hipMemcpyHostToDevice : hip::hipMemcpyDeviceToHost;
-  return kind == hip::hipMemcpyHostToHost || kind == hip::hipMemcpyDefault || kind == other_end_only
-             ? Claim::anything
-             : Claim::device_or_mapped;
+  if (kind == hip::hipMemcpyDefault) return Claim::anything;
+  return kind == hip::hipMemcpyHostToHost || kind == other_end_only ? Claim::host
+                                                                    : Claim::device_or_mapped;
 }
 
 template <class Operands>
@@ -61,9 +61,9 @@ plan::Placed place(Operands& operands, plan::Side side, const hip::hipMemcpy3DPa
 
 template <class Operands>
 plan::Region lower(const hip::hipMemcpy3DParms& copy, Operands& operands) {
-  const bool names_device = claim_of(copy.kind, plan::Side::source) != Claim::anything ||
-                            claim_of(copy.kind, plan::Side::destination) != Claim::anything;
-  if (names_device && !on_device<Operands>) {
+  const bool needs_device = names_device(claim_of(copy.kind, plan::Side::source)) ||
+                            names_device(claim_of(copy.kind, plan::Side::destination));
+  if (needs_device && !on_device<Operands>) {
     base::fail(ErrorCode::not_supported,
                "kind ({}) names device memory, and this call copies host memory only",
                static_cast<unsigned>(copy.kind));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/rules/common.hpp"
+#include "runtime/observer.hpp"
 
 // NOLINTBEGIN(misc-const-correctness): only some instantiations change their variables
 namespace pitchwise::api {
@@ -78,8 +79,16 @@ plan::Placed place(Operands& operands, plan::Side side, TypedEnd<MemoryType>& ty
   if (end.pitch == 0) end.pitch = extent.width + (is_cuda || !Is3d ? end.x : 0);
   if (end.slice_height == 0) end.slice_height = extent.height + (is_cuda ? end.y : 0);
   const Claim device = is_cuda ? Claim::device : Claim::device_or_mapped;
-  return place(operands, side, memory_of(typed.type) == Memory::device ? device : Claim::anything,
-               end, extent, is_cuda ? plan::Offsets::within_pitch : plan::Offsets::free, names);
+  const Claim other = memory_of(typed.type) == Memory::host ? Claim::host : Claim::anything;
+  if constexpr (on_device<Operands> && !is_cuda) {
+    if (runtime::observed() && extent.height > 1 && extent.width <= end.pitch &&
+        end.x > end.pitch - extent.width) {
+      runtime::note_misuse(fmt::format("{} ({}) + {} ({}) exceeds {} ({}), so rows wrap", names.x,
+                                       end.x, names.width, extent.width, names.pitch, end.pitch));
+    }
+  }
+  return place(operands, side, memory_of(typed.type) == Memory::device ? device : other, end,
+               extent, is_cuda ? plan::Offsets::within_pitch : plan::Offsets::free, names);
 }
 
 inline void check_unused(plan::Address value, const char* field) {

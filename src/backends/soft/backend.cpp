@@ -8,6 +8,7 @@
 #include "base/pages.hpp"
 #include "ptx/program.hpp"
 #include "runtime/lock.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/stream.hpp"
 
 namespace pitchwise::soft {
@@ -20,7 +21,9 @@ class Backend final : public runtime::Backend {
     const bool budgeted = is_budgeted(kind);
     if (size > (budgeted ? base::max_bytes : base::physical_memory())) return nullptr;
     // A gap follows each block, so that a pointer just past its end lies in no other.
-    const std::size_t taken = base::round_up(size + 1, Heap::granule);
+    // A checker needs more, to see a kernel that overshoots.
+    const std::size_t gap = runtime::observed() ? 4096 : 1;
+    const std::size_t taken = base::round_up(size + gap, Heap::granule);
     const std::size_t page = base::page_size();
     const plan::Address start = heap.take(taken, budgeted && size < page ? Heap::granule : page);
     if (start == 0) return nullptr;

@@ -1,6 +1,5 @@
 #include "backends/soft/execute.hpp"
 
-#include "backends/soft/kernels.hpp"
 #include "cpu/engine.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/status.hpp"
@@ -12,46 +11,10 @@ namespace {
 using namespace runtime;
 
 template <class T>
-std::atomic_ref<T> atomic_at(const Word& word) {
-  return std::atomic_ref<T>(*reinterpret_cast<T*>(word.address));
-}
-
-template <class T>
-bool holds(const Wait& wait) {
-  const auto mask = static_cast<T>(wait.mask);
-  const auto value = static_cast<T>(wait.value);
-  const T word = atomic_at<T>(wait.word).load() & mask;
-  switch (wait.until) {
-    case Wait::Until::reached:
-      return static_cast<std::make_signed_t<T>>(word - value) >= 0;
-    case Wait::Until::at_least:
-      return word >= value;
-    case Wait::Until::equal:
-      return word == value;
-    case Wait::Until::common_bit:
-      return (word & value) != 0;
-    case Wait::Until::common_zero:
-      return (~(word | value) & mask) != 0;
-  }
-  return false;
-}
-
-template <class T>
 void apply(const Write& write) {
-  const auto word = atomic_at<T>(write.word);
-  const auto value = static_cast<T>(write.value);
-  switch (write.by) {
-    case Write::By::assigning:
-      return word.store(value);
-    case Write::By::adding:
-      word += value;
-      return;
-    case Write::By::anding:
-      word &= value;
-      return;
-    case Write::By::oring:
-      word |= value;
-      return;
+  const auto word = write.word.as<T>();
+  T content = word.load();
+  while (!word.compare_exchange_weak(content, static_cast<T>(write.applied_to(content)))) {
   }
 }
 
@@ -105,15 +68,14 @@ void run(const Stamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); }
 }  // namespace
 
 bool is_over(const Wait& wait) {
-  if (is_revoked(wait.word.hold)) return true;
-  return wait.word.size == 4 ? holds<std::uint32_t>(wait) : holds<std::uint64_t>(wait);
+  return is_revoked(wait.word.hold) || wait.accepts(wait.word.load());
 }
 
-void execute(Command& command, const std::atomic<bool>& abandon) {
+void execute(Command& command, KernelControl& control, base::Watch* watch) {
   std::visit(
       [&]<class Alternative>(Alternative& alternative) {
         if constexpr (std::is_same_v<Alternative, Launch>) {
-          run_kernel(alternative, abandon);
+          run_kernel(alternative, control, watch);
         } else {
           run(alternative);
         }

@@ -1,7 +1,7 @@
 // Carrying out one command on the calling thread.
 #pragma once
 
-#include "runtime/command.hpp"
+#include "backends/soft/kernels.hpp"
 
 namespace pitchwise::soft {
 
@@ -10,6 +10,6 @@ bool is_over(const runtime::Wait& wait);
 
 /// A Wait or an After must be over already. Throws what a host function throws, and Error for
 /// memory that was revoked or a temporary that cannot be had. A Launch is as for run_kernel().
-void execute(runtime::Command& command, const std::atomic<bool>& abandon);
+void execute(runtime::Command& command, KernelControl& control, base::Watch* watch);
 
 }  // namespace pitchwise::soft

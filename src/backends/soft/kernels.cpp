@@ -86,22 +86,25 @@ std::shared_ptr<const runtime::Program> parse_ptx(std::string_view text, bool ve
   });
 }
 
-void run_kernel(const runtime::Launch& launch, const std::atomic<bool>& abandon) {
+void run_kernel(const runtime::Launch& launch, KernelControl& control, base::Watch* watch) {
   runtime::Fault& fault = launch.module->context().fault;
   if (fault.happened()) return;
   // All images are this back end's.
   const ptx::Image& code = static_cast<const Image&>(launch.module->image()).code;
   try {
     with_status([&] {
-      code.run(launch.kernel, launch.shape, launch.parameters,
-               {cpu::thread_count(), cpu::run_tasks, &abandon});
+      code.run(
+          launch.kernel, launch.shape, launch.parameters,
+          {cpu::thread_count(), cpu::run_tasks, &control.abandon, watch, &control.idle_rounds});
     });
   } catch (const Error& error) {
+    if (watch != nullptr) watch->fault = error.what();
     if (fault.announce == nullptr) throw;
     return fault.set(error);
   }
-  if (abandon && !fault.happened()) {
-    runtime::refuse(Status::launch_failed, "kernel {} was still running when the process exited",
+  if (control.abandon && !fault.happened()) {
+    runtime::refuse(Status::launch_failed,
+                    "kernel {} was stopped while it polled, at exit or in a stall",
                     launch.module->kernel(launch.kernel).name);
   }
 }

@@ -1,6 +1,7 @@
 #include "backends/soft/queue.hpp"
 
 #include "backends/soft/scheduler.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/status.hpp"
 
 namespace pitchwise::soft {
@@ -19,6 +20,7 @@ void Queue::push(runtime::Command&& command) {
   if (after != nullptr && static_cast<Queue&>(*after->point.queue).scheduler_.is_inherited()) {
     refuse_inherited();
   }
+  runtime::notify(&runtime::Observer::submitted, *this, last() + 1, command);
   scheduler_.push(*this, std::move(command));
 }
 

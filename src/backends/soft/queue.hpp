@@ -3,7 +3,7 @@
 #include <limits>
 #include <map>
 
-#include "runtime/backend.hpp"
+#include "backends/soft/kernels.hpp"
 
 namespace pitchwise::soft {
 
@@ -26,7 +26,7 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   static constexpr runtime::Ticket never = std::numeric_limits<runtime::Ticket>::max();
 
   /// All but `idle` and `running` tell what the next command needs.
-  enum class State : std::uint8_t { idle, ready, running, calling, on_value, on_queue };
+  enum class State : std::uint8_t { idle, ready, running, calling, on_value, on_queue, held };
 
   void push(runtime::Command&& command) override;
   [[nodiscard]] runtime::Command& next() { return batch_[position_]; }
@@ -43,8 +43,13 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   /// The context of the kernel that it is running, if any.
   const runtime::Context* kernel_context_ = nullptr;
   bool run_by_host_ = false;
-  /// When it came to its value wait, host function or kernel.
+  /// When it came to its value wait, host function or kernel, or was held back.
   std::chrono::steady_clock::time_point held_since_;
+  // Kept only under supervision.
+  runtime::Ticket pushed_ = 0;
+  runtime::Ticket last_write_ = 0;
+  std::uint64_t rounds_seen_ = 0;
+  std::chrono::steady_clock::time_point polled_at_;
 
   // These belong to the thread that runs or calls, and otherwise to the mutex's holder.
   std::vector<runtime::Command> batch_;
@@ -56,8 +61,9 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   /// The first ticket that a host or another queue must be told of.
   std::atomic<runtime::Ticket> wanted_ = never;
   std::atomic<bool> failed_ = false;
-  /// Tells the kernel that it is running to stop polling.
-  std::atomic<bool> abandon_ = false;
+  /// Commands up to this are not held back.
+  std::atomic<runtime::Ticket> allowed_ = 0;
+  KernelControl kernel_;
 };
 
 }  // namespace pitchwise::soft

@@ -6,6 +6,7 @@
 #include "backends/soft/execute.hpp"
 #include "cpu/threads.hpp"
 #include "runtime/module.hpp"
+#include "runtime/observer.hpp"
 
 namespace pitchwise::soft {
 namespace {
@@ -54,6 +55,7 @@ void Scheduler::push(Queue& queue, runtime::Command&& command) {
   const std::size_t bytes = bytes_of(command);
   const bool observable = is_observable(command);
   const Guard guard(mutex_);
+  if (supervised_) note_pushed(queue, command);
   queue.incoming_.push_back(std::move(command));
   queue.bytes_unannounced_ += bytes;
   if (queue.state_ == State::idle) classify(queue);
@@ -70,6 +72,12 @@ void Scheduler::push(Queue& queue, runtime::Command&& command) {
 void Scheduler::hasten(Queue& queue) {
   Guard guard(mutex_);
   poll_value_of(*first_obstacle(queue, 0).first);
+  if (supervised_) {
+    const Clock::time_point now = Clock::now();
+    if (now - std::exchange(last_query_, now) > hang_timeout_ / 4) queries_ = {};
+    release_for_host(queue, queue.pushed_);
+    check_for_stall(queue, queries_, guard);
+  }
   if (workers_.wakeups == 0 && has_ready_queue()) rouse(workers_);
   if (!exiting_) return;
   resume();
@@ -80,11 +88,29 @@ void Scheduler::hasten(Queue& queue) {
 void Scheduler::wait(Queue& queue, Ticket ticket, Patience patience) {
   Guard guard(mutex_);
   bool resumed = false;
+  try {
+    wait_for(queue, ticket, patience, resumed, guard);
+  } catch (const Error&) {
+    if (resumed) pause(guard);
+    throw;
+  }
+  if (resumed) pause(guard);
+}
+
+void Scheduler::wait_for(Queue& queue, Ticket ticket, Patience patience, bool& resumed,
+                         Guard& guard) {
+  Vigil vigil;
   while (!queue.reached(ticket)) {
+    if (supervised_) {
+      poll_value_of(*first_obstacle(queue, ticket).first);
+      if (release_for_host(queue, ticket)) continue;
+      check_for_stall(queue, vigil, guard);
+    }
     const auto [first, until] = first_obstacle(queue, ticket);
     const std::shared_ptr<Queue> obstacle = first->shared_from_this();
     poll_value_of(*obstacle);
-    const bool with_kernels = sees_kernels_through(patience);
+    // A host that runs a kernel could not time it out, nor release what it polls for.
+    const bool with_kernels = sees_kernels_through(patience) && !supervised_;
     if (obstacle->state_ == State::ready && (with_kernels || !is_kernel(obstacle->next()))) {
       run_for_host(*obstacle, until, with_kernels, guard);
       continue;
@@ -92,9 +118,8 @@ void Scheduler::wait(Queue& queue, Ticket ticket, Patience patience) {
     if (exiting_ && obstacle->state_ != State::running && !std::exchange(resumed, true)) resume();
     if (has_ready_queue()) rouse(workers_);
     if (gives_up(*obstacle, patience)) break;
-    sleep(queue, ticket, patience != Patience::unlimited, guard);
+    sleep(queue, ticket, patience != Patience::unlimited || supervised_, guard);
   }
-  if (resumed) pause(guard);
 }
 
 // Any other host may be the one that a kernel is polling for, or may be all that delays the exit.
@@ -108,6 +133,7 @@ bool Scheduler::gives_up(const Queue& obstacle, Patience patience) {
     return !sees_kernels_through(patience) && Clock::now() - obstacle.held_since_ >= stall;
   }
   if (patience == Patience::unlimited || obstacle.state_ == State::running) return false;
+  if (obstacle.state_ == State::held) return false;
   // It is at a kernel, for a worker to take; unless kernels have taken all that there can be.
   if (obstacle.state_ == State::ready) return in_kernels_.size() >= most_kernels;
   const bool others_move = working_ + helping_ > 0 || has_ready_queue();
@@ -197,8 +223,8 @@ void Scheduler::call(Queue& queue, Guard& guard) {
   if (queue.state_ == State::ready) rouse(workers_);
 }
 
-bool Scheduler::can_run_next(Queue& queue) {
-  if (queue.position_ == queue.batch_.size()) return false;
+bool Scheduler::can_run_next(Queue& queue) const {
+  if (queue.position_ == queue.batch_.size() || holds_back(queue)) return false;
   const runtime::Command& next = queue.next();
   if (const auto* wait = std::get_if<runtime::Wait>(&next)) {
     return std::exchange(queue.wait_is_over_, false) || is_over(*wait);
@@ -212,7 +238,12 @@ void Scheduler::finish_next(Queue& queue) {
   const auto* launch = std::get_if<runtime::Launch>(&next);
   if (launch != nullptr) enter_kernel(queue, *launch);
   try {
-    execute(next, queue.abandon_);
+    if (runtime::observed()) {
+      run_observed(queue, queue.done_ + 1, next,
+                   [&](base::Watch* watch) { execute(next, queue.kernel_, watch); });
+    } else {
+      execute(next, queue.kernel_, nullptr);
+    }
   } catch (const abi::__forced_unwind&) {
     throw;  // a host function is ending its thread, as Python's do at exit
   } catch (...) {
@@ -229,6 +260,7 @@ void Scheduler::finish_next(Queue& queue) {
   // Without the mutex, since this may free memory or run the user's destructors.
   next = runtime::Fence{};
   ++queue.position_;
+  if (supervised_.load(std::memory_order_relaxed)) ++finished_;
   if (++queue.done_ >= queue.wanted_) {
     const Guard guard(mutex_);
     release_dependents(queue);
@@ -240,7 +272,8 @@ void Scheduler::enter_kernel(Queue& queue, const runtime::Launch& launch) {
   in_kernels_.push_back(&queue);
   queue.kernel_context_ = &launch.module->context();
   queue.held_since_ = Clock::now();
-  queue.abandon_.store(false, std::memory_order_relaxed);
+  queue.kernel_.abandon.store(false, std::memory_order_relaxed);
+  queue.kernel_.idle_rounds.store(0, std::memory_order_relaxed);
   // It may poll for what another queue is to write.
   if (has_ready_queue()) rouse(workers_);
 }
@@ -252,12 +285,14 @@ void Scheduler::leave_kernel(Queue& queue) {
   if (!context->fault.happened()) return;
   // No later kernel of the context will write what these are polling for.
   for (Queue* other : in_kernels_) {
-    if (other->kernel_context_ == context) other->abandon_ = true;
+    if (other->kernel_context_ == context) other->kernel_.abandon = true;
   }
 }
 
 // Gives a queue that nobody is running the state that its next command calls for.
 void Scheduler::classify(Queue& queue) {
+  // A host may be waiting for all to be quiet.
+  if (schedule_ > Supervision::Schedule::cautious && !held_.empty()) progress_.notify_all();
   if (queue.position_ == queue.batch_.size()) {
     constexpr std::size_t most_kept = 16384;
     queue.batch_.clear();
@@ -271,7 +306,9 @@ void Scheduler::classify(Queue& queue) {
     queue.batch_.swap(queue.incoming_);
   }
   const runtime::Command& next = queue.next();
-  if (const auto* wait = std::get_if<runtime::Wait>(&next)) {
+  if (holds_back(queue)) {
+    hold(queue);
+  } else if (const auto* wait = std::get_if<runtime::Wait>(&next)) {
     queue.wait_is_over_ = queue.wait_is_over_ || is_over(*wait);
     if (queue.wait_is_over_) return make_ready(queue);
     queue.state_ = State::on_value;
@@ -307,6 +344,10 @@ void Scheduler::park_on_queue(Queue& queue, const runtime::Point& point) {
   if (other.reached(point.ticket)) return make_ready(queue);
   queue.state_ = State::on_queue;
   other.dependents_.emplace(point.ticket, queue.shared_from_this());
+  if (queue.done_ < queue.allowed_) {
+    allow(other, point.ticket);
+    if (has_ready_queue()) rouse(workers_);
+  }
 }
 
 // Also tells the hosts, which then name again what they want.

@@ -11,8 +11,11 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <optional>
+#include <random>
 
 #include "backends/soft/queue.hpp"
+#include "backends/soft/supervision.hpp"
 
 namespace pitchwise::soft {
 
@@ -24,6 +27,7 @@ class Scheduler {
   static void disown();
   /// Has our threads stop when the process exits. Only a call on the main thread can do that early.
   static void hook_exit();
+  void adopt(const Supervision& supervision);
   [[nodiscard]] bool is_inherited() const { return inherited_; }
 
   /// As the members of runtime::Queue.
@@ -65,6 +69,8 @@ class Scheduler {
   [[nodiscard]] std::size_t workers_in_kernels() const;
 
   // Moving a queue along. The mutex is held on entry and on return.
+  void wait_for(Queue& queue, runtime::Ticket ticket, runtime::Patience patience, bool& resumed,
+                Guard& guard);
   bool has_ready_queue();
   void run(Queue& queue, Guard& guard);
   void run_for_host(Queue& queue, runtime::Ticket until, bool with_kernels, Guard& guard);
@@ -80,8 +86,31 @@ class Scheduler {
   bool gives_up(const Queue& obstacle, runtime::Patience patience);
   void sleep(Queue& queue, runtime::Ticket ticket, bool impatient, Guard& guard);
 
+  // Supervision, under the mutex.
+  /// Since when a host has seen nothing move.
+  struct Vigil {
+    std::optional<std::uint64_t> finished;
+    Clock::time_point since;
+  };
+  [[nodiscard]] Clock::duration patience() const;
+  void note_pushed(Queue& queue, const runtime::Command& command);
+  void hold(Queue& queue);
+  void allow(Queue& queue, runtime::Ticket ticket);
+  void allow_more();
+  void allow_all();
+  static bool is_polling(Queue& queue, Clock::time_point now);
+  bool is_quiet();
+  /// Whether it has let more through than the ticket needs by the look of it.
+  bool release_for_host(Queue& queue, runtime::Ticket ticket);
+  /// Returns when to look again.
+  Clock::time_point release_overdue(Clock::time_point now);
+  /// Throws Error for one.
+  void check_for_stall(Queue& queue, Vigil& vigil, Guard& guard);
+  void finish_for_exit(Guard& guard);
+
   // Without the mutex.
-  static bool can_run_next(Queue& queue);
+  [[nodiscard]] bool holds_back(Queue& queue) const;
+  bool can_run_next(Queue& queue) const;
   void finish_next(Queue& queue);
   void enter_kernel(Queue& queue, const runtime::Launch& launch);
   void leave_kernel(Queue& queue);
@@ -116,6 +145,26 @@ class Scheduler {
   /// The queues that are running a kernel, and when a worker last took a queue.
   std::vector<Queue*> in_kernels_;
   Clock::time_point last_turn_;
+
+  std::atomic<bool> supervised_ = false;
+  std::atomic<Supervision::Schedule> schedule_ = Supervision::Schedule::eager;
+  Clock::duration hang_timeout_{0};
+  std::mt19937_64 dice_;  // NOLINT(bugprone-random-generator-seed): adopt() seeds it
+  std::vector<std::shared_ptr<Queue>> held_;
+  /// Commands that a host may be looking out for, and how often one has had to be let through.
+  struct Due {
+    Clock::time_point time;
+    std::shared_ptr<Queue> queue;
+    runtime::Ticket ticket;
+  };
+  std::deque<Due> due_;
+  std::size_t lookouts_ = 0;
+  /// Counts commands.
+  std::atomic<std::uint64_t> finished_ = 0;
+  std::optional<std::uint64_t> stalled_at_;
+  /// Hosts that keep asking are waiting too.
+  Vigil queries_;
+  Clock::time_point last_query_;
 
   /// Once the process is exiting, our threads are paused unless some host needs them.
   bool exiting_ = false;

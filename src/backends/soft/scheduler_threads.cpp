@@ -39,12 +39,20 @@ constexpr milliseconds time_to_stop{2000};
 Scheduler* current = nullptr;
 Scheduler* volatile parents = nullptr;
 
+constinit Supervision wanted_supervision;
+
 }  // namespace
+
+void supervise(const Supervision& supervision) {
+  wanted_supervision = supervision;
+  if (current != nullptr) current->adopt(supervision);
+}
 
 Scheduler& Scheduler::instance() {
   hook_exit();
   if (current == nullptr) {
     current = new Scheduler;
+    current->adopt(wanted_supervision);
     // For exit() on another thread than the main one.
     [[maybe_unused]] static const int registered = std::atexit(stop_at_exit);
   }
@@ -150,6 +158,7 @@ void Scheduler::watch() {
       last_poll = now;
     }
 
+    const Clock::time_point next_release = release_overdue(now);
     const bool work_waits = has_ready_queue();
     // Only if the system had no thread to give.
     const bool calls_wait = !callers_.jobs.empty() && callers_.threads == 0;
@@ -166,6 +175,7 @@ void Scheduler::watch() {
     Clock::time_point next = work_waits || calls_wait ? now + longest_queue_period : never;
     if (watching_queues_) next = now + queue_period;
     if (!on_values_.empty()) next = std::min(next, last_poll + period);
+    next = std::min(next, next_release);
     watching_values_ = !on_values_.empty() && period <= value_period(shortest_queue_period);
     next == never ? watcher_wake_.wait(guard) : void(watcher_wake_.wait_until(guard, next));
   }
@@ -175,6 +185,8 @@ void Scheduler::watch() {
 void Scheduler::stop_at_exit() {
   if (current == nullptr) return;
   Guard guard(current->mutex_);
+  if (current->exiting_) return;
+  if (current->supervised_) current->finish_for_exit(guard);
   if (std::exchange(current->exiting_, true)) return;
   ++current->resumers_;
   current->pause(guard);
@@ -190,7 +202,7 @@ void Scheduler::pause(Guard& guard) {
   };
   if (progress_.wait_for(guard, time_to_finish, stopped)) return;
   for (Queue* queue : in_kernels_) {
-    if (!queue->run_by_host_) queue->abandon_ = true;
+    if (!queue->run_by_host_) queue->kernel_.abandon = true;
   }
   if (progress_.wait_for(guard, time_to_stop, stopped)) return;
   kernels_forsaken_ = true;

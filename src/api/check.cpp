@@ -1,0 +1,51 @@
+#include <pitchwise/check.hpp>
+
+#include "api/handles.hpp"
+#include "api/observing.hpp"
+
+namespace pitchwise {
+namespace {
+
+[[gnu::constructor]] void observe_library() { api::observe_for_command(api::Engine::library); }
+
+soft::Supervision supervision_of(const CheckOptions& options) {
+  using Inner = soft::Supervision::Schedule;
+  constexpr std::array schedules{Inner::cautious, Inner::late, Inner::random};
+  constexpr std::chrono::milliseconds longest = std::chrono::years(1);
+  if (options.hang_timeout.count() < 0) {
+    base::fail(ErrorCode::invalid_value, "options.hang_timeout ({} ms) is negative",
+               options.hang_timeout.count());
+  }
+  return {
+      schedules[api::checked<std::size_t>(options.schedule, Schedule::random, "options.schedule")],
+      options.seed, std::min(options.hang_timeout, longest)};
+}
+
+}  // namespace
+
+struct Checker::State : api::CheckerClaim {
+  using CheckerClaim::CheckerClaim;
+};
+
+Checker::Checker(const CheckOptions& options) {
+  const runtime::Lock lock;
+  state_ = base::for_operation("Checker",
+                               [&] { return std::make_unique<State>(supervision_of(options)); });
+}
+
+Checker::~Checker() {
+  const runtime::Lock lock;
+  state_.reset();
+}
+
+std::vector<Finding> Checker::findings() const {
+  const runtime::Lock lock;
+  std::vector<Finding> all;
+  for (const check::Finding& finding : state_->findings()) {
+    all.push_back({name_of(finding.kind), is_warning(finding.kind), finding.count, text_of(finding),
+                   json_of(finding)});
+  }
+  return all;
+}
+
+}  // namespace pitchwise

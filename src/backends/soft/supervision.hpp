@@ -1,0 +1,30 @@
+// How the software devices behave for a checker: when commands run, and when a wait is given up.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace pitchwise::soft {
+
+struct Supervision {
+  enum class Schedule : std::uint8_t {
+    eager,
+    /// Host functions and value writes that the host can see are held back for a moment, or until
+    /// it waits. What the host does right after submitting one then never follows it by luck.
+    cautious,
+    /// All work is held back until something needs it.
+    late,
+    /// The same, and a host that waits lets held commands through one by one, in a seeded order.
+    random,
+  };
+
+  Schedule schedule = Schedule::eager;
+  std::uint64_t seed = 0;
+  /// A wait fails when nothing has moved for so long. 0 for never.
+  std::chrono::nanoseconds hang_timeout{0};
+};
+
+/// Called under the runtime's lock. It starts no thread.
+void supervise(const Supervision& supervision);
+
+}  // namespace pitchwise::soft

@@ -1,0 +1,43 @@
+// Tracts by address: the live ones, and the latest that have ended.
+#pragma once
+
+#include "observers/check/tract.hpp"
+
+namespace pitchwise::check {
+
+class Atlas {
+ public:
+  void add(const runtime::Allocation& allocation, std::shared_ptr<Tract> tract);
+  /// No kernel that is yet to run was submitted before `oldest_launch`.
+  void release(const runtime::Allocation& allocation, const Moment& moment, Time oldest_launch);
+
+  void end_quarantine();
+
+  /// Null for memory that is not the program's own, such as a staging buffer or a GPU's.
+  [[nodiscard]] std::shared_ptr<Tract> of(const runtime::Allocation& allocation) const;
+  [[nodiscard]] const std::shared_ptr<Tract>& pageable() const { return pageable_; }
+
+  /// The one that work submitted at `time` means by an address; else the latest there, or null.
+  [[nodiscard]] std::shared_ptr<Tract> at(Address address, Time time) const;
+  /// The nearest that end at or before an address which none holds, and that start after it.
+  [[nodiscard]] std::pair<Tract*, Tract*> around(Address address) const;
+
+  [[nodiscard]] std::vector<std::shared_ptr<Tract>> live() const;
+
+ private:
+  /// What an allocation's dossier points to. A process may have one checker after another.
+  struct Dossier {
+    std::weak_ptr<Tract> pageable;
+    std::shared_ptr<Tract> tract;
+  };
+
+  std::shared_ptr<Tract> pageable_ = std::make_shared<Tract>();
+  /// They do not overlap.
+  std::map<Address, std::shared_ptr<Tract>> by_end_;
+  /// In the order of their ends.
+  std::deque<std::shared_ptr<Tract>> dead_;
+  std::deque<std::shared_ptr<Tract>> quarantine_;
+  std::size_t quarantined_bytes_ = 0;
+};
+
+}  // namespace pitchwise::check

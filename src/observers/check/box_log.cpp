@@ -1,0 +1,186 @@
+#include "observers/check/box_log.hpp"
+
+#include <bit>
+
+namespace pitchwise::check {
+namespace {
+
+constexpr std::size_t leaf_size = 8;
+// So many of the newest entries are looked at one by one.
+constexpr std::size_t most_unindexed = 16;
+constexpr std::size_t least_compacted = 128;
+
+// The remainders of a box's addresses, or all remainders if they wrap around.
+Bounds remainders(const Box& box, std::size_t modulus) {
+  if (modulus == 0) return {0, 1};
+  std::size_t span = box.width;
+  if (box.pitch % modulus != 0) span += (box.rows - 1) * box.pitch;
+  if (box.slice_pitch % modulus != 0) span += (box.slices - 1) * box.slice_pitch;
+  const std::size_t first = box.start % modulus;
+  return span <= modulus - first ? Bounds{first, first + span} : Bounds{0, modulus};
+}
+
+// The value other than 0 that has a majority, if one has.
+std::size_t usual(std::span<const BoxLog::Entry> entries, std::size_t Box::* member) {
+  std::size_t leader = 0;
+  std::size_t lead = 0;
+  for (const BoxLog::Entry& entry : entries) {
+    const std::size_t value = entry.box.*member;
+    if (value == 0) continue;
+    if (lead == 0) leader = value;
+    lead = value == leader ? lead + 1 : lead - 1;
+  }
+  return leader;
+}
+
+}  // namespace
+
+struct BoxLog::Member {
+  Node own;
+  std::uint32_t index;
+};
+
+struct BoxLog::Search {
+  const BoxLog& log;
+  const Box& box;
+  std::uint64_t above;
+  base::FunctionRef<const Entry&, bool&> visit;
+  bool done = false;
+
+  void consider(const Entry& entry) {
+    if (!done && entry.order > above && overlaps(entry.box, box)) visit(entry, done);
+  }
+
+  void descend(const Tree& tree, const Extents& wanted, std::size_t node,
+               std::span<const std::uint32_t> members) {
+    if (done || tree.nodes[node].newest <= above) return;
+    for (std::size_t axis = 0; axis < wanted.size(); ++axis) {
+      if (!wanted[axis].meets(tree.nodes[node].extents[axis])) return;
+    }
+    if (members.size() <= leaf_size) {
+      for (const std::uint32_t member : members) consider(log.entries_[member]);
+      return;
+    }
+    descend(tree, wanted, (2 * node) + 1, members.first(members.size() / 2));
+    descend(tree, wanted, (2 * node) + 2, members.subspan(members.size() / 2));
+  }
+};
+
+BoxLog::Extents BoxLog::Tree::extents_of(const Box& box) const {
+  return {box.bounds(), remainders(box, slice_pitch), remainders(box, pitch)};
+}
+
+void BoxLog::add(const Entry& entry) {
+  if (!entries_.empty() && entry.order > entries_.back().order) {
+    Entry& last = entries_.back();
+    if (entries_.size() > indexed_ && last.box == entry.box && last.tag == entry.tag) {
+      last = entry;
+      return;
+    }
+    // Only between orders, so that one large batch is not gone through again and again.
+    if (entries_.size() >= (2 * compacted_size_) + least_compacted) compact();
+  }
+  entries_.push_back(entry);
+  bounds_.include(entry.box.bounds());
+}
+
+void BoxLog::retire(std::uint64_t order) {
+  retired_ = order;
+  if (entries_.empty() || entries_.back().order > order) return;
+  entries_.clear();
+  if (entries_.capacity() > 2 * least_compacted) entries_.shrink_to_fit();
+  trees_.clear();
+  bounds_ = {};
+  indexed_ = compacted_size_ = 0;
+}
+
+// Goes from the newest entry back, and moves those that stay towards the end.
+void BoxLog::compact() {
+  constexpr auto vacant = ~std::uint32_t{0};
+  std::vector<std::uint32_t> table(std::bit_ceil(2 * entries_.size()), vacant);
+  std::size_t first_kept = entries_.size();
+  for (std::size_t index = entries_.size(); index-- > 0 && entries_[index].order > retired_;) {
+    const Entry& entry = entries_[index];
+    std::size_t slot = (entry.box.hash() + entry.tag) & (table.size() - 1);
+    while (table[slot] != vacant &&
+           (entries_[table[slot]].box != entry.box || entries_[table[slot]].tag != entry.tag)) {
+      slot = (slot + 1) & (table.size() - 1);
+    }
+    if (table[slot] != vacant) continue;
+    table[slot] = static_cast<std::uint32_t>(--first_kept);
+    entries_[first_kept] = entry;
+  }
+  entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_kept));
+  compacted_size_ = entries_.size();
+  if (first_kept == 0) return;
+  trees_.clear();
+  indexed_ = 0;
+}
+
+void BoxLog::index_all() {
+  while (!trees_.empty() && trees_.back().members.size() <= 2 * (entries_.size() - indexed_)) {
+    indexed_ -= trees_.back().members.size();
+    trees_.pop_back();
+  }
+  const auto fresh = std::span<const Entry>(entries_).subspan(indexed_);
+  Tree& tree = trees_.emplace_back();
+  tree.slice_pitch = usual(fresh, &Box::slice_pitch);
+  tree.pitch = usual(fresh, &Box::pitch);
+  std::vector<Member> members;
+  members.reserve(fresh.size());
+  for (const Entry& entry : fresh) {
+    members.push_back(
+        {{tree.extents_of(entry.box), entry.order}, static_cast<std::uint32_t>(indexed_++)});
+  }
+  tree.nodes.resize(2 * std::bit_ceil(base::ceil_div(members.size(), leaf_size)));
+  build(tree, 0, members);
+  tree.members.reserve(members.size());
+  for (const Member& member : members) tree.members.push_back(member.index);
+}
+
+void BoxLog::build(Tree& tree, std::size_t node, std::span<Member> members) {
+  Node& whole = tree.nodes[node];
+  std::array<std::size_t, 3> summed{};
+  for (const Member& member : members) {
+    whole.newest = std::max(whole.newest, member.own.newest);
+    for (std::size_t axis = 0; axis < summed.size(); ++axis) {
+      whole.extents[axis].include(member.own.extents[axis]);
+      summed[axis] += member.own.extents[axis].high - member.own.extents[axis].low;
+    }
+  }
+  if (members.size() <= leaf_size) return;
+  // Splits along the axis on which the members lie least deep on top of each other.
+  const auto depth = [&](std::size_t axis) {
+    return static_cast<double>(summed[axis]) /
+           static_cast<double>(whole.extents[axis].high - whole.extents[axis].low);
+  };
+  const std::size_t axis =
+      std::ranges::min({std::size_t{0}, std::size_t{1}, std::size_t{2}}, {}, depth);
+  const auto middle = [&](const Member& member) {
+    return member.own.extents[axis].low + member.own.extents[axis].high;
+  };
+  const std::size_t half = members.size() / 2;
+  if (!std::ranges::is_sorted(members, {}, middle)) {
+    std::ranges::nth_element(members, members.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             middle);
+  }
+  build(tree, (2 * node) + 1, members.first(half));
+  build(tree, (2 * node) + 2, members.subspan(half));
+}
+
+void BoxLog::search(const Box& box, std::uint64_t above,
+                    base::FunctionRef<const Entry&, bool&> visit) {
+  Search search{*this, box, std::max(above, retired_), visit};
+  if (empty() || entries_.back().order <= search.above || !bounds_.meets(box.bounds())) return;
+  if (entries_.size() - indexed_ > most_unindexed &&
+      entries_[entries_.size() - most_unindexed].order > search.above) {
+    index_all();
+  }
+  for (std::size_t index = entries_.size(); index-- > indexed_;) {
+    if (entries_[index].order <= search.above) return;
+    search.consider(entries_[index]);
+  }
+  for (const Tree& tree : trees_) search.descend(tree, tree.extents_of(box), 0, tree.members);
+}
+
+}  // namespace pitchwise::check

@@ -1,0 +1,71 @@
+// Boxes in the order of their coming, and a search for those that share a byte with another.
+#pragma once
+
+#include <vector>
+
+#include "observers/check/box.hpp"
+
+namespace pitchwise::check {
+
+/// Adding takes constant time. Search trees are built only when a search would otherwise be long.
+/// They split boxes by address and by address modulo the usual pitches, so interleaved rows are
+/// told apart in logarithmic time too.
+class BoxLog {
+ public:
+  struct Entry {
+    Box box;
+    /// Above 0, and never below that of an earlier entry.
+    std::uint64_t order;
+    /// Of entries with one box and tag, only the last is sure to be kept.
+    std::uint32_t tag = 0;
+    /// The caller's own.
+    std::uint64_t time = 0;
+  };
+
+  void add(const Entry& entry);
+  /// Entries of this order and below are no longer needed.
+  void retire(std::uint64_t order);
+
+  /// Visits the entries above an order that share a byte with `box`, until `done` is set.
+  void search(const Box& box, std::uint64_t above,
+              base::FunctionRef<const Entry&, bool& /*done*/> visit);
+
+  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
+ private:
+  /// By address, within a slice, and within a row.
+  using Extents = std::array<Bounds, 3>;
+
+  struct Node {
+    Extents extents;
+    std::uint64_t newest = 0;
+  };
+
+  /// A balanced tree over some consecutive entries. Node n has the children 2n + 1 and 2n + 2.
+  struct Tree {
+    std::size_t slice_pitch = 0;
+    std::size_t pitch = 0;
+    std::vector<std::uint32_t> members;
+    std::vector<Node> nodes;
+
+    [[nodiscard]] Extents extents_of(const Box& box) const;
+  };
+
+  struct Member;
+  struct Search;
+
+  void compact();
+  void index_all();
+  static void build(Tree& tree, std::size_t node, std::span<Member> members);
+
+  std::vector<Entry> entries_;
+  Bounds bounds_;
+  std::uint64_t retired_ = 0;
+  std::size_t compacted_size_ = 0;
+  /// They cover the first `indexed_` entries, and each has over twice as many as the next.
+  std::vector<Tree> trees_;
+  std::size_t indexed_ = 0;
+};
+
+}  // namespace pitchwise::check

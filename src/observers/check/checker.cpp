@@ -1,0 +1,263 @@
+// What the checker makes of calls. checker_runs.cpp has what it makes of commands as they run.
+#include "observers/check/checker.hpp"
+
+#include <fmt/format.h>
+
+#include "observers/check/accesses.hpp"
+#include "observers/check/batches.hpp"
+#include "observers/sites/sites.hpp"
+#include "observers/sites/symbols.hpp"
+#include "runtime/memory.hpp"
+#include "runtime/module.hpp"
+
+namespace pitchwise::check {
+namespace {
+
+using runtime::Status;
+using runtime::Visit;
+using Step = Operation::Kind;
+
+bool by_vendor_rules() {
+  return Visit::notes() != nullptr && Visit::notes()->rules == Visit::Rules::vendor;
+}
+
+// Calls whose failure is their answer.
+bool is_question(std::string_view call) {
+  constexpr std::array questions{"GetProcAddress", "PointerGetAttribute", "MemGetAddressRange",
+                                 "HostGetFlags",   "GetErrorName",        "GetErrorString",
+                                 "CtxGetDevice",   "GetParamInfo",        "GraphExecUpdate",
+                                 "Device::open"};
+  return std::ranges::any_of(
+      questions, [&](const char* question) { return call.find(question) != std::string::npos; });
+}
+
+// These pass on what was reported when it happened.
+bool is_aftermath(const Error& error) {
+  constexpr std::array statuses{Status::illegal_address,     Status::timeout,
+                                Status::failed_assertion,    Status::stack_overflow,
+                                Status::illegal_instruction, Status::invalid_call,
+                                Status::launch_failed};
+  return std::ranges::find(statuses, runtime::status_of(error)) != statuses.end();
+}
+
+// The program may be right, and a GPU would have done it.
+bool is_beyond_us(const Error& error) {
+  constexpr std::array statuses{Status::not_supported, Status::invalid_ptx, Status::newer_ptx,
+                                Status::machine_code, Status::no_compiler};
+  return std::ranges::find(statuses, runtime::status_of(error)) != statuses.end();
+}
+
+bool is_software(const runtime::Allocation& allocation) {
+  return !allocation.device->backend().on_gpu();
+}
+
+}  // namespace
+
+Checker::Checker(const std::string& folder) : ledger_(folder) {
+  for (const runtime::Hold& allocation : runtime::all_allocations()) {
+    if (!is_software(*allocation)) continue;
+    const auto tract = std::make_shared<Tract>(*allocation, Moment{});
+    tract->note_all_written();
+    atlas_.add(*allocation, tract);
+  }
+}
+
+std::vector<Finding> Checker::findings() {
+  const Guard guard(mutex_);
+  return ledger_.findings();
+}
+
+void Checker::finish() {
+  const Guard guard(mutex_);
+  const std::uint64_t unchecked = judge_.finish();
+  std::map<Site, std::vector<std::shared_ptr<Tract>>> leaks;
+  for (const auto& tract : atlas_.live()) {
+    if (tract->made.site == 0 || tract->of_module || tract->kind == runtime::Kind::registered)
+      continue;
+    leaks[tract->made.site].push_back(tract);
+  }
+  for (const auto& [site, tracts] : leaks) {
+    // The GPU back end keeps its tables to the end, and frees buffers in its own time.
+    const bool is_back_ends = std::string_view(observers::call_at(site)).starts_with("cu") &&
+                              observers::is_through_library(site);
+    if (!is_back_ends) reports_.leak(tracts);
+  }
+  ledger_.end(operations_, unchecked);
+}
+
+void Checker::let_go_of_memory() {
+  const Guard guard(mutex_);
+  atlas_.end_quarantine();
+}
+
+void Checker::entered(Visit::Notes& call) {
+  if (call.site == 0) call.site = observers::capture_site(call.name);
+  if (begun_.load(std::memory_order_relaxed)) return;
+  const Guard guard(mutex_);
+  ledger_.begin();
+  begun_ = true;
+}
+
+void Checker::refused(const Visit::Notes& call, const Error& error) {
+  if (is_question(call.name) || is_aftermath(error)) return;
+  const Guard guard(mutex_);
+  if (is_beyond_us(error)) {
+    trusts_coverage_ = false;
+    return ledger_.note_unsupported(fmt::format("{}: {}", call.name, error.what()));
+  }
+  const Time time = judge_.tick();
+  const std::shared_ptr<Tract> tract = call.blamed != 0 ? atlas_.at(call.blamed, time) : nullptr;
+  // What a refused copy should have written is missing for that reason.
+  if (tract && error.code() == ErrorCode::out_of_bounds) tract->note_all_written();
+  reports_.refusal(call.site, error, tract.get(), time);
+}
+
+void Checker::misused(const Visit::Notes& call, const std::string& reason) {
+  if (call.rules != Visit::Rules::vendor) return;
+  const Guard guard(mutex_);
+  reports_.misuse(call.site, reason, judge_.tick());
+}
+
+void Checker::entangled(const plan::RegionList& entries) {
+  const Guard guard(mutex_);
+  check_entries(entries, Visit::site(), judge_.tick(), atlas_, actors_, reports_);
+}
+
+Track* Checker::find_track(const runtime::Queue& queue) const {
+  const auto* dossier = static_cast<const Dossier*>(queue.dossier.get());
+  return dossier != nullptr && dossier->owner == this ? dossier->track.get() : nullptr;
+}
+
+Track& Checker::track_for(runtime::Queue& queue, Ticket earlier) {
+  if (Track* track = find_track(queue)) return *track;
+  const auto track = std::make_shared<Track>(name_of(queue.tag), queue.tag.made, earlier);
+  track->started = earlier;
+  queue.dossier = std::make_shared<Dossier>(Dossier{this, track});
+  return *track;
+}
+
+Place Checker::place_of(const runtime::Point& point) const {
+  Track* track = point.queue ? find_track(*point.queue) : nullptr;
+  return track != nullptr ? track->place(point.ticket) : Place{};
+}
+
+void Checker::allocated(const runtime::Allocation& allocation, const runtime::Point& from) {
+  if (!is_software(allocation) || (from.queue && from.queue->on_gpu())) return;
+  const Guard guard(mutex_);
+  if (from.queue) track_for(*from.queue, from.ticket);
+  const auto tract =
+      std::make_shared<Tract>(allocation, Moment{Visit::site(), judge_.tick(), place_of(from)});
+  // The native API lets the host write a software device's memory.
+  if (!by_vendor_rules() && !allocation.pool) tract->poison();
+  atlas_.add(allocation, tract);
+}
+
+void Checker::freed(const runtime::Allocation& allocation,
+                    const std::optional<runtime::Point>& from) {
+  const Guard guard(mutex_);
+  const std::shared_ptr<Tract> tract = atlas_.of(allocation);
+  if (!tract || tract->released || (from && from->queue->on_gpu())) return;
+  const auto free = std::make_shared<Operation>(Operation{
+      .kind = Step::free, .time = judge_.tick(), .caller = {Visit::site()}, .tracts = {tract}});
+  from ? judge_.submit(track_for(*from->queue, from->ticket), free) : judge_.submit_for_host(free);
+}
+
+void Checker::released(const runtime::Allocation& allocation) {
+  const Guard guard(mutex_);
+  const std::shared_ptr<Tract> tract = atlas_.of(allocation);
+  if (!tract) return;
+  guards_.released(*tract);
+  words_.released(*tract);
+  const Time time = judge_.tick();
+  atlas_.release(allocation, {Visit::site(), time}, launches_.empty() ? time : *launches_.begin());
+}
+
+void Checker::describe_word(const runtime::Word& word, Act act, Operation& operation) {
+  const std::shared_ptr<Tract> known = word.hold ? atlas_.of(*word.hold) : nullptr;
+  operation.tracts = {known ? known : atlas_.pageable()};
+  operation.wait.word = {word.address, word.size, nullptr};
+  // A wait races with nothing: waiting for a change is what it is for.
+  (act == Act::poll ? operation.flags : operation.accesses)
+      .push_back({operation.tracts.front().get(),
+                  {word.address, word.size},
+                  actors_.id_of({operation.caller, act})});
+}
+
+void Checker::describe(const runtime::Command& command, Operation& operation) {
+  if (const auto* after = std::get_if<runtime::After>(&command)) {
+    operation.place = place_of(after->point);
+    if (operation.place.lane) operation.kind = Step::after;
+  } else if (const auto* wait = std::get_if<runtime::Wait>(&command)) {
+    operation.kind = Step::wait;
+    operation.wait = *wait;
+    describe_word(wait->word, Act::poll, operation);
+  } else if (const auto* write = std::get_if<runtime::Write>(&command)) {
+    operation.kind = Step::write;
+    operation.combines = write->by != runtime::Write::By::assigning;
+    operation.wait.value = write->word.size == 4 ? write->value & UINT32_MAX : write->value;
+    describe_word(write->word, operation.combines ? Act::reduce : Act::assign, operation);
+  } else if (const auto* launch = std::get_if<runtime::Launch>(&command)) {
+    operation.kind = Step::launch;
+    operation.kernel = observers::demangled(launch->module->kernel(launch->kernel).name.c_str());
+    launches_.insert(operation.time);
+  } else {
+    const Visit::Notes* call = Visit::notes();
+    list_accesses(command, call == nullptr || !call->as_if_staged, operation, atlas_, actors_);
+  }
+}
+
+// Sources that are read out of stream order count as read by the host, now.
+void Checker::read_sources(const runtime::Command& command, Visit::Notes& call, Caller caller) {
+  if (call.read_during_call.empty() && call.read_any_time.empty()) return;
+  if (!std::holds_alternative<runtime::Copy>(command) &&
+      !std::holds_alternative<runtime::Copies>(command)) {
+    return;
+  }
+  const auto reads =
+      std::make_shared<Operation>(Operation{.time = judge_.tick(), .caller = caller});
+  for (const Act act : {Act::early_read, Act::loose_read}) {
+    const plan::RegionList regions =
+        std::exchange(act == Act::early_read ? call.read_during_call : call.read_any_time, {});
+    list_sources(regions, actors_.id_of({caller, act}), *reads, atlas_);
+  }
+  judge_.submit_for_host(reads);
+}
+
+void Checker::submitted(runtime::Queue& queue, Ticket ticket, const runtime::Command& command) {
+  Visit::Notes* call = Visit::notes();
+  Caller caller;
+  if (call != nullptr) caller = {call->site, call->node == call->site ? 0 : call->node};
+  const Guard guard(mutex_);
+  Track& track = track_for(queue, ticket - 1);
+  if (call != nullptr) read_sources(command, *call, caller);
+  const auto operation = std::make_shared<Operation>();
+  operation->ticket = ticket;
+  operation->time = judge_.tick();
+  operation->caller = caller;
+  operation->by_vendor_rules = by_vendor_rules();
+  describe(command, *operation);
+  if (operation->kind == Step::plain && !operation->accesses.empty()) {
+    if (std::holds_alternative<runtime::Copy>(command) && by_vendor_rules()) {
+      check_ends(track, *operation, actors_, reports_);
+    }
+    if (call == nullptr || !call->blocks) guards_.submitted(track, *operation);
+  }
+  if (operation->kind > Step::after || !operation->accesses.empty()) ++operations_;
+  track.unrun.push_back(operation);
+  judge_.submit(track, operation);
+}
+
+void Checker::finished(std::span<const runtime::Point> points) {
+  const Guard guard(mutex_);
+  for (const runtime::Point& point : points) {
+    if (const Place place = place_of(point); place.lane) judge_.teach(place);
+  }
+}
+
+bool Checker::has_settled(const runtime::Point& point) {
+  const Guard guard(mutex_);
+  const Track* track = find_track(*point.queue);
+  return track == nullptr || point.ticket <= track->known();
+}
+
+}  // namespace pitchwise::check

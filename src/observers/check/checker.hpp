@@ -1,0 +1,82 @@
+// The observer that finds races, bad copies and hangs.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "observers/check/atlas.hpp"
+#include "observers/check/judge.hpp"
+#include "runtime/observer.hpp"
+
+namespace pitchwise::check {
+
+/// Its mutex comes after the runtime's lock, and is never held while a command runs.
+class Checker final : public runtime::Observer {
+ public:
+  /// Under the runtime's lock. Memory that exists already counts as written, and work that is
+  /// queued is left out. With a folder, findings also go to a journal there.
+  explicit Checker(const std::string& folder);
+
+  [[nodiscard]] std::vector<Finding> findings();
+  /// For the end of the process: judges what is left, and reports leaks.
+  void finish();
+  /// For when it has been detached.
+  void let_go_of_memory();
+
+  void entered(runtime::Visit::Notes& call) override;
+  void refused(const runtime::Visit::Notes& call, const Error& error) override;
+  void misused(const runtime::Visit::Notes& call, const std::string& reason) override;
+  void entangled(const plan::RegionList& entries) override;
+  void allocated(const runtime::Allocation& allocation, const runtime::Point& from) override;
+  void freed(const runtime::Allocation& allocation,
+             const std::optional<runtime::Point>& from) override;
+  void released(const runtime::Allocation& allocation) override;
+  void submitted(runtime::Queue& queue, Ticket ticket, const runtime::Command& command) override;
+  void finished(std::span<const runtime::Point> points) override;
+  [[nodiscard]] bool has_settled(const runtime::Point& point) override;
+  void run(runtime::Queue& queue, Ticket ticket, const runtime::Command& command,
+           Execute execute) override;
+  void stalled(runtime::Queue& queue, double seconds) override;
+
+ private:
+  using Guard = std::unique_lock<std::mutex>;
+
+  /// What a queue's dossier points to.
+  struct Dossier {
+    const Checker* owner;
+    std::shared_ptr<Track> track;
+  };
+
+  /// Null if nothing was submitted to it in our time.
+  [[nodiscard]] Track* find_track(const runtime::Queue& queue) const;
+  Track& track_for(runtime::Queue& queue, Ticket earlier);
+  [[nodiscard]] Place place_of(const runtime::Point& point) const;
+
+  void describe(const runtime::Command& command, Operation& operation);
+  void describe_word(const runtime::Word& word, Act act, Operation& operation);
+  void read_sources(const runtime::Command& command, runtime::Visit::Notes& call, Caller caller);
+
+  void run_copy(Track& track, Operation& operation, Execute execute, Guard& guard);
+  void run_write(Track& track, Operation& operation, const runtime::Write& write, Execute execute);
+  void run_launch(Track& track, Operation& operation, Execute execute, Guard& guard);
+  void run_call(Track& track, const Operation& operation, Execute execute, Guard& guard);
+  void check_sources_written(const Track& track, const Operation& copy);
+  [[nodiscard]] std::vector<Obstacle> obstacles_of(Track& track) const;
+
+  std::mutex mutex_;
+  std::atomic<bool> begun_ = false;
+  Ledger ledger_;
+  Actors actors_;
+  Atlas atlas_;
+  Reports reports_{ledger_, actors_};
+  Guards guards_{reports_, actors_};
+  Words words_{reports_};
+  Judge judge_{reports_, actors_, guards_, words_};
+  /// When the kernels that have not run were submitted.
+  std::set<Time> launches_;
+  std::uint64_t operations_ = 0;
+  /// False once some work that might have written memory was not done.
+  bool trusts_coverage_ = true;
+};
+
+}  // namespace pitchwise::check

@@ -1,0 +1,36 @@
+// Which bytes of an allocation have been written.
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "base/watch.hpp"
+#include "observers/check/box_log.hpp"
+
+namespace pitchwise::check {
+
+/// Boxes are kept whole, and are broken into rows only for a kernel, or once they would take more
+/// room than the allocation.
+class Coverage {
+ public:
+  explicit Coverage(Bounds whole) : whole_(whole) {}
+
+  void add(const Box& box);
+  void add_all();
+  [[nodiscard]] bool touches(const Box& box);
+  /// The stretch around an address of the allocation that is all written, or all not.
+  base::Territory territory_at(Address address);
+
+ private:
+  void flatten();
+  void add_run(Bounds run);
+
+  Bounds whole_;
+  bool full_ = false;
+  /// The start of each written run, by its end. They do not touch.
+  std::map<Address, Address> runs_;
+  BoxLog boxes_;
+  std::uint64_t added_ = 0;
+};
+
+}  // namespace pitchwise::check

@@ -1,0 +1,120 @@
+#include "observers/check/finding.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "observers/journal.hpp"
+
+namespace pitchwise::check {
+namespace {
+
+using observers::Frame;
+using observers::quoted;
+
+constexpr std::size_t most_frames_shown = 3;
+
+std::string title_of(const Party& party) {
+  std::string title = party.call.empty() ? "the host" : party.call;
+  if (!party.kernel.empty()) title = fmt::format("kernel {}, by {}", party.kernel, title);
+  if (!party.stream.empty()) title += fmt::format(", on {}", party.stream);
+  return title;
+}
+
+template <class Items, class Convert>
+std::string json_array(const Items& items, const Convert& convert) {
+  std::vector<std::string> texts(items.size());
+  std::ranges::transform(items, texts.begin(), convert);
+  return fmt::format("[{}]", fmt::join(texts, ","));
+}
+
+std::string json_of_frame(const Frame& frame) {
+  return fmt::format(R"({{"function":{},"file":{},"line":{},"binary":{}}})", quoted(frame.function),
+                     quoted(frame.file), frame.line, quoted(frame.binary));
+}
+
+std::string json_of_party(const Party& party) {
+  const Frame first = party.stack.empty() ? Frame{} : party.stack.front();
+  return fmt::format(R"({{"role":{},"call":{},"kernel":{},"instruction":{},"stream":{},)"
+                     R"("function":{},"file":{},"line":{},"stack":{},"graph_launch":{}}})",
+                     quoted(party.role), quoted(party.call), quoted(party.kernel),
+                     quoted(party.instruction), quoted(party.stream), quoted(first.function),
+                     quoted(first.file), first.line, json_array(party.stack, json_of_frame),
+                     json_array(party.graph_launch, json_of_frame));
+}
+
+}  // namespace
+
+const char* name_of(Kind kind) {
+  constexpr std::array names{"race",           "overlap",       "out-of-bounds",
+                             "use-after-free", "uninitialized", "invalid-argument",
+                             "stall",          "lost-wakeup",   "leak"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    auto code = static_cast<unsigned char>(text[index]);
+    const bool is_c1 = code == 0xc2 && index + 1 < text.size() && (text[index + 1] & 0xe0) == 0x80;
+    if (is_c1) code = static_cast<unsigned char>(text[++index]);
+    is_c1 || code < ' ' || code == 0x7f ? shown += fmt::format("\\x{:02x}", code)
+                                        : shown += text[index];
+  }
+  return shown;
+}
+
+std::string text_of(const Finding& finding) {
+  std::string text = fmt::format("{}: {}\n", name_of(finding.kind), printable(finding.message));
+  const auto add = [&](std::string_view label, std::string_view line) {
+    if (!line.empty()) text += fmt::format("  {:<10}  {}\n", label, printable(line));
+  };
+  for (const Party& party : finding.parties) {
+    add(party.role, title_of(party));
+    add("", party.instruction);
+    const char* lead = "at";
+    for (const Frame& frame :
+         std::span(party.stack).first(std::min(party.stack.size(), most_frames_shown))) {
+      add("", fmt::format("{} {}", lead, show(frame)));
+      lead = "from";
+    }
+    if (!party.graph_launch.empty()) {
+      add("", fmt::format("in a graph launched at {}", show(party.graph_launch.front())));
+    }
+  }
+  add("memory", finding.memory);
+  add("bytes", finding.bytes);
+  for (const std::string& line : finding.picture) add("", line);
+  add("fix", finding.fix);
+  return text;
+}
+
+// Addresses, streams and which party came first differ from one time to the next.
+std::string key_of(const Finding& finding) {
+  const bool by_instruction = finding.kind != Kind::race;
+  std::vector<std::string> parts;
+  for (const Party& party : finding.parties) {
+    if (party.role == "allocation" && finding.parties.size() > 1) continue;
+    std::string& part = parts.emplace_back(party.call + party.kernel);
+    if (by_instruction) part += party.instruction;
+    for (const Frame& frame : party.stack) part += show(frame);
+    for (const Frame& frame : party.graph_launch) part += show(frame);
+  }
+  std::ranges::sort(parts);
+  return fmt::format("{} {}", name_of(finding.kind), fmt::join(parts, " "));
+}
+
+std::string json_of(const Finding& finding) {
+  return fmt::format(R"({{"kind":"{}","severity":"{}","count":{},"message":{},"parties":{},)"
+                     R"("memory":{},"bytes":{},"picture":{},"fix":{},"text":{}}})",
+                     name_of(finding.kind), is_warning(finding.kind) ? "warning" : "error",
+                     finding.count, quoted(finding.message),
+                     json_array(finding.parties, json_of_party), quoted(finding.memory),
+                     quoted(finding.bytes), json_array(finding.picture, quoted),
+                     quoted(finding.fix), quoted(text_of(finding)));
+}
+
+}  // namespace pitchwise::check

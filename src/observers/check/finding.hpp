@@ -1,0 +1,64 @@
+// What the checker has found, and its forms as text and as JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "observers/sites/frame.hpp"
+
+namespace pitchwise::check {
+
+enum class Kind : std::uint8_t {
+  race,
+  overlap,
+  out_of_bounds,
+  use_after_free,
+  uninitialized,
+  invalid_argument,
+  stall,
+  lost_wakeup,
+  leak,
+};
+
+/// As "use-after-free".
+const char* name_of(Kind kind);
+constexpr bool is_warning(Kind kind) { return kind == Kind::lost_wakeup || kind == Kind::leak; }
+
+/// A call that has a part in a finding. Members are empty where they do not apply.
+struct Party {
+  /// One word, as "write", "free" or "allocation".
+  std::string role;
+  std::string call;
+  std::string kernel = {};
+  /// As "st.global.f32 at fill.cu:12".
+  std::string instruction = {};
+  std::string stream = {};
+  std::vector<observers::Frame> stack = {};
+  /// Where the graph was launched of which the call has made a node.
+  std::vector<observers::Frame> graph_launch = {};
+};
+
+struct Finding {
+  Kind kind;
+  std::string message;
+  std::vector<Party> parties = {};
+  std::string memory = {};
+  std::string bytes = {};
+  std::vector<std::string> picture = {};
+  std::string fix = {};
+  std::size_t count = 1;
+};
+
+/// With escapes for the C0 and C1 controls, by which a name could steer a terminal or forge a line.
+std::string printable(std::string_view text);
+
+/// Lines for people. Control characters from the program's names are shown as escapes.
+std::string text_of(const Finding& finding);
+
+/// Equal for findings that repeat each other, in any process.
+std::string key_of(const Finding& finding);
+
+/// One object, on one line.
+std::string json_of(const Finding& finding);
+
+}  // namespace pitchwise::check

@@ -1,0 +1,200 @@
+#include "observers/check/guards.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "base/pages.hpp"
+
+namespace pitchwise::check {
+namespace {
+
+// Hashing costs by the byte. So each call site has whole operands guarded until it has used this
+// up, and then only their first and last bytes: of each large operation, and of some small ones.
+constexpr std::size_t allowance = std::size_t{64} << 20;
+constexpr std::size_t cost_of_a_row = 64;
+constexpr std::size_t cost_of_a_box = 4096;
+constexpr std::size_t guarded_end = 256;
+constexpr std::size_t cost_between_ends = std::size_t{128} << 10;
+
+// Several times as fast as std::hash, which would double the time of a copy. Each step can be
+// undone, so a change within one word always shows.
+std::uint64_t hash_of(const Box& box) {
+  const auto mix = [](std::uint64_t hash, Address address, std::size_t size) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, reinterpret_cast<const void*>(address), size);
+    return std::rotl(hash ^ word, 29) * 0x9e3779b97f4a7c15;
+  };
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  std::array<std::uint64_t, 4> lanes{};
+  for (std::size_t row = 0; row < box.rows * box.slices; ++row) {
+    Address next = box.row(row);
+    const Address end = next + box.width;
+    for (; end - next >= 4 * word; next += 4 * word) {
+      lanes = {mix(lanes[0], next, word), mix(lanes[1], next + word, word),
+               mix(lanes[2], next + (2 * word), word), mix(lanes[3], next + (3 * word), word)};
+    }
+    for (; end - next >= word; next += word) lanes[0] = mix(lanes[0], next, word);
+    for (; next < end; ++next) lanes[1] = mix(lanes[1], next, 1);
+  }
+  return lanes[0] + (3 * lanes[1]) + (5 * lanes[2]) + (7 * lanes[3]);
+}
+
+// A faulty program may have freed pageable memory.
+bool is_readable(const Tract& tract, const Box& box) {
+  return tract.is_pageable() ? base::is_mapped(box.start, box.end() - box.start) : !tract.released;
+}
+
+bool has_started(const Lane& lane, Ticket ticket) {
+  return static_cast<const Track&>(lane).started >= ticket;
+}
+
+}  // namespace
+
+void Guards::choose(Operation& operation) {
+  const Access* first = nullptr;
+  const Access* last = nullptr;
+  std::size_t cost = 0;
+  for (const Access& access : operation.accesses) {
+    if (!access.tract->is_hosts()) continue;
+    last = &access;
+    if (first == nullptr) first = last;
+    cost +=
+        cost_of_a_box + access.box.bytes() + (access.box.rows * access.box.slices * cost_of_a_row);
+  }
+  if (first == nullptr) return;
+  auto& [spent, unguarded] = accounts_[operation.caller];
+  if (cost <= allowance - spent) {
+    spent += cost;
+    std::ranges::copy_if(operation.accesses, std::back_inserter(operation.guarded),
+                         [](const Access& access) { return access.tract->is_hosts(); });
+    return;
+  }
+  unguarded += cost;
+  if (unguarded < cost_between_ends) return;
+  unguarded = 0;
+  const Box head{first->box.start, std::min(first->box.width, guarded_end)};
+  const std::size_t width = std::min(last->box.width, guarded_end);
+  const Box tail{last->box.end() - width, width};
+  operation.guarded.push_back({first->tract, head, first->actor});
+  if (tail != head) operation.guarded.push_back({last->tract, tail, last->actor});
+}
+
+void Guards::submitted(Track& track, Operation& operation) {
+  choose(operation);
+  if (operation.guarded.empty()) return;
+  std::deque<Due>& due = due_[&track];
+  for (const Access& access : operation.guarded) {
+    due.push_back({operation.ticket, access.box});
+    if (calls_ == 0) arm(track, operation, access);
+  }
+}
+
+void Guards::arm(Track& track, const Operation& operation, const Access& access) {
+  const Box& box = access.box;
+  const bool is_changing = std::ranges::any_of(
+      writers_, [&](const auto& writer) { return writer.second.meets(box.bounds()); });
+  if (is_changing || !is_readable(*access.tract, box)) return;
+  Guard guard{access.tract->shared_from_this(),
+              track.shared_from_this(),
+              operation.ticket,
+              operation.time,
+              access.actor,
+              hash_of(box)};
+  const auto [entry, fresh] = guards_.try_emplace(box, guard);
+  if (fresh) {
+    if (index_.entries().size() > (2 * guards_.size()) + 256) {
+      index_.retire(armed_++);
+      for (const auto& [other, unused] : guards_) index_.add({other, armed_});
+    }
+    return index_.add({box, ++armed_});
+  }
+  const Guard former = std::exchange(entry->second, std::move(guard));
+  if (former.hash != entry->second.hash && can_blame(box, former)) {
+    reports_.host_edit(*former.tract, {*former.lane, former.time, former.actor, box});
+  }
+}
+
+bool Guards::can_blame(const Box& box, const Guard& guard) const {
+  return !blind && guard.ticket <= guard.lane->judged && guard.tract->kernels_inside == 0 &&
+         is_readable(*guard.tract, box);
+}
+
+void Guards::verify(const Box& box, const Guard& guard) {
+  if (!can_blame(box, guard) || hash_of(box) == guard.hash) return;
+  reports_.host_edit(*guard.tract, {*guard.lane, guard.time, guard.actor, box});
+}
+
+void Guards::excuse(const Track& track, const Operation& operation) {
+  for (const Access& access : operation.guarded) {
+    const auto guard = guards_.find(access.box);
+    if (guard == guards_.end()) continue;
+    if (guard->second.lane.get() == &track && guard->second.ticket == operation.ticket) {
+      guards_.erase(guard);
+    }
+  }
+}
+
+void Guards::end_overlapping(const Box& box, bool verifying) {
+  if (guards_.empty()) return;
+  index_.search(box, 0, [&](const BoxLog::Entry& entry, bool& /*done*/) {
+    const auto guard = guards_.find(entry.box);
+    if (guard == guards_.end()) return;
+    if (verifying) verify(guard->first, guard->second);
+    guards_.erase(guard);
+  });
+}
+
+void Guards::starting(const Operation& operation) {
+  Bounds written;
+  for (const Access& access : operation.accesses) {
+    if (!access.tract->is_hosts() || !writes(actors_[access.actor].act)) continue;
+    end_overlapping(access.box, true);
+    written.include(access.box.bounds());
+  }
+  if (written.high != 0) writers_.emplace_back(&operation, written);
+}
+
+void Guards::finished(Track& track, const Operation& operation) {
+  std::erase_if(writers_, [&](const auto& writer) { return writer.first == &operation; });
+  if (operation.ticket > track.judged) return;
+  for (const Access& access : operation.guarded) {
+    if (!guards_.contains(access.box)) arm(track, operation, access);
+  }
+}
+
+void Guards::kernel_finished(const Operation& launch) {
+  for (const Access& access : launch.accesses) {
+    if (access.tract->is_hosts() && writes(actors_[access.actor].act)) {
+      end_overlapping(access.box, false);
+    }
+  }
+}
+
+void Guards::call_starting() {
+  ++calls_;
+  std::erase_if(guards_, [&](const auto& entry) {
+    if (has_started(*entry.second.lane, entry.second.ticket)) return false;
+    verify(entry.first, entry.second);
+    return true;
+  });
+}
+
+void Guards::learnt(const Lane& lane) {
+  const auto found = due_.find(&lane);
+  if (found == due_.end()) return;
+  std::deque<Due>& due = found->second;
+  for (; !due.empty() && due.front().ticket <= lane.known(); due.pop_front()) {
+    const auto entry = guards_.find(due.front().box);
+    if (entry == guards_.end()) continue;
+    if (entry->second.lane.get() != &lane || entry->second.ticket > lane.known()) continue;
+    verify(entry->first, entry->second);
+    guards_.erase(entry);
+  }
+  if (due.empty()) due_.erase(found);
+}
+
+void Guards::released(const Tract& tract) {
+  if (tract.is_hosts()) end_overlapping(Box::of(tract.bounds), false);
+}
+
+}  // namespace pitchwise::check

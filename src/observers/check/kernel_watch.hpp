@@ -1,0 +1,52 @@
+// One launch as it runs: the memory that it may use, and what it has made of that.
+#pragma once
+
+#include <mutex>
+
+#include "observers/check/accesses.hpp"
+#include "observers/check/judge.hpp"
+
+namespace pitchwise::check {
+
+/// All but territory_at() is called under the mutex.
+class KernelWatch final : public base::Watch {
+ public:
+  struct Scene {
+    std::mutex& mutex;
+    Atlas& atlas;
+    Actors& actors;
+    Judge& judge;
+    Reports& reports;
+  };
+
+  KernelWatch(Scene scene, Track& track, Operation& launch)
+      : scene_(scene), track_(track), launch_(launch) {}
+
+  [[nodiscard]] base::Territory territory_at(std::uintptr_t address) const override;
+
+  /// Gives the launch its accesses and flags, and reports its offences.
+  void conclude(bool trusts_coverage);
+
+ private:
+  struct Visited {
+    std::shared_ptr<Tract> tract;
+    /// Its count of visits after ours; 0 if another kernel was inside then.
+    std::uint64_t visits;
+  };
+
+  [[nodiscard]] std::shared_ptr<Tract> tract_at(Address address) const;
+  [[nodiscard]] base::Territory gap_at(Address address) const;
+  void enter(const std::shared_ptr<Tract>& tract) const;
+  ActorId actor_of(const base::AccessSite& site);
+  void list_footprints();
+  void report(const base::Offence& offence, bool trusts_coverage);
+
+  Scene scene_;
+  Track& track_;
+  Operation& launch_;
+  mutable std::map<const Tract*, Visited> visited_;
+  /// That the host has seen the kernel's signal, in case it gives one.
+  mutable std::shared_ptr<Operation> lesson_;
+};
+
+}  // namespace pitchwise::check

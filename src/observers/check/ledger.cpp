@@ -1,0 +1,71 @@
+#include "observers/check/ledger.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace pitchwise::check {
+
+using observers::quoted;
+
+Ledger::Ledger(const std::string& folder) {
+  if (!folder.empty()) journal_.emplace(folder, ".check");
+}
+
+void Ledger::write(const std::string& line) {
+  if (journal_) journal_->append(line + "\n");
+}
+
+void Ledger::report(Kind kind, const Cause& cause, std::uint64_t occasion,
+                    const std::function<Finding()>& describe) {
+  auto known = by_cause_.find({kind, cause});
+  if (known == by_cause_.end()) {
+    Finding finding = describe();
+    // Causes differ where the source does not, as in a loop that was unrolled.
+    const auto [keyed, fresh] = by_key_.emplace(key_of(finding), entries_.size());
+    known = by_cause_.emplace(std::pair{kind, cause}, keyed->second).first;
+    if (fresh) {
+      if (journal_) {
+        write(fmt::format(R"({{"key":{},"finding":{}}})", quoted(keyed->first), json_of(finding)));
+      }
+      entries_.push_back({std::move(finding), occasion});
+    }
+  }
+  Entry& entry = entries_[known->second];
+  if (std::exchange(entry.last_occasion, occasion) == occasion) return;
+  // After a crash, a large count may be a hundredth too low.
+  if (++entry.finding.count > entry.count_written + (entry.count_written / 100)) {
+    write_count(known->second);
+  }
+}
+
+void Ledger::write_count(std::size_t index) {
+  Entry& entry = entries_[index];
+  if (std::exchange(entry.count_written, entry.finding.count) == entry.finding.count) return;
+  write(fmt::format(R"({{"repeat":{},"count":{}}})", index, entry.finding.count));
+}
+
+void Ledger::note_unsupported(const std::string& message) {
+  if (unsupported_.insert(message).second) {
+    write(fmt::format(R"({{"unsupported":{}}})", quoted(printable(message))));
+  }
+}
+
+void Ledger::begin() {
+  if (!std::exchange(begun_, true)) write(R"({"begin":true})");
+}
+
+void Ledger::end(std::uint64_t operations, std::uint64_t unchecked) {
+  if (!begun_) return;
+  for (std::size_t index = 0; index < entries_.size(); ++index) write_count(index);
+  write(fmt::format(R"({{"end":true,"operations":{},"unchecked":{}}})", operations, unchecked));
+}
+
+std::vector<Finding> Ledger::findings() const {
+  std::vector<Finding> all;
+  all.reserve(entries_.size());
+  for (const Entry& entry : entries_) all.push_back(entry.finding);
+  return all;
+}
+
+}  // namespace pitchwise::check

@@ -1,0 +1,53 @@
+// The findings of one process, each once, with their counts.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "observers/check/finding.hpp"
+#include "observers/journal.hpp"
+
+namespace pitchwise::check {
+
+class Ledger {
+ public:
+  /// Tells a repeat at little cost: numbers that stand for the parties.
+  using Cause = std::array<std::uint64_t, 3>;
+
+  /// With a folder, everything also goes to a journal there.
+  explicit Ledger(const std::string& folder);
+
+  /// Counts a finding once for each `occasion`. `describe` is called only for a new cause.
+  void report(Kind kind, const Cause& cause, std::uint64_t occasion,
+              const std::function<Finding()>& describe);
+  /// A call that the device lacks, so that some of the program has not run.
+  void note_unsupported(const std::string& message);
+
+  /// These bracket the use of a device. A journal without an end is that of a crash.
+  void begin();
+  void end(std::uint64_t operations, std::uint64_t unchecked);
+
+  [[nodiscard]] std::vector<Finding> findings() const;
+
+ private:
+  struct Entry {
+    Finding finding;
+    std::uint64_t last_occasion;
+    std::size_t count_written = 1;
+  };
+
+  void write(const std::string& line);
+  void write_count(std::size_t index);
+
+  std::optional<observers::Journal> journal_;
+  bool begun_ = false;
+  std::vector<Entry> entries_;
+  std::map<std::pair<Kind, Cause>, std::size_t> by_cause_;
+  std::map<std::string, std::size_t> by_key_;
+  std::set<std::string> unsupported_;
+};
+
+}  // namespace pitchwise::check

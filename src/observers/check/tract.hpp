@@ -1,0 +1,72 @@
+// What the checker knows of one allocation, from its making until after its end.
+#pragma once
+
+#include "observers/check/actors.hpp"
+#include "observers/check/coverage.hpp"
+#include "observers/check/order.hpp"
+
+namespace pitchwise::check {
+
+/// A call, and where it stands in the order. The lane is null if that is the host's moment.
+struct Moment {
+  Site site = 0;
+  Time time = 0;
+  Place place = {};
+};
+
+/// The accesses of one lane that later work may not follow. Entries are ordered by ticket, and
+/// tagged with their actor.
+struct Trail {
+  std::shared_ptr<Lane> lane;
+  BoxLog reads = {};
+  BoxLog writes = {};
+};
+
+class Tract : public std::enable_shared_from_this<Tract> {
+ public:
+  /// All pageable memory.
+  Tract();
+  Tract(const runtime::Allocation& allocation, Moment making);
+
+  [[nodiscard]] bool is_pageable() const { return id == 0; }
+  /// Whether the host may use it directly.
+  [[nodiscard]] bool is_hosts() const { return !is_budgeted(kind); }
+  /// From where its bytes are counted.
+  [[nodiscard]] std::optional<Address> origin() const;
+
+  /// Drops what all work that is yet to be judged follows.
+  std::vector<Trail>& live_trails();
+  Trail& trail_of(Lane& lane);
+
+  /// Fills it with a pattern, by which the host's own writes to device memory are noticed.
+  void poison();
+  void note_written(const Box& box) { coverage_.add(box); }
+  void note_all_written() { coverage_.add_all(); }
+  [[nodiscard]] bool any_written(const Box& box);
+  [[nodiscard]] base::Territory territory_at(Address address);
+
+  std::uint64_t id = 0;
+  runtime::Kind kind = runtime::Kind::registered;
+  Bounds bounds;
+  bool of_module = false;
+  /// As runtime::describe(), with the size.
+  std::string description;
+  Moment made;
+  /// Set once the free has been judged.
+  std::optional<Moment> freed;
+  std::optional<Moment> released;
+  /// Keeps the addresses from being given out again at once.
+  runtime::Block quarantined;
+  /// Running kernels that have reached it, and all that ever have.
+  std::size_t kernels_inside = 0;
+  std::uint64_t kernel_visits = 0;
+
+ private:
+  bool shows_host_writes(const Box& box);
+
+  std::vector<Trail> trails_;
+  Coverage coverage_;
+  bool poisoned_ = false;
+};
+
+}  // namespace pitchwise::check

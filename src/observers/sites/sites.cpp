@@ -1,0 +1,175 @@
+#include "observers/sites/sites.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "observers/sites/python.hpp"
+#include "observers/sites/symbols.hpp"
+#include "runtime/lock.hpp"
+
+namespace pitchwise::observers {
+namespace {
+
+using plan::Address;
+
+constexpr std::size_t most_frames = 32;
+
+struct Origin {
+  const char* name = "";
+  std::vector<Address> returns;
+  std::vector<PythonLine> python;
+
+  friend auto operator<=>(const Origin&, const Origin&) = default;
+};
+
+struct Table {
+  Table() {
+    pthread_atfork([] { instance().mutex.lock(); }, [] { instance().mutex.unlock(); },
+                   [] { instance().mutex.unlock(); });
+  }
+  static Table& instance() {
+    static auto* const only = new Table;  // static destructors may make calls
+    return *only;
+  }
+
+  Site number(Origin origin) {
+    const std::scoped_lock lock(mutex);
+    const auto [entry, fresh] = sites.emplace(std::move(origin), origins.size() + 1);
+    if (fresh) origins.push_back(&entry->first);
+    return entry->second;
+  }
+
+  std::mutex mutex;
+  std::map<Origin, Site> sites;
+  std::vector<const Origin*> origins;
+};
+
+// A stack that has been unwound: its return addresses, and where each of them lay.
+struct Unwound {
+  const char* name = nullptr;
+  Address top = 0;
+  Site site = 0;
+  std::size_t count = 0;
+  std::array<Address, most_frames> returns;
+  std::array<const Address*, most_frames> slots;
+
+  // In order, since a return address tells the size of the frame that holds the next.
+  [[nodiscard]] __attribute__((no_sanitize("address", "thread"))) bool is_current() const {
+    for (std::size_t level = 0; level < count; ++level) {
+      if (*slots[level] != returns[level]) return false;
+    }
+    return true;
+  }
+
+  // Frames below `top` are the unwinder's own.
+  static _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
+    auto& stack = *static_cast<Unwound*>(argument);
+    const Address frame = _Unwind_GetCFA(context);
+    if (_Unwind_GetIP(context) == 0) return _URC_END_OF_STACK;
+    if (frame <= stack.top) return _URC_NO_REASON;
+    stack.returns[stack.count] = _Unwind_GetIP(context);
+    stack.slots[stack.count] = reinterpret_cast<const Address*>(frame) - 1;
+    return ++stack.count < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
+  }
+
+  [[nodiscard]] Origin origin(std::vector<PythonLine> python = {}) const {
+    return {name, {returns.begin(), returns.begin() + count}, std::move(python)};
+  }
+};
+
+// A thread's recent stacks, in sets by name and depth.
+struct Recent {
+  static constexpr std::size_t sets = 16;
+  static constexpr std::size_t ways = 8;
+
+  std::array<std::array<Unwound, ways>, sets> stacks;
+  std::size_t turn = 0;
+};
+
+// Not a thread_local object: the main thread's would be gone before static destructors make calls.
+Recent& recent() {
+  static constinit thread_local Recent* mine = nullptr;
+  if (mine != nullptr) return *mine;
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, [](void* /*recent*/) { delete std::exchange(mine, nullptr); });
+    return made;
+  }();
+  mine = new Recent;
+  pthread_setspecific(key, mine);
+  return *mine;
+}
+
+const Unwound& this_stack(const char* name, Address top) {
+  Recent& all = recent();
+  auto& set =
+      all.stacks[((top ^ plan::address_of(name)) * 0x9e3779b97f4a7c15 >> 32) % Recent::sets];
+  for (const Unwound& stack : set) {
+    if (stack.top == top && stack.name == name && stack.is_current()) return stack;
+  }
+  Unwound& stack = set[all.turn++ % Recent::ways];
+  stack.name = name;
+  stack.top = top;
+  stack.count = 0;
+  _Unwind_Backtrace(Unwound::add_frame, &stack);
+  stack.site = Table::instance().number(stack.origin());
+  return stack;
+}
+
+bool is_packaged(const Frame& frame) {
+  constexpr std::array folders{
+      "/usr/include/",  "/include/c++/",   "/include/pitchwise/", "/rustc/",      "/rustlib/",
+      "/registry/src/", "/site-packages/", "/dist-packages/",     "/lib/python3", "<frozen"};
+  return std::ranges::any_of(
+      folders, [&](const char* folder) { return frame.file.find(folder) != std::string::npos; });
+}
+
+}  // namespace
+
+[[gnu::noinline]] Site capture_site(const char* name) {
+  const Unwound& stack = this_stack(name, plan::address_of(__builtin_frame_address(0)));
+  // Python's lock comes before the runtime's.
+  if (runtime::holds_lock()) return stack.site;
+  std::vector<PythonLine> python = python_stack();
+  if (python.empty()) return stack.site;
+  // The interpreter's own frames change as it specialises a loop, and would split its sites.
+  Origin origin = stack.origin(std::move(python));
+  origin.returns.erase(std::ranges::find_if(origin.returns, is_in_python), origin.returns.end());
+  return Table::instance().number(std::move(origin));
+}
+
+const char* call_at(Site site) {
+  Table& table = Table::instance();
+  const std::scoped_lock lock(table.mutex);
+  return site == 0 ? "" : table.origins[site - 1]->name;
+}
+
+bool is_through_library(Site site) {
+  Table& table = Table::instance();
+  const std::scoped_lock lock(table.mutex);
+  return site != 0 && std::ranges::any_of(table.origins[site - 1]->returns, [](Address address) {
+           return binary_at(address).starts_with("libpitchwise.so");
+         });
+}
+
+std::vector<Frame> stack_at(Site site) {
+  if (site == 0) return {};
+  Table& table = Table::instance();
+  const std::scoped_lock lock(table.mutex);
+  const Origin& origin = *table.origins[site - 1];
+  std::vector<Frame> frames = frames_of(origin.returns);
+  if (!origin.python.empty()) {
+    // Bindings are known by their Python callers; an extension whose source is here is kept.
+    std::erase_if(frames, [](const Frame& frame) { return access(frame.file.c_str(), F_OK) != 0; });
+    for (const PythonLine& line : origin.python) frames.push_back(frame_of(line));
+  }
+  if (!std::ranges::all_of(frames, is_packaged)) std::erase_if(frames, is_packaged);
+  return frames;
+}
+
+}  // namespace pitchwise::observers

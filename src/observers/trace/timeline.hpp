@@ -1,0 +1,49 @@
+// Writing the trace-event format, one event on each line of a journal.
+#pragma once
+
+#include <cstdint>
+
+#include "observers/journal.hpp"
+
+namespace pitchwise::trace {
+
+/// By a clock that all processes share.
+using Nanoseconds = std::int64_t;
+Nanoseconds now();
+
+/// A moment within a slice.
+struct Spot {
+  std::uint32_t track = 0;
+  Nanoseconds time = 0;
+};
+
+class Timeline {
+ public:
+  /// A process may hold two engines, the library's and the drop-ins'. `engine` is 0 or 1.
+  Timeline(const std::string& folder, std::uint32_t engine);
+
+  /// One that is no thread's.
+  std::uint32_t add_track(std::string_view name);
+  /// The calling thread's.
+  std::uint32_t thread_track();
+
+  /// `details` are as in Slice.
+  void slice(Spot start, Nanoseconds end, std::string_view name, std::string_view details = {});
+  void arrow(Spot from, Spot to, const char* name);
+
+  /// What has not been flushed is lost in a crash.
+  void flush();
+
+ private:
+  void name_track(std::uint32_t track, std::string_view name);
+  void end_event();
+
+  observers::Journal journal_;
+  std::string lines_;
+  int process_;
+  std::uint32_t next_track_;
+  std::uint64_t next_arrow_;
+  bool has_named_process_ = false;
+};
+
+}  // namespace pitchwise::trace

@@ -1,0 +1,137 @@
+#include "observers/trace/tracer.hpp"
+
+#include <fmt/format.h>
+
+#include "observers/sites/sites.hpp"
+
+namespace pitchwise::trace {
+namespace {
+
+using observers::quoted;
+using runtime::Ticket;
+using runtime::Visit;
+
+constexpr std::size_t most_drawn = std::size_t{1} << 16;
+
+// When this thread's calls began. They nest if a host function makes one.
+constinit thread_local std::array<Nanoseconds, 8> beginnings{};
+constinit thread_local std::size_t depth = 0;
+
+}  // namespace
+
+void Tracer::flush() {
+  const std::scoped_lock lock(mutex_);
+  timeline_.flush();
+}
+
+const std::string& Tracer::details_of(runtime::Site site) {
+  const auto [entry, fresh] = sites_.try_emplace(site);
+  if (fresh && site != 0) {
+    entry->second = fmt::format(R"(,"call":{})", quoted(observers::call_at(site)));
+    const std::vector<observers::Frame> stack = observers::stack_at(site);
+    if (!stack.empty())
+      entry->second += fmt::format(R"(,"source":{})", quoted(show(stack.front())));
+  }
+  return entry->second;
+}
+
+void Tracer::entered(Visit::Notes& call) {
+  if (call.site == 0) call.site = observers::capture_site(call.name);
+  {
+    // Finding a source line is slow, and should not count as the call's time.
+    const std::scoped_lock lock(mutex_);
+    details_of(call.site);
+  }
+  beginnings[depth++ % beginnings.size()] = now();
+}
+
+void Tracer::left(const Visit::Notes& call) {
+  const Nanoseconds end = now();
+  const std::scoped_lock lock(mutex_);
+  timeline_.slice({timeline_.thread_track(), beginnings[--depth % beginnings.size()]}, end,
+                  call.name, details_of(call.site));
+}
+
+void Tracer::submitted(runtime::Queue& queue, Ticket ticket, const runtime::Command& command) {
+  Slice slice = slice_of(command);
+  const std::scoped_lock lock(mutex_);
+  Row& row = rows_[&queue];
+  if (ticket == 1) row = {};
+  if (slice.name.empty()) return;
+  if (row.track == 0) row.track = timeline_.add_track(name_of(queue.tag));
+  const Visit::Notes* call = Visit::notes();
+  if (call != nullptr) slice.details += details_of(call->node != 0 ? call->node : call->site);
+  row.queued.push_back(
+      {ticket, std::move(slice), {call != nullptr ? timeline_.thread_track() : 0, now()}});
+}
+
+void Tracer::finished(std::span<const runtime::Point> /*points*/) { flush(); }
+
+std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, Ticket ticket) {
+  std::deque<Queued>& queued = rows_[&queue].queued;
+  if (queued.empty() || queued.front().ticket != ticket) return std::nullopt;
+  Queued first = std::move(queued.front());
+  queued.pop_front();
+  return first;
+}
+
+// Draws what leads to a command, and returns where its slice starts.
+Spot Tracer::begin(Row& row, const Queued& queued, const runtime::Command& command) {
+  const Spot start{row.track, now()};
+  if (queued.submission.track != 0) timeline_.arrow(queued.submission, start, "submit");
+  if (const auto* after = std::get_if<runtime::After>(&command)) {
+    const Row& other = rows_[after->point.queue.get()];
+    const auto later =
+        std::ranges::upper_bound(other.drawn, after->point.ticket, {}, &Drawn::ticket);
+    if (later != other.drawn.begin()) {
+      timeline_.arrow({other.track, std::prev(later)->start}, start, "dependency");
+    }
+  } else if (const auto* wait = std::get_if<runtime::Wait>(&command)) {
+    timeline_.slice({row.track, std::max(row.free_since, queued.submission.time)}, start.time - 1,
+                    "value wait", queued.slice.details);
+    const auto write = writes_.find(wait->word.address);
+    if (write != writes_.end()) timeline_.arrow(write->second, start, "value");
+  } else if (const auto* write = std::get_if<runtime::Write>(&command)) {
+    writes_[write->word.address] = start;
+  }
+  row.drawn.push_back({queued.ticket, start.time});
+  if (row.drawn.size() > most_drawn) row.drawn.pop_front();
+  return start;
+}
+
+void Tracer::run(runtime::Queue& queue, Ticket ticket, const runtime::Command& command,
+                 Execute execute) {
+  std::unique_lock lock(mutex_);
+  std::optional<Queued> queued = take(queue, ticket);
+  if (!queued) {
+    lock.unlock();
+    return execute(nullptr);
+  }
+  Row& row = rows_[&queue];
+  const Spot start = begin(row, *queued, command);
+  lock.unlock();
+
+  const Nanoseconds began = now();
+  std::exception_ptr failure;
+  try {
+    execute(nullptr);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  const Nanoseconds end = std::max(now(), began + 1);
+
+  Slice& slice = queued->slice;
+  if (failure) {
+    slice.details += R"(,"failed":true)";
+  } else if (slice.bytes != 0) {
+    slice.details +=
+        fmt::format(R"(,"bytes":{},"GB/s":{:.3g})", slice.bytes,
+                    static_cast<double>(slice.bytes) / static_cast<double>(end - began));
+  }
+  lock.lock();
+  timeline_.slice(start, end, slice.name, slice.details);
+  row.free_since = end;
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace pitchwise::trace

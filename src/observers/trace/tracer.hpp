@@ -1,0 +1,61 @@
+// The observer that draws a timeline: calls on their threads' tracks, commands on their streams'.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include "observers/trace/slice.hpp"
+#include "observers/trace/timeline.hpp"
+#include "runtime/observer.hpp"
+
+namespace pitchwise::trace {
+
+class Tracer final : public runtime::Observer {
+ public:
+  /// As for Timeline.
+  Tracer(const std::string& folder, std::uint32_t engine) : timeline_(folder, engine) {}
+
+  void flush();
+
+  void entered(runtime::Visit::Notes& call) override;
+  void left(const runtime::Visit::Notes& call) override;
+  void submitted(runtime::Queue& queue, runtime::Ticket ticket,
+                 const runtime::Command& command) override;
+  void finished(std::span<const runtime::Point> points) override;
+  void run(runtime::Queue& queue, runtime::Ticket ticket, const runtime::Command& command,
+           Execute execute) override;
+
+ private:
+  struct Queued {
+    runtime::Ticket ticket;
+    Slice slice;
+    /// In the call that has submitted it.
+    Spot submission;
+  };
+  struct Drawn {
+    runtime::Ticket ticket;
+    Nanoseconds start;
+  };
+  struct Row {
+    std::uint32_t track = 0;
+    std::deque<Queued> queued;
+    /// The latest few, from which arrows may yet start.
+    std::deque<Drawn> drawn;
+    Nanoseconds free_since = 0;
+  };
+
+  const std::string& details_of(runtime::Site site);
+  std::optional<Queued> take(const runtime::Queue& queue, runtime::Ticket ticket);
+  Spot begin(Row& row, const Queued& queued, const runtime::Command& command);
+
+  std::mutex mutex_;
+  Timeline timeline_;
+  /// A queue that is gone leaves its row to the next at that address.
+  std::map<const runtime::Queue*, Row> rows_;
+  std::map<runtime::Site, std::string> sites_;
+  /// The last value write to each word.
+  std::map<plan::Address, Spot> writes_;
+};
+
+}  // namespace pitchwise::trace

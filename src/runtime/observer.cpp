@@ -1,0 +1,49 @@
+#include "runtime/observer.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/waiting.hpp"
+
+namespace pitchwise::runtime {
+
+constinit std::array<std::atomic<Observer*>, 2> detail::observers{};
+
+void attach(Observer& observer) {
+  detail::observers.at(detail::observers[0] == nullptr ? 0 : 1) = &observer;
+}
+
+void detach(Observer& observer) {
+  for (auto& slot : detail::observers) {
+    if (slot == &observer) slot = nullptr;
+  }
+}
+
+void run_observed(Queue& queue, Ticket ticket, const Command& command, Observer::Execute execute) {
+  const auto through = [&](Observer* observer, Observer::Execute inner) {
+    observer != nullptr ? observer->run(queue, ticket, command, inner) : inner(nullptr);
+  };
+  through(detail::observers[0], [&](base::Watch* outer) {
+    through(detail::observers[1],
+            [&](base::Watch* inner) { execute(outer != nullptr ? outer : inner); });
+  });
+}
+
+bool is_settled(const Point& point) {
+  if (!reached(point)) return false;
+  return !point.queue || std::ranges::all_of(detail::observers, [&](const auto& slot) {
+    Observer* observer = slot.load(std::memory_order_acquire);
+    return observer == nullptr || observer->has_settled(point);
+  });
+}
+
+std::string name_of(const Queue::Tag& tag) {
+  using Owner = Queue::Tag::Owner;
+  if (tag.owner == Owner::legacy_stream) return "the default stream";
+  return fmt::format("{} {}", tag.owner == Owner::graph ? "graph branch" : "stream", tag.number);
+}
+
+void note_misuse(const std::string& reason) {
+  if (const Visit::Notes* notes = Visit::notes()) notify(&Observer::misused, *notes, reason);
+}
+
+}  // namespace pitchwise::runtime
