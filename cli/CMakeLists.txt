@@ -1,6 +1,7 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(pitchwise_cli environment.cpp launch.cpp main.cpp shape_flags.cpp)
+add_executable(pitchwise_cli
+  environment.cpp journals.cpp launch.cpp main.cpp process.cpp report_file.cpp shape_flags.cpp)
 set_target_properties(pitchwise_cli PROPERTIES OUTPUT_NAME pitchwise)
 target_link_libraries(pitchwise_cli PRIVATE pitchwise_harness CLI11::CLI11)
 add_subdirectory(check)

@@ -17,10 +17,6 @@ class DeviceFlags {
  public:
   explicit DeviceFlags(CLI::App& command);
 
-  static bool takes_value(std::string_view flag) {
-    return flag == "--devices" || flag == "--memory" || flag == "--rocm";
-  }
-
   /// With `for_building`, or with --rocm, also what a build needs to find the libraries.
   /// Throws if the drop-ins are not where this command expects them.
   [[nodiscard]] std::vector<Variable> environment(bool for_building) const;

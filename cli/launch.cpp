@@ -1,50 +1,67 @@
 #include "launch.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
-#include <unistd.h>
 
-#include <cstring>
-
-#include "environment.hpp"
+#include "check/command.hpp"
+#include "journals.hpp"
+#include "process.hpp"
+#include "report_file.hpp"
 
 namespace cli {
 namespace {
 
-// With OMP_PROC_BIND set, the OpenMP runtime of `bench` binds this thread to one CPU as it loads,
-// and a program would inherit that. So the mask is noted before any library starts.
-cpu_set_t first_affinity;
-bool has_first_affinity = false;
+// What `run` and `check` share.
+class Launcher {
+ public:
+  Launcher(CLI::App& command, const std::vector<std::string>& program)
+      : name_(command.get_name()), program_(program), devices_(command) {
+    command.add_option("--trace", trace_, "Write a timeline that Perfetto opens")
+        ->type_name("FILE");
+  }
 
-__attribute__((no_sanitize("address", "thread"))) void note_affinity() {
-  has_first_affinity = sched_getaffinity(0, sizeof(first_affinity), &first_affinity) == 0;
-}
+  /// Returns the exit status. `check` is null for `run`.
+  int launch(check::Command* check) const {
+    if (program_.empty()) {
+      throw CLI::ValidationError(fmt::format("{0} needs a program: pitchwise {0} -- CMD", name_));
+    }
+    Program program{program_, devices_.environment(false)};
+    if (check == nullptr && !trace_) become(program);
 
-[[gnu::section(".preinit_array"), gnu::used]] void (*const before_libraries)() = note_affinity;
+    std::optional<ReportFile> trace;
+    if (trace_) trace.emplace("--trace", *trace_);
+    const Journals journals;
+    if (trace) program.environment.push_back({"PITCHWISE_TRACE_JOURNALS", journals.folder()});
+    if (check != nullptr) check->prepare(journals, trace_, program.environment);
 
-// The program takes this process's place, so signals, streams and the exit status are its own.
-[[noreturn]] void become(std::vector<std::string> command,
-                         const std::vector<Variable>& environment) {
-  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-  if (has_first_affinity) sched_setaffinity(0, sizeof(first_affinity), &first_affinity);
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& argument : command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-  execvp(arguments.front(), arguments.data());
-  const int error = errno;
-  fmt::print(stderr, "pitchwise: cannot run {}: {}\n", command.front(), std::strerror(error));
-  std::_Exit(error == ENOENT ? 127 : 126);  // as a shell does
-}
+    const Ending ending = run_to_end(program);
+    const int status = check != nullptr ? check->report(journals, ending) : ending.status;
+    if (trace) trace->write([&](std::ostream& out) { write_trace(journals, out); });
+    return status;
+  }
+
+ private:
+  std::string name_;
+  const std::vector<std::string>& program_;
+  DeviceFlags devices_;
+  std::optional<std::string> trace_;
+};
 
 }  // namespace
 
-void add_launcher(CLI::App& app, std::vector<std::string> program) {
+void add_launcher(CLI::App& app, const std::vector<std::string>& program) {
   CLI::App& run = *app.add_subcommand("run", "Run a CUDA driver or HIP program with no GPU");
   run.footer("Example: pitchwise run --devices 2 -- ./my_test --its-own-flag");
-  run.callback([flags = std::make_shared<DeviceFlags>(run), program = std::move(program)] {
-    if (program.empty()) throw CLI::ValidationError("run needs a program: pitchwise run -- CMD");
-    become(program, flags->environment(false));
+  run.callback([launcher = std::make_shared<Launcher>(run, program)] {
+    throw CLI::RuntimeError(launcher->launch(nullptr));
+  });
+
+  CLI::App& check = *app.add_subcommand("check", "Run it, and report races, bad copies and hangs");
+  check.footer(
+      "The exit status is the program's, or 66 if that succeeded and there are findings.\n"
+      "Example: pitchwise check --json findings.json -- ./my_test");
+  check.callback([command = std::make_shared<check::Command>(check),
+                  launcher = std::make_shared<Launcher>(check, program)] {
+    throw CLI::RuntimeError(launcher->launch(command.get()));
   });
 
   CLI::App& env = *app.add_subcommand("env", "Print the settings that build and run with no GPU");
@@ -60,15 +77,15 @@ void add_launcher(CLI::App& app, std::vector<std::string> program) {
   });
 }
 
-int own_argument_count(std::span<char*> arguments) {
-  if (arguments.size() < 2 || std::string_view(arguments[1]) != "run") {
-    return static_cast<int>(arguments.size());
-  }
+int own_argument_count(const CLI::App& app, std::span<char*> arguments) {
+  const std::string name = arguments.size() < 2 ? "" : arguments[1];
+  if (name != "run" && name != "check") return static_cast<int>(arguments.size());
   std::size_t count = 2;
   while (count < arguments.size()) {
-    const std::string_view argument = arguments[count];
+    const std::string argument = arguments[count];
     if (argument == "--" || !argument.starts_with('-')) break;
-    count += DeviceFlags::takes_value(argument) ? 2U : 1U;
+    const CLI::Option* option = app.get_subcommand(name)->get_option_no_throw(argument);
+    count += option != nullptr && option->get_items_expected_max() > 0 ? 2U : 1U;
   }
   return static_cast<int>(std::min(count, arguments.size()));
 }

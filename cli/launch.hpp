@@ -5,11 +5,12 @@
 
 namespace cli {
 
-/// How many of the arguments are for this command. The rest, after an optional "--", are the
-/// program for `run`, which no parser may touch.
-int own_argument_count(std::span<char*> arguments);
+/// Adds `run`, `check` and `env`. The first two read `program` when they run, and throw
+/// CLI::RuntimeError to give an exit status.
+void add_launcher(CLI::App& app, const std::vector<std::string>& program);
 
-/// Adds `run` and `env`.
-void add_launcher(CLI::App& app, std::vector<std::string> program);
+/// How many of the arguments are for this command. The rest, after an optional "--", are the
+/// program for `run` or `check`, which no parser may touch.
+int own_argument_count(const CLI::App& app, std::span<char*> arguments);
 
 }  // namespace cli

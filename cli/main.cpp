@@ -125,9 +125,11 @@ int run(int argc, char** argv) {
                "pitchwise");
   app.set_version_flag("--version", [] { return pitchwise::info().version; });
   app.require_subcommand(0, 1);
-  const int own = own_argument_count({argv, argv + argc});
+  std::vector<std::string> program;
+  add_launcher(app, program);
+  const int own = own_argument_count(app, {argv, argv + argc});
   const bool separated = own < argc && std::string_view(argv[own]) == "--";
-  add_launcher(app, {argv + own + (separated ? 1 : 0), argv + argc});
+  program.assign(argv + own + (separated ? 1 : 0), argv + argc);
   add_bench(app);
   add_explain(app);
   add_info(app);
@@ -135,6 +137,8 @@ int run(int argc, char** argv) {
     app.parse(own, argv);
     if (app.get_subcommands().empty())
       throw CLI::RequiredError("run, check, env, bench, explain or info");
+  } catch (const CLI::RuntimeError& ending) {
+    return ending.get_exit_code();
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     fmt::print(stderr, "pitchwise: {}\nRun with --help for more information.\n", error.what());

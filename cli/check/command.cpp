@@ -1,0 +1,87 @@
+#include "check/command.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "check/results.hpp"
+#include "check/sarif.hpp"
+#include "check/terminal.hpp"
+#include "shape_flags.hpp"
+
+namespace cli::check {
+namespace {
+
+constexpr int status_for_findings = 66;
+constexpr double longest_timeout = 1e6;
+
+}  // namespace
+
+Command::Command(CLI::App& command) {
+  command.add_option("--json", json_path_, "Write the findings as JSON")->type_name("FILE");
+  command.add_option("--sarif", sarif_path_, "Write them as SARIF, for code review")
+      ->type_name("FILE");
+  command
+      .add_option("--suppressions", suppression_paths_,
+                  "Leave out findings that match a line KIND:FUNCTION")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  command
+      .add_option("--schedule", schedule_,
+                  "Hold work back or shuffle it, so that a host that reads early gets wrong data")
+      ->check(CLI::IsMember({"usual", "late", "random"}).description(""))
+      ->type_name("late|random");
+  command
+      .add_option("--seed", seed_, "For the random schedule (default: a new one, which is printed)")
+      ->transform(in_range(0, INT64_MAX).description(""))
+      ->type_name("N");
+  command
+      .add_option("--hang-timeout", hang_timeout_,
+                  "Fail a wait after so long without progress (default 10; 0 for never)")
+      ->type_name("SECONDS");
+}
+
+void Command::prepare(const Journals& journals, const std::optional<std::string>& trace,
+                      std::vector<Variable>& environment) {
+  if (std::isnan(hang_timeout_) || hang_timeout_ < 0 || hang_timeout_ > longest_timeout) {
+    throw CLI::ValidationError(
+        "--hang-timeout", fmt::format("{} is not from 0 to {}", hang_timeout_, longest_timeout));
+  }
+  if (seed_ && schedule_ != "random")
+    throw CLI::ValidationError("--seed", "it needs --schedule random");
+
+  std::vector<std::string> other_paths = suppression_paths_;
+  if (trace) other_paths.push_back(*trace);
+  const auto claim = [&](const char* flag, const std::string& path) {
+    ReportFile file(flag, path);
+    if (std::ranges::any_of(other_paths,
+                            [&](const std::string& other) { return file.is(other); })) {
+      throw CLI::ValidationError(flag, fmt::format("another flag names \"{}\" too", path));
+    }
+    other_paths.push_back(path);
+    return file;
+  };
+  if (json_path_) json_ = claim("--json", *json_path_);
+  if (sarif_path_) sarif_ = claim("--sarif", *sarif_path_);
+  for (const std::string& path : suppression_paths_) suppressions_.read(path);
+
+  if (schedule_ == "random" && !seed_) {
+    seed_ = std::random_device()();
+    fmt::print(stderr, "pitchwise: --seed {} repeats this schedule\n", *seed_);
+  }
+  environment.push_back({"PITCHWISE_CHECK_JOURNALS", journals.folder()});
+  environment.push_back(
+      {"PITCHWISE_CHECK_SCHEDULE",
+       fmt::format("{} {} {:.0f}", schedule_, seed_.value_or(0), std::ceil(hang_timeout_ * 1000))});
+}
+
+int Command::report(const Journals& journals, Ending ending) const {
+  const Results results = gather(journals, suppressions_, ending);
+  print(results);
+  if (json_) json_->write([&](std::ostream& out) { out << json_of(results).dump(2) << '\n'; });
+  if (sarif_) sarif_->write([&](std::ostream& out) { out << sarif_of(results).dump(2) << '\n'; });
+  return ending.status == 0 && results.errors() > 0 ? status_for_findings : ending.status;
+}
+
+}  // namespace cli::check

@@ -1,0 +1,36 @@
+// What `check` does beyond `run`.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "check/suppressions.hpp"
+#include "journals.hpp"
+#include "process.hpp"
+#include "report_file.hpp"
+
+namespace cli::check {
+
+class Command {
+ public:
+  explicit Command(CLI::App& command);
+
+  /// Refuses bad files, and adds what tells the program's processes to check themselves.
+  void prepare(const Journals& journals, const std::optional<std::string>& trace,
+               std::vector<Variable>& environment);
+  /// Returns the exit status.
+  [[nodiscard]] int report(const Journals& journals, Ending ending) const;
+
+ private:
+  std::optional<std::string> json_path_;
+  std::optional<std::string> sarif_path_;
+  std::vector<std::string> suppression_paths_;
+  std::string schedule_ = "usual";
+  std::optional<std::uint64_t> seed_;
+  double hang_timeout_ = 10;
+
+  std::optional<ReportFile> json_;
+  std::optional<ReportFile> sarif_;
+  Suppressions suppressions_;
+};
+
+}  // namespace cli::check

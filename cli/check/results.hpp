@@ -1,0 +1,37 @@
+// What the processes of a program have found, together.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "check/suppressions.hpp"
+#include "journals.hpp"
+#include "process.hpp"
+
+namespace cli::check {
+
+using Json = nlohmann::ordered_json;
+
+struct Results {
+  [[nodiscard]] std::size_t errors() const;
+  /// Why some of the program may not have been checked, each as a clause.
+  [[nodiscard]] std::vector<std::string> gaps() const;
+
+  /// As docs/check.md describes them. Errors come first.
+  std::vector<Json> findings;
+  std::size_t suppressed = 0;
+  std::set<std::string> unsupported;
+  std::uint64_t operations = 0;
+  std::uint64_t unchecked = 0;
+  std::size_t journals = 0;
+  std::size_t unfinished_journals = 0;
+  Ending ending;
+};
+
+inline bool is_error(const Json& finding) { return finding.at("severity") == "error"; }
+
+Results gather(const Journals& journals, const Suppressions& suppressions, Ending ending);
+
+Json json_of(const Results& results);
+
+}  // namespace cli::check

@@ -1,0 +1,116 @@
+#include "check/suppressions.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
+#include <CLI/Error.hpp>
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "check/kinds.hpp"
+
+namespace cli::check {
+namespace {
+
+constexpr std::size_t most_bytes = std::size_t{4} << 20;
+constexpr const char* flag = "--suppressions";
+
+std::string content_of(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text(most_bytes + 1, '\0');
+  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!file.is_open() || file.bad()) {
+    throw CLI::ValidationError(flag,
+                               fmt::format("cannot read \"{}\": {}", path, std::strerror(errno)));
+  }
+  text.resize(static_cast<std::size_t>(file.gcount()));
+  if (text.size() > most_bytes) {
+    throw CLI::ValidationError(flag,
+                               fmt::format("\"{}\" has more than {} bytes", path, most_bytes));
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw CLI::ValidationError(flag,
+                               fmt::format("\"{}\" is UTF-16 or not text; save it as UTF-8", path));
+  }
+  return text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+// A lambda's name has a # too, but none after a space. Files that were joined have several marks.
+std::string_view meat_of(std::string_view line) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+  if (line.starts_with('#')) return {};
+  return trimmed(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+}
+
+// "void app::upload<int>(char*)" also goes by "app::upload<int>", and by "app::upload".
+bool matches(const std::string& pattern, const std::string& function) {
+  const auto fits = [&](const std::string& name) {
+    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  };
+  if (fits(function)) return true;
+  for (std::size_t end = function.find_first_of("(<"); end != std::string::npos;
+       end = function.find_first_of("(<", end + 1)) {
+    const std::string head = function.substr(0, end);
+    if (fits(head) || fits(head.substr(head.rfind(' ') + 1))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Suppressions::Rule Suppressions::parse(std::string_view line) {
+  if (std::ranges::any_of(line,
+                          [](char code) { return code >= 0 && code < ' ' && code != '\t'; })) {
+    throw std::invalid_argument("it has a control character");
+  }
+  const std::size_t colon = line.find(':');
+  if (colon == std::string_view::npos) {
+    throw std::invalid_argument(fmt::format("\"{:.80}\" is not KIND:FUNCTION", line));
+  }
+  Rule rule{std::string(trimmed(line.substr(0, colon))), {}};
+  std::vector<std::string_view> names{"*"};
+  for (const Kind& kind : kinds) names.emplace_back(kind.name);
+  if (std::ranges::find(names, rule.kind) == names.end()) {
+    throw std::invalid_argument(
+        fmt::format("the kind \"{:.80}\" is none of {}", rule.kind, fmt::join(names, ", ")));
+  }
+  for (const char character : trimmed(line.substr(colon + 1))) {
+    if (character == '[' || character == '?' || character == '\\') rule.pattern += '\\';
+    rule.pattern += character;
+  }
+  if (rule.pattern.empty()) throw std::invalid_argument("it names no function; * stands for any");
+  return rule;
+}
+
+void Suppressions::read(const std::string& path) {
+  const std::string text = content_of(path);
+  std::string_view rest = text;
+  for (std::size_t number = 1; !rest.empty(); ++number) {
+    const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+    const std::string_view line = meat_of(rest.substr(0, end));
+    rest.remove_prefix(std::min(rest.size(), end + (rest.substr(end).starts_with("\r\n") ? 2 : 1)));
+    try {
+      if (!line.empty()) rules_.push_back(parse(line));
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError(flag, fmt::format("{}, line {}: {}", path, number, error.what()));
+    }
+  }
+}
+
+bool Suppressions::cover(const std::string& kind, const std::vector<std::string>& functions) const {
+  return std::ranges::any_of(rules_, [&](const Rule& rule) {
+    return (rule.kind == "*" || rule.kind == kind) &&
+           std::ranges::any_of(
+               functions, [&](const std::string& name) { return matches(rule.pattern, name); });
+  });
+}
+
+}  // namespace cli::check

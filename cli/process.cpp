@@ -1,0 +1,74 @@
+#include "process.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+namespace cli {
+namespace {
+
+// With OMP_PROC_BIND set, the OpenMP runtime of `bench` binds this thread to one CPU as it loads,
+// and a program would inherit that. So the mask is noted before any library starts.
+cpu_set_t first_affinity;
+bool has_first_affinity = false;
+
+__attribute__((no_sanitize("address", "thread"))) void note_affinity() {
+  has_first_affinity = sched_getaffinity(0, sizeof(first_affinity), &first_affinity) == 0;
+}
+
+[[gnu::section(".preinit_array"), gnu::used]] void (*const before_libraries)() = note_affinity;
+
+}  // namespace
+
+void become(Program program) {
+  for (const auto& [name, value] : program.environment) setenv(name.c_str(), value.c_str(), 1);
+  if (has_first_affinity) sched_setaffinity(0, sizeof(first_affinity), &first_affinity);
+  std::vector<char*> arguments;
+  arguments.reserve(program.command.size() + 1);
+  for (std::string& argument : program.command) arguments.push_back(argument.data());
+  arguments.push_back(nullptr);
+  execvp(arguments.front(), arguments.data());
+  const int error = errno;
+  fmt::print(stderr, "pitchwise: cannot run {}: {}\n", arguments.front(), std::strerror(error));
+  std::_Exit(error == ENOENT ? 127 : 126);  // as a shell does
+}
+
+// The signals stay blocked afterwards, so that a second Ctrl-C does not cut the reports short.
+Ending run_to_end(const Program& program) {
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2}) {
+    sigaddset(&awaited, signal);
+  }
+  sigset_t inherited_mask;
+  sigprocmask(SIG_BLOCK, &awaited, &inherited_mask);
+  const auto inherited_action = std::signal(SIGCHLD, SIG_DFL);
+
+  const pid_t child = fork();
+  if (child < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot start the program");
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    std::signal(SIGCHLD, inherited_action);
+    sigprocmask(SIG_SETMASK, &inherited_mask, nullptr);
+    become(program);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) != child) {
+    siginfo_t received{};
+    const int signal = sigwaitinfo(&awaited, &received);
+    // What a terminal sends has reached the child too.
+    if (signal > 0 && signal != SIGCHLD && received.si_code != SI_KERNEL) kill(child, signal);
+  }
+  if (WIFSIGNALED(status)) return {128 + WTERMSIG(status), WTERMSIG(status)};
+  return {WEXITSTATUS(status)};
+}
+
+}  // namespace cli

@@ -1,0 +1,28 @@
+// Starting the user's program.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "environment.hpp"
+
+namespace cli {
+
+struct Program {
+  std::vector<std::string> command;
+  std::vector<Variable> environment;
+};
+
+struct Ending {
+  /// As a shell gives it: 128 and the signal's number, if there was one.
+  int status = 0;
+  int signal = 0;
+};
+
+/// The program takes this process's place, so signals, streams and the exit status are its own.
+[[noreturn]] void become(Program program);
+
+/// Runs it as a child, and passes on the signals that are sent to this process.
+Ending run_to_end(const Program& program);
+
+}  // namespace cli
