@@ -10,8 +10,10 @@ foreach(name IN ITEMS first speed)
   configure_file(${name}.cl ${name}.cl COPYONLY)
 endforeach()
 
-add_executable(pitchwise_kernel_bench
-  jobs.cpp launches.cpp main.cpp runners.cpp speed.cpp first.ptx speed.ptx)
+add_custom_target(pitchwise_bench_ptx DEPENDS first.ptx speed.ptx)
+
+add_executable(pitchwise_kernel_bench jobs.cpp launches.cpp main.cpp runners.cpp speed.cpp)
+add_dependencies(pitchwise_kernel_bench pitchwise_bench_ptx)
 set_target_properties(pitchwise_kernel_bench PROPERTIES OUTPUT_NAME pitchwise-kernel-bench)
 target_include_directories(pitchwise_kernel_bench PRIVATE ..)
 target_compile_definitions(pitchwise_kernel_bench PRIVATE

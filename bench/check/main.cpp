@@ -1,0 +1,90 @@
+// Times programs under `pitchwise check` and `pitchwise run`, in turns, each in a process of its
+// own. Usage: pitchwise-check-bench [PART_OF_A_NAME]
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <filesystem>
+#include <sstream>
+
+#include "check/programs.hpp"
+#include "device/driver.hpp"
+#include "device/timing.hpp"
+
+namespace bench {
+namespace {
+
+constexpr int rounds = 5;
+
+std::vector<Program> all_programs() {
+  std::vector<Program> all = copy_programs();
+  std::ranges::move(kernel_programs(), std::back_inserter(all));
+  return all;
+}
+
+void be_the_program(const Program& program) {
+  void* context = nullptr;
+  check(cuInit(0));
+  check(cuDevicePrimaryCtxRetain(&context, 0));
+  check(cuCtxSetCurrent(context));
+  const double seconds = program.run();
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  fmt::print("{} {}\n", seconds, usage.ru_maxrss);
+}
+
+struct Sample {
+  double seconds = 0;
+  double peak_kib = 0;
+};
+
+// A finding makes it fail.
+Sample sample(const char* launcher, std::size_t index) {
+  const std::string command =
+      fmt::format(R"(cd "$BENCH_FOLDER" && ./pitchwise {} ./pitchwise-check-bench --be {} 2>&1)",
+                  launcher, index);
+  // NOLINTNEXTLINE(bugprone-command-processor): the text is our own
+  FILE* output = popen(command.c_str(), "r");
+  std::string text;
+  for (int character = 0; (character = std::fgetc(output)) != EOF;)
+    text += static_cast<char>(character);
+  if (pclose(output) != 0) throw std::runtime_error(command + " has failed:\n" + text);
+  Sample result;
+  std::istringstream(text) >> result.seconds >> result.peak_kib;
+  return result;
+}
+
+void compare(const Program& program, std::size_t index) {
+  Rounds times{{{}, {}}};
+  std::array<double, 2> peaks{};
+  for (std::size_t turn = 0; turn < 2 * std::size_t{rounds}; ++turn) {
+    const std::size_t side = (turn + (turn / 2)) % 2;
+    const Sample taken = sample(side == 0 ? "run" : "check", index);
+    times.seconds[side].push_back(taken.seconds);
+    peaks[side] = std::max(peaks[side], taken.peak_kib / 1024);
+  }
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {:.0f} | {:.0f} |\n", program.name,
+             1e3 * times.typical(0), 1e3 * times.typical(1), times.ratio(0, 1), peaks[0], peaks[1]);
+  std::fflush(stdout);
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  const std::vector<bench::Program> programs = bench::all_programs();
+  if (argc == 3 && std::string_view(argv[1]) == "--be") {
+    bench::be_the_program(programs.at(std::stoul(argv[2])));
+    return 0;
+  }
+  setenv("BENCH_FOLDER", std::filesystem::read_symlink("/proc/self/exe").parent_path().c_str(), 1);
+  fmt::print(
+      "| Program | run, ms | check, ms | Times as long | run, MiB | check, MiB |\n"
+      "|---|--:|--:|--:|--:|--:|\n");
+  for (std::size_t index = 0; index < programs.size(); ++index) {
+    if (argc < 2 || programs[index].name.find(argv[1]) != std::string::npos)
+      bench::compare(programs[index], index);
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

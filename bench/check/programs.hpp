@@ -1,0 +1,19 @@
+// Correct CUDA programs, to be timed with and without the checker.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct Program {
+  std::string name;
+  /// Returns the seconds that it took after its set-up. Throws if a result is wrong.
+  std::function<double()> run;
+};
+
+std::vector<Program> copy_programs();
+std::vector<Program> kernel_programs();
+
+}  // namespace bench
