@@ -34,3 +34,8 @@ foreach(name IN ITEMS driver_api kv_cache)
   add_test(NAME example_${name} COMMAND ${PITCHWISE_COMMAND} run -- $<TARGET_FILE:example_${name}>)
 endforeach()
 target_link_libraries(example_kv_cache PRIVATE pitchwise::pitchwise)
+
+foreach(name IN ITEMS device driver_api kernel kv_cache)
+  add_test(NAME checked_${name} COMMAND ${PITCHWISE_COMMAND} check -- $<TARGET_FILE:example_${name}>)
+  set_tests_properties(checked_${name} PROPERTIES PASS_REGULAR_EXPRESSION "pitchwise: clean")
+endforeach()

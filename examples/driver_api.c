@@ -100,5 +100,10 @@ int main(void) {
       "A CUDA driver program on \"%s\": a frame went up at pitch %zu,\n"
       "and a tile came back on another stream with %zu wrong bytes.\n",
       name, pitch, wrong);
+  CALL(cuStreamSynchronize, (CUstream), producer);
+  CALL(cuMemFree_v2, (CUdeviceptr), flag);
+  CALL(cuMemFree_v2, (CUdeviceptr), image);
+  CALL(cuMemFreeHost, (void*), tile);
+  CALL(cuMemFreeHost, (void*), frame);
   return wrong == 0 ? 0 : 1;
 }

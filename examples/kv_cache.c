@@ -96,5 +96,8 @@ int main(void) {
   }
   printf("%d blocks of %zu bytes left \"%s\" and came back with %zu wrong bytes.\n", blocks,
          block_bytes, name, wrong);
+  CALL(cuMemFreeHost, (void*), image);
+  CALL(cuMemFreeHost, (CUdeviceptr), swap);
+  CALL(cuMemFree_v2, (CUdeviceptr), cache);
   return wrong == 0 ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 """cuda-bindings, which finds every call through cuGetProcAddress."""
 
+import atexit
 import os
 import time
 
@@ -13,6 +14,7 @@ DEVICE = cu.CUmemorytype.CU_MEMORYTYPE_DEVICE
 
 def upload(array):
     address = ok(cu.cuMemAlloc(array.nbytes))
+    atexit.register(cu.cuMemFree, address)
     ok(cu.cuMemcpyHtoD(address, array, array.nbytes))
     ok(cu.cuCtxSynchronize())
     return int(address)
