@@ -2,8 +2,8 @@
  *
  * Each takes the arguments of CUDA 13's call of the same name and returns its CUresult. A batch
  * takes one launch of Pitchwise's kernel, but for the entries that the driver's copy engine moves
- * better. The calls wait for none of the caller's work, allocate nothing once they have seen their
- * largest load, and can be captured in a graph. Any thread may use them.
+ * better. The calls wait for the caller's work only where the driver's would, allocate nothing once
+ * they have seen their largest load, and can be captured in a graph. Any thread may use them.
  *
  * A call that is refused has queued nothing. Beyond CUDA's promises, two entries that write the
  * same byte are refused, and a batch that overwrites its own sources reads them first.

@@ -186,6 +186,25 @@ TEST_P(CCalls, SourcesAreReadInTheOrderAskedForAndNothingWaitsForTheStream) {
   }
 }
 
+// The driver's plain copy waits for the stream in both cases.
+TEST_P(CCalls, ALoneEntryForTheHostStaysInTheDriversBatchCall) {
+  const Bytes source = random_bytes(random, 64);
+  Pointer from = on_device(source);
+  Pointer pinned = pinned_bytes(256);
+  std::ranges::copy(source, pinned);
+  Bytes pageable(64);
+  for (const auto& [src, dst] : {std::pair{from, pageable.data()}, {pinned, pinned + 128}}) {
+    const std::array ops{
+        op_between(pointer_at(from, 0, 0), pointer_at(device_bytes(64), 0, 0), {64, 1, 1}),
+        op_between(pointer_at(src, 0, 0), pointer_at(dst, 0, 0), {64, 1, 1})};
+    const DriverCalls calls;
+    EXPECT_OK(pitchwise_cuMemcpy3DBatchAsync(ops.size(), ops.data(), 0, stream));
+    EXPECT_EQ(calls.of("cuMemcpyBatchAsync"), 1U);
+    EXPECT_OK(api("StreamSynchronize", stream));
+    EXPECT_EQ(Bytes(dst, dst + 64), source);
+  }
+}
+
 TEST_P(CCalls, ABatchThatOverwritesItsSourcesReadsThemFirst) {
   const Bytes source = random_bytes(random, 5000);
   Pointer memory = on_device(source);

@@ -171,6 +171,41 @@ TEST_P(Gpu, PageableMemoryAndHostFunctionsKeepTheirPlaceWithoutBlockingTheCaller
   EXPECT_EQ(result, 113U);
 }
 
+TEST_P(Gpu, ACopyWithinPinnedMemoryDoesNotBlockTheCaller) {
+  const Buffer from = upload({1, 2}, Memory::pinned);
+  const Buffer to = upload({0, 0}, Memory::pinned);
+  const Plan plan(reversing(from.slice({0, 1}), to.slice({0, 1})));
+  for (int run = 0; run < 3; ++run) {
+    const Buffer gate = upload({0}, Memory::pinned);
+    stream.wait_until(gate.as<Word>(), Until::equal, 1);
+    const DriverCalls calls;
+    run == 0 ? stream.copy({from, to}) : stream.copy(plan);
+    EXPECT_EQ(calls.of("cuMemcpy"), 0U);
+    ++*from.as<Word>();
+    std::atomic_ref(*gate.as<Word>()).store(1);
+    stream.wait();
+    EXPECT_EQ(*to.as<Word>(), *from.as<Word>());
+  }
+}
+
+TEST_P(Gpu, NothingIsFreedOnceTheDriverMayBeShuttingDown) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto leave = [&] {
+    static std::optional<Buffer> late;
+    // In place of the driver's own handler, which is registered as early.
+    std::atexit([] {
+      const DriverCalls calls;
+      late.reset();
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      std::_Exit(static_cast<int>(calls.of("cuMemFree")));
+    });
+    late = device.allocate<Word>({1});
+    for (int count = 0; count < 20; ++count) static_cast<void>(device.allocate<Word>({1}));
+    std::exit(1);
+  };
+  EXPECT_EXIT(leave(), ::testing::ExitedWithCode(0), "");
+}
+
 TEST_P(Gpu, EventsOrderStreamsOfBothKindsOfDevice) {
   const Buffer host = upload({0, 0}, Memory::pinned);
   const Buffer buffer = upload({0});

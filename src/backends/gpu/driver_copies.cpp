@@ -86,9 +86,9 @@ void DriverCopies::add(const cuda::CUDA_MEMCPY3D_BATCH_OP& entry, std::size_t el
   element_sizes_.push_back(element_size);
 }
 
-void DriverCopies::submit(const Target& target, bool reads_pageable) const {
+void DriverCopies::submit(const Target& target, bool prefers_batch) const {
   const bool takes_batches = target.graph == nullptr && !is_legacy(target.stream);
-  if (!takes_batches || (sizes_.size() + boxes_.size() == 1 && !reads_pageable)) {
+  if (!takes_batches || (sizes_.size() + boxes_.size() == 1 && !prefers_batch)) {
     return submit_one_by_one(target.stream);
   }
   std::size_t failed = 0;

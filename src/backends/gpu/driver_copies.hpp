@@ -14,9 +14,10 @@ class DriverCopies {
   void add(const cuda::CUDA_MEMCPY3D_BATCH_OP& entry, std::size_t element_size);
 
   [[nodiscard]] bool empty() const { return sizes_.empty() && boxes_.empty(); }
-  /// Only the batch calls promise to read pageable memory in stream order, so they take even a
-  /// single copy if `reads_pageable`.
-  void submit(const Target& target, bool reads_pageable) const;
+  /// The plain calls read pageable memory ahead of the stream, and wait for the stream if they
+  /// write it or copy from host to host. `prefers_batch` gives even a single copy to the batch
+  /// calls.
+  void submit(const Target& target, bool prefers_batch) const;
 
  private:
   void submit_one_by_one(StreamHandle stream) const;

@@ -8,7 +8,8 @@
 
 namespace pitchwise::gpu {
 
-/// Runs a chore soon, in a context, and after those given earlier. Its errors are dropped.
+/// Runs a chore soon, in a context, and after those given earlier. Its errors are dropped, and
+/// so is the chore once the process exits.
 void tidy_later(ContextHandle context, std::function<void()> chore) noexcept;
 
 /// Waits until all chores are done, or for a few seconds if the device holds them up.

@@ -46,7 +46,7 @@ Job::Job(const plan::BatchPlan& plan, plan::Shift shift, const Places& places, S
       if (route.has(Place::pinned)) bytes_over_link += region.bytes();
     } else {
       for_driver_.add(region);
-      reads_pageable_ |= route.from == Place::pageable;
+      may_block_ |= route.has(Place::pageable) || (on_host(route.from) && on_host(route.to));
     }
   });
   max_sms_ = sm_cap(steering, bytes, bytes_over_link);
@@ -73,7 +73,7 @@ void Job::submit(const Target& target, Address table, plan::Shift further) const
   header.src_shift = further.src;
   header.dst_shift = further.dst;
   // First, so that nothing has moved if the driver refuses its part.
-  if (uses_driver()) for_driver_.submit(target, reads_pageable_);
+  if (uses_driver()) for_driver_.submit(target, may_block_);
   if (!uses_kernel()) return;
   if (table != 0 || table_.words() <= few_words) {
     launch<few_words>(target.card.copy_few, target, header);

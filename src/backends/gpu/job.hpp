@@ -1,5 +1,5 @@
 // A batch, made ready for a stream: one launch of our kernel, and what goes to the driver.
-// Nothing here waits for the device.
+// Nothing here waits for the device, unless the driver does.
 #pragma once
 
 #include "backends/gpu/choice.hpp"
@@ -17,6 +17,9 @@ class Job {
 
   [[nodiscard]] bool uses_kernel() const { return !table_.empty(); }
   [[nodiscard]] bool uses_driver() const { return !for_driver_.empty(); }
+  /// Whether the driver may wait for the stream in submit(): it has pageable memory to move, or a
+  /// copy from host to host.
+  [[nodiscard]] bool may_block() const { return may_block_; }
 
   /// Queues a copy of the table to the device, and returns its address there; or returns 0 if it is
   /// small enough to go among the kernel's parameters.
@@ -33,7 +36,7 @@ class Job {
   Encoder table_;
   DriverCopies for_driver_;
   unsigned max_sms_ = 0;
-  bool reads_pageable_ = false;
+  bool may_block_ = false;
 };
 
 /// The most multiprocessors for a launch that moves so many bytes, or 0 for all.

@@ -15,6 +15,7 @@ class Prepared {
   /// Whether it can run the same plan under these conditions.
   [[nodiscard]] bool suits(const Card& card, const plan::BatchPlan& plan, plan::Shift shift,
                            const Places& places, Steering steering) const;
+  [[nodiscard]] bool may_block() const { return job_.may_block(); }
   void submit(const Target& target, plan::Shift shift);
   /// Says that a run on this stream has finished.
   void note_finished(StreamHandle stream);

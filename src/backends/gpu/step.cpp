@@ -91,14 +91,16 @@ void Step::prepare(Copies& copies, Card& card) {
   auto kept = copies.prepared ? std::static_pointer_cast<Prepared>(*copies.prepared) : nullptr;
   if (!overlaps && kept && kept->suits(card, batch, copies.shift, places_, copies.steering)) {
     prepared_ = std::move(kept);
-    return;
+  } else {
+    // The driver may read pageable memory ahead of the stream, or block until it gets there.
+    needs_host_ = touches_pageable(copies, places_);
+    if (needs_host_ || overlaps) return;
+    prepared_ =
+        std::make_shared<Prepared>(card, batch, copies.shift, std::move(places_), copies.steering);
+    if (copies.prepared) *copies.prepared = prepared_;
   }
-  // The driver may read pageable memory ahead of the stream, or block until the stream gets there.
-  needs_host_ = touches_pageable(copies, places_);
-  if (needs_host_ || overlaps) return;
-  prepared_ =
-      std::make_shared<Prepared>(card, batch, copies.shift, std::move(places_), copies.steering);
-  if (copies.prepared) *copies.prepared = prepared_;
+  // A caller that blocked would hold the runtime's lock, and so stop whoever releases the stream.
+  needs_host_ = prepared_->may_block();
 }
 
 void Step::run(const Target& target, const Host& host) {

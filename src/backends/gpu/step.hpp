@@ -15,7 +15,7 @@ class Step {
   Step(runtime::Command&& command, Card& card);
 
   [[nodiscard]] const runtime::Command& command() const { return command_; }
-  /// If so, run() needs the stream to be idle, and blocks until the step is done.
+  /// If so, run() needs the stream to be idle, and may block until the step is done.
   [[nodiscard]] bool needs_host() const { return needs_host_; }
   /// Throws what the driver, or a host function, has thrown. It does nothing for After and Stamp.
   void run(const Target& target, const Host& host);
@@ -29,7 +29,7 @@ class Step {
   bool needs_host_ = false;
   /// Of a fill or a word.
   Place place_ = Place::pageable;
-  /// Of copies, which are prepared unless they need the host or a temporary.
+  /// Of copies, which are prepared unless they touch pageable memory or need a temporary.
   Places places_;
   std::shared_ptr<Prepared> prepared_;
 };
