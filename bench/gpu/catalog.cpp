@@ -77,8 +77,7 @@ class Catalog {
   void over_the_link() {
     for (const auto& [way, route] : {std::pair{"up", Route{Memory::pinned, Memory::device}},
                                      {"down", Route{Memory::device, Memory::pinned}}}) {
-      const auto add_blocks = [&, way = way, route = route](const char* group, std::size_t count,
-                                                            std::size_t size) {
+      const auto add_blocks = [&](const char* group, std::size_t count, std::size_t size) {
         add(group, fmt::format("{} x {} KiB {}", count, size / kib, way), blocks(count, size, size),
             route);
       };

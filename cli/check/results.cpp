@@ -99,7 +99,10 @@ Results gather(const Journals& journals, const Suppressions& suppressions, Endin
   results.suppressed = std::erase_if(results.findings, [&](const Json& finding) {
     return suppressions.cover(finding.at("kind"), functions_of(finding));
   });
-  std::ranges::stable_partition(results.findings, is_error);
+  std::vector<Json> warnings;
+  std::ranges::remove_copy_if(results.findings, std::back_inserter(warnings), is_error);
+  std::erase_if(results.findings, std::not_fn(is_error));
+  results.findings.insert(results.findings.end(), warnings.begin(), warnings.end());
   return results;
 }
 

@@ -65,11 +65,11 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
   }
   if (const auto* copy = std::get_if<runtime::Copy>(&command)) {
     operation.tracts.reserve(2);
-    operation.accesses.reserve(2);
+    operation.accesses.reserve(3);
     list.know(copy->src);
     if (copy->dst != copy->src) list.know(copy->dst);
   } else if (const auto* copies = std::get_if<runtime::Copies>(&command)) {
-    operation.accesses.reserve(2 * copies->batch->regions.size());
+    operation.accesses.reserve((2 * copies->batch->regions.size()) + 1);
     for (const runtime::Hold& hold : copies->holds) list.know(hold);
   } else {
     return;
@@ -77,21 +77,25 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
   const ActorId reader = actors.id_of({operation.caller, Act::read});
   const ActorId writer = actors.id_of({operation.caller, Act::write});
   std::vector<Access>& accesses = operation.accesses;
+  // All sources come first, since the accesses of one tract are judged together.
   for_each_region(command, [&](const plan::RegionRef& region) {
-    const std::size_t first_read = accesses.size();
     if (with_sources) list.add(region, Side::source, reader);
+  });
+  const bool reads_device =
+      std::ranges::any_of(accesses, [](const Access& access) { return !access.tract->is_hosts(); });
+  for_each_region(command, [&](const plan::RegionRef& region) {
     const std::size_t first_write = accesses.size();
     list.add(region, Side::destination, writer);
-    if (first_write == accesses.size() || !accesses.back().tract->is_hosts()) return;
-    for (std::size_t index = first_read; index < first_write; ++index) {
-      if (!accesses[index].tract->is_hosts()) operation.downloads.push_back(accesses[index]);
-    }
+    if (!reads_device || first_write == accesses.size() || !accesses.back().tract->is_hosts())
+      return;
+    // The source is listed once more, to be moved to the downloads.
+    const auto written = static_cast<std::ptrdiff_t>(accesses.size());
+    list.add(region, Side::source, reader);
+    std::copy_if(accesses.begin() + written, accesses.end(),
+                 std::back_inserter(operation.downloads),
+                 [](const Access& access) { return !access.tract->is_hosts(); });
+    accesses.erase(accesses.begin() + written, accesses.end());
   });
-  // Those of one tract are judged together.
-  if (accesses.size() > 2) {
-    std::ranges::stable_partition(accesses,
-                                  [&](const Access& access) { return access.actor == reader; });
-  }
 }
 
 void list_sources(const plan::RegionList& regions, ActorId actor, Operation& operation,

@@ -32,21 +32,17 @@ Ticket Lane::seen_of(const Lane& other, Time time) const {
 void Lane::follow(Ticket ticket, const Place& place, Time horizon) {
   Clock merged = clocks_.empty() ? Clock{} : clocks_.back().clock;
   merged.horizon = std::max(merged.horizon, horizon);
-  const auto own = static_cast<std::ptrdiff_t>(merged.places.size());
   if (place.lane) {
     if (const Clock* theirs = place.lane->clock_at(place.ticket)) {
       merged.horizon = std::max(merged.horizon, theirs->horizon);
       merged.places.insert(merged.places.end(), theirs->places.begin(), theirs->places.end());
     }
-    merged.places.insert(std::ranges::lower_bound(merged.places.begin() + own, merged.places.end(),
-                                                  lane_of(place), {}, lane_of),
-                         place);
+    merged.places.push_back(place);
   }
   // Puts the latest place of each lane first, and keeps only that.
-  std::ranges::inplace_merge(merged.places, merged.places.begin() + own,
-                             [](const Place& a, const Place& b) {
-                               return a.lane != b.lane ? a.lane < b.lane : a.ticket > b.ticket;
-                             });
+  std::ranges::sort(merged.places, [](const Place& a, const Place& b) {
+    return a.lane != b.lane ? a.lane < b.lane : a.ticket > b.ticket;
+  });
   const auto repeated = std::ranges::unique(merged.places, {}, lane_of);
   merged.places.erase(repeated.begin(), repeated.end());
   std::erase_if(merged.places, [&](const Place& other) {
