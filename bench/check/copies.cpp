@@ -58,7 +58,7 @@ struct RoundTrip {
   void* uploaded = nullptr;
 };
 
-void copy_2d(Pointer to, std::size_t to_pitch, const unsigned char* from, std::size_t from_pitch,
+void copy_2d(void* to, std::size_t to_pitch, const unsigned char* from, std::size_t from_pitch,
              std::size_t width, std::size_t rows, void* stream) {
   cuda::CUDA_MEMCPY2D copy{};
   copy.srcMemoryType = copy.dstMemoryType = cuda::CU_MEMORYTYPE_UNIFIED;

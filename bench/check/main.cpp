@@ -44,6 +44,7 @@ Sample sample(const char* launcher, std::size_t index) {
                   launcher, index);
   // NOLINTNEXTLINE(bugprone-command-processor): the text is our own
   FILE* output = popen(command.c_str(), "r");
+  if (output == nullptr) throw std::runtime_error("cannot start a shell");
   std::string text;
   for (int character = 0; (character = std::fgetc(output)) != EOF;)
     text += static_cast<char>(character);

@@ -34,6 +34,7 @@ class JournalFolder : public ::testing::Environment {
   std::ifstream journal_;
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): as GoogleTest's own registrations
 auto* const journals =
     static_cast<JournalFolder*>(::testing::AddGlobalTestEnvironment(new JournalFolder));
 
@@ -87,7 +88,7 @@ std::vector<Report> Checked::reports() const {
 }
 
 void Checked::SetUp() {
-  Driver::SetUp();
+  WithKernels::SetUp();
   module = load(check_ptx);
   a = new_stream();
   b = new_stream();

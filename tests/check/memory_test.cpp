@@ -27,8 +27,8 @@ class Misuse : public Checked {
 ON_DRIVERS(Misuse, 0, 7);
 
 TEST_P(Misuse, AFullPlaneOverflowsAHalfOne) {
-  Pointer full = zeros(64 * 32);
-  Pointer half = zeros(64 * 16);
+  Pointer full = zeros(64UL * 32);
+  Pointer half = zeros(64UL * 16);
   EXPECT_EQ(copy_2d(a, {half, 64}, {full, 64}, 48, 32), invalid_value);
   EXPECT_REPORTS(is("out-of-bounds", {"Memcpy2DAsync", "row 16", "48 bytes past", "1024 bytes"}));
   ASSERT_OK(copy_2d(a, {half, 64}, {full, 64}, 48, 16));
@@ -51,7 +51,7 @@ TEST_P(Misuse, AnEntryStraddlesTwoRegisteredRanges) {
 }
 
 TEST_P(Misuse, ACopysEndsOverlap) {
-  Pointer frame = zeros(64 * 32);
+  Pointer frame = zeros(64UL * 32);
   ASSERT_OK(copy_2d(a, {frame + 16, 64}, {frame, 64}, 32, 8));
   EXPECT_REPORTS(is("overlap", {"temporary"}));
   ASSERT_OK(copy_2d(a, {frame + 32, 64}, {frame, 64}, 32, 8));
@@ -139,10 +139,10 @@ TEST_P(Misuse, AKernelReadsWhatNothingWrote) {
 }
 
 TEST_P(Misuse, ADownloadMayHoldPaddingButNotOnlyThat) {
-  Pointer frame = device_bytes(64 * 32);
-  Pointer host = pinned_bytes(64 * 32);
+  Pointer frame = device_bytes(64UL * 32);
+  Pointer host = pinned_bytes(64UL * 32);
   ASSERT_OK(fill_2d(a, {frame, 64}, 48, 32));
-  ASSERT_OK(copy_on(a, host, frame, 64 * 32));
+  ASSERT_OK(copy_on(a, host, frame, 64UL * 32));
   EXPECT_SILENCE();
   ASSERT_OK(copy_2d(a, {host, 64}, {frame + 48, 64}, 16, 32));
   EXPECT_REPORTS(is("uninitialized", {"Memcpy2DAsync"}));

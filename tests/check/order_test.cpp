@@ -109,12 +109,12 @@ TEST_P(Ordering, ARelaxedSourceDoesNotFollowItsOwnStream) {
 }
 
 TEST_P(Ordering, BoxesAreToldApartToTheByte) {
-  Pointer frame = zeros(64 * 32);
+  Pointer frame = zeros(64UL * 32);
   ASSERT_OK(fill_2d(a, {frame, 128}, 64, 16));
   ASSERT_OK(fill_2d(b, {frame + 64, 128}, 64, 16));
   EXPECT_SILENCE();
   ASSERT_OK(fill_2d(a, {frame, 64}, 32, 16));
-  ASSERT_OK(fill_2d(b, {frame + (15 * 64) + 31, 64}, 8, 4));
+  ASSERT_OK(fill_2d(b, {frame + (15UL * 64) + 31, 64}, 8, 4));
   EXPECT_REPORTS(is("race", {"row 15", "column 31"}));
 }
 

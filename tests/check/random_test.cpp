@@ -71,13 +71,12 @@ class Program {
       : driver_(driver), seed_(seed), random_(seed), lines_(std::move(lines)) {
     for (Pointer& buffer : buffers_) buffer = driver.zeros(buffer_size);
   }
-  ~Program() {
+
+  void clean_up() const {
     for (Pointer buffer : buffers_) EXPECT_OK(driver_.free(buffer));
     EXPECT_OK(driver_.free(words_));
     for (Handle event : events_) EXPECT_OK(driver_.api("EventDestroy", event));
   }
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
 
   void run() {
     static constexpr std::array orderings{&Program::record,         &Program::record,
@@ -289,6 +288,7 @@ TEST_P(RandomPrograms, HaveTheRacesOfTheModel) {
       found.insert(std::minmax(number_in(report.stacks.at(0)), number_in(report.stacks.at(1))));
     }
     EXPECT_EQ(found, program.conflicts(true)) << "seed " << seed << '\n' << program.listing.str();
+    program.clean_up();
     races += found.size();
     conflicts += program.conflicts(false).size();
   }

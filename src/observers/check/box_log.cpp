@@ -99,8 +99,9 @@ void BoxLog::compact() {
   constexpr auto vacant = ~std::uint32_t{0};
   std::vector<std::uint32_t> table(std::bit_ceil(2 * entries_.size()), vacant);
   std::size_t first_kept = entries_.size();
-  for (std::size_t index = entries_.size(); index-- > 0 && entries_[index].order > retired_;) {
+  for (std::size_t index = entries_.size(); index-- > 0;) {
     const Entry& entry = entries_[index];
+    if (entry.order <= retired_) break;
     std::size_t slot = (entry.box.hash() + entry.tag) & (table.size() - 1);
     while (table[slot] != vacant &&
            (entries_[table[slot]].box != entry.box || entries_[table[slot]].tag != entry.tag)) {

@@ -251,14 +251,14 @@ void Judge::find_races(Track& track, const Operation& operation, std::span<const
 
 void Judge::judge_free(Track& track, const Operation& free) {
   Tract& tract = *free.tracts.front();
-  tract.freed = {free.caller.site, free.time, &track == host_.get() ? Place{} : track.place(0)};
+  const Moment& moment = tract.freed.emplace(
+      Moment{free.caller.site, free.time, &track == host_.get() ? Place{} : track.place(0)});
   for (Trail& trail : tract.live_trails()) {
     const Ticket seen = track.seen_of(*trail.lane, free.time);
     for (const BoxLog* log : {&trail.writes, &trail.reads}) {
       for (const BoxLog::Entry& entry : log->entries()) {
         if (entry.order <= seen) continue;
-        reports_.use_after_free(tract, {*trail.lane, entry.time, entry.tag, entry.box},
-                                *tract.freed);
+        reports_.use_after_free(tract, {*trail.lane, entry.time, entry.tag, entry.box}, moment);
       }
     }
   }

@@ -28,7 +28,7 @@ bool uses_flags(const base::Footprint& footprint) {
 }  // namespace
 
 std::shared_ptr<Tract> KernelWatch::tract_at(Address address) const {
-  std::shared_ptr<Tract> tract = scene_.atlas.at(address, launch_.time);
+  const std::shared_ptr<Tract> tract = scene_.atlas.at(address, launch_.time);
   const bool is_pageable_again = tract && tract->kind == runtime::Kind::registered &&
                                  tract->released && tract->released->time < launch_.time;
   return is_pageable_again && !launch_.by_vendor_rules ? nullptr : tract;
@@ -39,7 +39,7 @@ base::Territory KernelWatch::gap_at(Address address) const {
   const auto [before, after] = scene_.atlas.around(address);
   const Address low = before != nullptr ? before->bounds.high : 0;
   Address high = after != nullptr ? after->bounds.low : ~Address{0};
-  if (high <= address) high = after->bounds.high;
+  if (after != nullptr && high <= address) high = after->bounds.high;
   if (launch_.by_vendor_rules) return {Ground::forbidden, low, high};
   const bool is_guarded = before != nullptr && before->kind != runtime::Kind::registered;
   const Address open = std::min(high, low + (is_guarded || before == nullptr ? gap_after : 0));

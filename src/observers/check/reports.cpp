@@ -190,7 +190,7 @@ void Reports::host_edit(const Tract& tract, const Deed& deed) {
     const Act act = actors_[deed.actor].act;
     Party host{.role = "write", .call = {}};
     const std::vector<observers::Frame> noticed = stack_at(call != nullptr ? call->site : 0);
-    if (!noticed.empty()) {
+    if (call != nullptr && !noticed.empty()) {
       host.instruction = format("noticed by {} at {}", call->name, show(noticed.front()));
     }
     return about(tract, {.kind = Kind::race,

@@ -33,9 +33,10 @@ namespace {
 
 class DebugInfo {
  public:
-  // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name
+  // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define PITCHWISE_LOAD(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
+  // NOLINTEND(bugprone-macro-parentheses)
 
   /// Innermost first. Empty if there is no library, or it knows nothing of the address.
   std::vector<Frame> frames_at(Dwarf_Addr address) {
