@@ -16,6 +16,6 @@ endif()
 
 if(PITCHWISE_SANITIZE)
   add_compile_options(-fsanitize=${PITCHWISE_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
+                      -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${PITCHWISE_SANITIZE})
 endif()

@@ -39,3 +39,7 @@ foreach(name IN ITEMS device driver_api kernel kv_cache)
   add_test(NAME checked_${name} COMMAND ${PITCHWISE_COMMAND} check -- $<TARGET_FILE:example_${name}>)
   set_tests_properties(checked_${name} PROPERTIES PASS_REGULAR_EXPRESSION "pitchwise: clean")
 endforeach()
+
+if(NOT PITCHWISE_SANITIZE)  # MPI is not built for the sanitizers
+  add_subdirectory(mpi)
+endif()

@@ -14,12 +14,16 @@ target_link_libraries(pitchwise_peers
   PRIVATE pitchwise_harness CLI11::CLI11 Eigen3::Eigen ${OPENCV_CORE_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The two MPIs export the same names, so each has a module of its own.
+add_compile_definitions(OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 foreach(mpi IN ITEMS mpich ompi-c)
   pkg_check_modules(${mpi} REQUIRED IMPORTED_TARGET ${mpi})
   add_library(peer_${mpi} MODULE mpi.cpp)
   target_link_libraries(peer_${mpi} PRIVATE pitchwise_harness PkgConfig::${mpi})
-  target_compile_definitions(peer_${mpi} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   add_dependencies(pitchwise_peers peer_${mpi})
+
+  add_executable(halo_${mpi} halo.cpp)
+  target_include_directories(halo_${mpi} PRIVATE .. ${PROJECT_SOURCE_DIR}/examples/mpi)
+  target_link_libraries(halo_${mpi} PRIVATE pitchwise::pitchwise fmt::fmt PkgConfig::${mpi})
 endforeach()
 target_compile_definitions(pitchwise_peers PRIVATE
   MPICH_MODULE="$<TARGET_FILE:peer_mpich>" OPEN_MPI_MODULE="$<TARGET_FILE:peer_ompi-c>")

@@ -39,7 +39,7 @@ constexpr milliseconds time_to_stop{2000};
 Scheduler* current = nullptr;
 Scheduler* volatile parents = nullptr;
 
-constinit constinit Supervision wanted_supervision;
+constinit Supervision wanted_supervision;
 
 }  // namespace
 

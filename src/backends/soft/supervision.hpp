@@ -21,7 +21,7 @@ struct Supervision {
   Schedule schedule = Schedule::eager;
   std::uint64_t seed = 0;
   /// A wait fails when nothing has moved for so long. 0 for never.
-  std::chrono::nanoseconds hang_timeout{0};
+  std::chrono::nanoseconds hang_timeout = std::chrono::nanoseconds::zero();
 };
 
 /// Called under the runtime's lock. It starts no thread.
