@@ -39,6 +39,7 @@ Command::Command(CLI::App& command) {
   command
       .add_option("--hang-timeout", hang_timeout_,
                   "Fail a wait after so long without progress (default 10; 0 for never)")
+      ->check(CLI::Number.description(""))
       ->type_name("SECONDS");
 }
 
@@ -52,7 +53,6 @@ void Command::prepare(const Journals& journals, const std::optional<std::string>
     throw CLI::ValidationError("--seed", "it needs --schedule random");
 
   std::vector<std::string> other_paths = suppression_paths_;
-  if (trace) other_paths.push_back(*trace);
   const auto claim = [&](const char* flag, const std::string& path) {
     ReportFile file(flag, path);
     if (std::ranges::any_of(other_paths,
@@ -62,6 +62,7 @@ void Command::prepare(const Journals& journals, const std::optional<std::string>
     other_paths.push_back(path);
     return file;
   };
+  if (trace) claim("--trace", *trace);
   if (json_path_) json_ = claim("--json", *json_path_);
   if (sarif_path_) sarif_ = claim("--sarif", *sarif_path_);
   for (const std::string& path : suppression_paths_) suppressions_.read(path);

@@ -56,6 +56,8 @@ bool matches(const std::string& pattern, const std::string& function) {
     return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
   };
   if (fits(function)) return true;
+  // NVIDIA's header adds a version to the name that the user has typed.
+  if (function.starts_with("cu") && fits(function.substr(0, function.find("_v")))) return true;
   for (std::size_t end = function.find_first_of("(<"); end != std::string::npos;
        end = function.find_first_of("(<", end + 1)) {
     const std::string head = function.substr(0, end);

@@ -1,6 +1,9 @@
 // Watching what a launch does to memory: all that a checker and whatever runs kernels share.
 #pragma once
 
+#include <memory>
+
+#include "base/byte_map.hpp"
 #include "base/kernel.hpp"
 
 namespace pitchwise::base {
@@ -23,6 +26,9 @@ struct AccessSite {
   /// Empty and 0 without line information.
   std::string file;
   std::uint32_t line = 0;
+  /// Whether it may be how the kernel hears from other work, and how it tells others.
+  bool listens = false;
+  bool publishes = false;
 };
 
 /// `count` runs of `width` bytes, each `pitch` after the one before. They do not touch.
@@ -66,6 +72,8 @@ struct Territory {
   Kind kind;
   std::uintptr_t low;
   std::uintptr_t high;
+  /// In one that is unwritten, the bytes that are written after all. May be null.
+  std::shared_ptr<const ByteMap> exceptions = {};
 };
 
 /// For one launch. Its own shared and local memory and its parameters are not global memory, even

@@ -8,8 +8,8 @@ add_library(pitchwise_ptx STATIC
   lower/watching.cpp
   compile/cuts.cpp compile/divergence.cpp compile/flow.cpp compile/function.cpp compile/inlining.cpp
   compile/jit.cpp compile/kernel.cpp compile/kernel_plan.cpp compile/linkage.cpp compile/llvm.cpp
-  compile/logging.cpp compile/loop_nest.cpp compile/parameter_uses.cpp compile/replay.cpp
-  compile/slot_sharing.cpp compile/strides.cpp
+  compile/logging.cpp compile/loop_nest.cpp compile/parameter_uses.cpp compile/purposes.cpp
+  compile/replay.cpp compile/slot_sharing.cpp compile/strides.cpp
   run/block.cpp run/block_threads.cpp run/faults.cpp run/launch.cpp run/print.cpp run/report.cpp
   run/services.cpp run/warp.cpp run/workspace.cpp
   watch/bit_set.cpp watch/recorder.cpp watch/recording.cpp watch/written_bytes.cpp)

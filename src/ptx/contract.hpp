@@ -103,6 +103,9 @@ struct MemoryAccess {
   /// It names that state space, and its addresses are offsets.
   bool is_shared = false;
   const Instruction* instruction = nullptr;
+  /// As in base::AccessSite.
+  bool listens = false;
+  bool publishes = false;
 
   [[nodiscard]] bool writes() const { return use != base::Use::read && use != base::Use::poll; }
 };

@@ -51,7 +51,7 @@ struct Host {
   /// If set, the launch runs code that records its accesses there, even if it then faults.
   base::Watch* watch = nullptr;
   /// Rises about every millisecond while the launch is only polling memory, and is set to 0 when a
-  /// block that polled ends. May be null.
+  /// block that polled ends or, if it is watched, changes its registers. May be null.
   std::atomic<std::uint64_t>* idle_rounds = nullptr;
 };
 

@@ -46,6 +46,10 @@ struct Allocation {
   mutable std::shared_ptr<void> dossier = {};
 
   [[nodiscard]] plan::Address end() const { return start + size; }
+  /// By the vendors' rules. Flags 1 to 3 make HIP's fine-grained, signal and uncached memory.
+  [[nodiscard]] bool host_may_touch() const {
+    return !is_budgeted(kind) || (kind == Kind::device && flags >= 1 && flags <= 3);
+  }
   [[nodiscard]] bool on_host() const { return kind == Kind::pinned || kind == Kind::registered; }
 };
 

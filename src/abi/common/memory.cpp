@@ -80,7 +80,10 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
     runtime::await(work, runtime::Patience::unless_blocked);
   }
   if (context) context->fault.check();
-  runtime::notify(&runtime::Observer::freed, *allocation, std::nullopt);
+  // A GPU's driver would have waited for blocked work too.
+  if (allocation->pool || std::ranges::all_of(work, runtime::reached)) {
+    runtime::notify(&runtime::Observer::freed, *allocation, std::nullopt);
+  }
   if (!runtime::release(allocation)) {
     refuse(Status::invalid_value, "another thread has freed {}", describe(*allocation));
   }

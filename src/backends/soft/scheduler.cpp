@@ -74,7 +74,9 @@ void Scheduler::hasten(Queue& queue) {
   poll_value_of(*first_obstacle(queue, 0).first);
   if (supervised_) {
     const Clock::time_point now = Clock::now();
-    if (now - std::exchange(last_query_, now) > hang_timeout_ / 4) queries_ = {};
+    // A host that asks less often has work of its own, and is not waiting.
+    constexpr std::chrono::milliseconds busy_polling{150};
+    if (now - std::exchange(last_query_, now) > busy_polling) queries_ = {};
     release_for_host(queue, queue.pushed_);
     check_for_stall(queue, queries_, guard);
   }

@@ -24,7 +24,7 @@ constexpr milliseconds polling_over{250};
 bool host_can_see(const runtime::Command& command) {
   const auto* write = std::get_if<runtime::Write>(&command);
   if (write == nullptr) return std::holds_alternative<runtime::Call>(command);
-  return !write->word.hold || !is_budgeted(write->word.hold->kind);
+  return !write->word.hold || write->word.hold->host_may_touch();
 }
 
 bool has_effect(const runtime::Command& command) {

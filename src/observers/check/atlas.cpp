@@ -38,6 +38,9 @@ void Atlas::release(const runtime::Allocation& allocation, const Moment& moment,
     quarantine_.front()->quarantined = nullptr;
     quarantine_.pop_front();
   }
+  // Work that was queued before a free may still read the memory, but hardly after so many more.
+  constexpr std::size_t most_bitmaps = 16;
+  if (dead_.size() > most_bitmaps) dead_[dead_.size() - 1 - most_bitmaps]->shed_bitmap();
   for (; dead_.size() > most_remembered && end_of(dead_.front()) < oldest_launch;
        dead_.pop_front()) {
     const auto listed = by_end_.find(dead_.front()->bounds.high);

@@ -23,10 +23,10 @@ bool by_vendor_rules() {
 
 // Calls whose failure is their answer.
 bool is_question(std::string_view call) {
-  constexpr std::array questions{"GetProcAddress", "PointerGetAttribute", "MemGetAddressRange",
-                                 "HostGetFlags",   "GetErrorName",        "GetErrorString",
-                                 "CtxGetDevice",   "GetParamInfo",        "GraphExecUpdate",
-                                 "Device::open"};
+  constexpr std::array questions{
+      "GetProcAddress",  "PointerGetAttribute",  "MemGetAddressRange", "HostGetFlags",
+      "GetErrorName",    "GetErrorString",       "CtxGetDevice",       "GetParamInfo",
+      "GraphExecUpdate", "HostGetDevicePointer", "Device::open"};
   return std::ranges::any_of(
       questions, [&](const char* question) { return call.find(question) != std::string::npos; });
 }
@@ -76,12 +76,16 @@ void Checker::finish() {
       continue;
     leaks[tract->made.site].push_back(tract);
   }
+  // Several calls may stand on one line, and their findings fold.
+  std::map<std::string, std::vector<std::shared_ptr<Tract>>> by_source;
   for (const auto& [site, tracts] : leaks) {
+    std::string source = observers::call_at(site);
     // The GPU back end keeps its tables to the end, and frees buffers in its own time.
-    const bool is_back_ends = std::string_view(observers::call_at(site)).starts_with("cu") &&
-                              observers::is_through_library(site);
-    if (!is_back_ends) reports_.leak(tracts);
+    if (source.starts_with("cu") && observers::is_through_library(site)) continue;
+    for (const observers::Frame& frame : observers::stack_at(site)) source += show(frame);
+    std::ranges::copy(tracts, std::back_inserter(by_source[source]));
   }
+  for (const auto& [source, tracts] : by_source) reports_.leak(tracts);
   ledger_.end(operations_, unchecked);
 }
 
@@ -99,7 +103,8 @@ void Checker::entered(Visit::Notes& call) {
 }
 
 void Checker::refused(const Visit::Notes& call, const Error& error) {
-  if (is_question(call.name) || is_aftermath(error)) return;
+  const bool was_done_already = runtime::status_of(error) == Status::peer_already_enabled;
+  if (is_question(call.name) || is_aftermath(error) || was_done_already) return;
   const Guard guard(mutex_);
   if (is_beyond_us(error)) {
     trusts_coverage_ = false;
@@ -236,6 +241,7 @@ void Checker::submitted(runtime::Queue& queue, Ticket ticket, const runtime::Com
   operation->caller = caller;
   operation->by_vendor_rules = by_vendor_rules();
   describe(command, *operation);
+  if (std::holds_alternative<runtime::Call>(command)) track.last_call = ticket;
   if (operation->kind == Step::plain && !operation->accesses.empty()) {
     if (std::holds_alternative<runtime::Copy>(command) && by_vendor_rules()) {
       check_ends(track, *operation, actors_, reports_);

@@ -69,9 +69,10 @@ class Checker final : public runtime::Observer {
   Actors actors_;
   Atlas atlas_;
   Reports reports_{ledger_, actors_};
-  Guards guards_{reports_, actors_};
+  Time now_ = 0;
+  Guards guards_{reports_, actors_, now_};
   Words words_{reports_};
-  Judge judge_{reports_, actors_, guards_, words_};
+  Judge judge_{reports_, actors_, guards_, words_, now_};
   /// When the kernels that have not run were submitted.
   std::set<Time> launches_;
   std::uint64_t operations_ = 0;

@@ -93,6 +93,7 @@ void Checker::run_write(Track& track, Operation& operation, const runtime::Write
 
 void Checker::run_launch(Track& track, Operation& operation, Execute execute, Guard& guard) {
   KernelWatch watch({mutex_, atlas_, actors_, judge_, reports_}, track, operation);
+  guards_.kernel_starting(operation);
   unlocked(
       guard, [&] { execute(&watch); },
       [&] {

@@ -1,16 +1,24 @@
 #include "observers/check/coverage.hpp"
 
 namespace pitchwise::check {
+namespace {
+
+// While there are so few, runs cost less than boxes do.
+constexpr std::size_t few_runs = 64;
+// With more, a kernel would ask too often where it is.
+constexpr std::size_t most_runs = 256;
+
+}  // namespace
 
 void Coverage::add(const Box& box) {
   if (full_) return;
-  // While there are few runs, these cost less than boxes do.
-  constexpr std::size_t few_runs = 64;
-  if (box.contiguous() && runs_.size() < few_runs) return add_run(box.bounds());
+  constexpr std::size_t few_bytes = 512;
+  if (bytes_ ? box.bytes() <= few_bytes : box.contiguous() && runs_.size() < few_runs)
+    return add_rows(box);
   boxes_.add({box, ++added_});
   constexpr std::size_t always_kept = 4096;
   if (boxes_.entries().size() >
-      always_kept + ((whole_.high - whole_.low) / sizeof(BoxLog::Entry))) {
+      always_kept + ((whole_.high - whole_.low) / 8 / sizeof(BoxLog::Entry))) {
     flatten();
   }
 }
@@ -18,28 +26,37 @@ void Coverage::add(const Box& box) {
 void Coverage::add_all() {
   full_ = true;
   runs_.clear();
+  bytes_ = nullptr;
   boxes_.retire(added_);
 }
 
+void Coverage::add_rows(const Box& box) {
+  for (std::size_t row = 0; row < box.rows * box.slices && !full_; ++row) {
+    if (!bytes_) {
+      add_run({box.row(row), box.row(row) + box.width});
+      continue;
+    }
+    bytes_->add(box.row(row), box.width);
+    if (bytes_->is_full()) add_all();
+  }
+}
+
 void Coverage::add_run(Bounds run) {
-  if (full_) return;
   auto next = runs_.lower_bound(run.low);
   if (next != runs_.end() && next->second <= run.low && next->first >= run.high) return;
   for (; next != runs_.end() && next->second <= run.high; next = runs_.erase(next)) {
     run.include({next->second, next->first});
   }
   runs_.emplace_hint(next, run.high, run.low);
-  if (run.low <= whole_.low && run.high >= whole_.high) add_all();
+  if (run.low <= whole_.low && run.high >= whole_.high) return add_all();
+  if (runs_.size() <= most_runs) return;
+  bytes_ = std::make_shared<base::ByteMap>(whole_.low, whole_.high);
+  for (const auto& [high, low] : std::exchange(runs_, {})) bytes_->add(low, high - low);
 }
 
 void Coverage::flatten() {
   const BoxLog boxes = std::exchange(boxes_, {});
-  for (const BoxLog::Entry& entry : boxes.entries()) {
-    const Box& box = entry.box;
-    for (std::size_t row = 0; row < box.rows * box.slices; ++row) {
-      add_run({box.row(row), box.row(row) + box.width});
-    }
-  }
+  for (const BoxLog::Entry& entry : boxes.entries()) add_rows(entry.box);
 }
 
 bool Coverage::touches(const Box& box) {
@@ -50,6 +67,9 @@ bool Coverage::touches(const Box& box) {
   }
   bool found = false;
   boxes_.search(box, 0, [&](const BoxLog::Entry& /*entry*/, bool& done) { found = done = true; });
+  for (std::size_t row = 0; bytes_ && !found && row < box.rows * box.slices; ++row) {
+    found = bytes_->has_any(box.row(row), box.width);
+  }
   return found;
 }
 
@@ -57,6 +77,7 @@ base::Territory Coverage::territory_at(Address address) {
   using Kind = base::Territory::Kind;
   flatten();
   if (full_) return {Kind::written, whole_.low, whole_.high};
+  if (bytes_) return {Kind::unwritten, whole_.low, whole_.high, bytes_};
   const auto next = runs_.upper_bound(address);
   if (next != runs_.end() && next->second <= address)
     return {Kind::written, next->second, next->first};

@@ -10,7 +10,7 @@
 namespace pitchwise::check {
 
 /// Boxes are kept whole, and are broken into rows only for a kernel, or once they would take more
-/// room than the allocation.
+/// room than a bitmap.
 class Coverage {
  public:
   explicit Coverage(Bounds whole) : whole_(whole) {}
@@ -18,17 +18,21 @@ class Coverage {
   void add(const Box& box);
   void add_all();
   [[nodiscard]] bool touches(const Box& box);
+  [[nodiscard]] bool is_bulky() const { return bytes_ != nullptr; }
   /// The stretch around an address of the allocation that is all written, or all not.
   base::Territory territory_at(Address address);
 
  private:
   void flatten();
+  void add_rows(const Box& box);
   void add_run(Bounds run);
 
   Bounds whole_;
   bool full_ = false;
   /// The start of each written run, by its end. They do not touch.
   std::map<Address, Address> runs_;
+  /// In place of the runs, once they are many.
+  std::shared_ptr<base::ByteMap> bytes_;
   BoxLog boxes_;
   std::uint64_t added_ = 0;
 };

@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t allowance = std::size_t{64} << 20;
 constexpr std::size_t cost_of_a_row = 64;
 constexpr std::size_t cost_of_a_box = 4096;
+constexpr std::size_t most_suspicions = 256;
 constexpr std::size_t guarded_end = 256;
 constexpr std::size_t cost_between_ends = std::size_t{128} << 10;
 
@@ -85,7 +86,8 @@ void Guards::submitted(Track& track, Operation& operation) {
   std::deque<Due>& due = due_[&track];
   for (const Access& access : operation.guarded) {
     due.push_back({operation.ticket, access.box});
-    if (calls_ == 0) arm(track, operation, access);
+    // The host may still be told by a host function ahead, and then answer it, before this starts.
+    if (calls_ == 0 && track.last_call <= track.started) arm(track, operation, access);
   }
 }
 
@@ -100,47 +102,74 @@ void Guards::arm(Track& track, const Operation& operation, const Access& access)
               operation.time,
               access.actor,
               hash_of(box)};
-  const auto [entry, fresh] = guards_.try_emplace(box, guard);
-  if (fresh) {
-    if (index_.entries().size() > (2 * guards_.size()) + 256) {
-      index_.retire(armed_++);
-      for (const auto& [other, unused] : guards_) index_.add({other, armed_});
-    }
-    return index_.add({box, ++armed_});
+  Guard* own = nullptr;
+  const auto [first, last] = guards_.equal_range(box);
+  const bool is_indexed = first != last;
+  for (auto entry = first; entry != last; ++entry) {
+    Guard& former = entry->second;
+    if (std::exchange(former.hash, guard.hash) != guard.hash) suspect(box, former);
+    if (former.lane == guard.lane) own = &former;
   }
-  const Guard former = std::exchange(entry->second, std::move(guard));
-  if (former.hash != entry->second.hash && can_blame(box, former)) {
-    reports_.host_edit(*former.tract, {*former.lane, former.time, former.actor, box});
+  if (own != nullptr) {
+    if (own->ticket < guard.ticket) *own = std::move(guard);
+    return;
   }
+  guards_.emplace(box, std::move(guard));
+  if (is_indexed) return;
+  if (index_.entries().size() > (2 * guards_.size()) + 256) {
+    index_.retire(armed_++);
+    for (const auto& [other, unused] : guards_) index_.add({other, armed_});
+  }
+  index_.add({box, ++armed_});
 }
 
-bool Guards::can_blame(const Box& box, const Guard& guard) const {
-  return !blind && guard.ticket <= guard.lane->judged && guard.tract->kernels_inside == 0 &&
-         is_readable(*guard.tract, box);
+void Guards::suspect(const Box& box, const Guard& guard) {
+  if (suspicions_.size() < most_suspicions)
+    suspicions_.push_back({box, guard, now_, runtime::Visit::site()});
 }
 
 void Guards::verify(const Box& box, const Guard& guard) {
-  if (!can_blame(box, guard) || hash_of(box) == guard.hash) return;
-  reports_.host_edit(*guard.tract, {*guard.lane, guard.time, guard.actor, box});
+  if (is_readable(*guard.tract, box) && hash_of(box) != guard.hash) suspect(box, guard);
+}
+
+void Guards::decide(Time horizon) {
+  if (suspicions_.empty()) return;
+  for (const auto& [launch, since] : kernels_) horizon = std::min(horizon, since);
+  std::erase_if(suspicions_, [&](const Suspicion& suspicion) {
+    const auto& [box, guard, noticed, site] = suspicion;
+    if (noticed >= horizon || guard.ticket > guard.lane->judged) return false;
+    reports_.host_edit(*guard.tract, {*guard.lane, guard.time, guard.actor, box}, site);
+    return true;
+  });
+}
+
+void Guards::give_up() { guards_.clear(); }
+
+template <class Test>
+void Guards::end_if(const Box& box, bool verifying, const Test& test) {
+  for (auto [entry, last] = guards_.equal_range(box); entry != last;) {
+    if (!test(entry->second)) {
+      ++entry;
+      continue;
+    }
+    if (verifying) verify(box, entry->second);
+    entry = guards_.erase(entry);
+  }
 }
 
 void Guards::excuse(const Track& track, const Operation& operation) {
-  for (const Access& access : operation.guarded) {
-    const auto guard = guards_.find(access.box);
-    if (guard == guards_.end()) continue;
-    if (guard->second.lane.get() == &track && guard->second.ticket == operation.ticket) {
-      guards_.erase(guard);
-    }
-  }
+  const auto is_its_own = [&](const Guard& guard) {
+    return guard.lane.get() == &track && guard.ticket == operation.ticket;
+  };
+  for (const Access& access : operation.guarded) end_if(access.box, false, is_its_own);
+  std::erase_if(suspicions_,
+                [&](const Suspicion& suspicion) { return is_its_own(suspicion.guard); });
 }
 
 void Guards::end_overlapping(const Box& box, bool verifying) {
   if (guards_.empty()) return;
   index_.search(box, 0, [&](const BoxLog::Entry& entry, bool& /*done*/) {
-    const auto guard = guards_.find(entry.box);
-    if (guard == guards_.end()) return;
-    if (verifying) verify(guard->first, guard->second);
-    guards_.erase(guard);
+    end_if(entry.box, verifying, [](const Guard& /*any*/) { return true; });
   });
 }
 
@@ -158,15 +187,23 @@ void Guards::finished(Track& track, const Operation& operation) {
   std::erase_if(writers_, [&](const auto& writer) { return writer.first == &operation; });
   if (operation.ticket > track.judged) return;
   for (const Access& access : operation.guarded) {
-    if (!guards_.contains(access.box)) arm(track, operation, access);
+    const auto [first, last] = guards_.equal_range(access.box);
+    const auto is_on_track = [&](const auto& entry) { return entry.second.lane.get() == &track; };
+    if (std::none_of(first, last, is_on_track)) arm(track, operation, access);
   }
 }
 
 void Guards::kernel_finished(const Operation& launch) {
+  const auto running =
+      std::ranges::find(kernels_, &launch, [](const auto& entry) { return entry.first; });
+  const Time since = running->second;
+  kernels_.erase(running);
   for (const Access& access : launch.accesses) {
-    if (access.tract->is_hosts() && writes(actors_[access.actor].act)) {
-      end_overlapping(access.box, false);
-    }
+    if (!access.tract->is_hosts() || !writes(actors_[access.actor].act)) continue;
+    end_overlapping(access.box, false);
+    std::erase_if(suspicions_, [&](const Suspicion& suspicion) {
+      return suspicion.noticed >= since && overlaps(suspicion.box, access.box);
+    });
   }
 }
 
@@ -179,18 +216,24 @@ void Guards::call_starting() {
   });
 }
 
-void Guards::learnt(const Lane& lane) {
+void Guards::end_up_to(const Lane& lane, Ticket ticket, bool verifying) {
   const auto found = due_.find(&lane);
   if (found == due_.end()) return;
   std::deque<Due>& due = found->second;
-  for (; !due.empty() && due.front().ticket <= lane.known(); due.pop_front()) {
-    const auto entry = guards_.find(due.front().box);
-    if (entry == guards_.end()) continue;
-    if (entry->second.lane.get() != &lane || entry->second.ticket > lane.known()) continue;
-    verify(entry->first, entry->second);
-    guards_.erase(entry);
+  for (; !due.empty() && due.front().ticket <= ticket; due.pop_front()) {
+    end_if(due.front().box, verifying,
+           [&](const Guard& guard) { return guard.lane.get() == &lane && guard.ticket <= ticket; });
   }
   if (due.empty()) due_.erase(found);
+}
+
+void Guards::learnt(const Lane& lane, Time time) {
+  std::erase_if(suspicions_, [&](const Suspicion& suspicion) {
+    return suspicion.guard.lane.get() == &lane && suspicion.guard.ticket <= lane.known() &&
+           time <= suspicion.noticed;
+  });
+  // If the judge comes late, the host has had time to make changes that are right.
+  end_up_to(lane, lane.known(), time == now_);
 }
 
 void Guards::released(const Tract& tract) {

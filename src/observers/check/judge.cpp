@@ -26,11 +26,15 @@ void Judge::submit_for_host(const std::shared_ptr<Operation>& operation) {
   if (operation->kind == Step::plain) operation->ticket = ++host_->started;
   host_->unjudged.push_back(operation);
   if (host_->unjudged.size() == 1) advance(*host_);
-  guards_.blind = !host_->unjudged.empty();
-  retire();
+  note_progress();
 }
 
-std::shared_ptr<Operation> Judge::teach(const Place& place) {
+void Judge::teach(const Place& place) {
+  guards_.end_up_to(*place.lane, place.ticket, true);
+  teach_perhaps(place);
+}
+
+std::shared_ptr<Operation> Judge::teach_perhaps(const Place& place) {
   if (place.ticket <= place.lane->known()) return nullptr;
   auto lesson =
       std::make_shared<Operation>(Operation{.kind = Step::lesson, .time = tick(), .place = place});
@@ -55,12 +59,12 @@ void Judge::drain() {
     moved = moved || judge_one_listener();
     std::erase_if(busy_, [](const auto& track) { return track->unjudged.empty(); });
   }
-  guards_.blind = !host_->unjudged.empty();
-  retire();
+  note_progress();
 }
 
-void Judge::retire() {
+void Judge::note_progress() {
   Time oldest = host_->unjudged.empty() ? now_ : host_->unjudged.front()->time;
+  guards_.decide(host_->unjudged.empty() ? now_ + 1 : oldest);
   for (const auto& track : busy_) oldest = std::min(oldest, track->unjudged.front()->time);
   knowledge_.retire_up_to(oldest);
 }
@@ -128,7 +132,7 @@ bool Judge::judge_one_listener() {
 }
 
 std::uint64_t Judge::finish() {
-  guards_.blind = true;
+  guards_.give_up();
   visitors_.clear();
   drain();
   // What is left lies behind a kernel or a wait that is not over.
@@ -181,13 +185,23 @@ void Judge::judge_wait(Track& track, Operation& wait) {
   words_.wait_judged(track, wait);
 }
 
+// Some of what the host has learnt may still be queued behind a lesson from this very kernel.
+void Judge::follow_host(Track& track, const Operation& operation) {
+  track.follow(operation.ticket, {}, operation.ran);
+  for (const auto& lesson : host_->unjudged) {
+    if (lesson->time > operation.ran) break;
+    if (lesson->kind != Step::lesson || lesson->is_void) continue;
+    const auto& [lane, ticket] = lesson->place;
+    const Ticket last = std::min(ticket, lane->judged);
+    if (last > track.seen_of(*lane, operation.time)) track.follow(operation.ticket, {lane, last});
+  }
+}
+
 // Any copy, fill or kernel that has started may have written the flags, and so may the host, where
 // it can reach them.
 void Judge::follow_writers(Track& track, const Operation& operation) {
   for (const Access& flag : operation.flags) {
-    if (flag.tract->is_hosts() || !operation.by_vendor_rules) {
-      track.follow(operation.ticket, {}, operation.ran);
-    }
+    if (flag.tract->is_hosts() || !operation.by_vendor_rules) follow_host(track, operation);
     for (Trail& trail : flag.tract->live_trails()) {
       const Ticket seen = track.seen_of(*trail.lane, operation.time);
       Ticket last = 0;
@@ -265,7 +279,7 @@ void Judge::judge_free(Track& track, const Operation& free) {
 }
 
 void Judge::learn(const Place& place, Time time) {
-  knowledge_.learn(place, time, [&](Lane& lane) { guards_.learnt(lane); });
+  knowledge_.learn(place, time, [&](Lane& lane) { guards_.learnt(lane, time); });
 }
 
 }  // namespace pitchwise::check

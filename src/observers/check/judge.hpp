@@ -12,16 +12,18 @@ namespace pitchwise::check {
 
 class Judge {
  public:
-  Judge(Reports& reports, const Actors& actors, Guards& guards, Words& words)
-      : reports_(reports), actors_(actors), guards_(guards), words_(words) {}
+  Judge(Reports& reports, const Actors& actors, Guards& guards, Words& words, Time& now)
+      : reports_(reports), actors_(actors), guards_(guards), words_(words), now_(now) {}
 
   Time tick() { return ++now_; }
 
   void submit(Track& track, const std::shared_ptr<Operation>& operation);
   /// Reads that the host makes now, or a free that takes effect now.
   void submit_for_host(const std::shared_ptr<Operation>& operation);
-  /// The host knows from now on that this place is over, unless the result is made void in time.
-  std::shared_ptr<Operation> teach(const Place& place);
+  /// The host knows from now on that this place is over.
+  void teach(const Place& place);
+  /// The same, unless the result is made void in time.
+  std::shared_ptr<Operation> teach_perhaps(const Place& place);
 
   /// A running kernel has reached a tract, and may be what a wait on it has seen.
   void kernel_entered(const Operation& launch, const Tract& tract);
@@ -45,21 +47,22 @@ class Judge {
   bool judge_one_listener();
   [[nodiscard]] bool is_ready(const Track& track, const Operation& operation) const;
   [[nodiscard]] bool feeds(const Operation& writer, const Operation& listener) const;
-  void retire();
 
   void judge_next(Track& track);
   void judge_wait(Track& track, Operation& wait);
+  void follow_host(Track& track, const Operation& operation);
   void follow_writers(Track& track, const Operation& operation);
   void judge_accesses(Track& track, const Operation& operation);
   void find_races(Track& track, const Operation& operation, std::span<const Access> accesses);
   void judge_free(Track& track, const Operation& free);
   void learn(const Place& place, Time time);
+  void note_progress();
 
   Reports& reports_;
   const Actors& actors_;
   Guards& guards_;
   Words& words_;
-  Time now_ = 0;
+  Time& now_;
   std::shared_ptr<Track> host_ = std::make_shared<Track>("the host", 0, 0);
   HostKnowledge knowledge_;
   /// Those with unjudged operations, other than the host's.

@@ -22,7 +22,7 @@ Act act_of(Use use) {
 bool uses_flags(const base::Footprint& footprint) {
   std::size_t bytes = 0;
   for (const base::Rows& rows : footprint.rows) bytes += rows.width * rows.count;
-  return footprint.site.use > Use::write && bytes <= most_flag_bytes;
+  return (footprint.site.listens || footprint.site.publishes) && bytes <= most_flag_bytes;
 }
 
 }  // namespace
@@ -60,11 +60,11 @@ base::Territory KernelWatch::territory_at(std::uintptr_t address) const {
 }
 
 void KernelWatch::enter(const std::shared_ptr<Tract>& tract) const {
-  if (visited_.contains(tract.get())) return;
-  ++tract->kernel_visits;
-  visited_[tract.get()] = {tract, tract->kernels_inside++ == 0 ? tract->kernel_visits : 0};
+  if (!visited_.insert(tract).second) return;
+  ++tract->kernels_inside;
   scene_.judge.kernel_entered(launch_, *tract);
-  if (tract->is_hosts() && !lesson_) lesson_ = scene_.judge.teach(track_.place(launch_.ticket));
+  if (tract->is_hosts() && !lesson_)
+    lesson_ = scene_.judge.teach_perhaps(track_.place(launch_.ticket));
 }
 
 ActorId KernelWatch::actor_of(const base::AccessSite& site) {
@@ -76,7 +76,7 @@ ActorId KernelWatch::actor_of(const base::AccessSite& site) {
 
 void KernelWatch::list_footprints() {
   AccessList list(launch_, scene_.atlas);
-  for (const auto& [key, visited] : visited_) list.know(visited.tract);
+  for (const auto& tract : visited_) list.know(tract);
   bool signals_host = false;
   for (const base::Footprint& footprint : footprints) {
     const ActorId actor = actor_of(footprint.site);
@@ -85,27 +85,17 @@ void KernelWatch::list_footprints() {
       list.add({rows.start, rows.width, rows.count > 1 ? rows.pitch : 0, rows.count}, actor);
     }
     if (!uses_flags(footprint)) continue;
-    const Use use = footprint.site.use;
     for (const Access& access : std::span(launch_.accesses).subspan(first)) {
-      if (use == Use::poll || use == Use::swap) launch_.flags.push_back(access);
-      signals_host |= (use == Use::signal || use == Use::swap) && access.tract->is_hosts();
+      if (footprint.site.listens) launch_.flags.push_back(access);
+      signals_host |= footprint.site.publishes && access.tract->is_hosts();
     }
   }
   if (lesson_) lesson_->is_void = !signals_host;
 }
 
-void KernelWatch::report(const base::Offence& offence, bool trusts_coverage) {
+void KernelWatch::report(const base::Offence& offence) {
   const std::shared_ptr<Tract> holder = offence.shared_bytes ? nullptr : tract_at(offence.address);
   const Tract* tract = holder.get();
-  if (offence.kind == base::Offence::Kind::unwritten) {
-    // The GPU back end's kernels are copies, which may take padding along.
-    if (launch_.kernel.starts_with("pitchwise_")) return;
-    // Other work may have written it since the kernel asked.
-    const auto visited = visited_.find(tract);
-    const bool was_alone =
-        visited != visited_.end() && visited->second.visits == tract->kernel_visits;
-    if (!trusts_coverage || !was_alone || !launch_.flags.empty()) return;
-  }
   if (tract == nullptr && !offence.shared_bytes) {
     const auto [before, after] = scene_.atlas.around(offence.address);
     const std::size_t past = before != nullptr ? offence.address - before->bounds.high : SIZE_MAX;
@@ -117,17 +107,54 @@ void KernelWatch::report(const base::Offence& offence, bool trusts_coverage) {
       {track_, launch_.time, actor_of(offence.site), {offence.address, offence.size}});
 }
 
+// Other work may have written the bytes since the kernel asked, and a kernel that is still running
+// may have done so before.
+void KernelWatch::doubt(const base::Offence& unwritten) {
+  const std::shared_ptr<Tract> tract = tract_at(unwritten.address);
+  if (!visited_.contains(tract)) return;
+  const Box box{unwritten.address,
+                std::min(unwritten.size, tract->bounds.high - unwritten.address)};
+  const ActorId actor = actor_of(unwritten.site);
+  if (tract->any_written(box) || std::ranges::count(tract->doubts, actor, &Tract::Doubt::actor) > 0)
+    return;
+  own_doubts_.emplace_back(
+      tract.get(), Tract::Doubt{box, actor,
+                                [=, &reports = scene_.reports, memory = tract.get(),
+                                 lane = track_.shared_from_this(), time = launch_.time] {
+                                  reports.offence(memory, unwritten, {*lane, time, actor, box});
+                                }});
+}
+
+void KernelWatch::note_writes() {
+  for (const Access& access : launch_.accesses) {
+    if (!writes(scene_.actors[access.actor].act)) continue;
+    access.tract->note_written(access.box);
+    std::erase_if(access.tract->doubts,
+                  [&](const Tract::Doubt& other) { return overlaps(other.box, access.box); });
+  }
+}
+
 void KernelWatch::conclude(bool trusts_coverage) {
   list_footprints();
-  for (const base::Offence& offence : offences) report(offence, trusts_coverage);
-  const bool is_explained = std::ranges::any_of(offences, [](const base::Offence& offence) {
-    return offence.kind != base::Offence::Kind::unwritten;
-  });
-  if (!fault.empty() && !is_explained) scene_.reports.kernel_fault(track_, launch_, fault);
-  for (const Access& access : launch_.accesses) {
-    if (writes(scene_.actors[access.actor].act)) access.tract->note_written(access.box);
+  // The GPU back end's kernels are copies, which may take padding along.
+  const bool minds_unwritten =
+      trusts_coverage && launch_.flags.empty() && !launch_.kernel.starts_with("pitchwise_");
+  bool is_explained = false;
+  for (const base::Offence& offence : offences) {
+    if (offence.kind != base::Offence::Kind::unwritten) {
+      report(offence);
+      is_explained = true;
+    } else if (minds_unwritten) {
+      doubt(offence);
+    }
   }
-  for (const auto& [key, visited] : visited_) --visited.tract->kernels_inside;
+  if (!fault.empty() && !is_explained) scene_.reports.kernel_fault(track_, launch_, fault);
+  note_writes();
+  for (auto& [tract, own] : own_doubts_) tract->doubts.push_back(std::move(own));
+  for (const auto& tract : visited_) {
+    if (--tract->kernels_inside > 0) continue;
+    for (const Tract::Doubt& confirmed : std::exchange(tract->doubts, {})) confirmed.report();
+  }
 }
 
 }  // namespace pitchwise::check

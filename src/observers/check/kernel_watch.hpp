@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "observers/check/accesses.hpp"
 #include "observers/check/judge.hpp"
@@ -28,23 +29,20 @@ class KernelWatch final : public base::Watch {
   void conclude(bool trusts_coverage);
 
  private:
-  struct Visited {
-    std::shared_ptr<Tract> tract;
-    /// Its count of visits after ours; 0 if another kernel was inside then.
-    std::uint64_t visits;
-  };
-
   [[nodiscard]] std::shared_ptr<Tract> tract_at(Address address) const;
   [[nodiscard]] base::Territory gap_at(Address address) const;
   void enter(const std::shared_ptr<Tract>& tract) const;
   ActorId actor_of(const base::AccessSite& site);
   void list_footprints();
-  void report(const base::Offence& offence, bool trusts_coverage);
+  void report(const base::Offence& offence);
+  void doubt(const base::Offence& unwritten);
+  void note_writes();
 
   Scene scene_;
   Track& track_;
   Operation& launch_;
-  mutable std::map<const Tract*, Visited> visited_;
+  mutable std::set<std::shared_ptr<Tract>> visited_;
+  std::vector<std::pair<Tract*, Tract::Doubt>> own_doubts_;
   /// That the host has seen the kernel's signal, in case it gives one.
   mutable std::shared_ptr<Operation> lesson_;
 };

@@ -67,6 +67,8 @@ struct Track : Lane {
   std::shared_ptr<Operation> running;
   /// The last command that has started.
   Ticket started = 0;
+  /// The last host function that has been submitted.
+  Ticket last_call = 0;
 };
 
 inline Track& track_of(const Place& place) { return static_cast<Track&>(*place.lane); }

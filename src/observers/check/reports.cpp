@@ -183,15 +183,14 @@ void Reports::race(const Tract& tract, const Deed& one, const Deed& other, Time 
   });
 }
 
-void Reports::host_edit(const Tract& tract, const Deed& deed) {
-  const runtime::Visit::Notes* call = runtime::Visit::notes();
+void Reports::host_edit(const Tract& tract, const Deed& deed, Site noticed_by) {
   ledger_.report(Kind::race, {deed.actor, 0, 1}, deed.time, [&] {
     const Party use = party(deed);
     const Act act = actors_[deed.actor].act;
     Party host{.role = "write", .call = {}};
-    const std::vector<observers::Frame> noticed = stack_at(call != nullptr ? call->site : 0);
-    if (call != nullptr && !noticed.empty()) {
-      host.instruction = format("noticed by {} at {}", call->name, show(noticed.front()));
+    const std::vector<observers::Frame> noticed = stack_at(noticed_by);
+    if (!noticed.empty()) {
+      host.instruction = format("noticed by {} at {}", call_at(noticed_by), show(noticed.front()));
     }
     return about(tract, {.kind = Kind::race,
                          .message = format("the host has changed bytes that {} on {} {}, without "

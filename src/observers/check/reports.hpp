@@ -37,7 +37,7 @@ class Reports {
   Reports(Ledger& ledger, const Actors& actors) : ledger_(ledger), actors_(actors) {}
 
   void race(const Tract& tract, const Deed& one, const Deed& other, Time time);
-  void host_edit(const Tract& tract, const Deed& deed);
+  void host_edit(const Tract& tract, const Deed& deed, Site noticed_by);
   void own_overlap(const Tract& tract, const Deed& read, const Box& written);
   /// Two accesses of a batch, whose `time` is the number of their entry.
   void dependent_entries(const Tract& tract, const Deed& first, const Deed& second, Time time);

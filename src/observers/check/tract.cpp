@@ -26,7 +26,8 @@ Tract::Tract(const runtime::Allocation& allocation, Moment making)
       of_module(allocation.of_module),
       description(fmt::format("{} ({} bytes)", describe(allocation), allocation.size)),
       made(std::move(making)),
-      coverage_(bounds) {
+      coverage_(bounds),
+      is_hosts_(allocation.host_may_touch()) {
   if (is_hosts() || of_module) coverage_.add_all();
 }
 

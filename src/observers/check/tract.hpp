@@ -1,6 +1,8 @@
 // What the checker knows of one allocation, from its making until after its end.
 #pragma once
 
+#include <functional>
+
 #include "observers/check/actors.hpp"
 #include "observers/check/coverage.hpp"
 #include "observers/check/order.hpp"
@@ -30,7 +32,7 @@ class Tract : public std::enable_shared_from_this<Tract> {
 
   [[nodiscard]] bool is_pageable() const { return id == 0; }
   /// Whether the host may use it directly.
-  [[nodiscard]] bool is_hosts() const { return !is_budgeted(kind); }
+  [[nodiscard]] bool is_hosts() const { return is_hosts_; }
   /// From where its bytes are counted.
   [[nodiscard]] std::optional<Address> origin() const;
 
@@ -42,6 +44,9 @@ class Tract : public std::enable_shared_from_this<Tract> {
   void poison();
   void note_written(const Box& box) { coverage_.add(box); }
   void note_all_written() { coverage_.add_all(); }
+  void shed_bitmap() {
+    if (coverage_.is_bulky()) coverage_.add_all();
+  }
   [[nodiscard]] bool any_written(const Box& box);
   [[nodiscard]] base::Territory territory_at(Address address);
 
@@ -57,15 +62,22 @@ class Tract : public std::enable_shared_from_this<Tract> {
   std::optional<Moment> released;
   /// Keeps the addresses from being given out again at once.
   runtime::Block quarantined;
-  /// Running kernels that have reached it, and all that ever have.
+  /// Running kernels that have reached it.
   std::size_t kernels_inside = 0;
-  std::uint64_t kernel_visits = 0;
+  /// Reads of unwritten bytes, which one of those kernels may turn out to have written.
+  struct Doubt {
+    Box box;
+    ActorId actor;
+    std::function<void()> report;
+  };
+  std::vector<Doubt> doubts;
 
  private:
   bool shows_host_writes(const Box& box);
 
   std::vector<Trail> trails_;
   Coverage coverage_;
+  bool is_hosts_ = true;
   bool poisoned_ = false;
 };
 

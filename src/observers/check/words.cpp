@@ -3,13 +3,14 @@
 namespace pitchwise::check {
 namespace {
 
-constexpr std::size_t most_kept = 64;
+constexpr std::size_t most_uses = 64;
+constexpr std::size_t most_changes = 4096;
 
 Address cell_of(const runtime::Word& word) { return word.address & ~Address{7}; }
 
 // Whether it had to forget one.
 template <class T>
-bool keep(std::deque<T>& latest, T item) {
+bool keep(std::deque<T>& latest, T item, std::size_t most_kept = most_uses) {
   latest.push_back(std::move(item));
   if (latest.size() <= most_kept) return false;
   latest.pop_front();
@@ -40,9 +41,16 @@ const Words::History* Words::find(const runtime::Word& word) const {
 void Words::changed(Track& track, const Operation& write, std::uint64_t before,
                     std::uint64_t after) {
   History& history = history_of(write.wait.word);
-  history.forgot_changes |=
-      keep(history.changes, {track.place(write.ticket), write.time, write.caller, write.wait.word,
-                             before, after, write.combines});
+  // All that is yet to be judged follows these.
+  const auto is_retired = [](const Place& place) { return place.ticket <= place.lane->retired(); };
+  while (!history.changes.empty() && is_retired(history.changes.front().place)) {
+    history.changes.pop_front();
+    history.forgot_changes = false;
+  }
+  history.forgot_changes |= keep(history.changes,
+                                 {track.place(write.ticket), write.time, write.caller,
+                                  write.wait.word, before, after, write.combines},
+                                 most_changes);
 }
 
 std::vector<Words::Change> Words::sources_of(const Track& track, const Operation& wait) const {

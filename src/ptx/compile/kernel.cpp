@@ -4,6 +4,7 @@
 
 #include "ptx/compile/function.hpp"
 #include "ptx/compile/linkage.hpp"
+#include "ptx/compile/purposes.hpp"
 
 namespace pitchwise::ptx {
 namespace {
@@ -227,6 +228,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
   code_ = std::make_unique<MachineCode>(std::move(ir).finish());
   sites = std::move(setting.sites);
   accesses = std::move(setting.accesses);
+  find_purposes(plan, accesses);
   if (!in_loops) thread = reinterpret_cast<ThreadCode>(code_->address_of("thread"));
   for (const ThreadLoop& loop : loops) {
     Stretch& stretch = stretches[loop.state];

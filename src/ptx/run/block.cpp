@@ -51,6 +51,18 @@ Lanes Block::lanes_of(std::uint32_t warp) const {
   return first_lanes(std::min(threads_ - (warp * base::warp_size), base::warp_size));
 }
 
+std::size_t Block::fingerprint() const {
+  // A kernel that may recurse has far more stack than it uses.
+  const std::size_t used = std::min<std::size_t>(kernel_.stack_bytes, 4096);
+  std::size_t hash = 0;
+  for (std::uint32_t thread = 0; thread < threads_; ++thread) {
+    const auto* stack =
+        reinterpret_cast<const char*>(info_.stacks + (thread * kernel_.stack_bytes));
+    hash = (hash * 31) + std::hash<std::string_view>{}({stack, used});
+  }
+  return hash;
+}
+
 void Block::start(const base::Extent3& index) {
   info_.index = index;
   if (kernel_.thread == nullptr) return;

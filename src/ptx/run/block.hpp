@@ -20,6 +20,8 @@ class Block {
 
   [[nodiscard]] const base::Extent3& index() const { return info_.index; }
   [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
+  /// A hash of its threads' frames, which stays the same while they only poll.
+  [[nodiscard]] std::size_t fingerprint() const;
   /// Adds the thread and the site of a memory fault, unless the block runs in loops.
   void locate(Fault& fault) const;
   /// Hands the recorder what the latest loop has logged. Only a fault leaves anything.

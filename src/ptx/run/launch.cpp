@@ -112,6 +112,21 @@ class Runner {
     return std::exchange(parked_, kept) != kept;
   }
 
+  // A loop may poll and compute too, such as one that can be cancelled. Only a checker needs to
+  // know.
+  void count_idle_round() {
+    std::size_t state = 0;
+    for (std::size_t i = 0; i < parked_ && grid_.host.watch != nullptr; ++i)
+      state += blocks_[i]->fingerprint();
+    if (std::ranges::find(recent_states_, state) != recent_states_.end()) {
+      ++*grid_.host.idle_rounds;
+      return;
+    }
+    std::shift_right(recent_states_.begin(), recent_states_.end(), 1);
+    recent_states_.front() = state;
+    *grid_.host.idle_rounds = 0;
+  }
+
   void run_blocks() {
     using Clock = std::chrono::steady_clock;
     // Most blocks that poll are not waiting for a later one, and end by themselves.
@@ -136,7 +151,7 @@ class Runner {
       stalled_since = std::min(stalled_since, now);
       if (now - stalled_since < patience) continue;
       stalled_since = not_stalled;
-      if (grid_.host.idle_rounds != nullptr) ++*grid_.host.idle_rounds;
+      if (grid_.host.idle_rounds != nullptr) count_idle_round();
       // Doubling keeps the turns that are wasted in proportion.
       for (std::size_t more = parked_; more > 0 && has_free_block() && take_block(); --more) {
         start_block();
@@ -150,6 +165,8 @@ class Runner {
   std::uint64_t left_in_share_ = 0;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t parked_ = 0;
+  /// Several, since an unrolled loop polls in several places.
+  std::array<std::size_t, 16> recent_states_{};
   Block* volatile current_ = nullptr;
 };
 

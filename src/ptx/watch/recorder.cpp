@@ -125,16 +125,22 @@ void Recorder::add_anywhere(Cursor& cursor, Run run) {
   }
 }
 
+inline bool Recorder::any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes) {
+  return (zone.exceptions != nullptr && zone.exceptions->has_any(address, bytes)) ||
+         written_.has_any(address, bytes);
+}
+
 void Recorder::add_in_zone(Cursor& cursor, Run run) {
   if (cursor.zone.kind == Zone::Kind::local_or_parameters) return;
   if (cursor.zone.kind == Zone::Kind::forbidden) return offend(cursor, Offence::forbidden, run);
   cursor.tally->elements.add(run.address >> cursor.log_bytes, run.count);
   if (cursor.zone.kind == Zone::Kind::written) return;
   const std::size_t bytes = cursor.access.bytes;
-  if (cursor.access.needs_value && !written_.has_all(run.address, run.count * bytes)) {
+  if (cursor.access.needs_value &&
+      (run.count == 1 || !written_.has_all(run.address, run.count * bytes))) {
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Run one{run.address + (i * bytes), run.thread + i, 1};
-      if (written_.has_any(one.address, bytes)) continue;
+      if (any_written(cursor.zone, one.address, bytes)) continue;
       offend(cursor, Offence::unwritten, one);
       break;
     }
@@ -153,7 +159,7 @@ void Recorder::add_by_bytes(Cursor& cursor, Run one) {
     if (cursor.zone.kind > Zone::Kind::unwritten) continue;
     cursor.tally->bytes.add(byte, 1);
     if (cursor.zone.kind == Zone::Kind::written) continue;
-    if (!written_.has_any(byte, 1)) ++unwritten;
+    if (!any_written(cursor.zone, byte, 1)) ++unwritten;
     if (access.writes()) written_.add(byte, 1);
   }
   if (access.needs_value && unwritten == access.bytes) offend(cursor, Offence::unwritten, one);
@@ -190,7 +196,9 @@ Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
   for (const Zone& zone : own) {
     if (zone.holds(address)) return zone;
   }
-  auto [kind, low, high] = territory_at(address);
+  const base::Territory& territory = territory_at(address);
+  std::uintptr_t low = territory.low;
+  std::uintptr_t high = territory.high;
   for (const Zone& zone : own) {
     if (zone.low > address) {
       high = std::min(high, zone.low);
@@ -199,15 +207,17 @@ Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
     }
   }
   using Kind = base::Territory::Kind;
+  const Kind kind = territory.kind;
   if (kind == Kind::forbidden) return {Zone::Kind::forbidden, low, high - low};
-  return {kind == Kind::written ? Zone::Kind::written : Zone::Kind::unwritten, low, high - low};
+  return {kind == Kind::written ? Zone::Kind::written : Zone::Kind::unwritten, low, high - low,
+          territory.exceptions.get()};
 }
 
 const base::Territory& Recorder::territory_at(std::uintptr_t address) {
   const auto known = territories_.upper_bound(address);
   if (known != territories_.end() && known->second.low <= address) return known->second;
   const base::Territory found = watch_.territory_at(address);
-  return territories_.insert_or_assign(known, found.high, found)->second;
+  return territories_.emplace_hint(known, found.high, found)->second;
 }
 
 }  // namespace pitchwise::ptx

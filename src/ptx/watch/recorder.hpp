@@ -42,6 +42,7 @@ class Recorder {
     Kind kind = Kind::forbidden;
     std::uintptr_t low = 0;
     std::uintptr_t size = 0;
+    const base::ByteMap* exceptions = nullptr;
 
     [[nodiscard]] bool holds(std::uintptr_t address, std::size_t bytes = 1) const {
       return address - low < size && bytes <= size - (address - low);
@@ -67,6 +68,7 @@ class Recorder {
   void add_anywhere(Cursor& cursor, Run run);
   void add_in_zone(Cursor& cursor, Run run);
   void add_by_bytes(Cursor& cursor, Run one);
+  bool any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes);
   void check_shared(Cursor& cursor, Run one);
   void offend(Cursor& cursor, base::Offence::Kind kind, Run one, bool in_shared = false);
   Zone zone_at(std::uintptr_t address);
@@ -79,7 +81,7 @@ class Recorder {
   const BlockInfo* block_ = nullptr;
   std::vector<Cursor> cursors_;
   /// By their upper ends.
-  std::map<std::uintptr_t, base::Territory> territories_;
+  std::multimap<std::uintptr_t, base::Territory> territories_;
   std::exception_ptr error_;
 };
 

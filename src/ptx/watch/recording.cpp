@@ -7,7 +7,8 @@ namespace {
 
 base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
-  base::AccessSite site{access.use, full_name(instruction), instruction.place.line, {}, 0};
+  base::AccessSite site{access.use, full_name(instruction), instruction.place.line, {},
+                        0,          access.listens,         access.publishes};
   if (const auto file = module.file_of(instruction)) {
     site.file = *file;
     site.line = instruction.source.line;

@@ -1,0 +1,43 @@
+// A bit for each byte of a range.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <vector>
+
+#include "base/bit_words.hpp"
+
+namespace pitchwise::base {
+
+/// One thread adds to it, and any may ask meanwhile. Runs are not empty, and lie within the range.
+class ByteMap {
+ public:
+  ByteMap(std::uintptr_t low, std::uintptr_t high)
+      : low_(low), missing_(high - low), words_((missing_ / word_bits) + 1) {}
+
+  void add(std::uintptr_t address, std::size_t bytes) {
+    for_words(address - low_, bytes, [&](std::uint64_t index, std::uint64_t mask) {
+      const std::uint64_t old = words_[index].load(std::memory_order_relaxed);
+      missing_ -= static_cast<std::size_t>(std::popcount(mask & ~old));
+      words_[index].store(old | mask, std::memory_order_relaxed);
+    });
+  }
+
+  [[nodiscard]] bool has_any(std::uintptr_t address, std::size_t bytes) const {
+    std::uint64_t present = 0;
+    for_words(address - low_, bytes, [&](std::uint64_t index, std::uint64_t mask) {
+      present |= mask & words_[index].load(std::memory_order_relaxed);
+    });
+    return present != 0;
+  }
+
+  /// For the thread that adds.
+  [[nodiscard]] bool is_full() const { return missing_ == 0; }
+
+ private:
+  std::uintptr_t low_;
+  std::size_t missing_;
+  std::vector<std::atomic<std::uint64_t>> words_;
+};
+
+}  // namespace pitchwise::base
