@@ -16,7 +16,8 @@ class JournalFolder : public ::testing::Environment {
     fs::remove_all(folder_);
     fs::create_directory(folder_);
     setenv("PITCHWISE_CHECK_JOURNALS", folder_.c_str(), 1);
-    setenv("PITCHWISE_CHECK_SCHEDULE", "usual 0 1000", 1);
+    const std::string schedule = "usual 0 " + std::to_string(hang_timeout.count());
+    setenv("PITCHWISE_CHECK_SCHEDULE", schedule.c_str(), 1);
   }
 
   std::optional<std::string> next_line() {

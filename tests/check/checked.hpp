@@ -1,10 +1,14 @@
 // A drop-in that checks itself, as under `pitchwise check`, and whose journal the test reads.
 #pragma once
 
+#include <chrono>
+
 #include "check/kernels.hpp"
 #include "driver/kernels.hpp"
 
 namespace pitchwise::testing {
+
+inline constexpr std::chrono::milliseconds hang_timeout{1000};
 
 struct Report {
   std::string kind;

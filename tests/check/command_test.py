@@ -207,6 +207,7 @@ class Suppressions(Case):
             (b"race:draw_tiles", ["leak"]),
             (b"race:draw\nleak:draw_tiles\nrace:start\n", ["race", "leak"]),
             (b"*:cuMemset*\n", ["leak"]),
+            (b"leak:cuMemAlloc\n", ["race"]),
             (b"*:main\n", []),
             (b"\xef\xbb\xbf# known\r\n\r\n  race : draw_*  # why\r\nleak:*\r\n", []),
         ]:
@@ -235,6 +236,7 @@ class Flags(Case):
         Path("kept").write_text("leak:*")
         self.refused("another flag", "--json", "kept", "--sarif", "./kept")
         self.refused("another flag", "--json", "kept", "--suppressions", "kept")
+        self.refused("another flag", "--trace", "kept", "--suppressions", "kept")
         self.assertEqual(Path("kept").read_text(), "leak:*")
 
     def test_a_report_may_go_to_a_pipe_and_a_full_disk_is_an_error(self):

@@ -88,6 +88,69 @@ again:
   st.global.u32 [%data], %value;
   ret;
 }
+
+// The same, with an atomic that changes nothing as the poll.
+.visible .entry consume_by_adding(.param .u64 data, .param .u64 flag) {
+  .reg .pred %unset;
+  .reg .b32 %value;
+  .reg .b64 %data, %flag;
+  ld.param.u64 %data, [data];
+  ld.param.u64 %flag, [flag];
+again:
+  atom.global.add.u32 %value, [%flag], 0;
+  setp.eq.u32 %unset, %value, 0;
+  @%unset bra again;
+  st.global.u32 [%data], 8;
+  ret;
+}
+
+// Counts its rounds until the flag is set.
+.visible .entry work_until(.param .u64 rounds, .param .u64 flag) {
+  .reg .pred %unset;
+  .reg .b32 %value, %count;
+  .reg .b64 %rounds, %flag;
+  ld.param.u64 %rounds, [rounds];
+  ld.param.u64 %flag, [flag];
+  mov.u32 %count, 0;
+again:
+  add.u32 %count, %count, 1;
+  ld.volatile.global.u32 %value, [%flag];
+  setp.eq.u32 %unset, %value, 0;
+  @%unset bra again;
+  st.global.u32 [%rounds], %count;
+  ret;
+}
+
+// Writes the data, and raises the maximum to 5 by compare-and-swap.
+.visible .entry raise(.param .u64 data, .param .u64 maximum) {
+  .reg .pred %lost;
+  .reg .b32 %found, %assumed, %next;
+  .reg .b64 %data, %maximum;
+  ld.param.u64 %data, [data];
+  ld.param.u64 %maximum, [maximum];
+  st.global.u32 [%data], 1;
+  ld.global.u32 %found, [%maximum];
+again:
+  mov.u32 %assumed, %found;
+  max.u32 %next, %assumed, 5;
+  atom.global.cas.b32 %found, [%maximum], %assumed, %next;
+  setp.ne.u32 %lost, %found, %assumed;
+  @%lost bra again;
+  ret;
+}
+
+// Copies a struct of two words, of which the second may be padding.
+.visible .entry move_struct(.param .u64 to, .param .u64 from) {
+  .reg .b32 %first, %second;
+  .reg .b64 %to, %from;
+  ld.param.u64 %to, [to];
+  ld.param.u64 %from, [from];
+  ld.global.u32 %first, [%from];
+  ld.global.u32 %second, [%from+4];
+  st.global.u32 [%to], %first;
+  st.global.u32 [%to+4], %second;
+  ret;
+}
 )";
 
 }  // namespace pitchwise::testing

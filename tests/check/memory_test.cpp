@@ -138,6 +138,22 @@ TEST_P(Misuse, AKernelReadsWhatNothingWrote) {
   EXPECT_SILENCE();
 }
 
+TEST_P(Misuse, AKernelMayCopyAStructsPadding) {
+  Pointer structs = device_bytes(24);
+  ASSERT_OK(set_on(a, structs, 1, 4));
+  ASSERT_OK(launch(a, function("move_struct"), {}, structs + 8, structs));
+  EXPECT_SILENCE();
+  ASSERT_OK(launch(a, function("move_struct"), {}, structs, structs + 16));
+  EXPECT_REPORTS(is("uninitialized", {"kernel move_struct"}));
+}
+
+TEST_P(Misuse, AKernelOnTheOtherHalfDoesNotHideAnUnwrittenRead) {
+  Pointer halves = device_bytes(2 * block);
+  ASSERT_OK(paint(a, {halves, 0}, block));
+  ASSERT_OK(move(b, {zeros(block), 0}, {halves + block, 0}, block));
+  EXPECT_REPORTS(is("uninitialized", {"kernel move"}));
+}
+
 TEST_P(Misuse, ADownloadMayHoldPaddingButNotOnlyThat) {
   Pointer frame = device_bytes(64UL * 32);
   Pointer host = pinned_bytes(64UL * 32);

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "check/checked.hpp"
+#include "check/races.hpp"
 
 namespace pitchwise::testing {
 namespace {
@@ -71,6 +72,41 @@ TEST_P(Ordering, TheHostEditsAnUploadsSource) {
     upload(floats, true);
     EXPECT_SILENCE();
   }
+}
+
+TEST_P(Ordering, TheHostHasWaitedForOnlyOneUploadOfASource) {
+  Pointer source = host_zeros(block);
+  ASSERT_OK(copy_on(a, device_bytes(block), source, block));
+  ASSERT_OK(copy_on(b, device_bytes(block), source, block));
+  wait(b);
+  source[0] = 1;
+  EXPECT_REPORTS(is("race", {"the host has changed"}));
+}
+
+TEST_P(Ordering, AStagingBufferIsRefilledWhileAKernelRuns) {
+  Pointer staging = host_zeros(block);
+  Pointer target = zeros(block);
+  Handle uploaded = new_event();
+  for (std::uint8_t round = 0; round < 50; ++round) {
+    std::fill_n(staging, block, round);
+    ASSERT_OK(copy_on(a, target, staging, block));
+    ASSERT_OK(api("EventRecord", uploaded, a));
+    ASSERT_OK(paint(a, {target, 0}, block));
+    ASSERT_OK(api("EventSynchronize", uploaded));
+  }
+  EXPECT_SILENCE();
+}
+
+TEST_P(Ordering, AKernelMayRewriteWhatACopyHasRead) {
+  Pointer shared = managed_bytes(block);
+  allow_races(shared, block);
+  Pointer target = zeros(block);
+  for (int round = 0; round < 50; ++round) {
+    ASSERT_OK(set_on(a, shared, 0, block));
+    ASSERT_OK(copy_on(a, target, shared, block));
+    ASSERT_OK(paint(a, {shared, 0}, block));
+  }
+  EXPECT_SILENCE();
 }
 
 TEST_P(Ordering, APageableSourceIsFreeOnReturn) {
@@ -199,12 +235,50 @@ TEST_P(Ordering, ACallbackThatNobodyAwaitsOrdersNothing) {
 }
 
 TEST_P(Ordering, KernelsMaySignalThroughAFlag) {
-  Pointer data = zeros(4);
-  Pointer flag = zeros(4);
-  ASSERT_OK(launch(a, function("consume"), {}, data, flag));
-  ASSERT_OK(launch(b, function("publish"), {}, data, flag));
+  for (const char* consumer : {"consume", "consume_by_adding"}) {
+    Pointer data = zeros(4);
+    Pointer flag = zeros(4);
+    ASSERT_OK(launch(a, function(consumer), {}, data, flag));
+    ASSERT_OK(launch(b, function("publish"), {}, data, flag));
+    EXPECT_SILENCE();
+    EXPECT_EQ(word_at(data), 8);
+  }
+}
+
+TEST_P(Ordering, AnAtomicMaximumNeitherRacesNorOrders) {
+  Pointer data = zeros(8);
+  Pointer maximum = zeros(4);
+  ASSERT_OK(launch(a, function("raise"), {}, data, maximum));
+  ASSERT_OK(launch(b, function("raise"), {}, data + 4, maximum));
   EXPECT_SILENCE();
-  EXPECT_EQ(word_at(data), 8);
+  EXPECT_EQ(word_at(maximum), 5);
+  ASSERT_OK(launch(a, function("raise"), {}, data, maximum));
+  let_run(a);
+  ASSERT_OK(launch(b, function("raise"), {}, data, maximum));
+  EXPECT_REPORTS(is("race", {"kernel raise", "st.global.u32"}));
+}
+
+TEST_P(Ordering, AKernelThatWorksUntilItIsCancelledHasNotStalled) {
+  std::uint32_t* cancel = new_word();
+  *cancel = 0;
+  ASSERT_OK(launch(a, function("work_until"), {}, zeros(4), cancel));
+  const std::jthread canceller([&] {
+    std::this_thread::sleep_for(hang_timeout * 3 / 2);
+    std::atomic_ref(*cancel).store(1);
+  });
+  EXPECT_SILENCE();
+}
+
+TEST_P(Ordering, AWaitFindsItsWriteAmongManyLaterOnes) {
+  Pointer memory = zeros(block);
+  Pointer word = zeros(4);
+  ASSERT_OK(write_32(b, word, 1));
+  ASSERT_OK(set_on(b, memory, 2, block));
+  for (std::uint32_t number = 2; number < 200; ++number) ASSERT_OK(write_32(b, word, number));
+  let_run(b);
+  ASSERT_OK(wait_for_32(a, word, 1, at_least));
+  ASSERT_OK(set_on(a, memory, 1, block));
+  EXPECT_REPORTS(is("race"));
 }
 
 TEST_P(Ordering, GraphNodesNeedAnEdge) {

@@ -253,7 +253,7 @@ TEST_P(Watched, WhatTheLaunchHasWrittenMayBeRead) {
   arena->mark(0, Kind::unwritten);
   launch({{1, 1, 1}, {32, 1, 1}}, R"(st.global.u8 [%own+1], %t;
     ld.global.u32 %v, [%own];
-    bar.sync 0; ld.global.u32 %v, [%own+4];)");
+    bar.sync 0; ld.global.u32 %v, [%own+4]; add.u32 %v, %v, 1;)");
   EXPECT_THAT(offences(), ElementsAre("4: unwritten 128+4 by 0.31"));
 }
 

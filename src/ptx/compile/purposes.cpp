@@ -67,6 +67,18 @@ bool is_retried_swap(const Flow& flow, Index node) {
   return operands.size() >= 4 && is_among(operands[2], results_of(flow, node));
 }
 
+// Such a loop starts from a plain load, which is a guess that the swap checks.
+bool is_first_guess(const Flow& flow, Index load) {
+  const std::set<Index> results = results_of(flow, load);
+  const auto checks = [&](Index reader) {
+    const Instruction& use = flow.function.body[reader];
+    return use.opcode == "atom" && is_retried_swap(flow, reader) &&
+           is_among(use.operands[2], results);
+  };
+  return std::ranges::any_of(
+      results, [&](Index reg) { return std::ranges::any_of(flow.readers[reg], checks); });
+}
+
 // atomicAdd(flag, 0) is a common way to read a flag.
 bool changes_nothing(const Instruction& update) {
   const Operand& operand = update.operands.back();
@@ -81,6 +93,10 @@ bool releases(const Instruction& instruction) {
 
 void find_purpose(const Flow& flow, Index node, bool kernel_releases, MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
+  if (!access.writes() && is_first_guess(flow, node)) {
+    access.use = Use::poll;
+    return;
+  }
   if (access.use == Use::read) {
     access.needs_value = !follows_a_member(flow, instruction) || !is_only_moved(flow, node);
     return;

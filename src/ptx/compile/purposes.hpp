@@ -6,7 +6,8 @@
 
 namespace pitchwise::ptx {
 
-/// Sets `listens` and `publishes`, and clears `needs_value` for what may be padding.
+/// Sets `listens` and `publishes`, clears `needs_value` for what may be padding, and makes a poll
+/// of the load that a compare-and-swap loop starts from.
 void find_purposes(const KernelPlan& plan, std::span<MemoryAccess> accesses);
 
 }  // namespace pitchwise::ptx
