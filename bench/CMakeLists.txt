@@ -27,6 +27,8 @@ if(NOT PITCHWISE_BUILD_TESTS OR PITCHWISE_SANITIZE)
 endif()
 
 if(PITCHWISE_BUILD_PEERS)
+  add_library(pitchwise_direct MODULE python/direct.cpp)
+  target_link_libraries(pitchwise_direct PRIVATE pitchwise::pitchwise)
   add_subdirectory(device)
   add_subdirectory(kernels)
   add_subdirectory(check)

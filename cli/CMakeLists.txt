@@ -5,6 +5,7 @@ add_executable(pitchwise_cli
 set_target_properties(pitchwise_cli PROPERTIES OUTPUT_NAME pitchwise)
 target_link_libraries(pitchwise_cli PRIVATE pitchwise_harness CLI11::CLI11)
 add_subdirectory(check)
+pitchwise_compile_together(pitchwise_cli)
 # Nearly all of its build time goes to templates of CLI11 and JSON, and none of its run time.
 target_compile_options(pitchwise_cli PRIVATE -O0)
 if(PITCHWISE_BUILD_DROP_INS)

@@ -19,3 +19,22 @@ if(PITCHWISE_SANITIZE)
                       -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${PITCHWISE_SANITIZE})
 endif()
+
+# Most files are small beside their headers, so those of one folder compile several times as fast
+# together. Their private names must then differ. Plain debug builds, which the linter reads, keep
+# them apart, as do files with options of their own.
+function(pitchwise_compile_together)
+  if(CMAKE_BUILD_TYPE STREQUAL Debug AND NOT PITCHWISE_SANITIZE)
+    return()
+  endif()
+  foreach(target IN LISTS ARGV)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+endfunction()

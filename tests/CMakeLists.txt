@@ -14,6 +14,7 @@ function(pitchwise_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
   add_executable(test_${name} ${test_SOURCES})
   target_link_libraries(test_${name} PRIVATE ${test_USES} GTest::gtest_main)
+  pitchwise_compile_together(test_${name})
   add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
 endfunction()
 

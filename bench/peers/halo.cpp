@@ -49,12 +49,12 @@ class Datatypes {
 
   void pack(std::vector<double>& messages) const {
     int position = 0;
-    for (MPI_Datatype type : edges_)
+    for (const auto& type : edges_)
       MPI_Pack(field_, 1, type, messages.data(), bytes_of(messages), &position, grid_);
   }
   void unpack(const std::vector<double>& messages) const {
     int position = 0;
-    for (MPI_Datatype type : ghosts_)
+    for (const auto& type : ghosts_)
       MPI_Unpack(messages.data(), bytes_of(messages), &position, field_, 1, type, grid_);
   }
   void exchange() {
@@ -120,7 +120,7 @@ void compare(MPI_Comm grid, int rank, std::size_t side, std::size_t depth) {
 int main(int argc, char** argv) try {
   MPI_Init(&argc, &argv);
   pitchwise::set_thread_count(1);
-  MPI_Comm grid = halo::periodic_grid();
+  const auto& grid = halo::periodic_grid();
   int rank = 0;
   MPI_Comm_rank(grid, &rank);
   if (rank == 0) {

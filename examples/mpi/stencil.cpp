@@ -101,7 +101,7 @@ int count_wrong_cells(MPI_Comm grid) {
 int main(int argc, char** argv) try {
   MPI_Init(&argc, &argv);
   pitchwise::set_thread_count(1);  // the ranks fill the cores
-  MPI_Comm grid = halo::periodic_grid();
+  const auto& grid = halo::periodic_grid();
   const int wrong = count_wrong_cells(grid);
   int rank = 0;
   int ranks = 0;

@@ -44,6 +44,7 @@ pitchwise_private_library(pitchwise_driver pitchwise_driver
           hip/devices.cpp hip/kernels.cpp hip/memory.cpp hip/support.cpp hip/transfers.cpp
   USES pitchwise_api EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
 pitchwise_export_internals(pitchwise_driver)
+pitchwise_compile_together(pitchwise_driver)
 
 pitchwise_private_library(pitchwise_cuda cuda VERSION .1 SOURCES cuda/library.cpp
   USES pitchwise_driver fmt::fmt EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)

@@ -11,3 +11,4 @@ add_library(pitchwise_observers STATIC
 target_include_directories(pitchwise_observers SYSTEM PRIVATE ${PITCHWISE_LIBDW_HEADERS})
 target_link_libraries(pitchwise_observers
   PUBLIC pitchwise_runtime PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+pitchwise_compile_together(pitchwise_observers)

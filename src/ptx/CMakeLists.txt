@@ -19,3 +19,4 @@ if(PITCHWISE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set_source_files_properties(run/block.cpp run/block_threads.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=function)
 endif()
+pitchwise_compile_together(pitchwise_ptx)

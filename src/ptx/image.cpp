@@ -5,7 +5,6 @@
 #include "ptx/run/launch.hpp"
 
 namespace pitchwise::ptx {
-namespace {
 
 // Later block sizes share one variant, so that a sweep over sizes is not a sweep of compilations.
 constexpr std::size_t most_specialised = 4;
@@ -38,6 +37,8 @@ class Variants {
   std::array<std::unique_ptr<CompiledKernel>, most_specialised + 2> slots_;
   std::atomic<std::size_t> count_ = 0;
 };
+
+namespace {
 
 void initialise(const Module& module, const Variable& variable,
                 std::span<const std::uintptr_t> addresses) {

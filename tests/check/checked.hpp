@@ -9,6 +9,8 @@
 namespace pitchwise::testing {
 
 inline constexpr std::chrono::milliseconds hang_timeout{1000};
+/// The size of most of the tests' allocations.
+inline constexpr std::size_t block = 256;
 
 struct Report {
   std::string kind;

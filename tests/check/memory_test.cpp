@@ -6,8 +6,6 @@ namespace {
 
 using ::testing::ElementsAre;
 
-constexpr std::size_t block = 256;
-
 class Misuse : public Checked {
  public:
   [[nodiscard]] Pointer allocate_on(Handle stream) const {

@@ -11,7 +11,6 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
 constexpr int timed_out = 702;
-constexpr std::size_t block = 256;
 
 using Ordering = Checked;
 ON_DRIVERS(Ordering, 0, 7);

@@ -22,6 +22,7 @@ add_library(pitchwise_test_forms STATIC
 target_include_directories(pitchwise_test_forms PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pitchwise_test_forms PUBLIC fmt::fmt)
 target_compile_options(pitchwise_test_forms PRIVATE -O1)
+pitchwise_compile_together(pitchwise_test_forms)
 
 pitchwise_test(instructions
   SOURCES instructions_test.cpp USES pitchwise_test_forms pitchwise::pitchwise)

@@ -98,11 +98,11 @@ class Generator {
     const Form& form = forms.at(random_.between(0, (plain ? plain_forms : forms.size()) - 1));
     const std::size_t spread = loops && random_.one_in(2) ? 3 : 1;
     const std::size_t rounds = loops ? 5 : 1;
-    const auto stride = static_cast<std::size_t>(random_.pick({0, 1, 1, 1, 2, 5})) * form.bytes;
-    const auto leap = static_cast<std::size_t>(random_.pick({0, 1, 64, 384})) * form.bytes;
+    const std::size_t stride = random_.pick({0, 1, 1, 1, 2, 5}) * form.bytes;
+    const std::size_t leap = random_.pick({0, 1, 64, 384}) * form.bytes;
     const std::size_t skew = plain && random_.one_in(6) ? 1 : 0;
     const std::size_t start = (random_.between(0, 255) * 16) + skew;
-    const auto period = static_cast<std::size_t>(random_.pick({1, 1, 7, 48}));
+    const std::size_t period = random_.pick({1, 1, 7, 48});
     const std::size_t taking_part = random_.between(1, period);
 
     line("mov.u32 %round, 0; rem.u32 %rounds, %id, {}; add.u32 %rounds, %rounds, {};", spread,

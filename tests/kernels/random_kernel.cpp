@@ -317,7 +317,7 @@ class Generator {
   bool may_exit_ = false;
 };
 
-constexpr std::string_view frame = R"({0}
+constexpr std::string_view random_frame = R"({0}
 .visible .entry random(.param .u64 out) {{
 .reg .pred %p<3>;
 .reg .b32 %r<10>, %t, %block, %w;
@@ -342,9 +342,10 @@ RandomKernel random_kernel(std::uint64_t seed) {
   for (std::size_t r = 0; r < registers; ++r) {
     code.text += fmt::format("\nst.global.u32 [%global+{}], %r{};", 4 * (r + 1) * threads, r);
   }
-  RandomKernel made{fmt::format(frame, ptx_header, shape.x, 4 * words_each * threads, code.text),
-                    {blocks, shape},
-                    {}};
+  RandomKernel made{
+      fmt::format(random_frame, ptx_header, shape.x, 4 * words_each * threads, code.text),
+      {blocks, shape},
+      {}};
   for (Word index = 0; index < blocks; ++index) {
     Block block;
     for (Word t = 0; t < threads; ++t) block.push_back({t, index});

@@ -14,7 +14,7 @@ namespace {
 using ::testing::HasSubstr;
 using namespace std::string_view_literals;
 
-constexpr std::string_view frame = R"({}{}
+constexpr std::string_view refused_frame = R"({}{}
 .func (.param .b32 d) helper(.param .b32 a) {{ ret; }}
 .visible .entry test(.param .u64 out) {{
   .reg .pred %p; .reg .b16 %h; .reg .b32 %r<4>; .reg .u32 %u; .reg .f32 %f; .reg .b64 %rd;
@@ -28,7 +28,7 @@ constexpr int declaration_line = 4;
 constexpr int statement_line = 9;
 
 std::string module_with(std::string_view statement, std::string_view declaration = {}) {
-  return fmt::format(frame, ptx_header, declaration, statement);
+  return fmt::format(refused_frame, ptx_header, declaration, statement);
 }
 
 std::string repeated(std::string_view part, std::size_t count) {

@@ -19,7 +19,7 @@ namespace {
 using Words = std::vector<std::uint32_t>;
 
 // %t is the thread's number in its block, and %own points to its word of %out.
-constexpr std::string_view frame = R"({}{}
+constexpr std::string_view threads_frame = R"({}{}
 .visible .entry test(.param .u64 out) {{
   .reg .pred %p, %q;
   .reg .b32 %t, %i, %r<4>;
@@ -45,7 +45,8 @@ class Threads : public ::testing::TestWithParam<bool>, protected Launcher {
   Words launch(const LaunchOptions& shape, std::string_view body, std::string_view functions = {},
                std::size_t each = 1) {
     const auto out = upload(Words(each * volume(shape.grid) * volume(shape.block)));
-    const std::string text = fmt::format(frame, ptx_header, functions, volume(shape.block), body);
+    const std::string text =
+        fmt::format(threads_frame, ptx_header, functions, volume(shape.block), body);
     run(device.load(text, {.vectorise = GetParam()}).kernel("test"), shape, out.data());
     return copy_of(out);
   }

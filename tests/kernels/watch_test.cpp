@@ -197,7 +197,8 @@ class Model {
 TEST_P(Watched, RandomKernelsAgreeWithTheModel) {
   constexpr int count = 24;
   for (int i = 0; i < count && !HasFailure(); ++i) {
-    const auto seed = static_cast<std::uint64_t>((GTEST_FLAG_GET(random_seed) * count) + i);
+    const auto seed =
+        static_cast<std::uint64_t>((std::int64_t{GTEST_FLAG_GET(random_seed)} * count) + i);
     const RandomAccesses kernel = random_accesses(seed);
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, kernel.text));
     arena = std::make_unique<Arena>();

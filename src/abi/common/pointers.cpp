@@ -13,7 +13,7 @@ using runtime::Allocation;
 using runtime::Kind;
 
 // The vendors share these numbers. HIP's end with the pool.
-enum Attribute : int {
+enum PointerAttribute : int {
   context = 1,
   memory_type = 2,
   device_pointer = 3,

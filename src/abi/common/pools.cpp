@@ -10,7 +10,7 @@ namespace {
 
 using runtime::Pool;
 
-enum Attribute : int {
+enum PoolAttribute : int {
   first_reuse_switch = 1,
   last_reuse_switch = 3,
   release_threshold = 4,
@@ -20,7 +20,7 @@ enum Attribute : int {
   used_high = 8,
   // CUDA's only.
   allocation_type = 9,
-  handle_types = 10,
+  export_types = 10,
   location_id = 11,
   location_type = 12,
   max_size = 13,
@@ -153,7 +153,7 @@ void get_pool_attribute(Handle pool, int attribute, void* value) {
       return write_as<unsigned>(value, Location::device);
     case location_id:
       return write_as<int>(value, found->device.ordinal());
-    case handle_types:
+    case export_types:
     case decompression:
       return write_as<int>(value, 0);
     default:

@@ -4,11 +4,7 @@ add_library(pitchwise_backends_gpu STATIC
   step.cpp stock.cpp words.cpp)
 target_link_libraries(pitchwise_backends_gpu
   PUBLIC pitchwise_runtime Threads::Threads ${CMAKE_DL_LIBS})
-# These files are small beside their headers, so together they compile several times as fast. Plain
-# debug builds, which the linter reads, keep them apart.
-if(PITCHWISE_SANITIZE OR NOT CMAKE_BUILD_TYPE STREQUAL Debug)
-  set_target_properties(pitchwise_backends_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+pitchwise_compile_together(pitchwise_backends_gpu)
 
 # The kernels are embedded as PTX, which the driver compiles for any GPU from Turing on.
 include(${PROJECT_SOURCE_DIR}/cmake/Ptx.cmake)

@@ -74,14 +74,13 @@ bool Coverage::touches(const Box& box) {
 }
 
 base::Territory Coverage::territory_at(Address address) {
-  using Kind = base::Territory::Kind;
+  using enum base::Territory::Kind;
   flatten();
-  if (full_) return {Kind::written, whole_.low, whole_.high};
-  if (bytes_) return {Kind::unwritten, whole_.low, whole_.high, bytes_};
+  if (full_) return {written, whole_.low, whole_.high};
+  if (bytes_) return {unwritten, whole_.low, whole_.high, bytes_};
   const auto next = runs_.upper_bound(address);
-  if (next != runs_.end() && next->second <= address)
-    return {Kind::written, next->second, next->first};
-  return {Kind::unwritten, next == runs_.begin() ? whole_.low : std::prev(next)->first,
+  if (next != runs_.end() && next->second <= address) return {written, next->second, next->first};
+  return {unwritten, next == runs_.begin() ? whole_.low : std::prev(next)->first,
           next == runs_.end() ? whole_.high : next->second};
 }
 

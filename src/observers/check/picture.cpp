@@ -8,12 +8,12 @@ namespace {
 using Runs = std::vector<Bounds>;
 
 // Of the rows that two boxes have within each other's bounds, so many are looked at.
-constexpr std::size_t most_runs = std::size_t{1} << 21;
+constexpr std::size_t most_listed = std::size_t{1} << 21;
 constexpr std::size_t picture_rows = 10;
 constexpr std::size_t picture_columns = 48;
 
 void add_runs(const Box& box, Bounds within, Runs& runs) {
-  if (runs.size() >= most_runs || !box.bounds().meets(within)) return;
+  if (runs.size() >= most_listed || !box.bounds().meets(within)) return;
   if (box.contiguous()) return runs.push_back(box.bounds());
   for (const Box& half : box.halves(0)) add_runs(half, within, runs);
 }
@@ -91,7 +91,7 @@ std::string describe_runs(const Runs& runs, const Grid& grid, bool is_pageable) 
     place = fmt::format("{}, {} at a pitch of {}", show("row", all.rows),
                         show("column", all.columns), grid.pitch);
   }
-  return fmt::format("{}{}: {}{}", runs.size() >= most_runs ? "at least " : "", bytes, place,
+  return fmt::format("{}{}: {}{}", runs.size() >= most_listed ? "at least " : "", bytes, place,
                      is_pageable ? fmt::format(", from {:#x}", grid.origin) : "");
 }
 

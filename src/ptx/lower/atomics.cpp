@@ -184,15 +184,16 @@ void fence(Step& step) {
   step.ir.line("fence {} seq_cst", within_block ? R"(syncscope("singlethread"))" : "");
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"atom", update},
-    {"red", update},
-    {"membar", fence},
-    {"fence", fence},
-});
-
 }  // namespace
 
-Opcodes atomic_opcodes() { return opcodes; }
+Opcodes atomic_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"atom", update},
+      {"red", update},
+      {"membar", fence},
+      {"fence", fence},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

@@ -196,18 +196,19 @@ void permute(Step& step) {
   });
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"and", logic},        {"or", logic},         {"xor", logic},
-    {"not", logic},        {"cnot", logical_not}, {"lop3", logic_by_table},
-    {"shl", plain_shift},  {"shr", plain_shift},  {"shf", funnel_shift},
-    {"popc", count_bits},  {"clz", count_bits},   {"bfind", find_highest},
-    {"fns", find_nth},     {"brev", reverse},     {"bfe", extract_field},
-    {"bfi", insert_field}, {"bmsk", make_mask},   {"szext", extend},
-    {"prmt", permute},
-});
-
 }  // namespace
 
-Opcodes bit_opcodes() { return opcodes; }
+Opcodes bit_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"and", logic},        {"or", logic},         {"xor", logic},
+      {"not", logic},        {"cnot", logical_not}, {"lop3", logic_by_table},
+      {"shl", plain_shift},  {"shr", plain_shift},  {"shf", funnel_shift},
+      {"popc", count_bits},  {"clz", count_bits},   {"bfind", find_highest},
+      {"fns", find_nth},     {"brev", reverse},     {"bfe", extract_field},
+      {"bfi", insert_field}, {"bmsk", make_mask},   {"szext", extend},
+      {"prmt", permute},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

@@ -136,19 +136,20 @@ void sleep(Step& step) {
   step.request({.request = Request::yield});
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"bar", barrier},
-    {"barrier", barrier},
-    {"shfl", shuffle},
-    {"vote", vote},
-    {"activemask", active_mask},
-    {"match", match},
-    {"redux", reduce},
-    {"nanosleep", sleep},
-});
-
 }  // namespace
 
-Opcodes collective_opcodes() { return opcodes; }
+Opcodes collective_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"bar", barrier},
+      {"barrier", barrier},
+      {"shfl", shuffle},
+      {"vote", vote},
+      {"activemask", active_mask},
+      {"match", match},
+      {"redux", reduce},
+      {"nanosleep", sleep},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

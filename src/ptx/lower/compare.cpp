@@ -92,15 +92,16 @@ void select_by_sign(Step& step) {
   step.write(type, ir.select(first, step.read(1, type), step.read(2, type)));
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"setp", set_predicate},
-    {"set", set},
-    {"selp", select_by_predicate},
-    {"slct", select_by_sign},
-});
-
 }  // namespace
 
-Opcodes comparison_opcodes() { return opcodes; }
+Opcodes comparison_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"setp", set_predicate},
+      {"set", set},
+      {"selp", select_by_predicate},
+      {"slct", select_by_sign},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

@@ -245,18 +245,19 @@ class Call {
 
 void call(Step& step) { Call(step).lower(); }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"bra", branch},
-    {"brx", branch_by_index},
-    {"call", call},
-    {"ret", finish},
-    {"exit", finish},
-    {"trap", trap},
-    {"brkpt", trap},
-});
-
 }  // namespace
 
-Opcodes control_opcodes() { return opcodes; }
+Opcodes control_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"bra", branch},
+      {"brx", branch_by_index},
+      {"call", call},
+      {"ret", finish},
+      {"exit", finish},
+      {"trap", trap},
+      {"brkpt", trap},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

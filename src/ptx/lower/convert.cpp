@@ -187,11 +187,12 @@ void convert(Step& step) {
   step.write(step[0], to, to.lanes == 1 ? lanes[0] : step.ir.concatenate(lanes), Fit::wider);
 }
 
-constexpr auto opcodes =
-    std::to_array<Opcode>({{"mov", move}, {"cvt", convert}, {copy_opcode, copy}});
-
 }  // namespace
 
-Opcodes conversion_opcodes() { return opcodes; }
+Opcodes conversion_opcodes() {
+  static constexpr auto opcodes =
+      std::to_array<Opcode>({{"mov", move}, {"cvt", convert}, {copy_opcode, copy}});
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

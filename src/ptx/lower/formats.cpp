@@ -6,7 +6,7 @@
 namespace pitchwise::ptx {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double float_infinity = std::numeric_limits<double>::infinity();
 
 struct Format {
   int fraction_bits;
@@ -58,8 +58,8 @@ Value round_by_scaling(Ir& ir, const Value& real, Format format, Rounding roundi
   Value stays_finite = constant(1, rounding == Rounding::zero ? 1 : 0);
   if (rounding == Rounding::down) stays_finite = ir.compare("ogt", real, 0.0);
   if (rounding == Rounding::up) stays_finite = ir.compare("olt", real, 0.0);
-  stays_finite = ir.op("and", stays_finite, ir.compare("one", magnitude(ir, real), infinity));
-  const Value limit = ir.select(stays_finite, typed_as(real, format.largest()), infinity);
+  stays_finite = ir.op("and", stays_finite, ir.compare("one", magnitude(ir, real), float_infinity));
+  const Value limit = ir.select(stays_finite, typed_as(real, format.largest()), float_infinity);
   return ir.select(ir.compare("ogt", magnitude(ir, rounded), format.largest()),
                    with_sign_of(ir, limit, real), rounded);
 }

@@ -143,29 +143,30 @@ void dot_product(Step& step) {
   });
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"add", add_or_subtract},
-    {"sub", add_or_subtract},
-    {"addc", add_or_subtract},
-    {"subc", add_or_subtract},
-    {"mul", multiply},
-    {"mad", multiply},
-    {"madc", multiply},
-    {"mul24", multiply},
-    {"mad24", multiply},
-    {"div", divide},
-    {"rem", divide},
-    {"abs", absolute_or_negate},
-    {"neg", absolute_or_negate},
-    {"min", minimum_or_maximum},
-    {"max", minimum_or_maximum},
-    {"sad", add_absolute_difference},
-    {"dp4a", dot_product},
-    {"dp2a", dot_product},
-});
-
 }  // namespace
 
-Opcodes integer_opcodes() { return opcodes; }
+Opcodes integer_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"add", add_or_subtract},
+      {"sub", add_or_subtract},
+      {"addc", add_or_subtract},
+      {"subc", add_or_subtract},
+      {"mul", multiply},
+      {"mad", multiply},
+      {"madc", multiply},
+      {"mul24", multiply},
+      {"mad24", multiply},
+      {"div", divide},
+      {"rem", divide},
+      {"abs", absolute_or_negate},
+      {"neg", absolute_or_negate},
+      {"min", minimum_or_maximum},
+      {"max", minimum_or_maximum},
+      {"sad", add_absolute_difference},
+      {"dp4a", dot_product},
+      {"dp2a", dot_product},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

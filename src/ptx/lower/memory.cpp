@@ -134,19 +134,20 @@ void is_in_space(Step& step) {
   step.write(pred, lies_in(step, address_in(step, step[1], Space::generic), space));
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"ld", load},
-    {"ldu", load},
-    {"st", store},
-    {"cvta", convert_address},
-    {"isspacep", is_in_space},
-    {"createpolicy", create_policy},
-    {"prefetch", prefetch},
-    {"prefetchu", prefetch},
-});
-
 }  // namespace
 
-Opcodes memory_opcodes() { return opcodes; }
+Opcodes memory_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"ld", load},
+      {"ldu", load},
+      {"st", store},
+      {"cvta", convert_address},
+      {"isspacep", is_in_space},
+      {"createpolicy", create_policy},
+      {"prefetch", prefetch},
+      {"prefetchu", prefetch},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

@@ -107,14 +107,14 @@ void transcendental(Step& step) {
   });
 }
 
-void absolute_or_negate(Step& step) {
+void absolute_or_negate_real(Step& step) {
   map_reals(step, step.take_type(reals), 1, [&](const Values& in) {
     if (step.instruction.opcode == "abs") return step.ir.intrinsic("fabs", in);
     return step.ir.emit(in[0].type, "fneg {}", in[0].typed());
   });
 }
 
-void minimum_or_maximum(Step& step) {
+void minimum_or_maximum_real(Step& step) {
   Ir& ir = step.ir;
   const bool least = step.instruction.opcode == "min";
   const Type type = step.take_type(reals);
@@ -167,18 +167,22 @@ void test_property(Step& step) {
   step.write(pred, answers[property]);
 }
 
-constexpr auto opcodes = std::to_array<Opcode>({
-    {"add", sum_or_product},     {"sub", sum_or_product},     {"mul", sum_or_product},
-    {"fma", sum_or_product},     {"mad", sum_or_product},     {"div", quotient_or_root},
-    {"rcp", quotient_or_root},   {"sqrt", quotient_or_root},  {"rsqrt", reciprocal_root},
-    {"sin", transcendental},     {"cos", transcendental},     {"lg2", transcendental},
-    {"ex2", transcendental},     {"tanh", transcendental},    {"abs", absolute_or_negate},
-    {"neg", absolute_or_negate}, {"min", minimum_or_maximum}, {"max", minimum_or_maximum},
-    {"copysign", copy_sign},     {"testp", test_property},
-});
-
 }  // namespace
 
-Opcodes real_opcodes() { return opcodes; }
+Opcodes real_opcodes() {
+  static constexpr auto opcodes = std::to_array<Opcode>({
+      {"add", sum_or_product},          {"sub", sum_or_product},
+      {"mul", sum_or_product},          {"fma", sum_or_product},
+      {"mad", sum_or_product},          {"div", quotient_or_root},
+      {"rcp", quotient_or_root},        {"sqrt", quotient_or_root},
+      {"rsqrt", reciprocal_root},       {"sin", transcendental},
+      {"cos", transcendental},          {"lg2", transcendental},
+      {"ex2", transcendental},          {"tanh", transcendental},
+      {"abs", absolute_or_negate_real}, {"neg", absolute_or_negate_real},
+      {"min", minimum_or_maximum_real}, {"max", minimum_or_maximum_real},
+      {"copysign", copy_sign},          {"testp", test_property},
+  });
+  return opcodes;
+}
 
 }  // namespace pitchwise::ptx

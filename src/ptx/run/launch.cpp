@@ -122,7 +122,7 @@ class Runner {
       ++*grid_.host.idle_rounds;
       return;
     }
-    std::shift_right(recent_states_.begin(), recent_states_.end(), 1);
+    std::ranges::rotate(recent_states_, recent_states_.end() - 1);
     recent_states_.front() = state;
     *grid_.host.idle_rounds = 0;
   }

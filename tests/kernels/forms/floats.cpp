@@ -14,11 +14,11 @@ struct Exact {
   Operation operation;
 };
 
-constexpr Exact sum{"add", 2, [](Real a, Real b, Real) { return a + b; }};
-constexpr Exact difference{"sub", 2, [](Real a, Real b, Real) { return a - b; }};
-constexpr Exact product{"mul", 2, [](Real a, Real b, Real) { return a * b; }};
+constexpr Exact addition{"add", 2, [](Real a, Real b, Real) { return a + b; }};
+constexpr Exact subtraction{"sub", 2, [](Real a, Real b, Real) { return a - b; }};
+constexpr Exact multiplication{"mul", 2, [](Real a, Real b, Real) { return a * b; }};
 constexpr Exact fused{"fma", 3, [](Real a, Real b, Real c) { return std::fma(a, b, c); }};
-constexpr Exact quotient{"div", 2, [](Real a, Real b, Real) { return a / b; }};
+constexpr Exact exact_division{"div", 2, [](Real a, Real b, Real) { return a / b; }};
 constexpr Exact reciprocal{"rcp", 1, [](Real a, Real, Real) { return 1 / a; }};
 constexpr Exact root{"sqrt", 1, [](Real a, Real, Real) { return std::sqrt(a); }};
 
@@ -40,7 +40,7 @@ Choices ftz_of(const Type& type) { return plain(type) ? Choices{""} : Choices{""
 void arithmetic(Forms& forms, const Type& type, const std::string& rounding) {
   const Choices ftz = ftz_of(type);
   const Choices sat = plain(type) || type == f32x2 ? Choices{""} : Choices{"", ".sat"};
-  for (const Exact& exact : {sum, difference, product}) {
+  for (const Exact& exact : {addition, subtraction, multiplication}) {
     define(forms, exact, spellings({{rounding}, ftz, sat}), type);
   }
   if (rounding.empty()) return;
@@ -48,7 +48,7 @@ void arithmetic(Forms& forms, const Type& type, const std::string& rounding) {
   if (type == f32x2) return;
   if (type.width == 16) return define(forms, fused, spellings({{rounding}, ftz, {".relu"}}), type);
   define(forms, {"mad", 3, fused.operation}, spellings({{rounding}, ftz, {sat.back()}}), type);
-  for (const Exact& exact : {quotient, reciprocal, root}) {
+  for (const Exact& exact : {exact_division, reciprocal, root}) {
     define(forms, exact, spellings({{rounding}, ftz}), type);
   }
 }
@@ -57,7 +57,8 @@ void arithmetic(Forms& forms, const Type& type, const std::string& rounding) {
 void unfused(Forms& forms, const Type& type) {
   forms.add(fmt::format("mul.{0} %d, %a, %b; add.{0} %d, %d, %c;", type), {type, type, type})
       .gives(type, [=](const Case& in) {
-        return calculate(type, sum.operation, {calculate(type, product.operation, in), in.c});
+        return calculate(type, addition.operation,
+                         {calculate(type, multiplication.operation, in), in.c});
       });
 }
 
@@ -67,7 +68,7 @@ void product_errors(Forms& forms, const Type& type) {
       .add(fmt::format("mul.rn.{0} %d, %a, %b; neg.{0} %d, %d; fma.rn.{0} %d, %a, %b, %d;", type),
            {type, type})
       .gives(type, [=](const Case& in) {
-        const Bits negated = calculate(type, product.operation, in) ^ type.sign();
+        const Bits negated = calculate(type, multiplication.operation, in) ^ type.sign();
         return calculate(type, fused.operation, {in.a, in.b, negated});
       });
 }

@@ -1,0 +1,17 @@
+// The C++ call that main.py holds the Python one against, on the same memory.
+#include <chrono>
+#include <pitchwise/pitchwise.hpp>
+
+/// The seconds that so many copies of rows of bytes take.
+extern "C" [[gnu::visibility("default")]] double time_copies(std::byte* to, std::ptrdiff_t to_pitch,
+                                                             const std::byte* from,
+                                                             std::ptrdiff_t from_pitch,
+                                                             std::size_t rows, std::size_t width,
+                                                             std::size_t count) {
+  const auto start = std::chrono::steady_clock::now();
+  for (std::size_t turn = 0; turn < count; ++turn) {
+    pitchwise::copy({.from = pitchwise::View{from, {rows, width}, {from_pitch, 1}},
+                     .to = pitchwise::View{to, {rows, width}, {to_pitch, 1}}});
+  }
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}

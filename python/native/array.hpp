@@ -1,0 +1,52 @@
+// An argument's memory, borrowed through the buffer protocol or DLPack.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "errors.hpp"
+#include "layout.hpp"
+#include "route.hpp"
+
+namespace binding {
+
+/// The memory stays valid while this lives. Making and dropping it needs the GIL.
+class Array {
+ public:
+  Array(nb::handle object, Name name, Route& route);
+
+  [[nodiscard]] static bool accepts(nb::handle object);
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const std::string& dtype() const { return dtype_; }
+  [[nodiscard]] std::string name() const { return name_.text(); }
+  [[nodiscard]] nb::tuple shape() const;
+
+  // These raise if it is not so.
+  void check_writable() const;
+  void check_same_dtype(const Array& other) const;
+  void check_same_shape(const Array& other) const;
+
+ private:
+  /// It cannot move, since an exporter may point the shape into it.
+  struct Buffer : Py_buffer {
+    Buffer() : Py_buffer{} {}
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() { PyBuffer_Release(this); }
+  };
+
+  bool borrow_buffer(nb::handle object);
+  void borrow_tensor(nb::object capsule);
+  void pack_strides();
+
+  Name name_;
+  Layout layout_;
+  std::string dtype_;
+  bool read_only_ = false;
+  Buffer buffer_;
+  nb::object capsule_;
+  std::vector<std::ptrdiff_t> strides_;  ///< where the owner has none in bytes
+};
+
+}  // namespace binding

@@ -1,0 +1,36 @@
+#include "route.hpp"
+
+namespace binding {
+
+nb::object Route::capsule_of(nb::handle array, Name name) {
+  if (!exchange_.is_valid()) {
+    // Never dropped, since static destructors run after the interpreter has gone.
+    static nb::handle type;
+    if (!type.is_valid()) {
+      type = nb::getattr(nb::module_::import_("pitchwise._dlpack"), "Exchange").release();
+    }
+    exchange_ = type();
+  }
+  const bool ordered = stream_.is_valid();
+  return exchange_.attr("export")(array, name.text(), ordered, ordered ? stream_ : nb::none());
+}
+
+bool Route::on_gpu() const { return exchange_.is_valid() && !exchange_.attr("gpu").is_none(); }
+
+std::optional<Route::Gpu> Route::choose(nb::handle stream) const {
+  if (!on_gpu()) {
+    if (stream.is_none()) return std::nullopt;
+    fail(PyExc_ValueError, "stream is {!r}, but no array is on a GPU", stream);
+  }
+  return Gpu{nb::cast<int>(exchange_.attr("gpu")),
+             nb::cast<std::uintptr_t>(exchange_.attr("handle")(stream)),
+             has_buffers_ || nb::cast<bool>(exchange_.attr("waits")(stream))};
+}
+
+// Adopted anew for each call, since the caller may destroy a stream and get its handle again.
+pitchwise::Stream Route::Gpu::adopt() const {
+  return pitchwise::Device::open("cuda:" + std::to_string(ordinal))
+      .adopt_stream(reinterpret_cast<void*>(stream));
+}
+
+}  // namespace binding

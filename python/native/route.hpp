@@ -1,0 +1,66 @@
+// Where a call runs: on the CPU, or on a stream of the GPU that its arrays lie on.
+#pragma once
+
+#include <optional>
+#include <pitchwise/pitchwise.hpp>
+
+#include "errors.hpp"
+
+namespace binding {
+
+/// The rules are in _dlpack.py. A call with buffers alone never gets there, which keeps it quick.
+class Route {
+ public:
+  /// For a plan, which has no stream yet.
+  Route() = default;
+  /// The arrays' owners are asked to order their earlier work before this `stream` argument.
+  explicit Route(nb::handle stream) : stream_(stream) {}
+
+  void note_buffer() { has_buffers_ = true; }
+  [[nodiscard]] nb::object capsule_of(nb::handle array, Name name);
+  [[nodiscard]] bool on_gpu() const;
+
+  /// Calls `work` with a pitchwise::Stream or its like for the CPU, and without the GIL unless
+  /// there are few `bytes`.
+  template <class Work>
+  void run(nb::handle stream, std::size_t bytes, const Work& work) const {
+    if (const std::optional<Gpu> gpu = choose(stream)) {
+      const nb::gil_scoped_release unlocked;
+      const pitchwise::Stream queue = gpu->adopt();
+      work(queue);
+      if (gpu->waits) queue.wait();
+    } else if (bytes < least_unlocked) {
+      work(Cpu{});
+    } else {
+      const nb::gil_scoped_release unlocked;
+      work(Cpu{});
+    }
+  }
+
+ private:
+  /// Less takes microseconds, and getting the GIL back from a busy thread takes milliseconds.
+  static constexpr std::size_t least_unlocked = 16 << 10;
+
+  struct Cpu {
+    static void copy(const auto& work) { pitchwise::copy(work); }
+    static void fill(const pitchwise::View& to, const void* value, std::size_t size) {
+      pitchwise::fill(to, value, size);
+    }
+  };
+
+  struct Gpu {
+    [[nodiscard]] pitchwise::Stream adopt() const;
+
+    int ordinal;
+    std::uintptr_t stream;
+    bool waits;
+  };
+
+  [[nodiscard]] std::optional<Gpu> choose(nb::handle stream) const;
+
+  nb::handle stream_;
+  nb::object exchange_;
+  bool has_buffers_ = false;
+};
+
+}  // namespace binding

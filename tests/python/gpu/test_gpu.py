@@ -1,0 +1,115 @@
+"""Arrays on "cuda:0". They run with --pitchwise, so the drop-in is the driver and races fail."""
+
+import ctypes
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from cuda.bindings import driver as cu
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import pitchwise
+from views import NUMBERS, Lent, block_moves, move_blocks, noise, pairs
+
+numbers = st.sampled_from(NUMBERS).map(np.dtype)
+
+
+def ok(result):
+    assert result[0] == cu.CUresult.CUDA_SUCCESS
+    return result[-1]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def context():
+    ok(cu.cuInit(0))
+    ok(cu.cuCtxSetCurrent(ok(cu.cuDevicePrimaryCtxRetain(0))))
+
+
+@pytest.fixture
+def stream():
+    handle = ok(cu.cuStreamCreate(cu.CUstream_flags.CU_STREAM_NON_BLOCKING))
+    yield handle
+    ok(cu.cuStreamDestroy(handle))
+
+
+@contextmanager
+def uploaded(content):
+    """Device memory as an array, which only serves to describe views and is never read."""
+    address = ok(cu.cuMemAlloc(content.size))
+    ok(cu.cuMemcpyHtoD(address, content, content.size))
+    ok(cu.cuCtxSynchronize())
+    yield np.frombuffer((ctypes.c_uint8 * content.size).from_address(int(address)), np.uint8)
+    ok(cu.cuMemFree(address))
+
+
+def download(memory):
+    content = np.zeros(memory.size, np.uint8)
+    ok(cu.cuMemcpyDtoH(content, memory.ctypes.data, memory.size))
+    return content
+
+
+class OnGpu(Lent):
+    def __init__(self, array, ordinal=0):
+        super().__init__(array)
+        self.ordinal, self.streams = ordinal, []
+
+    def __dlpack__(self, stream, **options):
+        self.streams.append(stream)
+        return super().__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return 2, self.ordinal
+
+
+@settings(max_examples=40)
+@given(pairs(numbers), st.sampled_from(["up", "down", "within"]))
+def test_copy(pair, direction):
+    dst, src = pair
+    target, source = noise(dst.room), noise(src.room, 1)
+    wanted = target.copy()
+    dst.raw(wanted)[...] = src.raw(source)
+    with uploaded(target) as to, uploaded(source) as origin:
+        pitchwise.copy(
+            dst.of(target) if direction == "down" else OnGpu(dst.of(to)),
+            src.of(source) if direction == "up" else OnGpu(src.of(origin)),
+        )
+        assert_array_equal(target if direction == "down" else download(to), wanted)
+
+
+@settings(max_examples=20)
+@given(block_moves(numbers))
+def test_copy_blocks(moves):
+    dst, src, *indices, axis = moves
+    wanted, source = noise(dst.room), noise(src.room, 1)
+    with uploaded(wanted) as to, uploaded(source) as origin:
+        move_blocks(dst.raw(wanted), src.raw(source), *indices, axis)
+        pitchwise.copy_blocks(OnGpu(dst.of(to)), OnGpu(src.of(origin)), *indices, axis=axis)
+        assert_array_equal(download(to), wanted)
+
+
+def test_work_is_queued_on_the_callers_stream(stream):
+    with uploaded(np.zeros(100, np.uint8)) as memory:
+        gate, a, b, c = memory[:4], *(OnGpu(part) for part in memory[4:].reshape(3, 32))
+        plan = pitchwise.Plan([(c, b)])
+        ok(cu.cuStreamWaitValue32(stream, gate.ctypes.data, 1, 0))
+        pitchwise.fill(a, 7, stream=int(stream))
+        pitchwise.copy(b, a, stream=int(stream))
+        plan.run(stream=int(stream))
+        assert a.streams == [int(stream)] * 2
+        assert cu.cuStreamQuery(stream)[0] == cu.CUresult.CUDA_ERROR_NOT_READY
+        ok(cu.cuStreamWriteValue32(0, gate.ctypes.data, 1, 0))
+        ok(cu.cuStreamSynchronize(stream))
+        assert download(memory)[4:].tolist() == [7] * 96
+
+
+def test_refusals():
+    with uploaded(np.zeros(8, np.uint8)) as memory:
+        with pytest.raises(ValueError, match="src is on cuda:1, but another array is on cuda:0"):
+            pitchwise.copy(OnGpu(memory), OnGpu(memory, 1))
+        with pytest.raises(ValueError, match="indices must be on the host"):
+            pitchwise.copy_blocks(OnGpu(memory), b"x", OnGpu(memory[:1]), [0])
+        with pytest.raises(TypeError, match="not a CUDA stream"):
+            pitchwise.fill(OnGpu(memory), 1, stream="fast")
+        assert not download(memory).any()
