@@ -42,7 +42,8 @@ pitchwise_layer(api
           view.cpp views.cpp
   USES pitchwise_backends_gpu pitchwise_backends_soft pitchwise_observers)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
-pitchwise_compile_together(pitchwise_api pitchwise_backends_soft pitchwise_runtime)
+# Not api: the drop-ins must be able to link some of its files without the rest.
+pitchwise_compile_together(pitchwise_backends_soft pitchwise_runtime)
 
 # The kernels are unrolled by hand; -O3 only makes them larger and slower to build.
 set_source_files_properties(cpu/simd/kernels.cpp PROPERTIES
