@@ -33,7 +33,9 @@ def repeated(call: Callable[..., object], *arguments: object) -> Runner:
     return run
 
 
-def race(title: str, ours: Runner, peers: dict[str, Runner], verify: Callable[[Runner], bool]) -> None:
+def race(
+    title: str, ours: Runner, peers: dict[str, Runner], verify: Callable[[Runner], bool]
+) -> None:
     """Prints a row, with the median over shuffled rounds of our speed over the fastest peer's."""
     runners = {"Pitchwise": ours, **peers}
     for name, runner in runners.items():

@@ -75,5 +75,7 @@ class Exchange:
             self.gpu = ordinal
             self._follows_torch = _is_torch(array)
         elif ordinal != self.gpu:
-            raise ValueError(f"{name} is on cuda:{ordinal}, but another array is on cuda:{self.gpu}")
+            raise ValueError(
+                f"{name} is on cuda:{ordinal}, but another array is on cuda:{self.gpu}"
+            )
         self._all_torch_gpu &= _is_torch(array)
