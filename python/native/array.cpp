@@ -82,8 +82,9 @@ void Array::borrow_tensor(nb::object capsule) {
     if (versioned->major != 1) {
       fail(PyExc_BufferError, "{} has DLPack version {}, not 1", name(), versioned->major);
     }
+    is_copy_ = (versioned->flags & VersionedTensor::is_copy) != 0;
     // Writing to a copy would change nothing that the caller can see.
-    read_only_ = (versioned->flags & (VersionedTensor::read_only | VersionedTensor::is_copy)) != 0;
+    read_only_ = is_copy_ || (versioned->flags & VersionedTensor::read_only) != 0;
     tensor = &versioned->tensor;
   }
   if (tensor == nullptr) {
@@ -123,6 +124,10 @@ nb::tuple Array::shape() const {
 
 void Array::check_writable() const {
   if (read_only_) fail(PyExc_ValueError, "{} is read-only", name());
+}
+
+void Array::check_not_a_copy() const {
+  if (is_copy_) fail(PyExc_BufferError, "{} lends only a copy, which would go stale", name());
 }
 
 void Array::check_same_dtype(const Array& other) const {

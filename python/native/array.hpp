@@ -24,6 +24,7 @@ class Array {
 
   // These raise if it is not so.
   void check_writable() const;
+  void check_not_a_copy() const;
   void check_same_dtype(const Array& other) const;
   void check_same_shape(const Array& other) const;
 
@@ -44,6 +45,7 @@ class Array {
   Layout layout_;
   std::string dtype_;
   bool read_only_ = false;
+  bool is_copy_ = false;
   Buffer buffer_;
   nb::object capsule_;
   std::vector<std::ptrdiff_t> strides_;  ///< where the owner has none in bytes

@@ -40,7 +40,8 @@ std::string_view number_name(std::string_view format, std::size_t size) {
     format.remove_prefix(1);
   }
   if (format == "Zf" || format == "Zd") return of_size(complex_names, size);
-  if (format.size() != 1) return "";
+  // ctypes calls its unions and packed structs "B", whatever their size.
+  if (format.size() != 1 || (format == "B" && size != 1)) return "";
   const auto is_one_of = [&](std::string_view codes) {
     return std::ranges::find(codes, format[0]) != codes.end();
   };

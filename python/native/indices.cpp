@@ -10,6 +10,13 @@
 namespace binding {
 namespace {
 
+// Python's, NumPy's or PyTorch's.
+bool is_boolean(nb::handle item) {
+  if (PyLong_Check(item.ptr())) return PyBool_Check(item.ptr());
+  const nb::str dtype(nb::getattr(item, "dtype", nb::none()));
+  return std::string_view(dtype.c_str()).ends_with("bool");
+}
+
 class Reader {
  public:
   Reader(Name name, std::size_t blocks) : name_(name), blocks_(blocks) {}
@@ -17,7 +24,7 @@ class Reader {
   void read_items(nb::handle iterable) {
     for (const nb::handle item : iterable) {
       // Booleans would be meant as a mask.
-      if (PyBool_Check(item.ptr()) || PyIndex_Check(item.ptr()) == 0) {
+      if (is_boolean(item) || PyIndex_Check(item.ptr()) == 0) {
         fail(PyExc_TypeError, "{}[{}] is {!r}, not an integer", name_.text(), indices.size(), item);
       }
       const Py_ssize_t clamped = PyNumber_AsSsize_t(item.ptr(), nullptr);
@@ -88,7 +95,7 @@ std::vector<std::size_t> read_indices(nb::handle object, Name name, std::size_t 
       fail(PyExc_ValueError, "{} is on a GPU, but indices must be on the host", name.text());
     }
     reader.read_array(array);
-  } else if (nb::isinstance<nb::iterable>(object)) {
+  } else if (nb::isinstance<nb::iterable>(object) && !PyAnySet_Check(object.ptr())) {
     reader.read_items(object);
   } else {
     fail(PyExc_TypeError, "{} is {!r}, not a list or array of integers", name.text(), object);

@@ -53,7 +53,9 @@ void fill_array(nb::handle dst, nb::handle encode, nb::handle value, nb::handle 
 
 class HeldPlan {
  public:
-  explicit HeldPlan(nb::handle pairs) : pairs_(pairs, route_), plan_(pairs_.batch()) {}
+  explicit HeldPlan(nb::handle pairs) : pairs_(pairs, route_), plan_(pairs_.batch()) {
+    pairs_.check_sources_are_live();
+  }
 
   void run(nb::handle stream) const {
     if (pairs_.empty()) return;

@@ -36,6 +36,10 @@ Pairs::Pairs(nb::handle pairs, Route& route) {
   }
 }
 
+void Pairs::check_sources_are_live() const {
+  for (const Pair& pair : pairs_) pair.src.check_not_a_copy();
+}
+
 pitchwise::Batch Pairs::batch() const {
   pitchwise::Batch batch;
   batch.reserve(pairs_.size());

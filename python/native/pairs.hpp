@@ -28,6 +28,8 @@ class Pairs {
   [[nodiscard]] bool empty() const { return pairs_.empty(); }
   [[nodiscard]] pitchwise::Batch batch() const;
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// Raises unless later changes to the sources show in what has been borrowed.
+  void check_sources_are_live() const;
 
  private:
   std::deque<Pair> pairs_;

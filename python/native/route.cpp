@@ -1,5 +1,7 @@
 #include "route.hpp"
 
+#include <unistd.h>
+
 namespace binding {
 
 nb::object Route::capsule_of(nb::handle array, Name name) {
@@ -13,6 +15,16 @@ nb::object Route::capsule_of(nb::handle array, Name name) {
   }
   const bool ordered = stream_.is_valid();
   return exchange_.attr("export")(array, name.text(), ordered, ordered ? stream_ : nb::none());
+}
+
+// An interpreter that is ending unwinds a daemon thread here, which would drop arrays without the
+// GIL.
+Route::Unlocked::~Unlocked() {
+  try {
+    PyEval_RestoreThread(state_);
+  } catch (...) {
+    for (;;) pause();
+  }
 }
 
 bool Route::on_gpu() const { return exchange_.is_valid() && !exchange_.attr("gpu").is_none(); }

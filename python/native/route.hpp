@@ -25,14 +25,14 @@ class Route {
   template <class Work>
   void run(nb::handle stream, std::size_t bytes, const Work& work) const {
     if (const std::optional<Gpu> gpu = choose(stream)) {
-      const nb::gil_scoped_release unlocked;
+      const Unlocked unlocked;
       const pitchwise::Stream queue = gpu->adopt();
       work(queue);
       if (gpu->waits) queue.wait();
     } else if (bytes < least_unlocked) {
       work(Cpu{});
     } else {
-      const nb::gil_scoped_release unlocked;
+      const Unlocked unlocked;
       work(Cpu{});
     }
   }
@@ -40,6 +40,18 @@ class Route {
  private:
   /// Less takes microseconds, and getting the GIL back from a busy thread takes milliseconds.
   static constexpr std::size_t least_unlocked = 16 << 10;
+
+  /// Releases the GIL.
+  class Unlocked {
+   public:
+    Unlocked() = default;
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+    ~Unlocked();
+
+   private:
+    PyThreadState* state_ = PyEval_SaveThread();
+  };
 
   struct Cpu {
     static void copy(const auto& work) { pitchwise::copy(work); }

@@ -10,31 +10,52 @@ _NUMBER = re.compile(r"(?P<order>big-endian |little-endian |)(?P<kind>[a-z]+?)(?
 _FLOAT_CODES = {2: "e", 4: "f", 8: "d"}
 
 
-def _used_bytes(dtype: Any) -> int:
+def _covered(dtype: Any) -> int:
+    """A bit for each byte that some field holds."""
+    covered = 0
     if dtype.names is not None:
-        return sum(_used_bytes(dtype[name]) for name in dtype.names)
+        for name in dtype.names:
+            covered |= _covered(dtype[name]) << dtype.fields[name][1]
+    elif dtype.base.names is not None:
+        item = _covered(dtype.base)
+        for index in range(math.prod(dtype.shape)):
+            covered |= item << index * dtype.base.itemsize
+    else:
+        covered = (1 << dtype.itemsize) - 1
+    return covered
+
+
+def _numpy_name(dtype: Any) -> str:
+    """The same for dtypes that are equal, which str() is not."""
+    if dtype.names is not None:
+        fields = (f"{n!r}: {_numpy_name(dtype[n])} at {dtype.fields[n][1]}" for n in dtype.names)
+        return "{" + ", ".join(fields) + "}"
     if dtype.subdtype is not None:
-        return _used_bytes(dtype.base) * int(math.prod(dtype.shape))
-    return int(dtype.itemsize)
+        return f"{dtype.shape} of {_numpy_name(dtype.base)}"
+    if dtype.kind in "iufc" and not dtype.isnative:
+        return f"{'big' if dtype.byteorder == '>' else 'little'}-endian {dtype.name}"
+    return str(dtype)
 
 
 def dtype_name(array: object, buffer_format: str, name: str) -> str:
     """Names the elements of a buffer, or raises if copying their bytes would do harm."""
+    if isinstance(array, memoryview) and buffer_format.startswith("T{"):
+        array = array.obj
     dtype: Any = getattr(array, "dtype", None)
     codes = re.sub(r":[^:]*:", "", buffer_format)  # without the names of fields
     if "O" in codes or getattr(dtype, "hasobject", False):
         what = "object" if dtype is None else dtype
         raise TypeError(f"{name} has dtype {what}, whose references to objects cannot be copied")
+    if buffer_format == "B":  # real bytes never get here
+        raise TypeError(f"{name} does not say what its elements hold; cast its memoryview to bytes")
     if not hasattr(dtype, "subdtype"):  # not NumPy's
         return repr(buffer_format)
-    if _used_bytes(dtype) < dtype.itemsize:
+    if (used := _covered(dtype).bit_count()) < dtype.itemsize:
         raise TypeError(
-            f"the fields of {name} cover {_used_bytes(dtype)} of its {dtype.itemsize} bytes, and "
+            f"the fields of {name} cover {used} of its {dtype.itemsize} bytes, and "
             f"the rest may be other fields; copy each field, or .view('V{dtype.itemsize}')"
         )
-    if dtype.kind in "iufc" and not dtype.isnative:
-        return f"{'big' if dtype.byteorder == '>' else 'little'}-endian {dtype.name}"
-    return str(dtype)
+    return _numpy_name(dtype)
 
 
 def _bfloat16(value: float) -> bytes:
@@ -70,8 +91,13 @@ def encode(value: object, dtype: str, size: int) -> bytes:
         if len(value) != size:
             raise ValueError(f"value has {len(value)} bytes, but an element of {dtype} has {size}")
         return bytes(value)
-    if hasattr(value, "item"):  # a scalar of NumPy or PyTorch
-        value = value.item()
+    scalar: Any = value
+    own = getattr(scalar, "dtype", None)
+    if hasattr(own, "subdtype") and scalar.nbytes == size and _numpy_name(own) == dtype:
+        return bytes(scalar.tobytes())
+    # A scalar of NumPy or PyTorch. The item of a time may be an int.
+    if hasattr(scalar, "item") and getattr(own, "kind", None) not in ("m", "M"):
+        value = scalar.item()
     match = _NUMBER.fullmatch(dtype)
     try:
         # Types of under a byte, such as int4, have layouts of their own.

@@ -57,7 +57,7 @@ class _Judge:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: "pytest.CallInfo[None]") -> None:
-        # Any earlier, the wait would hide a race between a test and its fixtures.
+        # Until then, work is held back as the schedule says.
         if call.when == "teardown":
             drain()
         report = "\n".join(self._journals.new_errors())

@@ -13,6 +13,8 @@ enum class Engine : std::uint8_t { library, drop_ins };
 /// constructor.
 void observe_for_command(Engine engine);
 
+using soft::settle;
+
 /// Keeps the process's one checker attached, and the devices on a schedule. The latest claim's
 /// schedule holds. Made and dropped under the runtime's lock.
 class CheckerClaim {

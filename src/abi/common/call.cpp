@@ -174,4 +174,7 @@ void init(unsigned flags) {
 
 LastResults& last_results() { return results; }
 
+// For the pytest plug-in, which finds it by name.
+extern "C" void pitchwise_settle() { api::settle(); }
+
 }  // namespace pitchwise::abi

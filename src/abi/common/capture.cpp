@@ -58,7 +58,7 @@ void get_capture_info(Handle stream, int* status, unsigned long long* id, Handle
 void get_typed_capture_info(Handle stream, int* status, unsigned long long* id, Handle* graph,
                             const Handle** dependencies, const EdgeData** edges,
                             std::size_t* count) {
-  enum : int { none, active, invalidated };
+  enum : int { not_captured, active, invalidated };
   required(status, "the status");
   const auto target = stream_for(stream);
   if (target->kind() == runtime::Stream::Kind::legacy &&
@@ -66,7 +66,7 @@ void get_typed_capture_info(Handle stream, int* status, unsigned long long* id, 
     refuse(Status::capture_implicit, "a blocking stream is being captured");
   }
   const auto& [capture, frontier] = target->place;
-  *status = none;
+  *status = not_captured;
   if (!capture) return;
   *status = capture->invalidated ? invalidated : active;
   if (id != nullptr) *id = capture->id;

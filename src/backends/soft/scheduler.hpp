@@ -28,6 +28,7 @@ class Scheduler {
   /// Has our threads stop when the process exits. Only a call on the main thread can do that early.
   static void hook_exit();
   void adopt(const Supervision& supervision);
+  void settle();
   [[nodiscard]] bool is_inherited() const { return inherited_; }
 
   /// As the members of runtime::Queue.
@@ -106,6 +107,8 @@ class Scheduler {
   Clock::time_point release_overdue(Clock::time_point now);
   /// Throws Error for one.
   void check_for_stall(Queue& queue, Vigil& vigil, Guard& guard);
+  /// Calls `release` again and again until all is quiet, or our patience is at an end.
+  void run_out(Guard& guard, const auto& release);
   void finish_for_exit(Guard& guard);
 
   // Without the mutex.

@@ -182,22 +182,33 @@ void Scheduler::check_for_stall(Queue& queue, Vigil& vigil, Guard& guard) {
                   waited.count());
 }
 
+void Scheduler::run_out(Guard& guard, const auto& release) {
+  for (Vigil vigil;; progress_.wait_for(guard, milliseconds(1))) {
+    release();
+    if (has_ready_queue()) rouse(workers_);
+    if (vigil.finished != finished_) vigil = {finished_, Clock::now()};
+    if (is_quiet() || Clock::now() - vigil.since >= patience()) return;
+  }
+}
+
+void Scheduler::settle() {
+  Guard guard(mutex_);
+  run_out(guard, [&] { allow_all(); });
+}
+
 // Kernels are checked as they run. Host functions stay held: what they use may be gone.
 void Scheduler::finish_for_exit(Guard& guard) {
   due_.clear();
   const auto is_call = [](const runtime::Command& command) {
     return std::holds_alternative<runtime::Call>(command);
   };
-  for (Vigil vigil;; progress_.wait_for(guard, milliseconds(1))) {
+  run_out(guard, [&] {
     for (const auto& queue : std::vector(held_)) {
       const auto rest = std::span(queue->batch_).subspan(queue->position_);
       const auto before_call = std::ranges::find_if(rest, is_call) - rest.begin();
       allow(*queue, queue->done_ + static_cast<Ticket>(before_call));
     }
-    if (has_ready_queue()) rouse(workers_);
-    if (vigil.finished != finished_) vigil = {finished_, Clock::now()};
-    if (is_quiet() || Clock::now() - vigil.since >= patience()) return;
-  }
+  });
 }
 
 }  // namespace pitchwise::soft

@@ -6,6 +6,7 @@
 #include "backends/soft/scheduler.hpp"
 #include "cpu/threads.hpp"
 #include "ptx/program.hpp"
+#include "runtime/lock.hpp"
 
 namespace pitchwise::soft {
 namespace {
@@ -46,6 +47,14 @@ constinit Supervision wanted_supervision;
 void supervise(const Supervision& supervision) {
   wanted_supervision = supervision;
   if (current != nullptr) current->adopt(supervision);
+}
+
+void settle() {
+  Scheduler* const started = [] {
+    const runtime::Lock lock;
+    return current;
+  }();
+  if (started != nullptr) started->settle();
 }
 
 Scheduler& Scheduler::instance() {

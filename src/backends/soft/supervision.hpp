@@ -27,4 +27,8 @@ struct Supervision {
 /// Called under the runtime's lock. It starts no thread.
 void supervise(const Supervision& supervision);
 
+/// Lets all queued work run that can, and returns when the rest is blocked or has long made no
+/// progress. No observer takes it as a wait. Called without the runtime's lock.
+void settle();
+
 }  // namespace pitchwise::soft

@@ -144,3 +144,19 @@ def test_other_threads_run_during_a_copy():
     finally:
         sys.setswitchinterval(interval)
         other.join()
+
+
+def test_equal_dtypes_that_print_differently():
+    src = np.array([(1, 2.5), (3, 4.5)], "i4,f4")
+    for dst in (np.zeros_like(src).view(np.recarray), np.zeros(2, np.dtype("i4,f4", align=True))):
+        pitchwise.copy(dst, src)
+        assert dst.tolist() == src.tolist()
+
+
+@pytest.mark.parametrize(
+    "value", [np.datetime64(3, "ns"), np.longdouble(1) / 3, np.array([(1, 2.5)], "i4,f4")[0]]
+)
+def test_fill_with_a_scalar_of_the_same_dtype(value):
+    array = np.zeros(5, value.dtype)
+    pitchwise.fill(array, value)
+    assert (array == value).all()

@@ -1,5 +1,7 @@
 """Each refusal names its cause, and nothing is written."""
 
+import ctypes
+
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import as_strided
@@ -21,6 +23,19 @@ class OnRocm(Lent):
         return 10, 0
 
 
+class Copying(Lent):
+    def __dlpack__(self, **options):
+        return ONES.__dlpack__(copy=True, **options)
+
+
+class Either(ctypes.Union):
+    _fields_ = (("number", ctypes.c_uint32), ("real", ctypes.c_float))
+
+
+def overlaid(array):
+    return array.view({"names": ["a", "b", "c"], "formats": ["f4"] * 3, "offsets": [0, 0, 8]})
+
+
 def padded(array):
     return array.view("f4,f4,f4")[["f0", "f2"]]
 
@@ -36,6 +51,13 @@ REFUSALS = [
     (lambda d: copy(d, ONES.astype(object)), TypeError, "src has dtype object"),
     (lambda d: copy(np.zeros(1, "i4,O"), np.zeros(1, "i4,O")), TypeError, "objects"),
     (lambda d: copy(padded(d), padded(ONES)), TypeError, "cover 8 of its 12 bytes"),
+    (lambda d: copy(memoryview(padded(d)), memoryview(padded(ONES))), TypeError, "cover 8 of"),
+    (lambda d: copy(overlaid(d), overlaid(ONES)), TypeError, "cover 8 of its 12 bytes"),
+    (lambda d: copy(d[0].view("u4"), (Either * 3)()), TypeError, "what its elements hold"),
+    (lambda d: Plan([(d, Copying(ONES))]), BufferError, "src of pair 0 lends only a copy"),
+    (lambda d: fill(d.view("i4"), np.datetime64(3, "ns")), TypeError, "cannot fill int32"),
+    (lambda d: copy_blocks(d, ONES, [np.True_], [0]), TypeError, "not an integer"),
+    (lambda d: copy_blocks(d, ONES, {0, 1}, [0, 1]), TypeError, "not a list"),
     (lambda d: copy(d, ONES.tolist()), TypeError, "src is of type list"),
     (lambda d: copy(None, ONES), TypeError, "dst is of type NoneType"),
     (lambda d: copy(d, OnRocm(ONES)), ValueError, "device type 10"),
