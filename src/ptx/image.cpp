@@ -9,6 +9,8 @@ namespace pitchwise::ptx {
 // Later block sizes share one variant, so that a sweep over sizes is not a sweep of compilations.
 constexpr std::size_t most_specialised = 4;
 
+// NOLINTBEGIN(misc-use-internal-linkage): compiled with its folder, this file is a header to GCC,
+// which then wants the types of a class's members to have linkage.
 enum class Purpose : std::uint8_t { running, watching, probing };
 
 // A kernel's variants. They are added under the CompilerLock, and found without it.
@@ -37,6 +39,7 @@ class Variants {
   std::array<std::unique_ptr<CompiledKernel>, most_specialised + 2> slots_;
   std::atomic<std::size_t> count_ = 0;
 };
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
