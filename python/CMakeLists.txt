@@ -10,6 +10,9 @@ list(TRANSFORM sources REPLACE "(.+)" "native/\\1.cpp")
 nanobind_add_module(pitchwise_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN pitchwise ${sources})
 target_link_libraries(pitchwise_python PRIVATE pitchwise::pitchwise)
 target_compile_definitions(pitchwise_python PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
+# With a RUNPATH, the loader would pass over a conda interpreter's own, newer libstdc++, and PyTorch
+# could then not be imported after this.
+target_link_options(pitchwise_python PRIVATE LINKER:--disable-new-dtags)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pitchwise)
 set_target_properties(pitchwise_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
