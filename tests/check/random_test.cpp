@@ -23,26 +23,31 @@ using Footprint = std::bitset<buffer_size * buffer_count>;
 using Races = std::set<std::pair<std::size_t, std::size_t>>;
 
 // Findings name their parties by their stacks. So each operation is made under frames that spell
-// its number, a hexadecimal digit each.
-void spell(std::size_t number, int digits, const Body& body);
+// its number, a hexadecimal digit each. A stack keeps only its innermost frames, so none is spare.
+constexpr int number_digits = 5;
+using Digit = void (*)(std::size_t rest, int digits, const Body& body);
+Digit last_digit(std::size_t number);
 
-template <std::size_t Digit>
-void digit(std::size_t number, int digits, const Body& body) {
-  spell(number, digits, body);
+template <std::size_t Value>
+void digit(std::size_t rest, int digits, const Body& body) {
+  digits == 0 ? body() : last_digit(rest)(rest / 16, digits - 1, body);
 }
 
-void spell(std::size_t number, int digits, const Body& body) {
-  static constexpr auto frames = []<std::size_t... Digits>(std::index_sequence<Digits...>) {
-    return std::array{digit<Digits>...};
+Digit last_digit(std::size_t number) {
+  static constexpr auto frames = []<std::size_t... Values>(std::index_sequence<Values...>) {
+    return std::array{digit<Values>...};
   }(std::make_index_sequence<16>());
-  digits == 0 ? body() : frames[number % 16](number / 16, digits - 1, body);
+  return frames[number % 16];
 }
 
 std::size_t number_in(const std::string& stack) {
   std::size_t number = 0;
+  int digits = 0;
   for (auto at = stack.find("digit<"); at != std::string::npos; at = stack.find("digit<", at + 1)) {
     number = (number * 16) + std::stoul(stack.substr(at + 6, 2));
+    ++digits;
   }
+  EXPECT_EQ(digits, number_digits) << "the stack is cut short: " << stack;
   return number % most_operations;
 }
 
@@ -145,7 +150,7 @@ class Program {
 
   [[nodiscard]] Body numbered(const std::function<int()>& call) const {
     return [number = (seed_ * most_operations) + operations_.size() - 1, call] {
-      spell(number, 5, [&] { EXPECT_OK(call()); });
+      last_digit(number)(number / 16, number_digits - 1, [&] { EXPECT_OK(call()); });
     };
   }
 
