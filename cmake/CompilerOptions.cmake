@@ -18,6 +18,8 @@ if(PITCHWISE_SANITIZE)
   add_compile_options(-fsanitize=${PITCHWISE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${PITCHWISE_SANITIZE})
+  # For code that takes longer to optimise with the checks in it than the tests take to run it.
+  set(unoptimised_if_sanitized -O0)
 endif()
 
 # Most files are small beside their headers, so those of one folder compile several times as fast

@@ -46,6 +46,8 @@ pitchwise_private_library(pitchwise_driver pitchwise_driver
 pitchwise_export_internals(pitchwise_driver)
 pitchwise_compile_together(pitchwise_driver)
 
+set_source_files_properties(cuda/library.cpp hip/library.cpp PROPERTIES
+  COMPILE_OPTIONS "${unoptimised_if_sanitized}")
 pitchwise_private_library(pitchwise_cuda cuda VERSION .1 SOURCES cuda/library.cpp
   USES pitchwise_driver fmt::fmt EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
 pitchwise_link_to(libcuda.so.1 libcuda.so)
