@@ -35,7 +35,7 @@ void Journal::append(std::string_view lines) {
   errno = callers_error;
 }
 
-std::string quoted(std::string_view text) {
+std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

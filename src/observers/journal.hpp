@@ -24,6 +24,6 @@ class Journal {
 };
 
 /// As a JSON string. Bytes that are not UTF-8 become U+FFFD.
-std::string quoted(std::string_view text);
+std::string json_string(std::string_view text);
 
 }  // namespace pitchwise::observers

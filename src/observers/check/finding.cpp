@@ -13,7 +13,7 @@ namespace pitchwise::check {
 namespace {
 
 using observers::Frame;
-using observers::quoted;
+using observers::json_string;
 
 constexpr std::size_t most_frames_shown = 3;
 
@@ -32,17 +32,19 @@ std::string json_array(const Items& items, const Convert& convert) {
 }
 
 std::string json_of_frame(const Frame& frame) {
-  return fmt::format(R"({{"function":{},"file":{},"line":{},"binary":{}}})", quoted(frame.function),
-                     quoted(frame.file), frame.line, quoted(frame.binary));
+  return fmt::format(R"({{"function":{},"file":{},"line":{},"binary":{}}})",
+                     json_string(frame.function), json_string(frame.file), frame.line,
+                     json_string(frame.binary));
 }
 
 std::string json_of_party(const Party& party) {
   const Frame first = party.stack.empty() ? Frame{} : party.stack.front();
   return fmt::format(R"({{"role":{},"call":{},"kernel":{},"instruction":{},"stream":{},)"
                      R"("function":{},"file":{},"line":{},"stack":{},"graph_launch":{}}})",
-                     quoted(party.role), quoted(party.call), quoted(party.kernel),
-                     quoted(party.instruction), quoted(party.stream), quoted(first.function),
-                     quoted(first.file), first.line, json_array(party.stack, json_of_frame),
+                     json_string(party.role), json_string(party.call), json_string(party.kernel),
+                     json_string(party.instruction), json_string(party.stream),
+                     json_string(first.function), json_string(first.file), first.line,
+                     json_array(party.stack, json_of_frame),
                      json_array(party.graph_launch, json_of_frame));
 }
 
@@ -111,10 +113,10 @@ std::string json_of(const Finding& finding) {
   return fmt::format(R"({{"kind":"{}","severity":"{}","count":{},"message":{},"parties":{},)"
                      R"("memory":{},"bytes":{},"picture":{},"fix":{},"text":{}}})",
                      name_of(finding.kind), is_warning(finding.kind) ? "warning" : "error",
-                     finding.count, quoted(finding.message),
-                     json_array(finding.parties, json_of_party), quoted(finding.memory),
-                     quoted(finding.bytes), json_array(finding.picture, quoted),
-                     quoted(finding.fix), quoted(text_of(finding)));
+                     finding.count, json_string(finding.message),
+                     json_array(finding.parties, json_of_party), json_string(finding.memory),
+                     json_string(finding.bytes), json_array(finding.picture, json_string),
+                     json_string(finding.fix), json_string(text_of(finding)));
 }
 
 }  // namespace pitchwise::check

@@ -6,7 +6,7 @@
 
 namespace pitchwise::check {
 
-using observers::quoted;
+using observers::json_string;
 
 Ledger::Ledger(const std::string& folder) {
   if (!folder.empty()) journal_.emplace(folder, ".check");
@@ -26,7 +26,8 @@ void Ledger::report(Kind kind, const Cause& cause, std::uint64_t occasion,
     known = by_cause_.emplace(std::pair{kind, cause}, keyed->second).first;
     if (fresh) {
       if (journal_) {
-        write(fmt::format(R"({{"key":{},"finding":{}}})", quoted(keyed->first), json_of(finding)));
+        write(fmt::format(R"({{"key":{},"finding":{}}})", json_string(keyed->first),
+                          json_of(finding)));
       }
       entries_.push_back({std::move(finding), occasion});
     }
@@ -47,7 +48,7 @@ void Ledger::write_count(std::size_t index) {
 
 void Ledger::note_unsupported(const std::string& message) {
   if (unsupported_.insert(message).second) {
-    write(fmt::format(R"({{"unsupported":{}}})", quoted(printable(message))));
+    write(fmt::format(R"({{"unsupported":{}}})", json_string(printable(message))));
   }
 }
 

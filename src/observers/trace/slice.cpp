@@ -15,7 +15,7 @@ namespace pitchwise::trace {
 namespace {
 
 std::string detail(const char* name, const std::string& text) {
-  return fmt::format(R"(,"{}":{})", name, observers::quoted(text));
+  return fmt::format(R"(,"{}":{})", name, observers::json_string(text));
 }
 
 std::string memory_of(const runtime::Hold& hold) {

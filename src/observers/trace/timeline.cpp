@@ -9,7 +9,7 @@
 namespace pitchwise::trace {
 namespace {
 
-using observers::quoted;
+using observers::json_string;
 
 constexpr std::size_t most_buffered = std::size_t{64} << 10;
 // Above all ids of threads.
@@ -35,7 +35,7 @@ Timeline::Timeline(const std::string& folder, std::uint32_t engine)
 void Timeline::name_track(std::uint32_t track, std::string_view name) {
   const auto add = [&](const char* kind, std::string_view text) {
     lines_ += fmt::format(R"({{"ph":"M","name":"{}","pid":{},"tid":{},"args":{{"name":{}}}}})",
-                          kind, process_, track, quoted(text));
+                          kind, process_, track, json_string(text));
     end_event();
   };
   if (!std::exchange(has_named_process_, true)) add("process_name", program_invocation_short_name);
@@ -61,7 +61,7 @@ std::uint32_t Timeline::thread_track() {
 void Timeline::slice(Spot start, Nanoseconds end, std::string_view name, std::string_view details) {
   lines_ +=
       fmt::format(R"({{"ph":"X","name":{},"pid":{},"tid":{},"ts":{},"dur":{},"args":{{{}}}}})",
-                  quoted(name), process_, start.track, microseconds(start.time),
+                  json_string(name), process_, start.track, microseconds(start.time),
                   microseconds(end - start.time), details.substr(details.empty() ? 0 : 1));
   end_event();
 }

@@ -7,7 +7,7 @@
 namespace pitchwise::trace {
 namespace {
 
-using observers::quoted;
+using observers::json_string;
 using runtime::Ticket;
 using runtime::Visit;
 
@@ -27,10 +27,10 @@ void Tracer::flush() {
 const std::string& Tracer::details_of(runtime::Site site) {
   const auto [entry, fresh] = sites_.try_emplace(site);
   if (fresh && site != 0) {
-    entry->second = fmt::format(R"(,"call":{})", quoted(observers::call_at(site)));
+    entry->second = fmt::format(R"(,"call":{})", json_string(observers::call_at(site)));
     const std::vector<observers::Frame> stack = observers::stack_at(site);
     if (!stack.empty())
-      entry->second += fmt::format(R"(,"source":{})", quoted(show(stack.front())));
+      entry->second += fmt::format(R"(,"source":{})", json_string(show(stack.front())));
   }
   return entry->second;
 }
