@@ -48,6 +48,11 @@ pitchwise_compile_together(pitchwise_backends_soft pitchwise_runtime)
 # The kernels are unrolled by hand; -O3 only makes them larger and slower to build.
 set_source_files_properties(cpu/simd/kernels.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>")
+# Optimising them takes minutes here. ThreadSanitizer needs it: PITCHWISE_READS_GAPS covers only
+# loads that are inlined.
+if(PITCHWISE_SANITIZE AND NOT PITCHWISE_SANITIZE MATCHES "thread")
+  set_source_files_properties(cpu/simd/kernels.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 
 add_library(pitchwise SHARED $<TARGET_OBJECTS:pitchwise_api>)
 add_library(pitchwise::pitchwise ALIAS pitchwise)

@@ -9,6 +9,9 @@ if(PITCHWISE_BUILD_DROP_INS)
 endif()
 set_source_files_properties(support/gpu.cpp driver/driver.cpp PROPERTIES
   COMPILE_DEFINITIONS DROP_IN_FOLDER="${drop_in_folder}")
+if(PITCHWISE_SANITIZE MATCHES "thread")  # every target shares out its work alike
+  set_source_files_properties(support/engines.cpp PROPERTIES COMPILE_DEFINITIONS BEST_TARGET_ONLY)
+endif()
 
 function(pitchwise_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")

@@ -198,7 +198,11 @@ std::uint32_t longest_lead(const Stream& stream, std::uint32_t rounds,
 }
 
 TEST_F(Devices, HoldBackAHostThatOutrunsThem) {
+#ifdef SANITIZED  // fills take many times as long
+  const Buffer buffer = device.allocate<int>({8 << 10});
+#else
   const Buffer buffer = device.allocate<int>({64 << 10});
+#endif
   EXPECT_LE(longest_lead(stream, 20'000, [&] { stream.fill(buffer, 1); }), 4097U);
   const Graph graph = stream.capture([&] {
     for (int i = 0; i < 100; ++i) stream.fill(buffer, i);

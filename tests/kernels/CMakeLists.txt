@@ -15,7 +15,7 @@ endif()
 add_custom_target(pitchwise_test_ptx DEPENDS ${compiled})
 
 # The references. They are apart from GoogleTest, which is slow to compile and to lint.
-add_library(pitchwise_test_forms STATIC
+add_library(pitchwise_test_forms STATIC EXCLUDE_FROM_ALL
   forms/approximations.cpp forms/atomics.cpp forms/batch.cpp forms/bits.cpp forms/cases.cpp
   forms/collectives.cpp forms/comparisons.cpp forms/conversions.cpp forms/floats.cpp forms/form.cpp
   forms/integers.cpp forms/memory.cpp forms/moves.cpp forms/rounding.cpp)
@@ -24,8 +24,11 @@ target_link_libraries(pitchwise_test_forms PUBLIC fmt::fmt)
 target_compile_options(pitchwise_test_forms PRIVATE -O1)
 pitchwise_compile_together(pitchwise_test_forms)
 
-pitchwise_test(instructions
-  SOURCES instructions_test.cpp USES pitchwise_test_forms pitchwise::pitchwise)
+# Arithmetic in compiled code gives ThreadSanitizer nothing that the other launches do not.
+if(NOT PITCHWISE_SANITIZE MATCHES "thread")
+  pitchwise_test(instructions
+    SOURCES instructions_test.cpp USES pitchwise_test_forms pitchwise::pitchwise)
+endif()
 
 # Watching is not public, so this links the compiler itself.
 pitchwise_test(watch SOURCES random_accesses.cpp watch_test.cpp USES pitchwise_ptx GTest::gmock)

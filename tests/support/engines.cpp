@@ -20,6 +20,9 @@ std::vector<cpu::Kernels> kernels_of_each_target() {
     if (found.empty() || std::string_view(found.back().target) != kernels.target) {
       found.push_back(kernels);
     }
+#ifdef BEST_TARGET_ONLY
+    break;
+#endif
   }
   hwy::SetSupportedTargetsForTest(0);
   return found;
