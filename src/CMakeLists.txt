@@ -17,11 +17,11 @@ endfunction()
 pitchwise_layer(base SOURCES error.cpp pages.cpp scratch.cpp settings.cpp USES fmt::fmt)
 pitchwise_layer(plan
   SOURCES batch_plan.cpp hazards.cpp join.cpp key_sort.cpp overlap.cpp parts.cpp pitched.cpp
-          region.cpp region_list.cpp sieve.cpp
+          region.cpp region_list.cpp write_bitmap.cpp
   USES pitchwise_base)
 pitchwise_layer(cpu
-  SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp load.cpp passes.cpp residency.cpp simd/kernels.cpp
-          threads.cpp topology.cpp walk.cpp
+  SOURCES batch.cpp copy.cpp engine.cpp explain.cpp fill.cpp schedule.cpp passes.cpp residency.cpp simd/kernels.cpp
+          threads.cpp topology.cpp traversal.cpp
   USES pitchwise_plan hwy::hwy Threads::Threads)
 add_subdirectory(ptx)
 pitchwise_layer(runtime

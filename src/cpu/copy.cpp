@@ -3,20 +3,20 @@
 #include <cstring>
 
 #include "cpu/threads.hpp"
-#include "cpu/walk.hpp"
+#include "cpu/traversal.hpp"
 
 namespace pitchwise::cpu {
 namespace {
 
-[[gnu::noinline]] void slide(plan::RegionRef region, bool downward) {
+[[gnu::noinline]] void memmove_rows(plan::RegionRef region, bool downward) {
   if (region.axes.empty()) {
-    const Lane lane = lane_at(region.src, region.dst);
-    std::memmove(lane.dst, lane.src, region.width);
+    const Lane stripe = stripe_at(region.src, region.dst);
+    std::memmove(stripe.dst, stripe.src, region.width);
     return;
   }
   const std::size_t steps = region.axes.back().extent;
   for (std::size_t i = 0; i < steps; ++i)
-    slide(region.at_step(downward ? i : steps - 1 - i), downward);
+    memmove_rows(region.at_step(downward ? i : steps - 1 - i), downward);
 }
 
 [[gnu::noinline]] void copy_staged(plan::RegionRef region, const Engine& engine) {
@@ -33,11 +33,12 @@ namespace {
   if (region.src == region.dst) return Route::nothing;
   if (region.axes.empty()) return Route::memmove;
   // A call of memmove for each narrower row would cost more than the temporary.
-  return region.width >= line_bytes / 2 && plan::nests(region) ? Route::slide : Route::staged;
+  return region.width >= line_bytes / 2 && plan::nests(region) ? Route::memmove_rows
+                                                               : Route::staged;
 }
 
-// One axis of rows too wide for the packing kernels, for one thread within its L2: the passes would
-// come to the same kernel call, a tenth of a microsecond later.
+// One axis of rows that are too wide for the packing kernels, and fit one thread's L2. Choosing
+// passes would end in the same kernel call, a tenth of a microsecond later.
 bool is_plain_and_cached(const plan::RegionRef& region, const Tuning& tuning) {
   return region.axes.size() == 1 && region.width > widest_packed_row &&
          is_surely_cached(region, tuning);
@@ -56,11 +57,11 @@ Route route_for(plan::RegionRef region, const Tuning& tuning) {
 }
 
 [[gnu::noinline]] void copy_direct(plan::RegionRef region, const Engine& engine) {
-  const Schedule schedule = schedule_for(load_of(region, engine.tuning), engine.tuning);
-  const Reach reach = probed_reach(schedule, {region, region, region});
+  const Schedule schedule = schedule_for(cost_of(region, engine.tuning), engine.tuning);
+  const CacheMode mode = probed_mode(schedule, {region, region, region});
   run_tasks(schedule.tasks, schedule.threads, [&](std::size_t task) {
-    walk(region, {task, task + 1, schedule.tasks}, reach, engine);
-    if (reach == Reach::streaming) fence_streaming_stores();
+    copy_share(region, {task, task + 1, schedule.tasks}, mode, engine);
+    if (mode == CacheMode::streaming) fence_streaming_stores();
   });
 }
 
@@ -80,10 +81,10 @@ std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes) {
     case Route::nothing:
       return;
     case Route::small:
-      return walk_rows(region, current);
+      return copy_rows(region, current);
     case Route::memmove:
-    case Route::slide:
-      return slide(region, region.dst < region.src);
+    case Route::memmove_rows:
+      return memmove_rows(region, region.dst < region.src);
     case Route::staged:
       return copy_staged(region, current);
     case Route::direct:

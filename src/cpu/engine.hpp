@@ -25,8 +25,8 @@ inline const Engine& engine() {
   return current != nullptr ? *current : use_machines_engine();
 }
 
-/// Puts another engine in its place (null: the machine's again), so that tests reach every
-/// instruction set and every threshold with small inputs. It must outlive its use.
+/// Replaces the engine (null: the machine's again), so that tests reach every instruction set and
+/// every threshold with small inputs. It must outlive its use.
 void override_engine(const Engine* replacement);
 
 /// Ends that overlap give the result of copying through a temporary. Throws Error, having written
@@ -34,7 +34,7 @@ void override_engine(const Engine* replacement);
 void copy(const plan::RegionRef& region);
 void copy(const plan::BatchPlan& batch, plan::Shift shift = {});
 
-/// Repeats `element` over the destination of a region whose source mirrors its destination.
+/// Repeats `element` over the region's destination. Its source must equal its destination.
 void fill(plan::RegionRef region, std::span<const std::byte> element);
 
 /// What copy() would do, for people.

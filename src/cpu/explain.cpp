@@ -32,27 +32,27 @@ std::string describe_shape(plan::RegionRef region) {
   return text;
 }
 
-std::string describe_schedule(Load load, Schedule schedule, const Tuning& tuning) {
-  std::string reach = "which the L2 caches of its threads hold";
-  if (schedule.reach == Reach::far) {
-    reach =
+std::string describe_schedule(Cost cost, Schedule schedule, const Tuning& tuning) {
+  std::string mode = "which the L2 caches of its threads hold";
+  if (schedule.mode == CacheMode::far) {
+    mode =
         fmt::format("more than L2 holds ({} a thread), but under the {} from which stores stream",
                     amount(tuning.far_footprint), amount(tuning.streaming_footprint));
-  } else if (schedule.reach == Reach::streaming) {
-    reach = fmt::format("past the {} from which stores bypass the cache where they can",
-                        amount(tuning.streaming_footprint));
+  } else if (schedule.mode == CacheMode::streaming) {
+    mode = fmt::format("past the {} from which stores bypass the cache where they can",
+                       amount(tuning.streaming_footprint));
   }
   std::string probe;
   if (schedule.probed) {
-    probe = line("", schedule.reach == Reach::streaming
+    probe = line("", schedule.mode == CacheMode::streaming
                          ? "unless the destination is found in the cache when the copy starts"
                          : "but they stream if both ends are found uncached when the copy starts");
   }
-  return line("touches", fmt::format("{} of cache lines, {}", amount(load.footprint), reach)) +
+  return line("touches", fmt::format("{} of cache lines, {}", amount(cost.footprint), mode)) +
          probe +
          line("threads",
               fmt::format("{} of {}: one for each {} of work, and this is {}", schedule.threads,
-                          thread_count(), amount(tuning.work_per_thread), amount(load.work)));
+                          thread_count(), amount(tuning.work_per_thread), amount(cost.work)));
 }
 
 // The kernel's name, and the reason for it.
@@ -86,23 +86,23 @@ std::pair<std::string, std::string> describe_method(const Pass& pass) {
   return {"narrow rows", "rows of this width are moved with no loop of their own"};
 }
 
-std::string describe_passes(plan::RegionRef region, Reach reach, const Engine& engine) {
+std::string describe_passes(plan::RegionRef region, CacheMode mode, const Engine& engine) {
   std::string text;
-  for_each_pass(region, reach, engine, [&](const Pass& pass) {
+  for_each_pass(region, mode, engine, [&](const Pass& pass) {
     const auto [name, reason] = describe_method(pass);
     const std::size_t rows = pass.region.ref().rows() *
                              std::max<std::size_t>(1, pass.cells.along_dst.extent) *
                              std::max<std::size_t>(1, pass.cells.along_src.extent);
     text += line("kernel", fmt::format("{} ({}), {} rows of {} B, {} {}, {} stores", name,
-                                       engine.kernels.target, rows, pass.cells.width, pass.lanes,
-                                       pass.lanes == 1 ? "lane" : "lanes",
+                                       engine.kernels.target, rows, pass.cells.width, pass.stripes,
+                                       pass.stripes == 1 ? "lane" : "lanes",
                                        pass.streaming ? "streaming" : "cached"));
     text += line("  because", reason);
     if (pass.blocked && pass.method != Method::transpose) {
       text += line("", fmt::format("it runs in blocks of {} rows, whose lines other axes reuse",
                                    pass.region[0].extent));
     }
-    if (reach == Reach::streaming && !pass.streaming) {
+    if (mode == CacheMode::streaming && !pass.streaming) {
       text += line("", "it writes too few whole lines at a time to stream");
     }
   });
@@ -110,10 +110,10 @@ std::string describe_passes(plan::RegionRef region, Reach reach, const Engine& e
 }
 
 std::string describe_direct(plan::RegionRef region, const Engine& engine) {
-  const Load load = load_of(region, engine.tuning);
-  const Schedule schedule = schedule_for(load, engine.tuning);
-  return describe_schedule(load, schedule, engine.tuning) +
-         describe_passes(region, schedule.reach, engine);
+  const Cost cost = cost_of(region, engine.tuning);
+  const Schedule schedule = schedule_for(cost, engine.tuning);
+  return describe_schedule(cost, schedule, engine.tuning) +
+         describe_passes(region, schedule.mode, engine);
 }
 
 std::string describe_staged(plan::RegionRef region, const Engine& engine) {
@@ -141,7 +141,7 @@ std::string explain(plan::RegionRef region) {
                                         current.kernels.target)) +
              line("  because",
                   "it stays in the cache, and is done sooner than other kernels are weighed");
-    case Route::slide:
+    case Route::memmove_rows:
       return shape + line("kernel", "memmove for each row, in the safe order") +
              line("  because", "the ends overlap and have the same strides");
     case Route::staged:
@@ -168,15 +168,15 @@ std::string explain(const plan::BatchPlan& planned) {
   if (planned.writes_a_source) {
     return text + line("overlap", "a source is also written, so all go through a temporary");
   }
-  const Load load = load_of(planned, current.tuning);
-  const Schedule schedule = schedule_for(load, current.tuning);
-  text += describe_schedule(load, schedule, current.tuning);
+  const Cost cost = cost_of(planned, current.tuning);
+  const Schedule schedule = schedule_for(cost, current.tuning);
+  text += describe_schedule(cost, schedule, current.tuning);
   text += line("largest", "region:") + describe_shape(batch[largest]);
   if (joins_span_list(batch[largest], current.tuning)) {
     return text + line("kernel", fmt::format("list of spans ({})", current.kernels.target)) +
            line("  because", "short contiguous regions are fetched ahead of their turn");
   }
-  return text + describe_passes(batch[largest], schedule.reach, current);
+  return text + describe_passes(batch[largest], schedule.mode, current);
 }
 
 }  // namespace pitchwise::cpu

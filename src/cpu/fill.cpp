@@ -3,12 +3,13 @@
 #include <numeric>
 
 #include "cpu/copy.hpp"
-#include "cpu/walk.hpp"
+#include "cpu/traversal.hpp"
 
 namespace pitchwise::cpu {
 namespace {
 
-// Whole elements, and whole lines if they fit, so that each repeat starts as the first does.
+// The pattern is whole elements, and whole cache lines too if that fits, so that every repeat
+// starts with the same phase and alignment.
 std::size_t pattern_size(std::size_t element, std::size_t width, const Tuning& tuning) {
   if (width <= tuning.pattern_bytes) return width;
   const std::size_t lines = std::lcm(element, line_bytes);
@@ -24,19 +25,20 @@ void repeat(std::span<const std::byte> element, std::span<std::byte> pattern) {
   }
 }
 
-void spread(plan::RegionRef region, const Engine& engine) {
+void copy_pattern(plan::RegionRef region, const Engine& engine) {
   if (region.width == 0) return;
-  is_small(region, engine.tuning) ? walk_rows(region, engine) : copy_direct(region, engine);
+  is_small(region, engine.tuning) ? copy_rows(region, engine) : copy_direct(region, engine);
 }
 
 bool stays_near(plan::RegionRef region, const Tuning& tuning) {
-  // A bound that is quick to find settles most cases.
+  // A cheap upper bound settles most cases.
   if (is_surely_cached(region, tuning)) return true;
-  const Schedule schedule = schedule_for(load_of(region, tuning), tuning);
-  return schedule.reach == Reach::near && schedule.threads == 1;
+  const Schedule schedule = schedule_for(cost_of(region, tuning), tuning);
+  return schedule.mode == CacheMode::near && schedule.threads == 1;
 }
 
-// In the cache, the loads of a copy would slow the stores.
+// Within the cache, the loads of a copy would slow the stores, so the pattern stays in a register.
+// False if this fill does not qualify.
 bool fill_from_register(plan::RegionRef region, std::span<const std::byte> element,
                         const Engine& engine) {
   if (region.width < line_bytes || fill_period % element.size() != 0) return false;
@@ -46,7 +48,7 @@ bool fill_from_register(plan::RegionRef region, std::span<const std::byte> eleme
   plan::Region rows(region);
   rows.src = plan::address_of(pattern.data());
   for (plan::Axis& axis : rows.axes()) axis.src = 0;
-  walk_with(engine.kernels.fill_rows, rows);
+  run_row_kernel(engine.kernels.fill_rows, rows);
   return true;
 }
 
@@ -73,8 +75,8 @@ void fill(plan::RegionRef region, std::span<const std::byte> element) {
   if (repeats > 1) body.insert(0, {repeats, 0, static_cast<std::ptrdiff_t>(size)});
   tail.dst += repeats * size;
   tail.width = region.width % size;
-  spread(body, current);
-  spread(tail, current);
+  copy_pattern(body, current);
+  copy_pattern(tail, current);
 }
 
 }  // namespace pitchwise::cpu

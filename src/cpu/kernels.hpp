@@ -11,8 +11,9 @@
 namespace pitchwise::cpu {
 
 inline constexpr std::size_t line_bytes = 64;
-/// Distant places worked on at once. One core needs about four to keep memory busy.
-inline constexpr std::size_t lane_count = 4;
+/// A thread divides a large copy into this many stripes and alternates between them, so that their
+/// cache misses overlap. One core needs about four to keep memory busy.
+inline constexpr std::size_t stripe_count = 4;
 /// Rows up to this width have a kernel that moves them with no loop.
 inline constexpr std::size_t widest_narrow_row = 128;
 /// Rows up to this width have kernels for a packed side.
@@ -23,10 +24,11 @@ inline constexpr std::size_t max_tile_bytes = std::size_t{32} << 10;
 /// Elements whose size divides this can be filled from a register.
 inline constexpr std::size_t fill_period = 16;
 
-/// How far from the core a call's data is taken to be.
-enum class Reach : std::uint8_t { near, far, streaming };
+/// Which variant of a kernel runs. `near` expects the data in L2. `far` expects misses, and
+/// overlaps them with stripes and prefetches. `streaming` also uses non-temporal stores.
+enum class CacheMode : std::uint8_t { near, far, streaming };
 
-/// How many packed cells from `start` it takes to reach the start of a line; 0 if none does.
+/// How many packed cells from `start` it takes to come to a cache line's start; 0 if no count does.
 constexpr std::size_t cells_to_line(plan::Address start, std::size_t cell_bytes) {
   for (std::size_t cells = 0; cells < line_bytes; ++cells) {
     if ((start + (cells * cell_bytes)) % line_bytes == 0) return cells;
@@ -34,6 +36,7 @@ constexpr std::size_t cells_to_line(plan::Address start, std::size_t cell_bytes)
   return 0;
 }
 
+/// Where one stripe starts. explain() calls a stripe a lane.
 struct Lane {
   const std::uint8_t* src;
   std::uint8_t* dst;
@@ -50,14 +53,14 @@ struct Cells {
   plan::Axis along_src;
 };
 
-/// Moves `count` cells in each lane.
-using Kernel = void (*)(const Lane* lanes, std::size_t count, const Cells& cells);
+/// Moves `count` cells in each stripe.
+using Kernel = void (*)(const Lane* stripes, std::size_t count, const Cells& cells);
 
 struct KernelSet {
-  Kernel near = nullptr;       ///< one lane
-  Kernel far = nullptr;        ///< `lanes` lanes
-  Kernel streaming = nullptr;  ///< likewise, if there is one; the caller fences afterwards
-  std::size_t lanes = lane_count;
+  Kernel near = nullptr;       ///< one stripe
+  Kernel far = nullptr;        ///< `stripes` stripes
+  Kernel streaming = nullptr;  ///< as `far`, or null; the caller fences afterwards
+  std::size_t stripes = stripe_count;
 
   explicit operator bool() const { return near != nullptr; }
 };
@@ -69,20 +72,20 @@ struct Span {
   std::size_t size;
 };
 
-/// Moves contiguous regions. Those of at least `streaming_size` bytes bypass the cache.
 using Heads = std::span<const plan::RegionList::Head>;
+/// Moves contiguous regions. Those of at least `streaming_size` bytes bypass the cache.
 using SpanKernel = void (*)(Heads heads, plan::Shift shift, std::size_t streaming_size);
 
 /// A function returns an empty set for what the instruction set has no kernel for.
 struct Kernels {
   const char* target;
-  /// By width; the last serves all wider rows.
+  /// Indexed by row width; the last serves all wider rows.
   std::array<KernelSet, widest_narrow_row + 2> row_sets;
   /// Streams rows that are whole, aligned lines.
   Kernel streaming_lines;
   /// Fills rows of at least a line from two lines of source that repeat every fill_period bytes.
   Kernel fill_rows;
-  /// Spreads packed rows `ways` widths apart.
+  /// Scatters packed source rows to a destination where they lie `ways` widths apart.
   KernelSet (*spread)(std::size_t width, std::size_t ways);
   /// Packs rows that lie `ways` widths apart, in a source aligned to the width.
   KernelSet (*deinterleave)(std::size_t width, std::size_t ways);
@@ -103,7 +106,7 @@ struct Kernels {
   }
 };
 
-/// Those of the best instruction set that Highway finds on this CPU.
+/// The kernels for the best instruction set that Highway finds on this CPU.
 Kernels best_kernels();
 
 /// Orders streaming stores before whatever this thread does next.

@@ -14,7 +14,7 @@ using plan::Side;
 
 std::ptrdiff_t signed_size(std::size_t size) { return static_cast<std::ptrdiff_t>(size); }
 
-// Steps of `size` along `axis`.
+// The axis that advances `size` steps of `axis` at a time.
 Axis blocks_of(Axis axis, std::size_t size) {
   return {axis.extent / size, axis.src * signed_size(size), axis.dst * signed_size(size)};
 }
@@ -39,17 +39,17 @@ void for_each_part(const Region& region, std::size_t index, std::size_t lead, st
   visit_part(rest, axis.extent - rest, 1);
 }
 
-// All rows of one side start at a multiple of `alignment`. Only a power of two gives a true answer.
+// Whether all rows of one side start at a multiple of `alignment`, which must be a power of two.
 bool aligned(const Region& region, Side side, std::size_t alignment) {
   std::size_t bits = region.ref().start(side);
   for (const Axis& axis : region.axes()) bits |= axis.extent > 1 ? magnitude(axis.stride(side)) : 0;
   return (bits & (alignment - 1)) == 0;
 }
 
-class Chooser {
+class KernelChooser {
  public:
-  Chooser(Reach reach, const Engine& engine, base::FunctionRef<const Pass&> visit)
-      : reach_(reach), kernels_(engine.kernels), tuning_(engine.tuning), visit_(visit) {}
+  KernelChooser(CacheMode mode, const Engine& engine, base::FunctionRef<const Pass&> visit)
+      : mode_(mode), kernels_(engine.kernels), tuning_(engine.tuning), visit_(visit) {}
 
   void choose(const Region& region) const {
     if (region.width > 2 * tuning_.segment_bytes) return cut_long_rows(region);
@@ -58,7 +58,8 @@ class Chooser {
     const std::size_t closest = closest_in_source(region);
     if (closest != 0 && split(region, closest)) return;
     if (closest != 0 && suits_tiles(region, closest)) return cut_tiles(region, closest);
-    if (closest != 0 || region[0].extent < tuning_.short_axis) return cut_blocks(region, closest);
+    if (closest != 0 || region[0].extent < tuning_.short_axis)
+      return cut_cache_blocks(region, closest);
     along_first_axis(region);
   }
 
@@ -130,8 +131,8 @@ class Chooser {
     if (region[closest].src < 0) region.flip(closest);
     region.insert(1, region.remove(closest));
 
-    // About square, or as broad as a short source row. Where the width allows, the destination's
-    // side is whole lines.
+    // A tile is about square, or as broad as the source's rows if those are short. Where the width
+    // allows, its destination rows are whole cache lines.
     const std::size_t elements = std::max<std::size_t>(1, tuning_.tile_bytes / region.width);
     const std::size_t per_line = line_bytes / std::gcd(region.width, line_bytes);
     const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)));
@@ -142,7 +143,7 @@ class Chooser {
     const std::size_t fitting = elements / rows;
     const std::size_t columns = region[1].extent <= fitting ? fitting : std::bit_floor(fitting);
     const std::size_t lead =
-        reach_ == Reach::streaming ? cells_to_line(region.dst, region.width) % rows : 0;
+        mode_ == CacheMode::streaming ? cells_to_line(region.dst, region.width) % rows : 0;
 
     for_each_part(region, 0, lead, rows, [&](const Region& band, Axis bands) {
       for_each_part(band, 1, 0, columns, [&](Region& tile, Axis tiles) {
@@ -157,9 +158,9 @@ class Chooser {
     });
   }
 
-  // Runs the kernel along a long axis, a block at a time, and the axes that share its lines in
-  // between.
-  void cut_blocks(Region region, std::size_t closest) const {
+  // Cache blocking: the kernel runs along a long axis one block at a time. The axes that use the
+  // same cache lines are traversed before the next block, while those lines are in L1.
+  void cut_cache_blocks(Region region, std::size_t closest) const {
     std::size_t inner = 0;
     for (std::size_t i = 1; i < region.rank() && region[inner].extent < tuning_.short_axis; ++i) {
       if (region[i].extent > region[inner].extent) inner = i;
@@ -172,7 +173,7 @@ class Chooser {
     const std::size_t pitch = std::max(magnitude(region[0].src), magnitude(region[0].dst));
     const std::size_t row_bytes = std::min(pitch, std::max(region.width, line_bytes));
     const std::size_t rows =
-        std::bit_floor(std::max(tuning_.block_bytes / row_bytes, tuning_.short_axis));
+        std::bit_floor(std::max(tuning_.cache_block_bytes / row_bytes, tuning_.short_axis));
     for_each_part(region, 0, 0, rows, [&](Region& part, Axis blocks) {
       if (blocks.extent > 1) part.insert(sharing + 1, blocks);
       along_first_axis(part, true);
@@ -229,7 +230,7 @@ class Chooser {
 
   void emit(const Region& region, Method method, const KernelSet& set, bool blocked,
             Axis along_dst = {}, Axis along_src = {}) const {
-    const bool streaming = reach_ == Reach::streaming && set.streaming != nullptr;
+    const bool streaming = mode_ == CacheMode::streaming && set.streaming != nullptr;
     const Kernel far = streaming ? set.streaming : set.far;
     const Axis first = region.rank() > 0 ? region[0] : Axis{1, 0, 0};
     Pass pass{.region = region,
@@ -237,14 +238,14 @@ class Chooser {
               .method = method,
               .blocked = blocked,
               .streaming = streaming,
-              .kernel = reach_ == Reach::near ? set.near : far,
-              .lanes = reach_ == Reach::near ? 1 : set.lanes,
-              .single_lane = set.near};
+              .kernel = mode_ == CacheMode::near ? set.near : far,
+              .stripes = mode_ == CacheMode::near ? 1 : set.stripes,
+              .single_stripe = set.near};
     if (region.rank() == 0) pass.region.push(first);
     visit_(pass);
   }
 
-  Reach reach_;
+  CacheMode mode_;
   const Kernels& kernels_;
   const Tuning& tuning_;
   base::FunctionRef<const Pass&> visit_;
@@ -252,9 +253,9 @@ class Chooser {
 
 }  // namespace
 
-void for_each_pass(plan::RegionRef region, Reach reach, const Engine& engine,
+void for_each_pass(plan::RegionRef region, CacheMode mode, const Engine& engine,
                    base::FunctionRef<const Pass&> visit) {
-  Chooser(reach, engine, visit).choose(Region(region));
+  KernelChooser(mode, engine, visit).choose(Region(region));
 }
 
 }  // namespace pitchwise::cpu

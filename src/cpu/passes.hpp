@@ -25,13 +25,13 @@ struct Pass {
   bool blocked;
   bool streaming;
   Kernel kernel;
-  std::size_t lanes;
-  /// Takes the cells that do not divide among the lanes.
-  Kernel single_lane;
+  std::size_t stripes;
+  /// Takes the cells that do not divide among the stripes.
+  Kernel single_stripe;
 };
 
 /// The passes cover each row of the folded `region` once.
-void for_each_pass(plan::RegionRef region, Reach reach, const Engine& engine,
+void for_each_pass(plan::RegionRef region, CacheMode mode, const Engine& engine,
                    base::FunctionRef<const Pass&> visit);
 
 }  // namespace pitchwise::cpu

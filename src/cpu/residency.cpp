@@ -55,10 +55,11 @@ Residency residency_of(const Samples& samples, plan::Side side) {
   std::array<plan::Address, std::tuple_size_v<Samples>> bytes{};
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     bytes[i] = byte_within(samples[i], side, i + 1);
-    // Another line of the same page, so that a miss in the TLB is not taken for one in the cache.
+    // Prefetching another line of the page fills the TLB, whose miss would look like a cache miss.
     hwy::Prefetch(reinterpret_cast<const std::byte*>(bytes[i] ^ 2048));
   }
-  // Far slower still is a page fault, and the kernel clears a new page into the cache.
+  // A load that is far slower than a miss was a page fault. Linux clears the new page, which leaves
+  // it cached.
   const auto misses = [&](plan::Address byte) {
     const std::int64_t time = nanoseconds_to_load(byte);
     return time > slow && time < 8 * slow;

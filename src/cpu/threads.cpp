@@ -20,24 +20,24 @@ namespace {
 constexpr std::chrono::microseconds polling_time{100};
 
 // Each thread starts on its own run of tasks, so a repeated copy finds its lines in the same core's
-// cache, and then takes from the others. The caller never waits for a worker that has not begun.
+// cache, and then steals from the others. The caller never waits for a worker that has not begun.
 class Pool {
  public:
-  Pool() { seats_.emplace_back(); }
+  Pool() { slots_.emplace_back(); }
 
   bool try_run(std::size_t tasks, std::size_t threads, base::FunctionRef<std::size_t> task) {
     if (in_use_.exchange(true, std::memory_order_acquire)) return false;
     grow(threads);
     task_ = &task;
-    threads_ = std::min(threads, seats_.size());
+    threads_ = std::min(threads, slots_.size());
     for (std::size_t i = 0; i < threads_; ++i) {
-      seats_[i].next.store(tasks * i / threads_, std::memory_order_relaxed);
-      seats_[i].end = tasks * (i + 1) / threads_;
+      slots_[i].next.store(tasks * i / threads_, std::memory_order_relaxed);
+      slots_[i].end = tasks * (i + 1) / threads_;
     }
     state_.store(open, std::memory_order_release);
     for (std::size_t i = 1; i < threads_; ++i) {
-      ++seats_[i].calls;
-      seats_[i].calls.notify_one();
+      ++slots_[i].calls;
+      slots_[i].calls.notify_one();
     }
     work(0);
     state_ -= open;
@@ -49,7 +49,7 @@ class Pool {
   }
 
  private:
-  struct Seat {
+  struct WorkerSlot {
     alignas(64) std::atomic<std::size_t> next;
     std::size_t end = 0;
     alignas(64) std::atomic<unsigned> calls;
@@ -59,23 +59,23 @@ class Pool {
   static constexpr unsigned open = 1U << 31;
 
   void grow(std::size_t threads) noexcept {
-    std::size_t staffed = seats_.size();
+    std::size_t started = slots_.size();
     try {
-      for (; staffed < threads; ++staffed) {
+      for (; started < threads; ++started) {
         start_thread("pitchwise",
-                     [this, &seat = seats_.emplace_back(), staffed] { serve(seat, staffed); });
+                     [this, &slot = slots_.emplace_back(), started] { serve(slot, started); });
       }
     } catch (const std::exception&) {
       // The system has no more threads to give; the copy runs on those there are.
-      if (seats_.size() > staffed) seats_.pop_back();
+      if (slots_.size() > started) slots_.pop_back();
     }
   }
 
-  [[noreturn]] void serve(Seat& seat, std::size_t index) {
+  [[noreturn]] void serve(WorkerSlot& slot, std::size_t index) {
     for (unsigned answered = 0;;) {
-      if (!spin_until(polling_time, [&] { return seat.calls != answered; }))
-        seat.calls.wait(answered);
-      answered = seat.calls;
+      if (!spin_until(polling_time, [&] { return slot.calls != answered; }))
+        slot.calls.wait(answered);
+      answered = slot.calls;
       if (!join()) continue;
       if (index < threads_) work(index);
       state_.fetch_sub(1, std::memory_order_release);
@@ -92,10 +92,10 @@ class Pool {
 
   void work(std::size_t index) {
     for (std::size_t offset = 0; offset < threads_; ++offset) {
-      Seat& seat = seats_[(index + offset) % threads_];
-      while (seat.next.load(std::memory_order_relaxed) < seat.end) {
-        const std::size_t task = seat.next.fetch_add(1, std::memory_order_relaxed);
-        if (task < seat.end) (*task_)(task);
+      WorkerSlot& slot = slots_[(index + offset) % threads_];
+      while (slot.next.load(std::memory_order_relaxed) < slot.end) {
+        const std::size_t task = slot.next.fetch_add(1, std::memory_order_relaxed);
+        if (task < slot.end) (*task_)(task);
       }
     }
   }
@@ -104,7 +104,7 @@ class Pool {
   const base::FunctionRef<std::size_t>* task_ = nullptr;
   std::size_t threads_ = 0;
   std::atomic<bool> in_use_;
-  std::deque<Seat> seats_;  // the first is the caller's
+  std::deque<WorkerSlot> slots_;  // the first is the caller's
 };
 
 // No lock guards these, so a fork cannot leave one held. Zero means not set, or not yet known.
@@ -121,7 +121,7 @@ Pool& pool() {
   return current_pool.compare_exchange_strong(existing, fresh.get()) ? *fresh.release() : *existing;
 }
 
-// A child has none of its parent's workers, and is often given other CPUs.
+// A forked child has none of its parent's workers, and is often given other CPUs.
 [[gnu::constructor]] void start_afresh_in_children() {
   pthread_atfork(nullptr, nullptr, [] {
     if (Pool* inherited = current_pool.exchange(nullptr)) parents_pool = inherited;
@@ -151,7 +151,8 @@ void set_thread_count(std::size_t count) {
 }
 
 void start_thread(const char* name, std::function<void()> body) {
-  // The thread inherits this mask. Faults are left open: a handler may be there to mend them.
+  // The thread inherits this mask. SIGSEGV and SIGBUS stay unblocked, since the program may have a
+  // handler that resolves such faults.
   struct Masked {
     sigset_t previous{};
     Masked() {

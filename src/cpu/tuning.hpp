@@ -13,19 +13,21 @@ namespace pitchwise::cpu {
 struct Tuning {
   Caches caches;
 
-  /// From this footprint, rows are walked in several lanes at once, to overlap their misses.
+  /// From this footprint, rows are copied in several stripes at once, to overlap their misses.
   std::size_t far_footprint = caches.l2;
-  /// From this one, stores bypass the cache: little of the result would still be there to read.
+  /// From this footprint, stores bypass the cache: little of the result would still be there to
+  /// read.
   std::size_t streaming_footprint = caches.l3 / 2;
-  /// Between these, a look at the operands overrules that. A cached destination is not streamed,
-  /// which would take it from whoever reads it; one that is uncached, like its source, is.
+  /// Between these footprints, probing the operands overrules streaming_footprint. A cached
+  /// destination is not streamed, since that would evict it before it is read. If source and
+  /// destination are both uncached, the stores stream.
   std::size_t least_probed_footprint = 2 * caches.l2;
   std::size_t most_probed_footprint = caches.l3;
   /// Rows this wide stream wherever they lie.
   std::size_t always_streaming_width = 3 * line_bytes;
-  /// Narrower ones do not if they lie more widths apart than this, since memory is slow to take
-  /// lone lines. Otherwise they stream if they are whole lines, or are at least streaming_width
-  /// wide and share no line with the next.
+  /// Narrower rows do not stream if they lie more than this many widths apart, since memory is slow
+  /// to accept isolated lines. Otherwise they stream if they are whole lines, or are at least
+  /// streaming_width wide and share no line with the next.
   std::size_t sparsest_streaming = 4;
   std::size_t streaming_width = line_bytes + (line_bytes / 2);
   /// A packed plane streams from this size.
@@ -33,21 +35,22 @@ struct Tuning {
   /// Contiguous entries of a batch stream from this size.
   std::size_t streaming_span = 8 * line_bytes;
 
-  /// Work (a footprint, or row_work for each row if that is more) that earns another thread.
+  /// A copy gets one thread for each work_per_thread of work. Its work is its footprint, or
+  /// row_work for each row if that is more.
   std::size_t work_per_thread = caches.l2 / 2;
   std::size_t row_work = 16;
   /// Threads take tasks of about this much work, so that one which starts late costs little.
   std::size_t work_per_task = 2 * caches.l2;
 
-  /// Very long rows are cut to this width, for lanes and threads to share.
+  /// Very long rows are cut to this width, for stripes and threads to share.
   std::size_t segment_bytes = caches.l1 / 2;
-  /// A tile of a transposition, which stays in L1 while it is turned.
+  /// A tile of a transposition, which stays in L1 while it is transposed.
   std::size_t tile_bytes = std::min(caches.l1, max_tile_bytes);
-  /// One lane's share of L1 when axes are reordered to reuse lines.
-  std::size_t block_bytes = caches.l1 / (2 * lane_count);
+  /// One stripe's share of L1 when axes are reordered to reuse lines.
+  std::size_t cache_block_bytes = caches.l1 / (2 * stripe_count);
   /// An axis with fewer steps is not worth a kernel call of its own.
   std::size_t short_axis = 8;
-  /// So few rows go straight to the row kernel.
+  /// Up to this many rows go straight to the row kernel.
   std::size_t few_rows = 128;
   /// Bytes of repeated elements from which a fill copies.
   std::size_t pattern_bytes = std::min(caches.l1 / 4, max_pattern_bytes);

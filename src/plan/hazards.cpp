@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "plan/key_sort.hpp"
-#include "plan/sieve.hpp"
+#include "plan/write_bitmap.hpp"
 
 // Two operands that share a byte also share its address modulo any number. Modulo an array's pitch
-// that is its column, and modulo the slice pitch its place in the slice. So the search projects the
-// operands onto one such coordinate after another, divides them wherever their shadows leave a gap,
-// and compares pairs only in the small groups that remain.
+// that is the byte's column, and modulo the slice pitch its offset in the slice. So the search
+// projects the operands onto one such coordinate after another, divides them wherever the projected
+// intervals leave a gap, and compares pairs only in the small groups that remain.
 
 namespace pitchwise::plan {
 namespace {
@@ -31,9 +31,9 @@ struct Projection {
   std::size_t limit;
 };
 
-class Search {
+class HazardSearch {
  public:
-  Search(const RegionList& regions, Hazards& found) : regions_(regions), found_(found) {}
+  HazardSearch(const RegionList& regions, Hazards& found) : regions_(regions), found_(found) {}
 
   void run(Items items) {
     const Bounds all = bounds(items);
@@ -43,7 +43,7 @@ class Search {
   }
 
  private:
-  // A gap may split off a single operand, so past this depth only even cuts are made.
+  // Dividing at a gap may split off only one operand, so past this depth only medians are used.
   static constexpr int deepest_gap = 12;
   // With no more writes than this, comparing each with every operand is cheapest.
   static constexpr std::size_t few_writes = 4;
@@ -59,7 +59,7 @@ class Search {
   }
 
   // An interval that holds the coordinates of all the operand's bytes.
-  [[nodiscard]] Bounds shadow(Item item, const Projection& onto) const {
+  [[nodiscard]] Bounds project(Item item, const Projection& onto) const {
     const Bounds whole = bounds(item);
     if (onto.modulus == 0) return {whole.low - onto.origin, whole.high - onto.origin};
     const RegionRef region = regions_[index_of(item)];
@@ -76,7 +76,7 @@ class Search {
   void sort(Items items, const Projection& onto) const {
     const int shift = key_shift(onto.limit);
     for (Item& item : items) {
-      item = (shadow(item, onto).low >> shift << 32) | static_cast<std::uint32_t>(item);
+      item = (project(item, onto).low >> shift << 32) | static_cast<std::uint32_t>(item);
     }
     sort_by_upper_half(items);
   }
@@ -93,8 +93,8 @@ class Search {
     return pitch;
   }
 
-  // The strides of a few operands, the pitch that all operands step by multiples of, then plain
-  // addresses.
+  // The coordinates to try: addresses modulo the strides of a few sample operands, modulo the pitch
+  // that divides every operand's largest stride, and last plain addresses.
   [[nodiscard]] base::ScratchVector<Projection> projections(Items items) const {
     const Bounds all = bounds(items);
     base::ScratchVector<Projection> result;
@@ -136,33 +136,34 @@ class Search {
   bool divide_at_gaps(Items items, const Projection& onto, int depth) {
     const int shift = key_shift(onto.limit);
     std::size_t begin = 0;
-    std::size_t reach = 0;
+    std::size_t covered_to = 0;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (i > 0 && (items[i] >> 32 << shift) >= reach) {
+      if (i > 0 && (items[i] >> 32 << shift) >= covered_to) {
         if (i - begin > 1) examine(items.subspan(begin, i - begin), depth + 1);
         begin = i;
       }
-      reach = std::max(reach, shadow(items[i], onto).high);
+      covered_to = std::max(covered_to, project(items[i], onto).high);
     }
     if (begin == 0) return false;
     examine(items.subspan(begin), depth + 1);
     return true;
   }
 
-  // Cuts at a median; operands across the cut go to both halves. False if too many always would.
+  // Divides at a median; operands that straddle it go to both halves. False if too many straddle it
+  // in every projection.
   bool divide_evenly(Items items, std::span<const Projection> candidates, int depth) {
     const Projection* best = nullptr;
     std::size_t best_cut = 0;
     std::size_t fewest_across = items.size() / 4;
     for (const Projection& onto : candidates) {
       sort(items, onto);
-      const std::size_t cut = shadow(items[items.size() / 2], onto).low;
+      const std::size_t cut = project(items[items.size() / 2], onto).low;
       std::size_t below = 0;
       std::size_t above = 0;
       for (const Item item : items) {
-        const Bounds cast = shadow(item, onto);
-        below += cast.low < cut ? 1 : 0;
-        above += cast.high > cut ? 1 : 0;
+        const Bounds interval = project(item, onto);
+        below += interval.low < cut ? 1 : 0;
+        above += interval.high > cut ? 1 : 0;
       }
       const std::size_t across = below + above - items.size();
       if (across < fewest_across && std::max(below, above) < items.size() - (items.size() / 8)) {
@@ -172,8 +173,8 @@ class Search {
       }
     }
     if (best == nullptr) return false;
-    examine(move_to_front(items, [&](Item i) { return shadow(i, *best).low < best_cut; }), depth);
-    examine(move_to_front(items, [&](Item i) { return shadow(i, *best).high > best_cut; }), depth);
+    examine(move_to_front(items, [&](Item i) { return project(i, *best).low < best_cut; }), depth);
+    examine(move_to_front(items, [&](Item i) { return project(i, *best).high > best_cut; }), depth);
     return true;
   }
 
@@ -210,19 +211,19 @@ class Search {
 };
 
 // The operands that may take part in a hazard.
-base::ScratchVector<Item> suspects(const RegionList& regions, const Survey& all) {
+base::ScratchVector<Item> possible_hazards(const RegionList& regions, const Survey& all) {
   base::ScratchVector<Item> items;
   const bool sides_meet = all.sources.meets(all.destinations);
   if (all.ascending && !sides_meet) return items;
-  auto sieve = Sieve::over(regions, all);
-  if (sieve && sides_meet) sieve->add_sources(regions);
-  if (sieve && sieve->clears_all()) return items;
+  auto bitmap = WriteBitmap::over(regions, all);
+  if (bitmap && sides_meet) bitmap->add_sources(regions);
+  if (bitmap && bitmap->is_conflict_free()) return items;
 
   items.reserve(regions.size() * (sides_meet ? 2 : 1));
   for (std::size_t index = 0; index < regions.size(); ++index) {
     for (const Side side : {Side::destination, Side::source}) {
       if (regions[index].bounds(side).meets(all.destinations) &&
-          !(sieve && sieve->clears(regions[index], side))) {
+          !(bitmap && bitmap->cannot_conflict(regions[index], side))) {
         items.push_back(item_for(index, side));
       }
     }
@@ -234,8 +235,8 @@ base::ScratchVector<Item> suspects(const RegionList& regions, const Survey& all)
 
 Hazards find_hazards(const RegionList& regions, const Survey& survey) {
   Hazards found;
-  base::ScratchVector<Item> items = suspects(regions, survey);
-  if (!items.empty()) Search(regions, found).run(items);
+  base::ScratchVector<Item> items = possible_hazards(regions, survey);
+  if (!items.empty()) HazardSearch(regions, found).run(items);
   return found;
 }
 

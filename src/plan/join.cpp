@@ -101,7 +101,8 @@ void join_interleaved(RegionList& list) {
 }
 
 bool order_tiles(RegionList& list, const Survey& survey) {
-  // With fewer rows each the sort costs more than it saves; wider rows share few lines.
+  // With fewer rows in each tile the sort costs more than it saves; wider rows share few cache
+  // lines.
   constexpr std::size_t fewest_tiles = 256;
   constexpr std::size_t fewest_rows_each = 4;
   constexpr std::size_t widest = 256;

@@ -1,5 +1,5 @@
-// Making one region of several entries. Regions here are folded, and so are the results.
-// A joined region never writes a byte twice: entries that would stay apart, to be found later.
+// Making one region of several entries. Regions here are folded, and so are the results. Entries
+// that write the same byte are never joined, so that the hazard search still finds them.
 #pragma once
 
 #include "plan/region_list.hpp"
@@ -7,11 +7,12 @@
 
 namespace pitchwise::plan {
 
-/// Joins a strided region to the last of `list` if it continues its rows or its outermost axis.
+/// Joins a strided `region` to the last region of `list` if it continues that one's rows or
+/// outermost axis. False if it does not.
 bool join_strided(RegionList& list, RegionRef region);
 
-/// Appends a region that is not empty, or joins it to the last one if it continues that on both
-/// sides.
+/// Appends a region that is not empty, or joins it to the last region if its source and destination
+/// both continue that one's.
 [[gnu::always_inline]] inline void append_joined(RegionList& list, const RegionRef& region) {
   if (!list.empty()) {
     const RegionList::Head& last = list.heads().back();
@@ -24,11 +25,12 @@ bool join_strided(RegionList& list, RegionRef region);
 }
 
 /// Joins pairs of large, like regions whose narrow rows alternate in memory, such as the opposite
-/// faces of a grid or two fields of a record. Walked together, they fetch each page once.
+/// faces of a grid or two fields of a record. Copied together, they fetch each page once.
 void join_interleaved(RegionList& list);
 
-/// Puts many small boxes of narrow rows in the order of the array they are cut from, so that
-/// neighbours find each other's lines and pages cached. False if they are not such boxes.
+/// Sorts many small tiles of narrow rows into the order of the array that they come from, so that
+/// neighbours find each other's cache lines and pages cached. False if the regions are no such
+/// tiles.
 bool order_tiles(RegionList& list, const Survey& survey);
 
 }  // namespace pitchwise::plan

@@ -7,27 +7,28 @@ namespace {
 
 // Count one region's bytes up from its lowest and the other's down from its highest. They share a
 // byte exactly if some multiples of their strides, plus a remainder within the two widths, add up
-// to the distance between those ends. This searches for such multiples, largest stride first.
-class SumSearch {
+// to the distance between those ends. That is a bounded linear Diophantine equation; this searches
+// for its multiples, largest stride first.
+class DiophantineSearch {
  public:
-  SumSearch(std::size_t slack, std::size_t budget) : slack_(slack), budget_(budget) {}
+  DiophantineSearch(std::size_t slack, std::size_t budget) : slack_(slack), budget_(budget) {}
 
   void add_axes(RegionRef region, Side side) {
     for (const Axis& axis : region.axes) add(base::magnitude(axis.stride(side)), axis.extent - 1);
   }
 
-  Overlap reaches(std::size_t target) {
-    // Strides that the remainder bridges only widen it.
+  Overlap solve(std::size_t target) {
+    // A stride of at most slack + 1 leaves no sum out, so its term can be merged into the slack.
     for (; count_ > 0 && terms_[count_ - 1].stride <= slack_ + 1; --count_) {
       slack_ += terms_[count_ - 1].stride * terms_[count_ - 1].most;
     }
-    std::size_t reach = slack_;
+    std::size_t max_sum = slack_;
     std::size_t divisor = 0;
     for (std::size_t level = count_; level-- > 0;) {
       Term& term = terms_[level];
-      term.reach_below = reach;
+      term.max_later_sum = max_sum;
       term.divisor = divisor = std::gcd(divisor, term.stride);
-      reach += term.stride * term.most;
+      max_sum += term.stride * term.most;
     }
     return search(0, target);
   }
@@ -35,9 +36,9 @@ class SumSearch {
  private:
   struct Term {
     std::size_t stride;
-    std::size_t most;         // largest multiple
-    std::size_t reach_below;  // largest sum of the later terms and the remainder
-    std::size_t divisor;      // of this stride and all later ones
+    std::size_t most;           // largest multiple
+    std::size_t max_later_sum;  // largest sum of the later terms and the remainder
+    std::size_t divisor;        // of this stride and all later ones
   };
 
   void add(std::size_t stride, std::size_t most) {
@@ -56,7 +57,7 @@ class SumSearch {
     const Term& term = terms_[level];
     if (target % term.divisor > slack_) return Overlap::no;
     const std::size_t first =
-        target > term.reach_below ? base::ceil_div(target - term.reach_below, term.stride) : 0;
+        target > term.max_later_sum ? base::ceil_div(target - term.max_later_sum, term.stride) : 0;
     const std::size_t last = std::min(term.most, target / term.stride);
     for (std::size_t multiple = first; multiple <= last; ++multiple) {
       if (budget_ == 0) return Overlap::unknown;
@@ -80,11 +81,11 @@ Overlap overlap(RegionRef a, Side side_a, RegionRef b, Side side_b) {
   const Bounds bounds_b = b.bounds(side_b);
   if (!bounds_a.meets(bounds_b)) return Overlap::no;
   constexpr std::size_t most_steps = std::size_t{1} << 26;
-  SumSearch search(a.width + b.width - 2,
-                   std::min(most_steps, (most_steps / 16) + (16 * (a.rows() + b.rows()))));
+  DiophantineSearch search(a.width + b.width - 2,
+                           std::min(most_steps, (most_steps / 16) + (16 * (a.rows() + b.rows()))));
   search.add_axes(a, side_a);
   search.add_axes(b, side_b);
-  return search.reaches(bounds_b.high - 1 - bounds_a.low);
+  return search.solve(bounds_b.high - 1 - bounds_a.low);
 }
 
 Overlap self_overlap(RegionRef region) {

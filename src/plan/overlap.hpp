@@ -14,8 +14,8 @@ enum class Overlap : std::uint8_t { no, yes, unknown };
 
 Overlap overlap(RegionRef a, Side side_a, RegionRef b, Side side_b);
 
-/// Whether each destination stride of a folded region clears all that lies inside it, so that
-/// rows are disjoint and come in address order.
+/// Whether each destination stride of a folded region is at least the span of the axes inside it,
+/// so that rows are disjoint and come in address order.
 inline bool nests(RegionRef region) {
   std::size_t span = region.width;
   for (const Axis& axis : region.axes) {

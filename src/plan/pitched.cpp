@@ -12,7 +12,7 @@ void refuse_pitch(const char* limit_name, std::size_t limit, const char* offset_
              offset_name, size_name, offset, size);
 }
 
-void refuse_reach(const PitchedEnd& end, const Extent& extent, const FieldNames& names) {
+void refuse_overflow(const PitchedEnd& end, const Extent& extent, const FieldNames& names) {
   base::fail(ErrorCode::overflow,
              "{} x {} x {} bytes from ({}, {}, {}) at {:#x}, with {} {} and {} {}, overflow the "
              "address space",

@@ -33,11 +33,11 @@ struct PitchedEnd {
   std::size_t slice_height;
 };
 
-/// Whether x and y must leave the copy within its pitch and slice. Where they need not, they just
-/// move its start.
+/// Whether x + width must fit the pitch, and y + height the slice. If not, x and y only move the
+/// start.
 enum class Offsets : std::uint8_t { within_pitch, free };
 
-/// A checked end.
+/// One end after its checks, with the offsets added to its start.
 struct Placed {
   Address start;
   std::ptrdiff_t pitch;
@@ -46,16 +46,16 @@ struct Placed {
 
 [[noreturn]] void refuse_pitch(const char* limit_name, std::size_t limit, const char* offset_name,
                                std::size_t offset, const char* size_name, std::size_t size);
-[[noreturn]] void refuse_reach(const PitchedEnd& end, const Extent& extent,
-                               const FieldNames& names);
+[[noreturn]] void refuse_overflow(const PitchedEnd& end, const Extent& extent,
+                                  const FieldNames& names);
 
 /// Throws Error if rows or slices do not fit their pitch, or the end leaves the address space.
 inline Placed place(const PitchedEnd& end, const Extent& extent, Offsets offsets,
                     const FieldNames& names) {
   using base::Checked;
-  // First, since a pitch that was derived from these numbers may have wrapped.
+  // Checked first, since a default pitch that was derived from these sums may have wrapped.
   if (!(Checked(end.x) + extent.width).fits() || !(Checked(end.y) + extent.height).fits()) {
-    refuse_reach(end, extent, names);
+    refuse_overflow(end, extent, names);
   }
   const std::size_t x = offsets == Offsets::within_pitch ? end.x : 0;
   const std::size_t y = offsets == Offsets::within_pitch ? end.y : 0;
@@ -68,7 +68,7 @@ inline Placed place(const PitchedEnd& end, const Extent& extent, Offsets offsets
   const Checked last_slice = Checked(end.z) + (extent.depth - 1);
   const Checked last_row = last_slice * end.slice_height + end.y + (extent.height - 1);
   if (!fits_after(end.base, last_row * end.pitch + end.x + extent.width)) {
-    refuse_reach(end, extent, names);
+    refuse_overflow(end, extent, names);
   }
   // A pitch that is never stepped over may wrap here; lower() leaves its axis out.
   return {.start = end.base + (((end.z * end.slice_height) + end.y) * end.pitch) + end.x,
@@ -76,7 +76,7 @@ inline Placed place(const PitchedEnd& end, const Extent& extent, Offsets offsets
           .slice_pitch = static_cast<std::ptrdiff_t>(end.pitch * end.slice_height)};
 }
 
-/// The folded region between two ends. Its destination nests.
+/// The folded region between two ends. Its destination satisfies nests().
 inline Region lower(const Placed& src, const Placed& dst, const Extent& extent) {
   Region region(src.start, dst.start, extent.width);
   if (extent.height > 1) region.push({extent.height, src.pitch, dst.pitch});

@@ -65,7 +65,8 @@ std::uint32_t RegionList::store(std::span<const Axis> axes) {
   if (!repeats) {
     const std::size_t needed = axes_.size() + axes.size();
     if (needed > axes_.capacity()) {
-      // Doubling could hold three times the final size at once. The rate so far is a better guide.
+      // Growth by doubling could hold three times the final size at once, so extrapolate from the
+      // axes per region so far.
       const std::size_t regions = heads_.size() + 1;
       const std::size_t expected =
           regions < 64 ? 0 : base::scale(needed, heads_.capacity(), regions);

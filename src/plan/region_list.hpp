@@ -15,7 +15,7 @@ void check_entry_count(std::size_t count);
 /// the same axes.
 class RegionList {
  public:
-  /// All there is to a contiguous region.
+  /// The fixed-size part of a region. A contiguous region has no axes, and needs nothing more.
   struct Head {
     Address src;
     Address dst;
@@ -23,7 +23,7 @@ class RegionList {
     std::uint32_t first_axis;
     std::uint32_t rank;
 
-    /// Whether this is contiguous, and goes on at these addresses.
+    /// Whether this region is contiguous and ends exactly at these two addresses.
     [[nodiscard]] bool runs_into(Address next_src, Address next_dst) const {
       return rank == 0 && next_src == src + width && next_dst == dst + width;
     }

@@ -4,8 +4,8 @@
 
 namespace pitchwise::plan {
 
-/// Totals over the entries of a batch, gathered while they are listed. Joining entries leaves them
-/// valid, as bounds.
+/// Totals over the entries of a batch, gathered while they are listed. Joining entries may lower
+/// the true counts, but the totals remain valid as bounds.
 struct Survey {
   Bounds sources;
   Bounds destinations;

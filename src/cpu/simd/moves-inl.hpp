@@ -22,9 +22,9 @@ using Byte = std::uint8_t;
 inline constexpr bool has_vectors = HWY_TARGET != HWY_SCALAR;
 
 /// Bytes held in registers. Moves that overlap load all they need before they store: a load that
-/// follows a store to the same offset in another page is taken for a conflict, and waits.
+/// follows a store to the same offset in another page stalls on a false dependency (4K aliasing).
 template <std::size_t Bytes, bool InVectors = (has_vectors && Bytes >= 16)>
-class Held {
+class InRegisters {
  public:
   HWY_INLINE void load(const Byte* src) { std::memcpy(&bytes_, src, Bytes); }
   HWY_INLINE void store(Byte* dst) const { std::memcpy(dst, &bytes_, Bytes); }
@@ -35,7 +35,7 @@ class Held {
 };
 
 template <std::size_t Bytes>
-class Held<Bytes, true> {
+class InRegisters<Bytes, true> {
  public:
   HWY_INLINE void load(const Byte* src) {
 #pragma GCC unroll 8
@@ -45,7 +45,7 @@ class Held<Bytes, true> {
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < count; ++i) hn::StoreU(parts_[i], Tag(), dst + (i * step));
   }
-  /// Past the cache; `dst` is aligned to a line.
+  /// Non-temporal stores; `dst` is aligned to a cache line.
   HWY_INLINE void stream(Byte* dst) const {
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < count; ++i) hn::Stream(parts_[i], Tag(), dst + (i * step));
@@ -59,8 +59,8 @@ class Held<Bytes, true> {
 };
 
 template <std::size_t Bytes>
-HWY_INLINE Held<Bytes> load(const Byte* src) {
-  Held<Bytes> held;
+HWY_INLINE InRegisters<Bytes> load(const Byte* src) {
+  InRegisters<Bytes> held;
   held.load(src);
   return held;
 }
@@ -70,7 +70,7 @@ HWY_INLINE void move_exactly(Byte* dst, const Byte* src) {
   load<Bytes>(src).store(dst);
 }
 
-/// From Bytes to twice as many, as two moves that overlap in the middle.
+/// For a size from Bytes to 2 * Bytes: two moves that overlap in the middle.
 template <std::size_t Bytes>
 HWY_INLINE void move_both_ends(Byte* dst, const Byte* src, std::size_t size) {
   const auto first = load<Bytes>(src);
@@ -79,7 +79,7 @@ HWY_INLINE void move_both_ends(Byte* dst, const Byte* src, std::size_t size) {
   last.store(dst + size - Bytes);
 }
 
-/// Up to a line, or nothing.
+/// For a size from 0 to one cache line.
 HWY_INLINE void move_short(Byte* dst, const Byte* src, std::size_t size) {
   if (size >= 16) {
     size >= 32 ? move_both_ends<32>(dst, src, size) : move_both_ends<16>(dst, src, size);
@@ -101,7 +101,7 @@ HWY_INLINE void prefetch(const Byte* base, std::ptrdiff_t offset) {
   hwy::Prefetch(reinterpret_cast<const Byte*>(plan::stepped(plan::address_of(base), 1, offset)));
 }
 
-/// At least a line, through the cache. All stores but the first and last are aligned.
+/// For a size of at least a cache line. All stores but the first and last are aligned.
 HWY_INLINE void move_long(Byte* dst, const Byte* src, std::size_t size) {
   constexpr std::size_t half = line_bytes / 2;
   const std::size_t end = size - line_bytes;
@@ -116,11 +116,11 @@ HWY_INLINE void move_long(Byte* dst, const Byte* src, std::size_t size) {
   last.store(dst + end);
 }
 
-/// A streaming lane writes this much before the next takes its turn. The false conflicts that Held
-/// avoids make lanes that alternate by the line up to five times slower.
+/// A streaming stripe writes this much before the next stripe's turn. Alternating after every line
+/// is up to five times slower, because of 4K aliasing (see InRegisters).
 inline constexpr std::size_t burst_bytes = 8 * line_bytes;
 
-/// Whole lines past the cache. `ahead` leads from the source to the bytes that are wanted next.
+/// Streams whole cache lines, and prefetches the source `ahead` bytes further on.
 HWY_INLINE void stream_lines(Byte* dst, const Byte* src, std::size_t size, std::ptrdiff_t ahead) {
   for (std::size_t at = 0; at < size; at += line_bytes) {
     prefetch(src + at, ahead);
@@ -128,7 +128,7 @@ HWY_INLINE void stream_lines(Byte* dst, const Byte* src, std::size_t size, std::
   }
 }
 
-/// At least a line. Partial lines at either end go through the cache.
+/// Streams a run of at least a cache line. Partial lines at either end get ordinary stores.
 HWY_INLINE void stream_run(Byte* dst, const Byte* src, std::size_t size, std::ptrdiff_t ahead) {
   const std::size_t head = bytes_to_line(dst);
   const std::size_t tail = (size - head) % line_bytes;
@@ -152,9 +152,9 @@ HWY_INLINE void prefetch_partial_lines(const Byte* dst, std::ptrdiff_t offset, s
 }
 
 /// Streams spans of at least a line side by side, a burst from each in turn. Each burst prefetches
-/// the next, and the last the source at `next`.
-HWY_INLINE void stream_together(std::array<Span, lane_count> spans,
-                                const std::array<plan::Address, lane_count>& next) {
+/// the next, and the last burst prefetches the source at `next`.
+HWY_INLINE void stream_together(std::array<Span, stripe_count> spans,
+                                const std::array<plan::Address, stripe_count>& next) {
   std::size_t shortest = spans[0].size;
 #pragma GCC unroll 4
   for (const Span& span : spans) shortest = std::min(shortest, span.size);
@@ -166,14 +166,14 @@ HWY_INLINE void stream_together(std::array<Span, lane_count> spans,
     }
   }
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < lane_count; ++i) {
+  for (std::size_t i = 0; i < stripe_count; ++i) {
     const auto ahead = static_cast<std::ptrdiff_t>(next[i] - plan::address_of(spans[i].src));
     stream_run(spans[i].dst, spans[i].src, spans[i].size, ahead);
   }
 }
 
 /// Moves spans of at least two lines side by side through the cache, a line from each in turn.
-HWY_INLINE void move_together(std::array<Span, lane_count> spans) {
+HWY_INLINE void move_together(std::array<Span, stripe_count> spans) {
   std::size_t shortest = spans[0].size;
 #pragma GCC unroll 4
   for (Span& span : spans) {
@@ -184,11 +184,11 @@ HWY_INLINE void move_together(std::array<Span, lane_count> spans) {
   }
   std::size_t at = 0;
   for (; at + line_bytes <= shortest; at += line_bytes) {
-    std::array<Held<line_bytes>, lane_count> lines;
+    std::array<InRegisters<line_bytes>, stripe_count> lines;
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < lane_count; ++i) lines[i].load(spans[i].src + at);
+    for (std::size_t i = 0; i < stripe_count; ++i) lines[i].load(spans[i].src + at);
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < lane_count; ++i) lines[i].store(spans[i].dst + at);
+    for (std::size_t i = 0; i < stripe_count; ++i) lines[i].store(spans[i].dst + at);
   }
 #pragma GCC unroll 4
   for (const Span& span : spans) {

@@ -60,53 +60,53 @@ PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
 }
 
 /// Streaming needs a destination that is aligned to the width.
-template <class T, std::size_t Ways, std::size_t Lanes, bool Streaming>
+template <class T, std::size_t Ways, std::size_t Stripes, bool Streaming>
 PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
                                        const Cells& /*cells*/) {
-  const auto move_rows = [](const Lane& lane, std::size_t begin, std::size_t end) HWY_ATTR {
+  const auto move_rows = [](const Lane& stripe, std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t at = begin; at < end; at += sizeof(T)) {
-      move_exactly<sizeof(T)>(lane.dst + at, lane.src + (at * Ways));
+      move_exactly<sizeof(T)>(stripe.dst + at, stripe.src + (at * Ways));
     }
   };
   // Offsets count destination bytes. The last row goes by itself, as no gap follows it.
   const std::size_t size = count * sizeof(T);
   const std::size_t last = size - sizeof(T);
-  auto lanes = load_lanes<Lanes>(starts);
-  std::array<std::size_t, Lanes> heads{};
+  auto stripes = load_stripes<Stripes>(starts);
+  std::array<std::size_t, Stripes> heads{};
   std::size_t common = last;
   if constexpr (Streaming) {
-    for (std::size_t i = 0; i < Lanes; ++i) {
-      heads[i] = std::min(bytes_to_line(lanes[i].dst), last);
-      move_rows(lanes[i], 0, heads[i]);
-      lanes[i] = {lanes[i].src + (heads[i] * Ways), lanes[i].dst + heads[i]};
+    for (std::size_t i = 0; i < Stripes; ++i) {
+      heads[i] = std::min(bytes_to_line(stripes[i].dst), last);
+      move_rows(stripes[i], 0, heads[i]);
+      stripes[i] = {stripes[i].src + (heads[i] * Ways), stripes[i].dst + heads[i]};
       common = std::min(common, last - heads[i]);
     }
   }
   common -= common % line_bytes;
   for (std::size_t at = 0; at < common; at += line_bytes) {
 #pragma GCC unroll 4
-    for (const Lane& lane : lanes) {
-      if constexpr (Lanes > 1) {
+    for (const Lane& stripe : stripes) {
+      if constexpr (Stripes > 1) {
         for (std::size_t line = 4; line < 4 + Ways; ++line) {
-          prefetch(lane.src + (at * Ways), static_cast<std::ptrdiff_t>(line * line_bytes));
+          prefetch(stripe.src + (at * Ways), static_cast<std::ptrdiff_t>(line * line_bytes));
         }
       }
-      pack_line<T, Ways, Streaming>(lane.dst + at, lane.src + (at * Ways));
+      pack_line<T, Ways, Streaming>(stripe.dst + at, stripe.src + (at * Ways));
     }
   }
-  for (std::size_t i = 0; i < Lanes; ++i) {
-    const Lane& lane = lanes[i];
+  for (std::size_t i = 0; i < Stripes; ++i) {
+    const Lane& stripe = stripes[i];
     if (Streaming || common == 0) {
-      move_rows(lane, common, size - heads[i]);
+      move_rows(stripe, common, size - heads[i]);
     } else {
       const std::size_t at = last - line_bytes;
-      pack_line<T, Ways, false>(lane.dst + at, lane.src + (at * Ways));
-      move_rows(lane, last, size);
+      pack_line<T, Ways, false>(stripe.dst + at, stripe.src + (at * Ways));
+      move_rows(stripe, last, size);
     }
   }
 }
 
-/// A vector of each plane.
+/// Interleaves one vector from each plane.
 template <class T, std::size_t Ways>
 HWY_INLINE void interleave_vectors(Byte* dst, const Byte* src, std::ptrdiff_t plane_pitch) {
   const LineTag<T> tag;
@@ -120,19 +120,19 @@ HWY_INLINE void interleave_vectors(Byte* dst, const Byte* src, std::ptrdiff_t pl
 }
 
 template <class T, std::size_t Ways>
-void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
-  const Lane lane = *lanes;
+void interleave(const Lane* stripes, std::size_t count, const Cells& cells) {
+  const Lane stripe = *stripes;
   const std::ptrdiff_t plane_pitch = cells.along_dst.src;
   constexpr std::size_t step = hn::MaxLanes(LineTag<Byte>());
   const std::size_t size = count * sizeof(T);
   std::size_t at = 0;
   for (; at + step <= size; at += step) {
-    interleave_vectors<T, Ways>(lane.dst + (at * Ways), lane.src + at, plane_pitch);
+    interleave_vectors<T, Ways>(stripe.dst + (at * Ways), stripe.src + at, plane_pitch);
   }
   for (; at < size; at += sizeof(T)) {
     for (std::size_t index = 0; index < Ways; ++index) {
-      move_exactly<sizeof(T)>(lane.dst + (at * Ways) + (index * sizeof(T)),
-                              row_at(lane.src + at, index, plane_pitch));
+      move_exactly<sizeof(T)>(stripe.dst + (at * Ways) + (index * sizeof(T)),
+                              row_at(stripe.src + at, index, plane_pitch));
     }
   }
 }
@@ -140,15 +140,15 @@ void interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
 /// Highway has no streaming form of its interleaved stores. They go to a buffer of a few vectors
 /// instead, which the compiler keeps in registers.
 template <class T, std::size_t Ways>
-void streaming_interleave(const Lane* lanes, std::size_t count, const Cells& cells) {
+void streaming_interleave(const Lane* stripes, std::size_t count, const Cells& cells) {
   const LineTag<Byte> bytes;
   constexpr std::size_t step = hn::MaxLanes(bytes);
   constexpr std::size_t cell = Ways * sizeof(T);
   const std::ptrdiff_t plane_pitch = cells.along_dst.src;
-  const std::size_t head = std::min(count, cells_to_line(plan::address_of(lanes->dst), cell));
-  interleave<T, Ways>(lanes, head, cells);
-  const Byte* src = lanes->src + (head * sizeof(T));
-  Byte* dst = lanes->dst + (head * cell);
+  const std::size_t head = std::min(count, cells_to_line(plan::address_of(stripes->dst), cell));
+  interleave<T, Ways>(stripes, head, cells);
+  const Byte* src = stripes->src + (head * sizeof(T));
+  Byte* dst = stripes->dst + (head * cell);
   count -= head;
   for (; bytes_to_line(dst) == 0 && count * sizeof(T) >= line_bytes;
        count -= line_bytes / sizeof(T)) {
@@ -170,7 +170,7 @@ void streaming_interleave(const Lane* lanes, std::size_t count, const Cells& cel
   interleave<T, Ways>(&rest, count, cells);
 }
 
-/// A line of each plane. Streaming needs planes that start at a line.
+/// Writes one cache line of each plane. Streaming needs planes that start at a line.
 template <class T, std::size_t Ways, bool Streaming>
 HWY_INLINE void split_lines(Byte* dst, std::ptrdiff_t plane_pitch, const Byte* src) {
   const LineTag<T> tag;
@@ -193,47 +193,48 @@ HWY_INLINE void split_lines(Byte* dst, std::ptrdiff_t plane_pitch, const Byte* s
 }
 
 /// Streaming needs planes that are aligned to the width and lie whole lines apart.
-template <class T, std::size_t Ways, Reach Distance>
-void split(const Lane* lanes, std::size_t count, const Cells& cells) {
-  const Lane lane = *lanes;
+template <class T, std::size_t Ways, CacheMode Mode>
+void split(const Lane* stripes, std::size_t count, const Cells& cells) {
+  const Lane stripe = *stripes;
   const std::ptrdiff_t plane_pitch = cells.along_src.dst;
   const auto move_cells = [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t at = begin; at < end; at += sizeof(T)) {
       for (std::size_t plane = 0; plane < Ways; ++plane) {
-        move_exactly<sizeof(T)>(row_at(lane.dst + at, plane, plane_pitch),
-                                lane.src + (at * Ways) + (plane * sizeof(T)));
+        move_exactly<sizeof(T)>(row_at(stripe.dst + at, plane, plane_pitch),
+                                stripe.src + (at * Ways) + (plane * sizeof(T)));
       }
     }
   };
-  constexpr bool streaming = Distance == Reach::streaming;
+  constexpr bool streaming = Mode == CacheMode::streaming;
   const std::size_t size = count * sizeof(T);
-  std::size_t at = streaming ? std::min(bytes_to_line(lane.dst), size) : 0;
+  std::size_t at = streaming ? std::min(bytes_to_line(stripe.dst), size) : 0;
   move_cells(0, at);
   for (; at + line_bytes <= size; at += line_bytes) {
-    if constexpr (Distance != Reach::near) {
+    if constexpr (Mode != CacheMode::near) {
 #pragma GCC unroll 4
       for (std::size_t line = 0; line < Ways; ++line) {
-        prefetch(lane.src + (at * Ways) + (line * line_bytes), 4 * burst_bytes);
-        if (!streaming) prefetch(row_at(lane.dst + at, line, plane_pitch), burst_bytes);
+        prefetch(stripe.src + (at * Ways) + (line * line_bytes), 4 * burst_bytes);
+        if (!streaming) prefetch(row_at(stripe.dst + at, line, plane_pitch), burst_bytes);
       }
     }
-    split_lines<T, Ways, streaming>(lane.dst + at, plane_pitch, lane.src + (at * Ways));
+    split_lines<T, Ways, streaming>(stripe.dst + at, plane_pitch, stripe.src + (at * Ways));
   }
   move_cells(at, size);
 }
 
-/// The gaps must not be written, so this is one store a row; constant offsets make that all it is.
-template <class T, std::size_t Ways, std::size_t Lanes>
+/// The gaps must not be written, so each row takes a store of its own. With constant offsets there
+/// is no address arithmetic besides.
+template <class T, std::size_t Ways, std::size_t Stripes>
 void spread(const Lane* starts, std::size_t count, const Cells& /*cells*/) {
   constexpr std::size_t turn = 32 / std::min<std::size_t>(sizeof(T), 4) * sizeof(T);
-  const auto lanes = load_lanes<Lanes>(starts);
+  const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t size = count * sizeof(T);
   std::size_t at = 0;
   for (; at + turn <= size; at += turn) {
 #pragma GCC unroll 4
-    for (const Lane& lane : lanes) {
-      const Byte* src = lane.src + at;
-      Byte* dst = lane.dst + (at * Ways);
+    for (const Lane& stripe : stripes) {
+      const Byte* src = stripe.src + at;
+      Byte* dst = stripe.dst + (at * Ways);
 #pragma GCC unroll 32
       for (std::size_t i = 0; i < turn; i += sizeof(T)) {
         move_exactly<sizeof(T)>(dst + (i * Ways), src + i);
@@ -241,7 +242,8 @@ void spread(const Lane* starts, std::size_t count, const Cells& /*cells*/) {
     }
   }
   for (; at < size; at += sizeof(T)) {
-    for (const Lane& lane : lanes) move_exactly<sizeof(T)>(lane.dst + (at * Ways), lane.src + at);
+    for (const Lane& stripe : stripes)
+      move_exactly<sizeof(T)>(stripe.dst + (at * Ways), stripe.src + at);
   }
 }
 
@@ -263,28 +265,28 @@ KernelSet for_width_and_ways(std::size_t width, std::size_t ways, const Choose& 
 
 inline KernelSet deinterleave_set(std::size_t width, std::size_t ways) {
   return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
-    return KernelSet{deinterleave<T, Ways, 1, false>, deinterleave<T, Ways, lane_count, false>,
-                     deinterleave<T, Ways, lane_count, true>};
+    return KernelSet{deinterleave<T, Ways, 1, false>, deinterleave<T, Ways, stripe_count, false>,
+                     deinterleave<T, Ways, stripe_count, true>};
   });
 }
 
 inline KernelSet interleave_set(std::size_t width, std::size_t ways) {
   return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
-    // The planes are lanes enough.
+    // One stripe is enough, since the planes already overlap their misses.
     return KernelSet{interleave<T, Ways>, interleave<T, Ways>, streaming_interleave<T, Ways>, 1};
   });
 }
 
 inline KernelSet split_set(std::size_t width, std::size_t ways) {
   return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
-    return KernelSet{split<T, Ways, Reach::near>, split<T, Ways, Reach::far>,
-                     split<T, Ways, Reach::streaming>, 1};
+    return KernelSet{split<T, Ways, CacheMode::near>, split<T, Ways, CacheMode::far>,
+                     split<T, Ways, CacheMode::streaming>, 1};
   });
 }
 
 inline KernelSet spread_set(std::size_t width, std::size_t ways) {
   return for_width_and_ways(width, ways, []<class T, std::size_t Ways>() {
-    return KernelSet{spread<T, Ways, 1>, spread<T, Ways, lane_count>};
+    return KernelSet{spread<T, Ways, 1>, spread<T, Ways, stripe_count>};
   });
 }
 
@@ -296,14 +298,14 @@ constexpr std::size_t rows_per_shuffle(std::size_t width, std::size_t distance) 
 }
 
 /// The source's rows must not overlap, unless they are all the same row.
-template <std::size_t Lanes>
+template <std::size_t Stripes>
 PITCHWISE_READS_GAPS void shuffle(const Lane* starts, std::size_t count, const Cells& cells) {
   const hn::Full128<Byte> tag;
-  const auto lanes = load_lanes<Lanes>(starts);
+  const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t pitch = cells.src_pitch;
   const std::size_t group = rows_per_shuffle(width, base::magnitude(pitch));
-  // Going down, a load ends with its first row.
+  // With a negative pitch, the first row of a group lies at the end of the vector that is loaded.
   const auto first = static_cast<std::ptrdiff_t>(pitch < 0 ? shuffle_bytes - width : 0);
   std::array<Byte, shuffle_bytes> picks{};
   for (std::size_t row = 0, at = 0; row < group; ++row) {
@@ -317,23 +319,23 @@ PITCHWISE_READS_GAPS void shuffle(const Lane* starts, std::size_t count, const C
   const std::size_t end = count < rows_needed ? 0 : count - rows_needed + 1;
   std::size_t row = 0;
   if (pitch == 0) {
-    for (const Lane& lane : lanes) {
+    for (const Lane& stripe : stripes) {
       std::array<Byte, shuffle_bytes> element{};
-      std::memcpy(element.data(), lane.src, width);
+      std::memcpy(element.data(), stripe.src, width);
       const auto repeated = hn::TableLookupBytes(hn::LoadU(tag, element.data()), indices);
-      for (row = 0; row < end; row += group) hn::StoreU(repeated, tag, lane.dst + (row * width));
+      for (row = 0; row < end; row += group) hn::StoreU(repeated, tag, stripe.dst + (row * width));
     }
   }
   for (; row < end; row += group) {
 #pragma GCC unroll 4
-    for (const Lane& lane : lanes) {
-      const auto loaded = hn::LoadU(tag, row_at(lane.src, row, pitch) - first);
-      hn::StoreU(hn::TableLookupBytes(loaded, indices), tag, lane.dst + (row * width));
+    for (const Lane& stripe : stripes) {
+      const auto loaded = hn::LoadU(tag, row_at(stripe.src, row, pitch) - first);
+      hn::StoreU(hn::TableLookupBytes(loaded, indices), tag, stripe.dst + (row * width));
     }
   }
   for (; row < count; ++row) {
-    for (const Lane& lane : lanes) {
-      move_short(lane.dst + (row * width), row_at(lane.src, row, pitch), width);
+    for (const Lane& stripe : stripes) {
+      move_short(stripe.dst + (row * width), row_at(stripe.src, row, pitch), width);
     }
   }
 }
@@ -344,7 +346,7 @@ inline KernelSet shuffle_set(std::size_t width, std::ptrdiff_t src_pitch) {
       rows_per_shuffle(width, distance) < 2) {
     return {};
   }
-  return {shuffle<1>, shuffle<lane_count>};
+  return {shuffle<1>, shuffle<stripe_count>};
 }
 
 #undef PITCHWISE_READS_GAPS

@@ -11,17 +11,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace pitchwise::cpu::HWY_NAMESPACE {
 
-/// The address of a row. Kernels form none outside their operands.
+/// The address of a row. Kernels never form a pointer outside their operands.
 template <class T>
 HWY_INLINE T* row_at(T* first, std::size_t row, std::ptrdiff_t pitch) {
   return first + (static_cast<std::ptrdiff_t>(row) * pitch);
 }
 
-template <std::size_t Lanes>
-HWY_INLINE std::array<Lane, Lanes> load_lanes(const Lane* lanes) {
-  std::array<Lane, Lanes> copy;
+template <std::size_t Stripes>
+HWY_INLINE std::array<Lane, Stripes> load_stripes(const Lane* stripes) {
+  std::array<Lane, Stripes> copy;
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < Lanes; ++i) copy[i] = lanes[i];
+  for (std::size_t i = 0; i < Stripes; ++i) copy[i] = stripes[i];
   return copy;
 }
 
@@ -32,9 +32,9 @@ HWY_INLINE void move_row(Byte* dst, const Byte* src, std::size_t width) {
 }
 
 template <std::size_t Bytes, bool Exact>
-void near_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+void near_narrow_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
   // Locals, since stores of bytes could otherwise change `cells` for all the compiler knows.
-  const Lane lane = *lanes;
+  const Lane stripe = *stripes;
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
@@ -44,21 +44,21 @@ void near_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) 
   for (; count >= unroll; count -= unroll) {
 #pragma GCC unroll 4
     for (std::size_t row = 0; row < unroll; ++row) {
-      move_row<Bytes, Exact>(row_at(lane.dst + to, row, dst_pitch),
-                             row_at(lane.src + from, row, src_pitch), width);
+      move_row<Bytes, Exact>(row_at(stripe.dst + to, row, dst_pitch),
+                             row_at(stripe.src + from, row, src_pitch), width);
     }
     from += src_pitch * std::ptrdiff_t{unroll};
     to += dst_pitch * std::ptrdiff_t{unroll};
   }
   for (; count > 0; --count, from += src_pitch, to += dst_pitch) {
-    move_row<Bytes, Exact>(lane.dst + to, lane.src + from, width);
+    move_row<Bytes, Exact>(stripe.dst + to, stripe.src + from, width);
   }
 }
 
-/// A row from each lane in turn. With Prefetch, the lanes together look 32 lines ahead.
-template <std::size_t Bytes, bool Exact, std::size_t Lanes, bool Prefetch>
-void narrow_rows_in_lanes(const Lane* starts, std::size_t count, const Cells& cells) {
-  const auto lanes = load_lanes<Lanes>(starts);
+/// Moves a row from each stripe in turn. With Prefetch, the stripes together look 32 lines ahead.
+template <std::size_t Bytes, bool Exact, std::size_t Stripes, bool Prefetch>
+void striped_narrow_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+  const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
@@ -66,75 +66,76 @@ void narrow_rows_in_lanes(const Lane* starts, std::size_t count, const Cells& ce
   const std::size_t row_footprint =
       std::min(std::max({base::magnitude(src_pitch), base::magnitude(dst_pitch), width}),
                (two_lines ? 2 : 1) * line_bytes);
-  const auto lead = static_cast<std::ptrdiff_t>(32 * line_bytes / Lanes / row_footprint);
+  const auto lead = static_cast<std::ptrdiff_t>(32 * line_bytes / Stripes / row_footprint);
   for (std::ptrdiff_t from = 0, to = 0; count > 0; --count, from += src_pitch, to += dst_pitch) {
 #pragma GCC unroll 4
-    for (const Lane& lane : lanes) {
+    for (const Lane& stripe : stripes) {
       if constexpr (Prefetch) {
-        prefetch(lane.src + from, lead * src_pitch);
-        prefetch(lane.dst + to, lead * dst_pitch);
+        prefetch(stripe.src + from, lead * src_pitch);
+        prefetch(stripe.dst + to, lead * dst_pitch);
       }
       if constexpr (Prefetch && two_lines) {
-        prefetch(lane.src + from + width - 1, lead * src_pitch);
-        prefetch(lane.dst + to + width - 1, lead * dst_pitch);
+        prefetch(stripe.src + from + width - 1, lead * src_pitch);
+        prefetch(stripe.dst + to + width - 1, lead * dst_pitch);
       }
-      move_row<Bytes, Exact>(lane.dst + to, lane.src + from, width);
+      move_row<Bytes, Exact>(stripe.dst + to, stripe.src + from, width);
     }
   }
 }
 
-/// Four lanes as two pairs. Rows of a few lines each keep memory busy enough with two.
+/// Runs four stripes as two pairs. For rows of a few cache lines, two keep memory busy enough.
 template <Kernel Pair>
-void in_pairs(const Lane* lanes, std::size_t count, const Cells& cells) {
-  for (std::size_t lane = 0; lane < lane_count; lane += 2) Pair(lanes + lane, count, cells);
+void in_pairs(const Lane* stripes, std::size_t count, const Cells& cells) {
+  for (std::size_t stripe = 0; stripe < stripe_count; stripe += 2)
+    Pair(stripes + stripe, count, cells);
 }
 
-/// Lanes take turns at the single-lane kernel, which has the registers to be unrolled.
+/// Stripes take turns at the single-stripe kernel, which has enough registers to be unrolled.
 template <Kernel Near>
-void in_turns(const Lane* lanes, std::size_t count, const Cells& cells) {
+void in_turns(const Lane* stripes, std::size_t count, const Cells& cells) {
   constexpr std::size_t turn = 128;
   for (std::size_t row = 0; row < count; row += turn) {
-    for (const Lane& lane : std::span(lanes, lane_count)) {
-      const Lane part{row_at(lane.src, row, cells.src_pitch),
-                      row_at(lane.dst, row, cells.dst_pitch)};
+    for (const Lane& stripe : std::span(stripes, stripe_count)) {
+      const Lane part{row_at(stripe.src, row, cells.src_pitch),
+                      row_at(stripe.dst, row, cells.dst_pitch)};
       Near(&part, std::min(turn, count - row), cells);
     }
   }
 }
 
 template <std::size_t Bytes, bool Exact>
-void far_narrow_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+void far_narrow_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
   const std::size_t pitches = base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch);
   if constexpr (Bytes == line_bytes) {
-    in_pairs<narrow_rows_in_lanes<Bytes, Exact, 2, !Exact>>(lanes, count, cells);
+    in_pairs<striped_narrow_rows<Bytes, Exact, 2, !Exact>>(stripes, count, cells);
   } else if (Bytes <= 4 && pitches <= 16) {
-    in_turns<near_narrow_rows<Bytes, Exact>>(lanes, count, cells);
+    in_turns<near_narrow_rows<Bytes, Exact>>(stripes, count, cells);
   } else if (pitches <= 32) {
     // A prefetch for each row would mostly repeat the one before, or the hardware's.
-    narrow_rows_in_lanes<Bytes, Exact, lane_count, false>(lanes, count, cells);
+    striped_narrow_rows<Bytes, Exact, stripe_count, false>(stripes, count, cells);
   } else {
-    narrow_rows_in_lanes<Bytes, Exact, lane_count, true>(lanes, count, cells);
+    striped_narrow_rows<Bytes, Exact, stripe_count, true>(stripes, count, cells);
   }
 }
 
-inline void fill_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+inline void fill_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
   const hn::CappedTag<Byte, line_bytes> tag;
   constexpr std::size_t step = hn::MaxLanes(tag);
-  const Lane lane = *lanes;
+  const Lane stripe = *stripes;
   const std::size_t width = cells.width;
   const std::ptrdiff_t pitch = cells.dst_pitch;
   for (std::size_t row = 0; row < count; ++row) {
-    Byte* dst = row_at(lane.dst, row, pitch);
+    Byte* dst = row_at(stripe.dst, row, pitch);
     if constexpr (!has_vectors) {
       for (std::size_t at = 0; at < width; at += line_bytes) {
-        move_short(dst + at, lane.src, std::min(line_bytes, width - at));
+        move_short(dst + at, stripe.src, std::min(line_bytes, width - at));
       }
       continue;
     }
     // The first and last vector start at an element; those between are aligned in memory.
-    const auto at_element = hn::LoadU(tag, lane.src);
+    const auto at_element = hn::LoadU(tag, stripe.src);
     std::size_t at = step - (plan::address_of(dst) % step);
-    const auto aligned = hn::LoadU(tag, lane.src + at);
+    const auto aligned = hn::LoadU(tag, stripe.src + at);
     hn::StoreU(at_element, tag, dst);
     for (; at + (4 * step) < width; at += 4 * step) {
 #pragma GCC unroll 4
@@ -145,33 +146,33 @@ inline void fill_rows(const Lane* lanes, std::size_t count, const Cells& cells) 
   }
 }
 
-template <std::size_t Lanes>
+template <std::size_t Stripes>
 void wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
-  const auto lanes = load_lanes<Lanes>(starts);
+  const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
   for (std::size_t row = 0; row < count; ++row) {
 #pragma GCC unroll 2
-    for (const Lane& lane : lanes) {
-      move_long(row_at(lane.dst, row, dst_pitch), row_at(lane.src, row, src_pitch), width);
+    for (const Lane& stripe : stripes) {
+      move_long(row_at(stripe.dst, row, dst_pitch), row_at(stripe.src, row, src_pitch), width);
     }
   }
 }
 
 inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
   if (cells.width < burst_bytes) return in_pairs<wide_rows<2>>(starts, count, cells);
-  const auto lanes = load_lanes<lane_count>(starts);
+  const auto stripes = load_stripes<stripe_count>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
   for (std::size_t row = 0; row < count; ++row) {
-    std::array<Span, lane_count> spans;
+    std::array<Span, stripe_count> spans;
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < lane_count; ++i) {
-      spans[i] = {row_at(lanes[i].src, row, src_pitch), row_at(lanes[i].dst, row, dst_pitch),
+    for (std::size_t i = 0; i < stripe_count; ++i) {
+      spans[i] = {row_at(stripes[i].src, row, src_pitch), row_at(stripes[i].dst, row, dst_pitch),
                   width};
-      // The hardware follows a row, but not the jump to the next.
+      // The hardware prefetcher follows a row, but not the jump to the next.
       prefetch(spans[i].src, src_pitch);
       prefetch(spans[i].dst, dst_pitch);
     }
@@ -179,14 +180,14 @@ inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& ce
   }
 }
 
-inline HWY_NOINLINE void streaming_long_rows(const Lane* lanes, std::size_t count,
+inline HWY_NOINLINE void streaming_long_rows(const Lane* stripes, std::size_t count,
                                              const Cells& cells) {
   for (std::size_t row = 0; row < count; ++row) {
-    std::array<Span, lane_count> spans;
-    std::array<plan::Address, lane_count> next;
-    for (std::size_t i = 0; i < lane_count; ++i) {
-      spans[i] = {row_at(lanes[i].src, row, cells.src_pitch),
-                  row_at(lanes[i].dst, row, cells.dst_pitch), cells.width};
+    std::array<Span, stripe_count> spans;
+    std::array<plan::Address, stripe_count> next;
+    for (std::size_t i = 0; i < stripe_count; ++i) {
+      spans[i] = {row_at(stripes[i].src, row, cells.src_pitch),
+                  row_at(stripes[i].dst, row, cells.dst_pitch), cells.width};
       next[i] = plan::stepped(plan::address_of(spans[i].src), 1, cells.src_pitch);
       prefetch_partial_lines(spans[i].dst, cells.dst_pitch, cells.width);
     }
@@ -197,23 +198,23 @@ inline HWY_NOINLINE void streaming_long_rows(const Lane* lanes, std::size_t coun
 /// With WholeLines, every row starts and ends at a line. The loops are left rolled so that nothing
 /// is spilled: a spill queues behind the stores that miss, and fewer misses then overlap.
 template <bool WholeLines>
-void streaming_rows(const Lane* lanes, std::size_t count, const Cells& cells) {
+void streaming_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
   const std::size_t width = cells.width;
-  if (width >= 2 * burst_bytes) return streaming_long_rows(lanes, count, cells);
+  if (width >= 2 * burst_bytes) return streaming_long_rows(stripes, count, cells);
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  // Lanes take turns only where that was measured to pay. Elsewhere one lane at a time, which
-  // prefetches as far as all would together, is faster.
+  // Stripes alternate only where that was measured to pay. Elsewhere it is faster to finish one
+  // stripe at a time, and to prefetch as far ahead as all stripes would together.
   const bool take_turns = WholeLines && src_pitch == static_cast<std::ptrdiff_t>(width);
-  const std::size_t lead = base::ceil_div(burst_bytes * (take_turns ? 1 : lane_count), width);
+  const std::size_t lead = base::ceil_div(burst_bytes * (take_turns ? 1 : stripe_count), width);
   const std::size_t turn = take_turns ? lead : count;
   const std::ptrdiff_t src_ahead = static_cast<std::ptrdiff_t>(lead) * src_pitch;
   const std::ptrdiff_t dst_ahead = static_cast<std::ptrdiff_t>(lead) * dst_pitch;
   for (std::size_t first = 0; first < count; first += turn) {
 #pragma GCC unroll 1
-    for (const Lane& lane : std::span(lanes, lane_count)) {
-      const Byte* src = row_at(lane.src, first, src_pitch);
-      Byte* dst = row_at(lane.dst, first, dst_pitch);
+    for (const Lane& stripe : std::span(stripes, stripe_count)) {
+      const Byte* src = row_at(stripe.src, first, src_pitch);
+      Byte* dst = row_at(stripe.dst, first, dst_pitch);
       for (std::size_t left = std::min(turn, count - first);; src += src_pitch, dst += dst_pitch) {
         if constexpr (WholeLines) {
           stream_lines(dst, src, width, src_ahead);

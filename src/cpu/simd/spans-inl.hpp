@@ -36,15 +36,15 @@ inline void near_spans(Heads heads, plan::Shift shift, std::size_t /*streaming_s
   for (const auto& head : heads) move_span(span_of(head, shift));
 }
 
-/// Long spans wait until there is one for each lane.
+/// Collects long spans until there is one for each stripe, and then moves them side by side.
 template <bool Streaming>
-class SpanLanes {
+class SpanStripes {
  public:
   // Not inlined: it would spill the caller's registers, and spills queue behind stores that miss.
   HWY_NOINLINE void add(Heads heads, std::size_t index, plan::Shift shift) {
-    next_[count_] = heads[std::min(index + lane_count, heads.size() - 1)].src + shift.src;
+    next_[count_] = heads[std::min(index + stripe_count, heads.size() - 1)].src + shift.src;
     waiting_[count_++] = span_of(heads[index], shift);
-    if (count_ < lane_count) return;
+    if (count_ < stripe_count) return;
     Streaming ? stream_together(waiting_, next_) : move_together(waiting_);
     count_ = 0;
   }
@@ -56,17 +56,17 @@ class SpanLanes {
   }
 
  private:
-  std::array<Span, lane_count> waiting_;
-  std::array<plan::Address, lane_count> next_;
+  std::array<Span, stripe_count> waiting_;
+  std::array<plan::Address, stripe_count> next_;
   std::size_t count_ = 0;
 };
 
 inline void far_spans(Heads heads, plan::Shift shift, std::size_t streaming_size) {
   constexpr std::size_t lead = 6;
-  SpanLanes<false> cached;
-  SpanLanes<true> streamed;
+  SpanStripes<false> cached;
+  SpanStripes<true> streamed;
   for (std::size_t i = 0; i < heads.size(); ++i) {
-    // Its ends start the page walks, which take longer than the rest.
+    // Prefetching both ends of a later span starts its TLB misses, which take the longest.
     const Span coming = span_of(heads[std::min(i + lead, heads.size() - 1)], shift);
     prefetch(coming.src, 0);
     if (coming.size < streaming_size) {

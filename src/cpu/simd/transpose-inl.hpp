@@ -1,4 +1,4 @@
-// Kernels that turn tiles, so that both sides are touched a whole line at a time.
+// Kernels that transpose tiles, so that both sides are touched a whole line at a time.
 #if defined(PITCHWISE_TRANSPOSE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PITCHWISE_TRANSPOSE_INL
 #undef PITCHWISE_TRANSPOSE_INL
@@ -24,10 +24,10 @@ struct Tile {
 
 #if HWY_TARGET != HWY_SCALAR
 
-/// Turns as many rows as a 16-byte block has elements, over the width of one vector.
+/// Transposes a subtile in registers: 16 / sizeof(T) rows, each one vector wide.
 template <class T, std::size_t VectorBytes>
-HWY_INLINE void turn_block(const Byte* src, std::ptrdiff_t src_pitch, Byte* dst,
-                           std::ptrdiff_t dst_pitch) {
+HWY_INLINE void transpose_subtile(const Byte* src, std::ptrdiff_t src_pitch, Byte* dst,
+                                  std::ptrdiff_t dst_pitch) {
   constexpr std::size_t side = 16 / sizeof(T);
   const hn::FixedTag<Byte, VectorBytes> bytes;
   const hn::Repartition<T, decltype(bytes)> tag;
@@ -48,33 +48,33 @@ HWY_INLINE void turn_block(const Byte* src, std::ptrdiff_t src_pitch, Byte* dst,
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < side; ++i) rows[i] = shuffled[i];
   }
-  const hn::Full128<Byte> block;
+  const hn::Full128<Byte> half;
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < side; ++i) {
     const auto row = hn::BitCast(bytes, rows[i]);
     if constexpr (VectorBytes == 16) {
-      hn::StoreU(row, block, row_at(dst, i, dst_pitch));
+      hn::StoreU(row, half, row_at(dst, i, dst_pitch));
     } else {
-      hn::StoreU(hn::LowerHalf(block, row), block, row_at(dst, i, dst_pitch));
-      hn::StoreU(hn::UpperHalf(block, row), block, row_at(dst, i + side, dst_pitch));
+      hn::StoreU(hn::LowerHalf(half, row), half, row_at(dst, i, dst_pitch));
+      hn::StoreU(hn::UpperHalf(half, row), half, row_at(dst, i + side, dst_pitch));
     }
   }
 }
 
-/// False if the tile is smaller than a block. Blocks at its edges overlap their neighbours.
+/// False if the tile is smaller than a subtile. Subtiles at the edges overlap their neighbours.
 template <class T, std::size_t VectorBytes = std::min<std::size_t>(32, HWY_MAX_BYTES)>
-HWY_INLINE bool turn_blocks(const Tile tile) {
+HWY_INLINE bool transpose_subtiles(const Tile tile) {
   constexpr std::size_t height = 16 / sizeof(T);
   constexpr std::size_t breadth = VectorBytes / sizeof(T);
   if (tile.rows < height || tile.columns < breadth) {
-    if constexpr (VectorBytes > 16) return turn_blocks<T, 16>(tile);
+    if constexpr (VectorBytes > 16) return transpose_subtiles<T, 16>(tile);
     return false;
   }
   for (std::size_t top = 0; top < tile.rows; top += height) {
     const std::size_t row = std::min(top, tile.rows - height);
     for (std::size_t left = 0; left < tile.columns; left += breadth) {
       const std::size_t column = std::min(left, tile.columns - breadth);
-      turn_block<T, VectorBytes>(
+      transpose_subtile<T, VectorBytes>(
           row_at(tile.src, row, tile.src_pitch) + (column * sizeof(T)), tile.src_pitch,
           row_at(tile.dst, column, tile.dst_pitch) + (row * sizeof(T)), tile.dst_pitch);
     }
@@ -85,42 +85,44 @@ HWY_INLINE bool turn_blocks(const Tile tile) {
 #endif
 
 /// `element_pitch` is the distance between the elements of a source row.
-inline HWY_NOINLINE void turn(const Tile& tile, std::size_t width, std::ptrdiff_t element_pitch) {
+inline HWY_NOINLINE void transpose_tile(const Tile& tile, std::size_t width,
+                                        std::ptrdiff_t element_pitch) {
 #if HWY_TARGET != HWY_SCALAR
   if (element_pitch == static_cast<std::ptrdiff_t>(width)) {
-    if (width == 1 && turn_blocks<std::uint8_t>(tile)) return;
-    if (width == 2 && turn_blocks<std::uint16_t>(tile)) return;
-    if (width == 4 && turn_blocks<std::uint32_t>(tile)) return;
-    if (width == 8 && turn_blocks<std::uint64_t>(tile)) return;
+    if (width == 1 && transpose_subtiles<std::uint8_t>(tile)) return;
+    if (width == 2 && transpose_subtiles<std::uint16_t>(tile)) return;
+    if (width == 4 && transpose_subtiles<std::uint32_t>(tile)) return;
+    if (width == 8 && transpose_subtiles<std::uint64_t>(tile)) return;
   }
 #endif
   const Kernel move_rows = row_set(width).near;
   const Cells cells{width, element_pitch, tile.dst_pitch, {}, {}};
   for (std::size_t row = 0; row < tile.rows; ++row) {
-    const Lane lane{row_at(tile.src, row, tile.src_pitch), tile.dst + (row * width)};
-    move_rows(&lane, tile.columns, cells);
+    const Lane stripe{row_at(tile.src, row, tile.src_pitch), tile.dst + (row * width)};
+    move_rows(&stripe, tile.columns, cells);
   }
 }
 
-inline Tile tile_at(const Lane& lane, std::size_t index, const Cells& cells) {
-  return {.src = row_at(lane.src, index, cells.src_pitch),
-          .dst = row_at(lane.dst, index, cells.dst_pitch),
+inline Tile tile_at(const Lane& stripe, std::size_t index, const Cells& cells) {
+  return {.src = row_at(stripe.src, index, cells.src_pitch),
+          .dst = row_at(stripe.dst, index, cells.dst_pitch),
           .src_pitch = cells.along_dst.src,
           .dst_pitch = cells.along_src.dst,
           .rows = cells.along_dst.extent,
           .columns = cells.along_src.extent};
 }
 
-inline void near_tiles(const Lane* lanes, std::size_t count, const Cells& cells) {
+inline void near_tiles(const Lane* stripes, std::size_t count, const Cells& cells) {
   for (std::size_t index = 0; index < count; ++index) {
-    turn(tile_at(*lanes, index, cells), cells.width, cells.along_src.src);
+    transpose_tile(tile_at(*stripes, index, cells), cells.width, cells.along_src.src);
   }
 }
 
-/// Turns each tile into a buffer and writes that out by rows. Going straight to the destination
-/// would revisit each of its lines many times, and at a power-of-two pitch they evict each other.
+/// Transposes each tile into a buffer and writes that out by rows. Going straight to the
+/// destination would revisit each of its lines many times, and at a power-of-two pitch they evict
+/// each other.
 template <bool Streaming>
-void far_tiles(const Lane* lanes, std::size_t count, const Cells& cells) {
+void far_tiles(const Lane* stripes, std::size_t count, const Cells& cells) {
   alignas(line_bytes) std::array<Byte, max_tile_bytes> buffer;
   const std::size_t width = cells.width;
   const std::size_t row_bytes = cells.along_dst.extent * width;
@@ -130,12 +132,12 @@ void far_tiles(const Lane* lanes, std::size_t count, const Cells& cells) {
   constexpr std::size_t band = 16;
 
   for (std::size_t index = 0; index < count; ++index) {
-    const Tile tile = tile_at(*lanes, index, cells);
+    const Tile tile = tile_at(*stripes, index, cells);
     for (std::size_t top = 0; top < tile.rows;) {
       const std::size_t rows = tile.rows - top < 2 * band ? tile.rows - top : band;
-      turn({row_at(tile.src, top, tile.src_pitch), buffer.data() + (top * width), tile.src_pitch,
-            static_cast<std::ptrdiff_t>(row_bytes), rows, tile.columns},
-           width, cells.along_src.src);
+      transpose_tile({row_at(tile.src, top, tile.src_pitch), buffer.data() + (top * width),
+                      tile.src_pitch, static_cast<std::ptrdiff_t>(row_bytes), rows, tile.columns},
+                     width, cells.along_src.src);
       top += rows;
     }
     std::size_t fetched = 0;

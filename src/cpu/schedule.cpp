@@ -1,4 +1,4 @@
-#include "cpu/load.hpp"
+#include "cpu/schedule.hpp"
 
 #include "cpu/threads.hpp"
 
@@ -28,57 +28,59 @@ std::size_t footprint_of(const plan::RegionRef& region, plan::Side side) {
 
 }  // namespace
 
-Load strided_load(const plan::RegionRef& region, const Tuning& tuning) {
+Cost strided_cost(const plan::RegionRef& region, const Tuning& tuning) {
   const std::size_t footprint =
       footprint_of(region, plan::Side::source) + footprint_of(region, plan::Side::destination);
   return {footprint, std::max(footprint, region.rows() * tuning.row_work)};
 }
 
-Load load_of(const plan::BatchPlan& batch, const Tuning& tuning) {
+Cost cost_of(const plan::BatchPlan& batch, const Tuning& tuning) {
   const plan::RegionList& regions = batch.regions;
-  if (!batch.survey.any_strided) return contiguous_load(regions.size(), batch.survey.bytes);
-  Load total;
-  Loads loads(tuning);
+  if (!batch.survey.any_strided) return contiguous_cost(regions.size(), batch.survey.bytes);
+  Cost total;
+  CostCache costs(tuning);
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    const Load load = loads.of(regions[index]);
-    total.footprint += load.footprint;
-    total.work += load.work;
+    const Cost cost = costs.of(regions[index]);
+    total.footprint += cost.footprint;
+    total.work += cost.work;
   }
   return total;
 }
 
-Schedule schedule_for(Load load, const Tuning& tuning) {
-  Schedule schedule{.reach = Reach::near,
+Schedule schedule_for(Cost cost, const Tuning& tuning) {
+  Schedule schedule{.mode = CacheMode::near,
                     .threads = 1,
                     .tasks = 1,
-                    .probed = load.footprint >= tuning.least_probed_footprint &&
-                              load.footprint <= tuning.most_probed_footprint};
-  if (load.work >= 2 * tuning.work_per_thread) {
-    schedule.threads = std::min(thread_count(), load.work / tuning.work_per_thread);
+                    .probed = cost.footprint >= tuning.least_probed_footprint &&
+                              cost.footprint <= tuning.most_probed_footprint};
+  if (cost.work >= 2 * tuning.work_per_thread) {
+    schedule.threads = std::min(thread_count(), cost.work / tuning.work_per_thread);
   }
-  if (load.footprint >= tuning.streaming_footprint) {
-    schedule.reach = Reach::streaming;
-  } else if (load.footprint >= tuning.far_footprint * schedule.threads) {
-    schedule.reach = Reach::far;
+  if (cost.footprint >= tuning.streaming_footprint) {
+    schedule.mode = CacheMode::streaming;
+  } else if (cost.footprint >= tuning.far_footprint * schedule.threads) {
+    schedule.mode = CacheMode::far;
   }
-  if (schedule.threads > 1 || schedule.reach != Reach::near) {
-    // An odd number keeps lanes from lying a power of two apart, in the same cache sets.
+  if (schedule.threads > 1 || schedule.mode != CacheMode::near) {
+    // An odd number of tasks keeps stripes from lying a power of two apart, in the same cache sets.
     constexpr std::size_t most_each = 31;
-    const std::size_t each = load.work / (schedule.threads * tuning.work_per_task);
+    const std::size_t each = cost.work / (schedule.threads * tuning.work_per_task);
     schedule.tasks = schedule.threads * (std::clamp<std::size_t>(each, 3, most_each) | 1);
   }
   return schedule;
 }
 
-Reach probed_reach(const Schedule& schedule, const Samples& samples) {
-  const Reach by_size = schedule.reach;
+CacheMode probed_mode(const Schedule& schedule, const Samples& samples) {
+  const CacheMode by_size = schedule.mode;
   if (!schedule.probed) return by_size;
   const Residency destination = residency_of(samples, plan::Side::destination);
-  if (by_size == Reach::streaming) return destination == Residency::cached ? Reach::far : by_size;
-  // Going by the destination alone, a copy that streamed once would do so for ever.
+  if (by_size == CacheMode::streaming)
+    return destination == Residency::cached ? CacheMode::far : by_size;
+  // Streaming leaves the destination uncached. If that alone decided, a repeated copy that streamed
+  // once would stream for ever, so the source must be uncached too.
   const bool cold = destination == Residency::uncached &&
                     residency_of(samples, plan::Side::source) == Residency::uncached;
-  return cold ? Reach::streaming : by_size;
+  return cold ? CacheMode::streaming : by_size;
 }
 
 }  // namespace pitchwise::cpu

@@ -12,36 +12,36 @@ struct Share {
   std::size_t whole = 1;
 };
 
-inline Lane lane_at(plan::Address src, plan::Address dst) {
+inline Lane stripe_at(plan::Address src, plan::Address dst) {
   return {reinterpret_cast<const std::uint8_t*>(src), reinterpret_cast<std::uint8_t*>(dst)};
 }
 
-/// Copies a share of a folded region whose ends do not overlap. Shares that meet end to end
-/// cover it exactly. The caller fences after Reach::streaming.
-void walk(plan::RegionRef region, Share share, Reach reach, const Engine& engine);
+/// Copies a share of a folded region whose ends do not overlap. Shares that meet end to end cover
+/// it exactly. The caller fences after CacheMode::streaming.
+void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Engine& engine);
 
-/// Whether a region is done sooner than its best kernel could be chosen.
+/// Whether copying a region takes less time than choosing its best kernel would.
 inline bool is_small(const plan::RegionRef& region, const Tuning& tuning) {
   return region.rows() <= tuning.few_rows && region.bytes() <= tuning.segment_bytes;
 }
 
-void walk_outer_axes(Kernel kernel, const plan::RegionRef& region);
+void run_outer_axes(Kernel kernel, const plan::RegionRef& region);
 
-/// Runs a single-lane row kernel over all of a region, on this thread.
-inline void walk_with(Kernel kernel, const plan::RegionRef& region) {
-  if (region.axes.size() > 1) return walk_outer_axes(kernel, region);
-  const Lane lane = lane_at(region.src, region.dst);
+/// Runs a single-stripe row kernel over all of a region, on this thread.
+inline void run_row_kernel(Kernel kernel, const plan::RegionRef& region) {
+  if (region.axes.size() > 1) return run_outer_axes(kernel, region);
+  const Lane stripe = stripe_at(region.src, region.dst);
   const bool one_row = region.axes.empty();
   Cells cells;
   cells.width = region.width;
   cells.src_pitch = one_row ? 0 : region.axes[0].src;
   cells.dst_pitch = one_row ? 0 : region.axes[0].dst;
-  kernel(&lane, one_row ? 1 : region.axes[0].extent, cells);
+  kernel(&stripe, one_row ? 1 : region.axes[0].extent, cells);
 }
 
 /// Copies a region with the plain row kernel, on this thread.
-inline void walk_rows(const plan::RegionRef& region, const Engine& engine) {
-  walk_with(engine.kernels.rows(region.width).near, region);
+inline void copy_rows(const plan::RegionRef& region, const Engine& engine) {
+  run_row_kernel(engine.kernels.rows(region.width).near, region);
 }
 
 /// Starts to fetch the lines at both ends of each row, on both sides.

@@ -1,11 +1,11 @@
-#include "cpu/walk.hpp"
+#include "cpu/traversal.hpp"
 
 #include "cpu/passes.hpp"
 
 namespace pitchwise::cpu {
 namespace {
 
-// A place among the cells of a region, counted with the first axis fastest.
+// A position among the cells of a region, counted with the first axis fastest.
 class Cursor {
  public:
   void seek(const plan::Region& region, std::size_t cell) {
@@ -19,12 +19,12 @@ class Cursor {
     }
   }
 
-  [[nodiscard]] Lane lane() const { return lane_at(src_, dst_); }
+  [[nodiscard]] Lane stripe() const { return stripe_at(src_, dst_); }
   [[nodiscard]] std::size_t left_on_first_axis(const plan::Region& region) const {
     return region[0].extent - index_[0];
   }
 
-  // At most left_on_first_axis().
+  // Moves on by `cells`, which is at most left_on_first_axis().
   void advance(const plan::Region& region, std::size_t cells) {
     for (std::size_t i = 0; i < region.rank(); ++i, cells = 1) {
       const plan::Axis& axis = region[i];
@@ -46,21 +46,21 @@ class Cursor {
   std::array<std::size_t, plan::Region::max_axes> index_;
 };
 
-// Gives each lane `each` consecutive cells, from cell `first` on.
-template <std::size_t Lanes>
-void run_lanes(const Pass& pass, Kernel kernel, std::size_t first, std::size_t each) {
+// Gives each stripe `each` consecutive cells, from cell `first` on.
+template <std::size_t Stripes>
+void run_stripes(const Pass& pass, Kernel kernel, std::size_t first, std::size_t each) {
   if (each == 0) return;
   const plan::Region& region = pass.region;
-  std::array<Cursor, Lanes> cursors;
-  for (std::size_t i = 0; i < Lanes; ++i) cursors[i].seek(region, first + (i * each));
+  std::array<Cursor, Stripes> cursors;
+  for (std::size_t i = 0; i < Stripes; ++i) cursors[i].seek(region, first + (i * each));
   while (true) {
-    std::array<Lane, Lanes> lanes;
+    std::array<Lane, Stripes> stripes;
     std::size_t count = each;
-    for (std::size_t i = 0; i < Lanes; ++i) {
-      lanes[i] = cursors[i].lane();
+    for (std::size_t i = 0; i < Stripes; ++i) {
+      stripes[i] = cursors[i].stripe();
       count = std::min(count, cursors[i].left_on_first_axis(region));
     }
-    kernel(lanes.data(), count, pass.cells);
+    kernel(stripes.data(), count, pass.cells);
     each -= count;
     if (each == 0) return;
     for (Cursor& cursor : cursors) cursor.advance(region, count);
@@ -69,32 +69,33 @@ void run_lanes(const Pass& pass, Kernel kernel, std::size_t first, std::size_t e
 
 void run_share(const Pass& pass, Share share) {
   const std::size_t cells = pass.region.ref().rows();
-  // Shares meet at multiples of the lanes, so that only the last has cells left over.
+  // Shares meet at multiples of the stripe count, so that only the last has cells left over.
   const auto boundary = [&](std::size_t part) {
     if (part == share.whole) return cells;
-    return part == 0 ? 0 : base::scale(cells, part, share.whole) / pass.lanes * pass.lanes;
+    return part == 0 ? 0 : base::scale(cells, part, share.whole) / pass.stripes * pass.stripes;
   };
   std::size_t at = boundary(share.begin);
   const std::size_t end = boundary(share.end);
-  if (pass.lanes == 1) return run_lanes<1>(pass, pass.kernel, at, end - at);
+  if (pass.stripes == 1) return run_stripes<1>(pass, pass.kernel, at, end - at);
 
   const auto take = [&](std::size_t each) {
-    run_lanes<lane_count>(pass, pass.kernel, at, each);
-    at += each * lane_count;
+    run_stripes<stripe_count>(pass, pass.kernel, at, each);
+    at += each * stripe_count;
   };
-  // Lanes that lie whole first axes apart keep in step, so each kernel call runs its full length.
+  // Stripes that start a multiple of the first axis apart all come to its end together, so no
+  // kernel call is cut short.
   const std::size_t first_axis = pass.region[0].extent;
-  take((end - at) / lane_count / first_axis * first_axis);
-  take((end - at) / lane_count);
-  run_lanes<1>(pass, pass.single_lane, at, end - at);
+  take((end - at) / stripe_count / first_axis * first_axis);
+  take((end - at) / stripe_count);
+  run_stripes<1>(pass, pass.single_stripe, at, end - at);
 }
 
 }  // namespace
 
-void walk_outer_axes(Kernel kernel, const plan::RegionRef& region) {
+void run_outer_axes(Kernel kernel, const plan::RegionRef& region) {
   const plan::Axis& outer = region.axes.back();
   for (std::size_t step = 0; step < outer.extent; ++step) {
-    walk_with(kernel, region.at_step(step));
+    run_row_kernel(kernel, region.at_step(step));
   }
 }
 
@@ -107,17 +108,17 @@ void prefetch_rows(const plan::RegionRef& region) {
   }
   const plan::Axis rows = region.axes.empty() ? plan::Axis{1, 0, 0} : region.axes.front();
   for (std::size_t row = 0; row < rows.extent; ++row) {
-    const Lane lane =
-        lane_at(plan::stepped(region.src, row, rows.src), plan::stepped(region.dst, row, rows.dst));
-    __builtin_prefetch(lane.src);
-    __builtin_prefetch(lane.dst);
-    __builtin_prefetch(lane.src + region.width - 1);
-    __builtin_prefetch(lane.dst + region.width - 1);
+    const Lane stripe = stripe_at(plan::stepped(region.src, row, rows.src),
+                                  plan::stepped(region.dst, row, rows.dst));
+    __builtin_prefetch(stripe.src);
+    __builtin_prefetch(stripe.dst);
+    __builtin_prefetch(stripe.src + region.width - 1);
+    __builtin_prefetch(stripe.dst + region.width - 1);
   }
 }
 
-void walk(plan::RegionRef region, Share share, Reach reach, const Engine& engine) {
-  for_each_pass(region, reach, engine, [&](const Pass& pass) { run_share(pass, share); });
+void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Engine& engine) {
+  for_each_pass(region, mode, engine, [&](const Pass& pass) { run_share(pass, share); });
 }
 
 }  // namespace pitchwise::cpu

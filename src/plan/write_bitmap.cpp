@@ -1,4 +1,4 @@
-#include "plan/sieve.hpp"
+#include "plan/write_bitmap.hpp"
 
 #include <bit>
 
@@ -34,7 +34,7 @@ void for_strided(const RegionRef& region, Side side, Bounds range, int shift, Vi
   const Bounds whole = region.bounds(side);
   const std::size_t pitch = base::magnitude(rows.stride(side));
   if (whole.low >= range.low && whole.high <= range.high && (pitch >> shift << shift) == pitch) {
-    // Every row then has the same bits, moved along.
+    // The pitch is a whole number of bits, so every row has the same mask, only shifted.
     std::size_t first = (whole.low - range.low) >> shift;
     const std::size_t more = ((whole.low + width - 1 - range.low) >> shift) - first;
     const std::uint64_t bits = ~std::uint64_t{0} >> (word_bits - 1 - (more % word_bits));
@@ -60,9 +60,9 @@ bool widens(const RegionRef& band, const RegionRef& next) {
   return next.dst == band.dst + band.width && next.shares_axes_with(band);
 }
 
-// A bit stands for 2^shift bytes: as many as all destinations are aligned to, which is exact, or
-// else enough to keep the bitmap near the core. Nothing if that is coarser than a row, since most
-// bits would then be contested.
+// A bit stands for 2^shift bytes: the alignment of all destinations, which makes the bitmap exact,
+// or else enough to keep the bitmap in the cache. Nothing if that is coarser than a row, since most
+// bits would then show false conflicts.
 std::optional<int> shift_for(std::size_t regions, const Survey& survey) {
   constexpr std::size_t exact_bits_each = 256;
   constexpr std::size_t coarse_bits_each = 64;
@@ -77,17 +77,17 @@ std::optional<int> shift_for(std::size_t regions, const Survey& survey) {
 }  // namespace
 
 // The range starts at a whole bit, so that regions in aligned slots never share one.
-Sieve::Sieve(Bounds destinations, int shift)
+WriteBitmap::WriteBitmap(Bounds destinations, int shift)
     : range_{destinations.low >> shift << shift, destinations.high},
       shift_(shift),
       written_((((range_.high - range_.low) >> shift) / word_bits) + 1) {}
 
-[[gnu::noinline]] void Sieve::contest(std::size_t word, std::uint64_t bits) {
-  if (contested_.empty()) contested_.resize(written_.size());
-  contested_[word] |= bits;
+[[gnu::noinline]] void WriteBitmap::mark_conflict(std::size_t word, std::uint64_t bits) {
+  if (conflicts_.empty()) conflicts_.resize(written_.size());
+  conflicts_[word] |= bits;
 }
 
-std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey) {
+std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const Survey& survey) {
   constexpr std::size_t fewest_regions = 64;
   constexpr std::size_t most_rows_each = 64;
   // More bytes than their range holds means a collision, which the search will name.
@@ -98,10 +98,10 @@ std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey
   const auto shift = shift_for(regions.size(), survey);
   if (!shift) return std::nullopt;
 
-  Sieve sieve(survey.destinations, *shift);
-  const auto mark = [&sieve, written = sieve.written_.data()](std::size_t word,
-                                                              std::uint64_t bits) {
-    if ((written[word] & bits) != 0) sieve.contest(word, written[word] & bits);
+  WriteBitmap bitmap(survey.destinations, *shift);
+  const auto mark = [&bitmap, written = bitmap.written_.data()](std::size_t word,
+                                                                std::uint64_t bits) {
+    if ((written[word] & bits) != 0) bitmap.mark_conflict(word, written[word] & bits);
     written[word] |= bits;
   };
   if (survey.any_strided) {
@@ -111,31 +111,31 @@ std::optional<Sieve> Sieve::over(const RegionList& regions, const Survey& survey
       for (; index < regions.size() && widens(band, regions[index]); ++index) {
         band.width += regions[index].width;
       }
-      for_strided(band, Side::destination, sieve.range_, *shift, mark);
+      for_strided(band, Side::destination, bitmap.range_, *shift, mark);
     }
   } else {
-    const Address low = sieve.range_.low;
+    const Address low = bitmap.range_.low;
     for (const RegionList::Head& head : regions.heads()) {
       for_bits((head.dst - low) >> *shift, (head.dst + head.width - 1 - low) >> *shift, mark);
     }
   }
-  return sieve;
+  return bitmap;
 }
 
-void Sieve::add_sources(const RegionList& regions) {
+void WriteBitmap::add_sources(const RegionList& regions) {
   for (std::size_t index = 0; index < regions.size(); ++index) {
     for_strided(regions[index], Side::source, range_, shift_,
                 [&](std::size_t word, std::uint64_t bits) {
-                  if ((written_[word] & bits) != 0) contest(word, written_[word] & bits);
+                  if ((written_[word] & bits) != 0) mark_conflict(word, written_[word] & bits);
                 });
   }
 }
 
-bool Sieve::clears(RegionRef region, Side side) const {
+bool WriteBitmap::cannot_conflict(RegionRef region, Side side) const {
   std::uint64_t found = 0;
-  if (clears_all()) return true;
+  if (is_conflict_free()) return true;
   for_strided(region, side, range_, shift_,
-              [&](std::size_t word, std::uint64_t bits) { found |= contested_[word] & bits; });
+              [&](std::size_t word, std::uint64_t bits) { found |= conflicts_[word] & bits; });
   return found == 0;
 }
 

@@ -1,0 +1,38 @@
+// A linear-time filter for a batch of many small regions, which would take as long to sort as to
+// copy. It marks what they write in a coarse bitmap. Only operands that share a written bit with
+// another operand need the hazard search.
+#pragma once
+
+#include <optional>
+
+#include "plan/region_list.hpp"
+#include "plan/survey.hpp"
+
+namespace pitchwise::plan {
+
+class WriteBitmap {
+ public:
+  /// Nothing where it would not pay: for few or large regions, or ones spread too thinly.
+  static std::optional<WriteBitmap> over(const RegionList& regions, const Survey& survey);
+
+  /// Marks a conflict wherever a source meets a written bit. Sources never conflict with each
+  /// other.
+  void add_sources(const RegionList& regions);
+
+  /// Whether no byte can be both written and touched by another operand.
+  [[nodiscard]] bool is_conflict_free() const { return conflicts_.empty(); }
+  /// Whether this operand touches no bit with a conflict, and so is in no hazard.
+  [[nodiscard]] bool cannot_conflict(RegionRef region, Side side) const;
+
+ private:
+  WriteBitmap(Bounds destinations, int shift);
+
+  void mark_conflict(std::size_t word, std::uint64_t bits);
+
+  Bounds range_;
+  int shift_;  // a bit stands for 2^shift_ bytes
+  base::ScratchVector<std::uint64_t> written_;
+  base::ScratchVector<std::uint64_t> conflicts_;
+};
+
+}  // namespace pitchwise::plan
