@@ -11,7 +11,7 @@ constexpr std::size_t most_specialised = 4;
 
 // NOLINTBEGIN(misc-use-internal-linkage): compiled with its folder, this file is a header to GCC,
 // which then wants the types of a class's members to have linkage.
-enum class Purpose : std::uint8_t { running, watching, probing };
+enum class VariantKind : std::uint8_t { running, watching, probing };
 
 // A kernel's variants. They are added under the CompilerLock, and found without it.
 class Variants {
@@ -69,9 +69,9 @@ struct Image::State {
   std::vector<Variants> kernels;
   std::vector<Variants> watched_kernels;
 
-  const CompiledKernel& compiled(std::size_t kernel, const base::Extent3& block, Purpose purpose) {
-    const bool probing = purpose == Purpose::probing;
-    const bool watched = purpose == Purpose::watching;
+  const CompiledKernel& compiled(std::size_t kernel, const base::Extent3& block, VariantKind kind) {
+    const bool probing = kind == VariantKind::probing;
+    const bool watched = kind == VariantKind::watching;
     Variants& variants = (watched ? watched_kernels : kernels)[kernel];
     if (const CompiledKernel* found = variants.find(block, probing)) return *found;
     const CompilerLock lock;
@@ -88,7 +88,7 @@ Image::Image(const Program& program, std::vector<std::uintptr_t> addresses, bool
                        std::vector<Variants>(program.module_->kernels.size()),
                        std::vector<Variants>(program.module_->kernels.size())}) {
   for (const Variable& variable : state_->module->variables) {
-    if (variable.home == Variable::Home::module)
+    if (variable.storage == Variable::Storage::module)
       initialise(*state_->module, variable, state_->addresses);
   }
 }
@@ -100,12 +100,12 @@ void Image::run(std::size_t kernel, const base::LaunchShape& shape,
   static constexpr std::byte none{};
   const Launch launch{shape, parameters.empty() ? &none : parameters.data()};
   const CompiledKernel& compiled = state_->compiled(
-      kernel, shape.block, host.watch != nullptr ? Purpose::watching : Purpose::running);
+      kernel, shape.block, host.watch != nullptr ? VariantKind::watching : VariantKind::running);
   const std::optional<BlockFault> found = run_grid(compiled, launch, host);
   if (!found) return;
   if (!found->fault.thread) {
     // Vectorised code has no one thread to blame, so the block runs again, harmlessly.
-    const CompiledKernel& probing = state_->compiled(kernel, shape.block, Purpose::probing);
+    const CompiledKernel& probing = state_->compiled(kernel, shape.block, VariantKind::probing);
     const std::optional<Fault> again = probe(probing, launch, found->block);
     if (again && again->cause == found->fault.cause)
       report(probing, launch, {*again, found->block});

@@ -1,4 +1,4 @@
-// PTX for the CPU: all that other layers use of this one, with failure.hpp.
+// Running PTX on the CPU. Other layers include only this header and failure.hpp.
 #pragma once
 
 #include <atomic>

@@ -283,7 +283,7 @@ class Generator {
     return then(first, rounds);
   }
 
-  /// An atomic beside enough work for the two to be parted.
+  /// An atomic beside enough work for loop fission to separate the two.
   Piece atomic_and_work() {
     const std::size_t from = source(false);
     const Piece atomic = each_thread(fmt::format("red.global.add.u32 [%global], %r{};", from),

@@ -1,6 +1,6 @@
-// Kernels of random structure, for the analyses that cut a kernel into thread loops: which values
-// all threads share, which outlive a barrier, and which may be worked out again after one or in
-// the next round of a loop.
+// Kernels of random structure, for the analyses that split a kernel into parallel regions: which
+// values are uniform, which are live across a barrier, and which may be rematerialised after one or
+// in the next iteration of a loop.
 #pragma once
 
 #include <cstdint>

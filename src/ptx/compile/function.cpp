@@ -1,6 +1,6 @@
-// Registers are allocas, which LLVM turns into values. At a suspension the live ones that have
-// changed are saved, except those that are cheap to work out again. In thread loops that also keeps
-// addresses visible to the vectoriser as functions of the thread's index.
+// Registers are allocas, which LLVM promotes to SSA values. At a suspension the live registers that
+// have changed are spilled, except those that are cheap to rematerialise. In thread loops,
+// rematerialising also lets the vectoriser see addresses as functions of the thread's index.
 #include "ptx/compile/function.hpp"
 
 #include <algorithm>
@@ -12,29 +12,29 @@
 namespace pitchwise::ptx {
 namespace {
 
-class Writer {
+class FunctionWriter {
  public:
-  Writer(Ir& ir, Setting& setting, const KernelPlan& plan, Index index)
+  FunctionWriter(Ir& ir, CodegenState& codegen, const KernelPlan& plan, Index index)
       : ir_(ir),
-        setting_(setting),
+        codegen_(codegen),
         plan_(plan),
         index_(index),
         own_(plan.functions.at(index)),
         function_(own_.flow.function),
         in_loops_(plan.mode == Mode::loops && function_.is_kernel),
-        recipes_(own_.flow.recipes(in_loops_ ? 64 : 3)) {
+        defining_slices_(own_.flow.defining_slices(in_loops_ ? 64 : 3)) {
     std::vector<bool> resumes = own_.yields;
-    for (const Cut& cut : own_.cuts.all) {
-      resumes[cut.node] = true;
-      setting_.add_site({.request = Request::cut, .instruction = &function_.body[cut.node]});
-      replayed_.insert(cut.replay.registers.begin(), cut.replay.registers.end());
+    for (const FissionPoint& point : own_.fission.points) {
+      resumes[point.node] = true;
+      codegen_.add_site({.request = Request::fission, .instruction = &function_.body[point.node]});
+      rematerialised_.insert(point.remat.registers.begin(), point.remat.registers.end());
     }
     std::vector<bool> may_suspend = resumes;
     std::vector<bool> must_suspend = resumes;
     for (Index node = 0; node < own_.flow.size(); ++node) {
       if (!own_.suspends[node]) continue;
       resumes[node + 1] = may_suspend[node] = true;
-      const bool requests = own_.flow.facts[node].site.request != Request::none;
+      const bool requests = own_.flow.traits[node].site.request != Request::none;
       if (requests && !function_.body[node].guard) must_suspend[node] = true;
     }
     live_ = own_.flow.live_before(resumes);
@@ -48,8 +48,8 @@ class Writer {
     for (const Index target : function_.labels) is_target[target] = true;
     for (Index node = 0; node < own_.flow.size(); ++node) {
       if (is_target[node]) {
-        ir_.jump(given::label(node));
-        ir_.start(given::label(node));
+        ir_.jump(predefined::label(node));
+        ir_.start(predefined::label(node));
       }
       instruction(node);
     }
@@ -62,7 +62,7 @@ class Writer {
   [[nodiscard]] bool takes_uniform_word(Index reg) const {
     return in_loops_ && !plan_.varying[reg] && function_.registers[reg].width <= 64;
   }
-  // Words vectorise better than anything narrower.
+  // Narrow registers are spilled as 32 bits, which vectorises better.
   [[nodiscard]] std::string saved_type(Index reg) const {
     return function_.registers[reg].width < 32 ? "i32" : ir_type(function_.registers[reg]);
   }
@@ -71,75 +71,78 @@ class Writer {
   }
 
   void lay_out() {
-    // In loops a register has a column.
-    const std::size_t rows = column_cells(setting_.block);
-    if (!own_.cuts.may_part.empty()) needs_.saves_bytes = rows * sizeof(parted);
+    // In thread loops each spilled register has a column, with one cell for each thread.
+    const std::size_t rows = column_cells(codegen_.block);
+    if (!own_.fission.may_diverge.empty()) needs_.spill_bytes = rows * sizeof(diverged_state);
     frame_bytes_ = function_.frame_bytes;
     std::set<Index> uniforms;
     for (const std::vector<Index>& live : live_) {
       for (const Index reg : live) {
-        if (!recipes_[reg].empty() || slots_.contains(reg)) continue;
+        if (!defining_slices_[reg].empty() || slots_.contains(reg)) continue;
         if (takes_uniform_word(reg)) {
           uniforms.insert(reg);
         } else if (in_loops_) {
           slots_[reg] =
-              std::exchange(needs_.saves_bytes, needs_.saves_bytes + (rows * saved_bytes(reg)));
+              std::exchange(needs_.spill_bytes, needs_.spill_bytes + (rows * saved_bytes(reg)));
         } else {
           slots_[reg] = round_up(frame_bytes_, saved_bytes(reg));
           frame_bytes_ = slots_[reg] + saved_bytes(reg);
         }
       }
     }
-    // Every stretch passes on all words, so they must be few. The first is the state.
+    // Every region copies all uniform words, so registers share them where they can. Word 0 holds
+    // the state.
     words_ = share_slots(own_.flow, uniforms);
     for (auto& [reg, word] : words_) {
       word += 1;
       needs_.uniform_words = std::max(needs_.uniform_words, word + 1);
     }
-    frame_bytes_ = round_up(frame_bytes_, setting_.module.frame_alignment);
+    frame_bytes_ = round_up(frame_bytes_, codegen_.module.frame_alignment);
     needs_.stack_bytes = frame_bytes_;
-    for (const Facts& facts : own_.flow.facts) {
-      needs_.stack_bytes = std::max(needs_.stack_bytes, frame_bytes_ + facts.outgoing_bytes);
+    for (const InstructionTraits& traits : own_.flow.traits) {
+      needs_.stack_bytes = std::max(needs_.stack_bytes, frame_bytes_ + traits.outgoing_bytes);
     }
   }
 
-  Value word_of(Index reg) { return ir_.offset(given::pointer("%words"), 8 * words_.at(reg)); }
+  Value word_of(Index reg) { return ir_.offset(predefined::pointer("%words"), 8 * words_.at(reg)); }
 
   Value slot_of(Index reg) {
-    if (!in_loops_) return ir_.offset(given::pointer("%here"), slots_.at(reg));
-    const Value row = ir_.op("mul nuw nsw", ir_.resize(given::thread(), 64), saved_bytes(reg));
-    return ir_.offset(ir_.offset(given::pointer("%saves"), slots_.at(reg)), row);
+    if (!in_loops_) return ir_.offset(predefined::pointer("%here"), slots_.at(reg));
+    const Value row = ir_.op("mul nuw nsw", ir_.resize(predefined::thread(), 64), saved_bytes(reg));
+    return ir_.offset(ir_.offset(predefined::pointer("%saves"), slots_.at(reg)), row);
   }
 
   void save(Index reg, const Value& to) {
-    const Value value = ir_.load(ir_type(function_.registers[reg]), given::reg(reg));
+    const Value value = ir_.load(ir_type(function_.registers[reg]), predefined::reg(reg));
     ir_.store(ir_.cast("zext", value, saved_type(reg)), to);
   }
 
   void restore(Index reg, const Value& from) {
     const Value value = ir_.load(saved_type(reg), from);
-    ir_.store(ir_.cast("trunc", value, ir_type(function_.registers[reg])), given::reg(reg));
+    ir_.store(ir_.cast("trunc", value, ir_type(function_.registers[reg])), predefined::reg(reg));
   }
 
-  // Each returns by itself. A block for all would be pruned again for every stretch.
+  // Each exit has its own `ret`. LLVM would have to prune a shared exit block again for every
+  // region.
   void leave(const Value& code) { ir_.line("ret {}", code.typed()); }
 
   void save_all(Index node, const std::vector<Index>& registers) {
     for (const Index reg : registers) {
       const bool is_stale =
-          replayed_.contains(reg) || std::ranges::binary_search(changed_[node], reg);
+          rematerialised_.contains(reg) || std::ranges::binary_search(changed_[node], reg);
       if (slots_.contains(reg) && is_stale) save(reg, slot_of(reg));
     }
   }
 
   void restore_all(const std::vector<Index>& registers) {
-    std::set<Index> steps;
+    std::set<Index> definitions;
     for (const Index reg : registers) {
       if (slots_.contains(reg)) restore(reg, slot_of(reg));
       if (words_.contains(reg)) restore(reg, word_of(reg));
-      steps.insert(recipes_[reg].begin(), recipes_[reg].end());
+      definitions.insert(defining_slices_[reg].begin(), defining_slices_[reg].end());
     }
-    for (const Index step : steps) lower(setting_, function_, function_.body[step], ir_);
+    for (const Index definition : definitions)
+      lower(codegen_, function_, function_.body[definition], ir_);
   }
 
   void start_resuming(std::uint32_t state) {
@@ -147,52 +150,55 @@ class Writer {
     ir_.start(fmt::format("resume{}", state));
   }
 
-  // In loops the code is the state too. Otherwise the frame keeps that, since a call passes on the
-  // code of its callee.
+  // In thread loops the return code is also the state to resume from. A resumable thread keeps its
+  // state in the frame, since a caller returns its callee's code.
   void suspend(Index node, const std::vector<Index>& live, const Value& code) {
     const auto state =
-        static_cast<std::uint32_t>(in_loops_ ? setting_.sites.size() - 1 : needs_.states.size());
+        static_cast<std::uint32_t>(in_loops_ ? codegen_.sites.size() - 1 : needs_.states.size());
     save_all(node, live);
-    if (!in_loops_) ir_.store(constant(32, state), given::pointer("%here"));
+    if (!in_loops_) ir_.store(constant(32, state), predefined::pointer("%here"));
     leave(code);
     start_resuming(state);
     restore_all(live);
   }
 
-  void skip_rounds(const Induction& induction) {
+  void advance_induction(const InductionVariable& induction) {
     const Type type = function_.registers[induction.reg];
-    const auto read = [&](Index reg) { return ir_.load(ir_type(type), given::reg(reg)); };
-    Value gain = constant(type.width, 0);
+    const auto read = [&](Index reg) { return ir_.load(ir_type(type), predefined::reg(reg)); };
+    Value increment = constant(type.width, 0);
     for (const auto& [operand, negative] : induction.terms) {
-      gain = ir_.op(negative ? "sub" : "add", gain,
-                    operand->kind == Operand::Kind::reg ? read(operand->index)
-                                                        : constant(type.width, operand->value));
+      increment =
+          ir_.op(negative ? "sub" : "add", increment,
+                 operand->kind == Operand::Kind::reg ? read(operand->index)
+                                                     : constant(type.width, operand->value));
     }
-    const std::size_t offset = own_.cuts.numbers.at(induction.header) * sizeof(std::uint64_t);
-    const Value rounds = ir_.load("i64", ir_.offset(given::pointer("%rounds"), offset));
-    const Value gained = ir_.op("mul", gain, ir_.resize(rounds, type.width));
-    ir_.store(ir_.op("add", read(induction.reg), gained), given::reg(induction.reg));
+    const std::size_t offset = own_.fission.numbers.at(induction.header) * sizeof(std::uint64_t);
+    const Value iterations = ir_.load("i64", ir_.offset(predefined::pointer("%rounds"), offset));
+    const Value total_increment = ir_.op("mul", increment, ir_.resize(iterations, type.width));
+    ir_.store(ir_.op("add", read(induction.reg), total_increment), predefined::reg(induction.reg));
   }
 
-  // A thread that passes a cut saves all the same, since later ones count on that.
-  void cut(Index number) {
-    const Cut& cut = own_.cuts.all[number];
-    const Value state = constant(32, first_cut + number);
+  // A thread spills at a fission point even if it does not stop there, since later points spill
+  // only what has changed since.
+  void write_fission_point(Index number) {
+    const FissionPoint& point = own_.fission.points[number];
+    const Value state = constant(32, first_fission_point + number);
     std::vector<Index> others;
-    std::ranges::set_difference(live_[cut.node], cut.replay.registers, std::back_inserter(others));
-    save_all(cut.node, others);
+    std::ranges::set_difference(live_[point.node], point.remat.registers,
+                                std::back_inserter(others));
+    save_all(point.node, others);
     const std::string onward = ir_.new_label();
     const std::string stop = ir_.new_label();
     ir_.branch(ir_.compare("ult", state, {"i32", "%first_stop"}), onward, stop);
     ir_.start(stop);
     leave(state);
 
-    start_resuming(first_cut + number);
-    for (const auto& [node, induction] : cut.replay.moves) {
+    start_resuming(first_fission_point + number);
+    for (const auto& [node, induction] : point.remat.moves) {
       if (induction) {
-        skip_rounds(*induction);
+        advance_induction(*induction);
       } else {
-        lower(setting_, function_, function_.body[node], ir_);
+        lower(codegen_, function_, function_.body[node], ir_);
       }
     }
     restore_all(others);
@@ -202,10 +208,10 @@ class Writer {
 
   void instruction(Index node) {
     const Instruction& instruction = function_.body[node];
-    if (own_.cuts.numbers.contains(node)) cut(own_.cuts.numbers.at(node));
+    if (own_.fission.numbers.contains(node)) write_fission_point(own_.fission.numbers.at(node));
     if (own_.yields[node]) {
       suspend(node, live_[node],
-              setting_.add_site({.request = Request::yield, .instruction = &instruction}));
+              codegen_.add_site({.request = Request::yield, .instruction = &instruction}));
     }
     Exits exits{.suspend = {}, .leave = [&](const Value& code) { leave(code); }};
     exits.suspend = [&](const Value& code) {
@@ -214,41 +220,45 @@ class Writer {
         return ir_.reopen();
       }
       std::vector<Index> live = live_[node + 1];
-      for (const Index reg : own_.flow.facts[node].writes) std::erase(live, reg);
+      for (const Index reg : own_.flow.traits[node].writes) std::erase(live, reg);
       suspend(node, live, code);
     };
-    lower(setting_, function_, instruction, ir_, exits);
-    // Here and not at suspensions, so that threads that stop at different ones agree on all words.
-    for (const Index reg : own_.flow.facts[node].writes) {
+    lower(codegen_, function_, instruction, ir_, exits);
+    // A uniform word is stored at each write and not at suspensions, so that threads which stop at
+    // different points still agree on all words.
+    for (const Index reg : own_.flow.traits[node].writes) {
       if (!words_.contains(reg)) continue;
-      const Value value = ir_.load(ir_type(function_.registers[reg]), given::reg(reg));
+      const Value value = ir_.load(ir_type(function_.registers[reg]), predefined::reg(reg));
       ir_.store(ir_.resize(ir_.bits(value), 64), word_of(reg));
     }
   }
 
   void begin() {
-    ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{", given::function(index_),
-             context_parameters,
+    ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{",
+             predefined::function(index_), common_parameters,
              in_loops_ ? ", ptr %saves, ptr %words, ptr %rounds, i32 %state, "
                          "i32 %first_stop, i1 %logs"
                        : "",
              function_.is_kernel ? "alwaysinline" : "");
     for (Index reg = 0; reg < function_.registers.size(); ++reg) {
       const std::string type = ir_type(function_.registers[reg]);
-      ir_.line("{0} = alloca {1}\nstore {1} zeroinitializer, ptr {0}", given::reg(reg).text, type);
+      ir_.line("{0} = alloca {1}\nstore {1} zeroinitializer, ptr {0}", predefined::reg(reg).text,
+               type);
     }
     for (const auto& [name, offset] : {std::pair{"zero", offsetof(BlockInfo, zero)},
                                        {"shared", offsetof(BlockInfo, shared)},
                                        {"stacks", offsetof(BlockInfo, stacks)},
                                        {"exchange", offsetof(BlockInfo, exchange)},
                                        {"log", offsetof(BlockInfo, log)}}) {
-      ir_.line("%{} = load ptr, {}", name, ir_.offset(given::pointer("%info"), offset).typed());
+      ir_.line("%{} = load ptr, {}", name,
+               ir_.offset(predefined::pointer("%info"), offset).typed());
     }
     ir_.line("%shared_bytes = load i64, {}",
-             ir_.offset(given::pointer("%info"), offsetof(BlockInfo, shared_bytes)).typed());
+             ir_.offset(predefined::pointer("%info"), offsetof(BlockInfo, shared_bytes)).typed());
     if (!in_loops_) ir_.line("%logs = or i1 false, false");
     ir_.line("%stack_bytes = load i64, ptr @stack_bytes");
-    const Value own_stack = ir_.op("mul", ir_.resize(given::thread(), 64), {"i64", "%stack_bytes"});
+    const Value own_stack =
+        ir_.op("mul", ir_.resize(predefined::thread(), 64), {"i64", "%stack_bytes"});
     ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());
     ir_.line("%here = getelementptr i8, ptr %stack, i64 %frame");
     ir_.line("%callee_frame = add i64 %frame, {}", frame_bytes_);
@@ -256,21 +266,21 @@ class Writer {
 
     ir_.start("start");
     if (plan_.may_recurse) {
-      const Value top = ir_.op("add", given::frame(), needs_.stack_bytes);
+      const Value top = ir_.op("add", predefined::frame(), needs_.stack_bytes);
       const Value host_top = ir_.bits(ir_.call("ptr", "@llvm.frameaddress.p0", {constant(32, 0)}));
-      const Value host_limit = given::info(ir_, "i64", offsetof(BlockInfo, host_stack_limit));
+      const Value host_limit = predefined::info(ir_, "i64", offsetof(BlockInfo, host_stack_limit));
       const Value full = ir_.op("or", ir_.compare("ugt", top, {"i64", "%stack_bytes"}),
                                 ir_.compare("ult", host_top, host_limit));
       ir_.when(full, [&] {
         emit_stop(ir_, Cause::stack_overflow,
-                  setting_.add_site({.instruction = function_.body.data()}));
+                  codegen_.add_site({.instruction = function_.body.data()}));
       });
     }
     for (const Slot& slot : function_.parameters) {
       if (!slot.reg) continue;
       const Value value =
-          ir_.load(ir_type(slot.type), ir_.offset(given::pointer("%here"), slot.offset));
-      ir_.store(value, given::reg(*slot.reg));
+          ir_.load(ir_type(slot.type), ir_.offset(predefined::pointer("%here"), slot.offset));
+      ir_.store(value, predefined::reg(*slot.reg));
     }
   }
 
@@ -281,23 +291,23 @@ class Writer {
       cases += fmt::format("i32 {0}, label %resume{0} ", state);
     }
     const Value state =
-        in_loops_ ? Value("i32", "%state") : ir_.load("i32", given::pointer("%here"));
+        in_loops_ ? Value("i32", "%state") : ir_.load("i32", predefined::pointer("%here"));
     ir_.line("switch {}, label %start [{}]\n}}", state.typed(), cases);
   }
 
   Ir& ir_;
-  Setting& setting_;
+  CodegenState& codegen_;
   const KernelPlan& plan_;
   Index index_;
   const FunctionPlan& own_;
   const Function& function_;
   bool in_loops_;
-  std::vector<std::vector<Index>> recipes_;
+  std::vector<std::vector<Index>> defining_slices_;
   std::vector<std::vector<Index>> live_;
   std::vector<std::vector<Index>> changed_;
-  // What some cut works out again, and so leaves unsaved.
-  std::set<Index> replayed_;
-  // Where each saved register goes: into the frame or the saves, or else into a uniform word.
+  // Registers that some fission point rematerialises, and so does not spill.
+  std::set<Index> rematerialised_;
+  // Where each saved register goes: into the frame or the spill area, or else into a uniform word.
   std::map<Index, std::size_t> slots_;
   std::map<Index, std::size_t> words_;
   std::size_t frame_bytes_ = 0;
@@ -306,8 +316,8 @@ class Writer {
 
 }  // namespace
 
-FunctionNeeds write_function(Ir& ir, Setting& setting, const KernelPlan& plan, Index index) {
-  return Writer(ir, setting, plan, index).write();
+FunctionNeeds write_function(Ir& ir, CodegenState& codegen, const KernelPlan& plan, Index index) {
+  return FunctionWriter(ir, codegen, plan, index).write();
 }
 
 }  // namespace pitchwise::ptx

@@ -31,9 +31,10 @@ class Inliner {
     Index registers;
     Index labels;
     std::size_t frame;
-    /// The .param variables that have become registers, and those by variable and offset.
+    /// The .param variables that are promoted to registers, and their registers by variable and
+    /// offset.
     std::set<Index> promoted = {};
-    std::map<std::pair<Index, std::uint64_t>, Index> cells = {};
+    std::map<std::pair<Index, std::uint64_t>, Index> parameter_registers = {};
   };
 
   const ParameterUses& uses_of(const Function& function) {
@@ -43,9 +44,9 @@ class Inliner {
   static Operand reg(Index index) { return {.kind = Operand::Kind::reg, .index = index}; }
 
   // The register for what a parameter holds from some byte on.
-  Operand cell(Copy& copy, Index variable, std::uint64_t offset) {
-    const auto [found, is_new] =
-        copy.cells.try_emplace({variable, offset}, static_cast<Index>(made_.registers.size()));
+  Operand parameter_register(Copy& copy, Index variable, std::uint64_t offset) {
+    const auto [found, is_new] = copy.parameter_registers.try_emplace(
+        {variable, offset}, static_cast<Index>(made_.registers.size()));
     if (is_new) made_.registers.push_back(b64);
     return reg(found->second);
   }
@@ -64,7 +65,7 @@ class Inliner {
     return instruction;
   }
 
-  // `model` gives the place and the guard.
+  // The new instruction takes its location and its guard from `model`.
   void append_copy(Instruction model, Type type, Operand to, Operand from) {
     model.opcode = copy_opcode;
     model.modifiers = {name_of(type)};
@@ -83,7 +84,7 @@ class Inliner {
     made_.labels.push_back(0);
     return static_cast<Index>(made_.labels.size() - 1);
   }
-  void place(Index label) { made_.labels[label] = static_cast<Index>(made_.body.size()); }
+  void bind_label(Index label) { made_.labels[label] = static_cast<Index>(made_.body.size()); }
 
   const Function* choose_callee(const Copy& caller, const Instruction& call) {
     const CallOperands operands(call);
@@ -113,7 +114,8 @@ class Inliner {
     if (!inner) return;
     for (const std::uint64_t offset : is_result ? caller.uses.loaded_offsets(operand.index)
                                                 : callee.uses.loaded_offsets(*inner)) {
-      append(b64, cell(caller, operand.index, offset), cell(callee, *inner, offset));
+      append(b64, parameter_register(caller, operand.index, offset),
+             parameter_register(callee, *inner, offset));
     }
   }
 
@@ -144,14 +146,14 @@ class Inliner {
     path_.push_back(&function);
     append_body(callee, returned_to);
     path_.pop_back();
-    place(returned_to);
+    bind_label(returned_to);
     for (std::size_t i = 0; i < operands.results.size(); ++i) {
       pass(caller, call, operands.results[i], callee, function.results[i], true);
     }
-    place(skipped_to);
+    bind_label(skipped_to);
   }
 
-  // Before the body is copied, since arguments are stored before their call.
+  // Decided before the body is copied, since the stores of a call's arguments come before the call.
   std::map<const Instruction*, const Function*> choose_calls(Copy& copy) {
     std::map<const Instruction*, const Function*> chosen;
     for (const Instruction& call : copy.function.body) {
@@ -172,7 +174,7 @@ class Inliner {
     const std::optional<ParameterAccess> access = parameter_access(instruction);
     if (access && copy.promoted.contains(access->variable)) {
       for (std::uint64_t offset = access->offset; const Operand& element : access->elements) {
-        const Operand held = cell(copy, access->variable, offset);
+        const Operand held = parameter_register(copy, access->variable, offset);
         append_copy(instruction, access->type, access->stores ? held : element,
                     access->stores ? element : held);
         offset += access->type.bytes();

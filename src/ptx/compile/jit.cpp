@@ -91,7 +91,7 @@ class Compilation {
     // may use the same library.
     constexpr std::array options{"pitchwise", "-enable-interleaved-mem-accesses=false"};
     api_.ParseCommandLineOptions(options.size(), options.data(), "");
-    // The kernel is inlined before anything else looks at it, so that each loop gets one stretch.
+    // The kernel is inlined before anything else looks at it, so that each loop gets one region.
     run("function(sroa,adce),always-inline,globaldce,default<O3>");
     guard_masked_stores();
     if (const char* path = std::getenv("PITCHWISE_DUMP_IR")) {
@@ -128,7 +128,8 @@ class Compilation {
   }
 
   // Neighbouring threads mostly agree, as on `if (i < n)`, and a masked store takes up to twenty
-  // times as long as a plain one. Where none stores, the work that leads up to it is skipped too.
+  // times as long as a plain one. Where no lane stores, the work that leads up to it is skipped
+  // too.
   void guard_masked_stores() const {
     constexpr std::string_view prefix = "llvm.masked.store.";
     std::string guards;

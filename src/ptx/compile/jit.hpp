@@ -16,7 +16,7 @@ class CompilerLock {
   CompilerLock& operator=(const CompilerLock&) = delete;
 };
 
-/// Made and asked under the CompilerLock. Both throw Failure.
+/// Construct it and call address_of() under the CompilerLock. Both throw Failure.
 class MachineCode {
  public:
   explicit MachineCode(const std::string& ir);

@@ -10,21 +10,23 @@ namespace pitchwise::ptx {
 
 struct Variant {
   Mode mode;
-  /// Loops are faster for knowing their block.
+  /// The block size that thread loops are specialised for, which makes them faster.
   std::optional<base::Extent3> block = {};
   bool watched = false;
 
   bool operator==(const Variant&) const = default;
 };
 
-/// What thread loops run from one state on.
-struct Stretch {
+/// The code from one state to the next suspension or fission point, as loops over the block's
+/// threads.
+struct ParallelRegion {
   /// For when all threads are in that state.
-  LoopCode together = nullptr;
-  /// For when they have parted, and it is the earliest cut. Each thread that stands there goes on
-  /// to a later one, and so finishes the loop that this one begins.
-  LoopCode apart = nullptr;
-  /// If it is watched, the accesses that the first of these logs.
+  LoopCode converged = nullptr;
+  /// For when threads have diverged, and this is the earliest fission point at which any has
+  /// stopped. Each thread that is there runs on to a later point, and so finishes the loop that
+  /// starts here.
+  LoopCode diverged = nullptr;
+  /// In a watched kernel, the accesses that `converged` logs.
   std::optional<LoggedAccesses> logged;
 };
 
@@ -35,7 +37,8 @@ struct CompiledKernel {
 
   const Module& module;
   const base::KernelInfo& info;
-  /// Resumable threads if loops were wanted but cannot run it; those serve any block.
+  /// What was compiled. If thread loops cannot run the kernel, it is resumable threads, which serve
+  /// any block size.
   Variant variant;
   std::vector<Site> sites;
   std::size_t dynamic_shared_offset = 0;
@@ -43,13 +46,13 @@ struct CompiledKernel {
   bool may_recurse = false;
 
   ThreadCode thread = nullptr;
-  /// By the state that each goes on from.
-  std::vector<Stretch> stretches;
-  std::size_t cuts = 0;
-  std::size_t saves_bytes = 0;
+  /// Indexed by the state that each region starts from.
+  std::vector<ParallelRegion> regions;
+  std::size_t fission_points = 0;
+  std::size_t spill_bytes = 0;
   std::size_t uniform_words = 0;
 
-  /// Only if it is watched.
+  /// Empty unless the variant is watched.
   std::vector<MemoryAccess> accesses;
 
  private:

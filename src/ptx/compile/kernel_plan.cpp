@@ -9,11 +9,11 @@ namespace pitchwise::ptx {
 namespace {
 
 // Shorter rows of threads fill no vector.
-constexpr std::uint32_t least_row_for_cuts = 8;
+constexpr std::uint32_t least_row_for_fission = 8;
 
 bool any(const std::vector<bool>& flags) { return std::ranges::find(flags, true) != flags.end(); }
 
-// Grows a set of functions by those of which `joins` holds, given the set so far.
+// The least fixed point: adds each function for which joins(function, set so far) holds.
 template <class Joins>
 std::set<Index> closure(const KernelPlan& plan, const Joins& joins) {
   std::set<Index> members;
@@ -30,22 +30,25 @@ std::set<Index> closure(const KernelPlan& plan, const Joins& joins) {
 }
 
 // An indirect call is taken to reach any function but the kernel.
-bool may_call_one_of(const Facts& facts, const std::set<Index>& functions, Index kernel) {
-  if (facts.callee) return functions.contains(*facts.callee);
-  return facts.calls_indirectly && functions.size() > functions.count(kernel);
+bool may_call_one_of(const InstructionTraits& traits, const std::set<Index>& functions,
+                     Index kernel) {
+  if (traits.callee) return functions.contains(*traits.callee);
+  return traits.calls_indirectly && functions.size() > functions.count(kernel);
 }
 
 void mark_suspending_calls(KernelPlan& plan) {
   const auto reaches = [&](const std::set<Index>& functions) {
-    return [&](const Facts& facts) { return may_call_one_of(facts, functions, plan.kernel); };
+    return [&](const InstructionTraits& traits) {
+      return may_call_one_of(traits, functions, plan.kernel);
+    };
   };
   const auto suspending = closure(plan, [&](const FunctionPlan& function, const auto& so_far) {
     return any(function.yields) || any(function.suspends) ||
-           std::ranges::any_of(function.flow.facts, reaches(so_far));
+           std::ranges::any_of(function.flow.traits, reaches(so_far));
   });
   for (auto& [index, function] : plan.functions) {
     for (Index node = 0; node < function.flow.size(); ++node) {
-      if (reaches(suspending)(function.flow.facts[node])) function.suspends[node] = true;
+      if (reaches(suspending)(function.flow.traits[node])) function.suspends[node] = true;
     }
   }
 }
@@ -80,7 +83,7 @@ std::string find_obstacle(const Module& module, const KernelPlan& plan,
   if (!any(kernel.yields) && !any(kernel.suspends)) return {};
   for (Index node = 0; node < kernel.flow.size(); ++node) {
     const Instruction& instruction = kernel.flow.function.body[node];
-    const Site& site = kernel.flow.facts[node].site;
+    const Site& site = kernel.flow.traits[node].site;
     if (kernel.yields[node] || site.request == Request::yield) {
       return because(instruction, "may be waiting for another thread");
     }
@@ -110,11 +113,12 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
   order = functions_of(module, kernel, inlined.get());
   for (const Index index : order) {
     FunctionPlan made{
-        Flow(module, index == kernel && inlined ? *inlined : module.functions[index]), {}, {}};
+        FlowGraph(module, index == kernel && inlined ? *inlined : module.functions[index]), {}, {}};
     made.yields = made.flow.yield_points();
     for (Index node = 0; node < made.flow.size(); ++node) {
-      made.suspends.push_back(made.flow.facts[node].site.request != Request::none);
-      // A probe runs on memory that has changed, so it must be possible to give it up.
+      made.suspends.push_back(made.flow.traits[node].site.request != Request::none);
+      // A probing run sees memory that the first run has changed, so a loop may never end. Yielding
+      // at each backward jump lets the host abandon it.
       if (mode == Mode::probing && made.flow.jumps_back(node)) made.yields[node] = true;
     }
     functions.emplace(index, std::move(made));
@@ -127,8 +131,8 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
   obstacle = find_obstacle(module, *this, divergence);
   if (!obstacle.empty()) {
     mode = Mode::resumable;
-  } else if (block && (*block)[0] >= least_row_for_cuts && exit_in_callee(*this) == nullptr) {
-    own.cuts = plan_cuts(own.flow, own.suspends, divergence);
+  } else if (block && (*block)[0] >= least_row_for_fission && exit_in_callee(*this) == nullptr) {
+    own.fission = plan_fission(own.flow, own.suspends, divergence);
   }
   varying = std::move(divergence.varying);
 }

@@ -4,27 +4,27 @@
 #include <map>
 #include <memory>
 
-#include "ptx/compile/cuts.hpp"
+#include "ptx/compile/loop_fission.hpp"
 
 namespace pitchwise::ptx {
 
 enum class Mode : std::uint8_t {
-  /// A loop over the block's threads for each stretch between suspensions.
+  /// A loop over the block's threads for each parallel region.
   loops,
   /// Each thread by itself, until it suspends.
   resumable,
-  /// The same, but it writes no global memory and prints nothing. It finds the thread behind a
-  /// fault in vectorised code.
+  /// Resumable threads that write no global memory and print nothing. A block is run again in this
+  /// mode to find the thread behind a fault in vectorised code.
   probing,
 };
 
 struct FunctionPlan {
-  Flow flow;
+  FlowGraph flow;
   /// By instruction: whether a thread suspends before it, and whether within it.
   std::vector<bool> yields;
   std::vector<bool> suspends;
   /// Only the kernel of thread loops has any.
-  Cuts cuts = {};
+  FissionPlan fission = {};
 };
 
 struct KernelPlan {
@@ -36,13 +36,13 @@ struct KernelPlan {
   Mode mode;
   /// Stands for the kernel if loops were wanted and it makes calls. Else null.
   std::shared_ptr<const Function> inlined;
-  /// Why loops cannot run it, or empty.
+  /// Why thread loops cannot run the kernel, or empty.
   std::string obstacle;
   /// In the order of functions_of().
   std::vector<Index> order;
   std::map<Index, FunctionPlan> functions;
   bool may_recurse = false;
-  /// For loops, by the kernel's registers.
+  /// Only for thread loops: which of the kernel's registers may differ between threads.
   std::vector<bool> varying;
 };
 

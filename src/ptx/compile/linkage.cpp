@@ -14,17 +14,17 @@ void take_address(Function& function) {
 }
 
 void check_instructions(Module& module, Function& function) {
-  Setting setting{module};
+  CodegenState codegen{module};
   Ir unused;
   std::set<Index> callees;
   std::set<Index> shared;
   for (const Instruction& instruction : function.body) {
-    const Facts facts = lower(setting, function, instruction, unused);
+    const InstructionTraits traits = lower(codegen, function, instruction, unused);
     unused.clear();
-    if (facts.callee) callees.insert(*facts.callee);
-    function.calls_indirectly |= facts.calls_indirectly;
-    shared.insert(facts.shared_variables.begin(), facts.shared_variables.end());
-    for (const Index index : facts.functions_pointed_to) take_address(module.functions[index]);
+    if (traits.callee) callees.insert(*traits.callee);
+    function.calls_indirectly |= traits.calls_indirectly;
+    shared.insert(traits.shared_variables.begin(), traits.shared_variables.end());
+    for (const Index index : traits.functions_pointed_to) take_address(module.functions[index]);
   }
   function.callees.assign(callees.begin(), callees.end());
   function.shared_variables.assign(shared.begin(), shared.end());
@@ -35,8 +35,8 @@ void check_initialiser(Module& module, const Variable& variable) {
     const Operand& target = pointer.target;
     if (target.kind == Operand::Kind::function) {
       take_address(module.functions[target.index]);
-    } else if (module.variables[target.index].home != Variable::Home::module) {
-      reject(target.place, "{} is .extern, and modules are not linked", target.name);
+    } else if (module.variables[target.index].storage != Variable::Storage::module) {
+      reject(target.location, "{} is .extern, and modules are not linked", target.name);
     }
   }
 }
@@ -52,7 +52,7 @@ base::KernelInfo info_of(const Module& module, Index index) {
   }
   info.shared_bytes = shared_layout(module, functions).static_bytes;
   if (info.shared_bytes > base::default_shared_bytes) {
-    reject(kernel.place, "{} has {} bytes of static shared memory; the limit is {}", kernel.name,
+    reject(kernel.location, "{} has {} bytes of static shared memory; the limit is {}", kernel.name,
            info.shared_bytes, base::default_shared_bytes);
   }
   info.local_bytes = kernel.frame_bytes - frame_header_bytes;
@@ -102,7 +102,7 @@ SharedLayout shared_layout(const Module& module, const std::vector<Index>& funct
   std::size_t dynamic_alignment = 16;
   for (const Index index : used) {
     const Variable& variable = module.variables[index];
-    if (variable.home == Variable::Home::dynamic_shared) {
+    if (variable.storage == Variable::Storage::dynamic_shared) {
       dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
     } else {
       layout.offsets[index] = round_up(layout.static_bytes, variable.alignment);
@@ -115,7 +115,7 @@ SharedLayout shared_layout(const Module& module, const std::vector<Index>& funct
 }
 
 std::string describe(const Module& module, const Instruction& instruction) {
-  std::string text = fmt::format("line {} of the PTX", instruction.place.line);
+  std::string text = fmt::format("line {} of the PTX", instruction.location.line);
   if (const auto file = module.file_of(instruction)) {
     text += fmt::format(" ({}:{})", *file, instruction.source.line);
   }

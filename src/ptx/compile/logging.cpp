@@ -9,24 +9,24 @@ std::vector<Index> successors_within(const FunctionPlan& kernel, Index node) {
   if (node == kernel.flow.size()) return {};
   if (kernel.suspends[node] && !kernel.flow.function.body[node].guard) return {};
   std::vector<Index> nodes = kernel.flow.successors[node];
-  std::erase_if(nodes, [&](Index next) { return kernel.cuts.numbers.contains(next); });
+  std::erase_if(nodes, [&](Index next) { return kernel.fission.numbers.contains(next); });
   return nodes;
 }
 
-// For each instruction of a stretch, the edges that lead to it from there.
+// The in-degree of each instruction of a region, counting only edges within the region.
 std::map<Index, std::size_t> count_ways_in(const FunctionPlan& kernel, Index first) {
   std::map<Index, std::size_t> ways_in{{first, 0}};
-  for (std::vector<Index> open{first}; !open.empty();) {
-    const Index node = open.back();
-    open.pop_back();
+  for (std::vector<Index> worklist{first}; !worklist.empty();) {
+    const Index node = worklist.back();
+    worklist.pop_back();
     for (const Index next : successors_within(kernel, node)) {
-      if (ways_in[next]++ == 0 && next != first) open.push_back(next);
+      if (ways_in[next]++ == 0 && next != first) worklist.push_back(next);
     }
   }
   return ways_in;
 }
 
-// Each instruction after all that lead to it. Those in or after a loop are left with ways in.
+// A topological sort. Instructions in or after a loop are left out, and keep an in-degree above 0.
 std::vector<Index> take_in_order(const FunctionPlan& kernel, Index first,
                                  std::map<Index, std::size_t>& ways_in) {
   std::vector<Index> order;
@@ -43,10 +43,10 @@ std::vector<Index> take_in_order(const FunctionPlan& kernel, Index first,
 
 std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index first,
                                            std::span<const MemoryAccess> accesses) {
-  const Flow& flow = kernel.flow;
-  // The kernel's come first, in the order of its body.
+  const FlowGraph& flow = kernel.flow;
+  // The kernel's own accesses come first, in the order of its body.
   const auto own = accesses.first(static_cast<std::size_t>(std::ranges::count_if(
-      flow.facts, [](const Facts& each) { return each.access.has_value(); })));
+      flow.traits, [](const InstructionTraits& each) { return each.access.has_value(); })));
   const auto number_of = [&](const MemoryAccess& access) {
     return static_cast<std::uint32_t>(
         std::ranges::lower_bound(own, access.instruction, {}, &MemoryAccess::instruction) -
@@ -57,18 +57,18 @@ std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index fir
   LoggedAccesses logged;
   for (const auto& [node, ways_left] : ways_in) {
     if (node == flow.size()) continue;
-    const Facts& facts = flow.facts[node];
-    if (facts.orders || facts.callee || facts.calls_indirectly) return std::nullopt;
-    if (!facts.access) continue;
-    if (facts.access->is_shared) {
-      logged.shared.push_back(number_of(*facts.access));
+    const InstructionTraits& traits = flow.traits[node];
+    if (traits.orders || traits.callee || traits.calls_indirectly) return std::nullopt;
+    if (!traits.access) continue;
+    if (traits.access->is_shared) {
+      logged.shared.push_back(number_of(*traits.access));
     } else if (ways_left > 0) {
       return std::nullopt;
     }
   }
   for (const Index node : order) {
     if (node == flow.size()) continue;
-    const std::optional<MemoryAccess>& access = flow.facts[node].access;
+    const std::optional<MemoryAccess>& access = flow.traits[node].access;
     if (access && !access->is_shared) logged.global.push_back(number_of(*access));
   }
   return logged;

@@ -1,32 +1,32 @@
-// The loops in a function's own flow of control. Each is named by its header: the one instruction
-// through which it is entered.
+// The natural loops of a function. Each is named by its header: the one instruction through which
+// it is entered.
 #pragma once
 
-#include "ptx/compile/flow.hpp"
+#include "ptx/compile/flow_graph.hpp"
 
 namespace pitchwise::ptx {
 
 class LoopNest {
  public:
-  explicit LoopNest(const Flow& flow);
+  explicit LoopNest(const FlowGraph& flow);
 
-  /// If not, some loop has several ways in, and nothing else here holds.
+  /// If false, some loop has several entries, and the other members are not valid.
   [[nodiscard]] bool is_reducible() const { return reducible_; }
   [[nodiscard]] bool is_header(Index node) const { return innermost_[node] == node; }
   /// The loops that hold a node, from the inside out.
   [[nodiscard]] std::vector<Index> around(Index node) const;
   [[nodiscard]] bool holds(Index header, Index node) const;
 
-  /// The nodes that can be reached, each after all that lead to it other than by going round.
+  /// The reachable nodes, in reverse post-order.
   std::vector<Index> order;
-  /// By node: its place in that order, or `nowhere`.
+  /// By node: its index in `order`, or `no_index`.
   std::vector<Index> rank;
 
  private:
-  void gather(const Flow& flow, Index header);
+  void gather(const FlowGraph& flow, Index header);
 
   std::vector<Index> innermost_;
-  /// By header.
+  /// By header: the header of the enclosing loop.
   std::vector<Index> outer_;
   bool reducible_ = true;
 };

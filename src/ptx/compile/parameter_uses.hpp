@@ -13,7 +13,7 @@ struct CallOperands {
   explicit CallOperands(const Instruction& call);
 
   std::span<const Operand> results;
-  /// None if it is indirect.
+  /// None for an indirect call.
   std::optional<Index> callee;
   std::span<const Operand> arguments;
 };
@@ -43,7 +43,7 @@ class ParameterUses {
   [[nodiscard]] std::set<std::uint64_t> loaded_offsets(Index variable) const;
 
  private:
-  /// First bytes and sizes.
+  /// The offset and the size of each element.
   using Elements = std::set<std::pair<std::uint64_t, unsigned>>;
   struct Uses {
     Elements loaded;
@@ -60,7 +60,7 @@ class ParameterUses {
   std::map<Index, Uses> uses_;
   /// By offset in the frame; meaningful for those of slots.
   std::map<std::size_t, Index> variables_;
-  /// Whether it names that state space with an address in a register.
+  /// Whether the function accesses .param through an address in a register.
   bool computes_addresses_ = false;
 };
 

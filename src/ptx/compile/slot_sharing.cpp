@@ -4,18 +4,18 @@
 
 namespace pitchwise::ptx {
 
-// Each register gets the span of the text from the first to the last write that it is involved in:
-// its own, or another's while it is live.
-std::map<Index, std::size_t> share_slots(const Flow& flow, const std::set<Index>& registers) {
+// Linear-scan allocation. A register's interval runs from the first to the last write that involves
+// it: a write to the register itself, or to another while it is live.
+std::map<Index, std::size_t> share_slots(const FlowGraph& flow, const std::set<Index>& registers) {
   std::vector<bool> follows_write(flow.size());
   for (Index node = 1; node < flow.size(); ++node) {
-    follows_write[node] = std::ranges::any_of(flow.facts[node - 1].writes,
+    follows_write[node] = std::ranges::any_of(flow.traits[node - 1].writes,
                                               [&](Index reg) { return registers.contains(reg); });
   }
   std::vector<std::vector<Index>> involved = flow.live_before(follows_write);
   std::map<Index, Index> last;
   for (Index node = 1; node < flow.size(); ++node) {
-    const std::vector<Index>& writes = flow.facts[node - 1].writes;
+    const std::vector<Index>& writes = flow.traits[node - 1].writes;
     involved[node].insert(involved[node].end(), writes.begin(), writes.end());
     std::erase_if(involved[node], [&](Index reg) { return !registers.contains(reg); });
     for (const Index reg : involved[node]) last[reg] = node;

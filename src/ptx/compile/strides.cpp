@@ -7,17 +7,17 @@
 namespace pitchwise::ptx {
 namespace {
 
-/// What a value gains from one thread to the next, if that is a known constant.
+/// How much a value grows from one thread to the next, if that is a known constant.
 using Stride = std::optional<std::uint64_t>;
 
 class Strides {
  public:
-  Strides(const Flow& flow, const LoopNest& nest)
+  Strides(const FlowGraph& flow, const LoopNest& nest)
       : flow_(flow), strides_(flow.readers.size(), 0), is_set_(flow.readers.size()) {
     for (bool changed = true; std::exchange(changed, false);) {
       for (const Index node : nest.order) {
         const Stride found = of_result(node);
-        for (const Index reg : flow.facts[node].writes) {
+        for (const Index reg : flow.traits[node].writes) {
           const Stride merged = !is_set_[reg] || strides_[reg] == found ? found : std::nullopt;
           changed |= std::exchange(strides_[reg], merged) != merged;
           is_set_[reg] = true;
@@ -57,36 +57,37 @@ class Strides {
     const Instruction& instruction = flow_.function.body[node];
     const std::string_view opcode = instruction.opcode;
     const std::vector<Operand>& in = instruction.operands;
-    const Facts& facts = flow_.facts[node];
+    const InstructionTraits& traits = flow_.traits[node];
     if (opcode == "mov" || opcode == copy_opcode || opcode == "cvt" ||
-        (opcode == "cvta" && !facts.varies))
+        (opcode == "cvta" && !traits.is_varying))
       return of(in[1]);
     if (opcode == "add") return sum(of(in[1]), of(in[2]));
     if (opcode == "sub") return sum(of(in[1]), of(in[2]) == 0U ? Stride(0) : std::nullopt);
     if (opcode == "mul" || opcode == "shl") return product(in[1], in[2], opcode == "shl");
     if (opcode == "mad") return sum(product(in[1], in[2]), of(in[3]));
     const bool is_same =
-        (opcode == "ld" ? of_address(node) == 0U : !facts.varies) &&
-        std::ranges::all_of(facts.reads, [&](Index reg) { return strides_[reg] == 0U; });
+        (opcode == "ld" ? of_address(node) == 0U : !traits.is_varying) &&
+        std::ranges::all_of(traits.reads, [&](Index reg) { return strides_[reg] == 0U; });
     return is_same ? Stride(0) : std::nullopt;
   }
 
-  const Flow& flow_;
+  const FlowGraph& flow_;
   std::vector<Stride> strides_;
   std::vector<bool> is_set_;
 };
 
 }  // namespace
 
-std::vector<Spacing> guess_spacing(const Flow& flow, const LoopNest& nest) {
+std::vector<AccessPattern> guess_access_patterns(const FlowGraph& flow, const LoopNest& nest) {
   constexpr std::uint64_t cache_line = 64;
   const Strides strides(flow, nest);
-  std::vector<Spacing> spacing(flow.size(), Spacing::none);
+  std::vector<AccessPattern> patterns(flow.size(), AccessPattern::none);
   for (const Index node : nest.order) {
     const std::uint64_t stride = strides.of_address(node).value_or(UINT64_MAX);
-    if (stride != 0) spacing[node] = stride <= cache_line ? Spacing::close : Spacing::scattered;
+    if (stride != 0)
+      patterns[node] = stride <= cache_line ? AccessPattern::coalesced : AccessPattern::scattered;
   }
-  return spacing;
+  return patterns;
 }
 
 }  // namespace pitchwise::ptx

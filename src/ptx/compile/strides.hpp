@@ -1,18 +1,18 @@
-// A guess at how the accesses of threads that are neighbours along x lie to each other. Only speed
-// depends on it.
+// Estimates how far apart the accesses of neighbouring threads (along x) are. Only speed depends on
+// the estimate.
 #pragma once
 
 #include "ptx/compile/loop_nest.hpp"
 
 namespace pitchwise::ptx {
 
-enum class Spacing : std::uint8_t {
+enum class AccessPattern : std::uint8_t {
   none,       ///< no access, or all at one address
-  close,      ///< at most a cache line apart
+  coalesced,  ///< at most a cache line apart
   scattered,  ///< further, or not known
 };
 
 /// By instruction.
-std::vector<Spacing> guess_spacing(const Flow& flow, const LoopNest& nest);
+std::vector<AccessPattern> guess_access_patterns(const FlowGraph& flow, const LoopNest& nest);
 
 }  // namespace pitchwise::ptx

@@ -28,22 +28,22 @@ std::string_view types_for(Operation operation) {
   return operation < Operation::min ? "u32" : "u32 u64 s32 s64";
 }
 
-Type take_element_type(Step& step, Operation operation, Space space, unsigned count) {
-  if (count == 1) return step.take_type(types_for(operation));
-  if (space == Space::shared) step.refuse("shared memory has no atomics on vectors");
+Type take_element_type(InstructionContext& ctx, Operation operation, Space space, unsigned count) {
+  if (count == 1) return ctx.take_type(types_for(operation));
+  if (space == Space::shared) ctx.refuse("shared memory has no atomics on vectors");
   if (operation != Operation::add && operation < Operation::min) {
-    step.refuse("only .add, .min and .max take vectors");
+    ctx.refuse("only .add, .min and .max take vectors");
   }
-  const Type type = step.take_type(operation == Operation::add ? "f32 f16 f16x2 bf16 bf16x2"
-                                                               : "f16 f16x2 bf16 bf16x2");
+  const Type type = ctx.take_type(operation == Operation::add ? "f32 f16 f16x2 bf16 bf16x2"
+                                                              : "f16 f16x2 bf16 bf16x2");
   const unsigned width = count * type.width;
-  if (width > 128) step.refuse("a vector has at most 128 bits, not {}", width);
+  if (width > 128) ctx.refuse("a vector has at most 128 bits, not {}", width);
   return type;
 }
 
-// On one element. Its values are integers of the type's width.
+// An atomic operation on one element. Its values are integers of the type's width.
 struct Atomic {
-  Step& step;
+  InstructionContext& ctx;
   Operation operation;
   Type type;
   Space space;
@@ -60,11 +60,11 @@ struct Atomic {
   }
 
   [[nodiscard]] Value updated_real(const Value& old) const {
-    Ir& ir = step.ir;
+    Ir& ir = ctx.ir;
     // Sums of f32 flush subnormal numbers, except in shared memory.
     Value keeps_subnormals = constant(1, type != f32 || space == Space::shared ? 1 : 0);
     if (type == f32 && space == Space::generic) {
-      keeps_subnormals = lies_in(step, ir.bits(pointer), Space::shared);
+      keeps_subnormals = lies_in(ctx, ir.bits(pointer), Space::shared);
     }
     const Type part = type.lane();
     const auto flushed = [&](const Value& real) {
@@ -85,7 +85,7 @@ struct Atomic {
   }
 
   [[nodiscard]] Value updated(const Value& old) const {
-    Ir& ir = step.ir;
+    Ir& ir = ctx.ir;
     if (type.is_real()) return updated_real(old);
     switch (operation) {
       case Operation::exch:
@@ -104,22 +104,23 @@ struct Atomic {
     }
   }
 
-  // A block runs on one host thread. Being volatile keeps this out of vector loops.
+  // A block runs on one host thread, so shared memory needs no real atomics. The accesses are
+  // volatile to keep LLVM from vectorising them.
   [[nodiscard]] Value within_block() const {
-    const Value old = step.ir.emit(in[0].type, "load volatile {}, {}", in[0].type, pointer.typed());
-    step.ir.line("store volatile {}, {}", updated(old).typed(), pointer.typed());
+    const Value old = ctx.ir.emit(in[0].type, "load volatile {}, {}", in[0].type, pointer.typed());
+    ctx.ir.line("store volatile {}, {}", updated(old).typed(), pointer.typed());
     return old;
   }
 
   [[nodiscard]] Value exchange_if(const Value& expected, const Value& desired) const {
     const Value pair =
-        step.ir.emit(fmt::format("{{{}, i1}}", expected.type), "cmpxchg {}, {}, {} seq_cst seq_cst",
-                     pointer.typed(), expected.typed(), desired.typed());
-    return step.ir.emit(expected.type, "extractvalue {}, 0", pair.typed());
+        ctx.ir.emit(fmt::format("{{{}, i1}}", expected.type), "cmpxchg {}, {}, {} seq_cst seq_cst",
+                    pointer.typed(), expected.typed(), desired.typed());
+    return ctx.ir.emit(expected.type, "extractvalue {}, 0", pair.typed());
   }
 
   [[nodiscard]] Value between_blocks() const {
-    Ir& ir = step.ir;
+    Ir& ir = ctx.ir;
     const std::string& word = in[0].type;
     if (operation == Operation::cas) return exchange_if(in[0], in[1]);
     if (!type.is_real()) {
@@ -138,50 +139,50 @@ struct Atomic {
 };
 
 // atom and red. A vector is atomic only element by element, as the ISA allows.
-void update(Step& step) {
-  const std::size_t first = step.instruction.opcode == "atom" ? 1 : 0;
-  const Space space = step.take_space();
+void update(InstructionContext& ctx) {
+  const std::size_t first = ctx.instruction.opcode == "atom" ? 1 : 0;
+  const Space space = ctx.take_space();
   if (space > Space::shared || space == Space::constant)
-    step.refuse("this state space has no atomics");
-  step.take_any("relaxed acquire release acq_rel");
-  step.take_any("cta cluster gpu sys");
-  const std::size_t hints = take_cache_hints(step);
+    ctx.refuse("this state space has no atomics");
+  ctx.take_any("relaxed acquire release acq_rel");
+  ctx.take_any("cta cluster gpu sys");
+  const std::size_t hints = take_cache_hints(ctx);
   const auto operation =
-      static_cast<Operation>(step.take_one("and or xor exch cas add inc dec min max"));
-  const unsigned count = step.take_vector();
-  const Type type = take_element_type(step, operation, space, count);
-  if (type.is_half()) step.take_one("noftz");
+      static_cast<Operation>(ctx.take_one("and or xor exch cas add inc dec min max"));
+  const unsigned count = ctx.take_vector();
+  const Type type = take_element_type(ctx, operation, space, count);
+  if (type.is_half()) ctx.take_one("noftz");
   const std::size_t sources = operation == Operation::cas ? 2 : 1;
-  step.expect_operands(first + 1 + sources + hints);
+  ctx.expect_operands(first + 1 + sources + hints);
   std::vector<Values> in(count);
   for (std::size_t source = 1; source <= sources; ++source) {
-    for (std::size_t i = 0; const Operand& element : step.elements(first + source, count)) {
-      in[i++].push_back(step.ir.bits(step.read(element, type)));
+    for (std::size_t i = 0; const Operand& element : ctx.elements(first + source, count)) {
+      in[i++].push_back(ctx.ir.bits(ctx.read(element, type)));
     }
   }
   const bool swaps = operation == Operation::exch || operation == Operation::cas;
   const MemoryAccess access{swaps ? base::Use::swap : base::Use::update, count * type.bytes(),
                             operation != Operation::exch};
-  const Value pointer = pointer_for(step, step[first], space, access);
-  const bool returns = first == 1 && step[0].kind != Operand::Kind::sink;
-  step.facts.polls = returns;
+  const Value pointer = pointer_for(ctx, ctx[first], space, access);
+  const bool returns = first == 1 && ctx[0].kind != Operand::Kind::sink;
+  ctx.traits.polls = returns;
   for (std::size_t i = 0; i < count; ++i) {
-    const Atomic atomic{step,  operation, type,
-                        space, in[i],     step.ir.offset(pointer, i * type.bytes())};
+    const Atomic atomic{ctx,   operation, type,
+                        space, in[i],     ctx.ir.offset(pointer, i * type.bytes())};
     const Value old = space == Space::shared ? atomic.within_block() : atomic.between_blocks();
-    if (returns) step.write(step.elements(0, count)[i], type, old);
+    if (returns) ctx.write(ctx.elements(0, count)[i], type, old);
   }
 }
 
 // membar and fence.
-void fence(Step& step) {
-  step.take_any("sc acq_rel acquire release");
-  const bool of_aliases = step.take("proxy") && step.take_one("alias") == 0;
-  const bool within_block = !of_aliases && step.take_one("cta cluster gpu gl sys") == 0;
-  step.expect_operands(0);
-  step.facts.pure = false;
-  step.facts.polls = true;
-  step.ir.line("fence {} seq_cst", within_block ? R"(syncscope("singlethread"))" : "");
+void fence(InstructionContext& ctx) {
+  ctx.take_any("sc acq_rel acquire release");
+  const bool of_aliases = ctx.take("proxy") && ctx.take_one("alias") == 0;
+  const bool within_block = !of_aliases && ctx.take_one("cta cluster gpu gl sys") == 0;
+  ctx.expect_operands(0);
+  ctx.traits.pure = false;
+  ctx.traits.polls = true;
+  ctx.ir.line("fence {} seq_cst", within_block ? R"(syncscope("singlethread"))" : "");
 }
 
 }  // namespace

@@ -11,29 +11,29 @@ constexpr std::string_view comparable =
     "b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2";
 
 // LLVM's name for the comparison.
-std::string_view take_condition(Step& step, Type type) {
+std::string_view take_condition(InstructionContext& ctx, Type type) {
   if (type.is_real()) {
     constexpr std::array names{"oeq", "one", "olt", "ole", "ogt", "oge", "ueq",
                                "une", "ult", "ule", "ugt", "uge", "ord", "uno"};
-    return names.at(step.take_one("eq ne lt le gt ge equ neu ltu leu gtu geu num nan"));
+    return names.at(ctx.take_one("eq ne lt le gt ge equ neu ltu leu gtu geu num nan"));
   }
   if (type.is_signed()) {
     constexpr std::array names{"eq", "ne", "slt", "sle", "sgt", "sge"};
-    return names.at(step.take_one("eq ne lt le gt ge"));
+    return names.at(ctx.take_one("eq ne lt le gt ge"));
   }
   constexpr std::array names{"eq", "ne", "ult", "ule", "ugt", "uge", "ult", "ule", "ugt", "uge"};
   return names.at(
-      step.take_one(type.kind == Type::Kind::bits ? "eq ne" : "eq ne lt le gt ge lo ls hi hs"));
+      ctx.take_one(type.kind == Type::Kind::bits ? "eq ne" : "eq ne lt le gt ge lo ls hi hs"));
 }
 
 // The two outcomes of `a, b[, c]`: those of the lanes, or else the result and its complement.
-Values outcomes(Step& step, Type type, bool flushes) {
-  Ir& ir = step.ir;
-  const std::string_view condition = take_condition(step, type);
-  const auto combination = step.take_any("and or xor");
-  step.expect_operands(combination ? 4 : 3);
+Values outcomes(InstructionContext& ctx, Type type, bool flushes) {
+  Ir& ir = ctx.ir;
+  const std::string_view condition = take_condition(ctx, type);
+  const auto combination = ctx.take_any("and or xor");
+  ctx.expect_operands(combination ? 4 : 3);
   const auto operand = [&](std::size_t index, unsigned lane) {
-    const Value value = decode(ir, lane_of(ir, step.read(index, type), type, lane), type.lane());
+    const Value value = decode(ir, lane_of(ir, ctx.read(index, type), type, lane), type.lane());
     return flushes && type.is_real() ? flush(ir, value, type.lane()) : value;
   };
   Values results;
@@ -44,25 +44,25 @@ Values outcomes(Step& step, Type type, bool flushes) {
   if (!combination) return results;
   constexpr std::array combinations{"and", "or", "xor"};
   for (Value& result : results) {
-    result = ir.op(combinations.at(*combination), result, step.read(3, pred));
+    result = ir.op(combinations.at(*combination), result, ctx.read(3, pred));
   }
   return results;
 }
 
-void set_predicate(Step& step) {
-  const Type type = step.take_type(comparable);
-  const Values results = outcomes(step, type, type.is_real() && type != f64 && step.take("ftz"));
-  step.write_with_flag(pred, results[0], results[1]);
+void set_predicate(InstructionContext& ctx) {
+  const Type type = ctx.take_type(comparable);
+  const Values results = outcomes(ctx, type, type.is_real() && type != f64 && ctx.take("ftz"));
+  ctx.write_with_flag(pred, results[0], results[1]);
 }
 
-void set(Step& step) {
-  Ir& ir = step.ir;
-  const Type to = step.take_type("u16 u32 s16 s32 f32 f16 f16x2 bf16 bf16x2");
-  const Type from = step.take_type(comparable);
+void set(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const Type to = ctx.take_type("u16 u32 s16 s32 f32 f16 f16x2 bf16 bf16x2");
+  const Type from = ctx.take_type(comparable);
   if (from.lanes == 2 ? to.width != 32 || to == f32 : to.lanes != 1) {
-    step.refuse("the two types do not go together");
+    ctx.refuse("the two types do not go together");
   }
-  const Values results = outcomes(step, from, step.take("ftz") && from != f64);
+  const Values results = outcomes(ctx, from, ctx.take("ftz") && from != f64);
   const unsigned width = to.width / from.lanes;
   std::uint64_t truth = to == f32 ? 0x3f80'0000 : ~std::uint64_t{0};
   if (to.is_half()) truth = to.kind == Type::Kind::bfloat ? 0x3f80 : 0x3c00;
@@ -70,26 +70,26 @@ void set(Step& step) {
   for (unsigned lane = 0; lane < from.lanes; ++lane) {
     lanes.push_back(ir.select(results[lane], constant(width, truth), 0));
   }
-  step.write(to, ir.concatenate(lanes));
+  ctx.write(to, ir.concatenate(lanes));
 }
 
-void select_by_predicate(Step& step) {
-  const Type type = step.take_type(selectable);
-  step.expect_operands(4);
-  step.write(type, step.ir.select(step.read(3, pred), step.read(1, type), step.read(2, type)));
+void select_by_predicate(InstructionContext& ctx) {
+  const Type type = ctx.take_type(selectable);
+  ctx.expect_operands(4);
+  ctx.write(type, ctx.ir.select(ctx.read(3, pred), ctx.read(1, type), ctx.read(2, type)));
 }
 
-void select_by_sign(Step& step) {
-  Ir& ir = step.ir;
-  const Type type = step.take_type(selectable);
-  const Type tested = step.take_type("s32 f32");
-  const bool flushes = tested == f32 && step.take("ftz");
-  step.expect_operands(4);
-  const Value value = step.read(3, tested);
+void select_by_sign(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const Type type = ctx.take_type(selectable);
+  const Type tested = ctx.take_type("s32 f32");
+  const bool flushes = tested == f32 && ctx.take("ftz");
+  ctx.expect_operands(4);
+  const Value value = ctx.read(3, tested);
   const Value first = tested == f32
                           ? ir.compare("oge", flushes ? flush(ir, value, f32) : value, 0.0)
                           : ir.compare("sge", value, 0);
-  step.write(type, ir.select(first, step.read(1, type), step.read(2, type)));
+  ctx.write(type, ir.select(first, ctx.read(1, type), ctx.read(2, type)));
 }
 
 }  // namespace

@@ -5,68 +5,68 @@
 namespace pitchwise::ptx {
 namespace {
 
-std::string target_of(Step& step, const Operand& label) {
-  if (label.kind != Operand::Kind::label) step.refuse(label.place, "a label is needed here");
-  step.facts.targets.push_back(step.function.labels[label.index]);
-  step.facts.falls_through = false;
-  step.facts.pure = false;
-  return given::label(step.facts.targets.back());
+std::string target_of(InstructionContext& ctx, const Operand& label) {
+  if (label.kind != Operand::Kind::label) ctx.refuse(label.location, "a label is needed here");
+  ctx.traits.targets.push_back(ctx.function.labels[label.index]);
+  ctx.traits.falls_through = false;
+  ctx.traits.pure = false;
+  return predefined::label(ctx.traits.targets.back());
 }
 
-void branch(Step& step) {
-  step.take("uni");
-  step.expect_operands(1);
-  step.ir.jump(target_of(step, step[0]));
-  step.ir.reopen();
+void branch(InstructionContext& ctx) {
+  ctx.take("uni");
+  ctx.expect_operands(1);
+  ctx.ir.jump(target_of(ctx, ctx[0]));
+  ctx.ir.reopen();
 }
 
-void branch_by_index(Step& step) {
-  step.take_one("idx");
-  step.take("uni");
-  step.expect_operands(2);
-  if (step[1].kind != Operand::Kind::list)
-    step.refuse(step[1].place, "a .branchtargets is needed here");
+void branch_by_index(InstructionContext& ctx) {
+  ctx.take_one("idx");
+  ctx.take("uni");
+  ctx.expect_operands(2);
+  if (ctx[1].kind != Operand::Kind::list)
+    ctx.refuse(ctx[1].location, "a .branchtargets is needed here");
   std::string cases;
-  for (std::size_t i = 0; const Operand& label : step[1].items) {
-    cases += fmt::format("i32 {}, label %{} ", i++, target_of(step, label));
+  for (std::size_t i = 0; const Operand& label : ctx[1].items) {
+    cases += fmt::format("i32 {}, label %{} ", i++, target_of(ctx, label));
   }
-  const std::string beyond = step.ir.new_label();
-  step.ir.line("switch {}, label %{} [{}]", step.read(0, u32).typed(), beyond, cases);
-  step.ir.start(beyond);
-  step.stop(Cause::invalid_call);
+  const std::string beyond = ctx.ir.new_label();
+  ctx.ir.line("switch {}, label %{} [{}]", ctx.read(0, u32).typed(), beyond, cases);
+  ctx.ir.start(beyond);
+  ctx.stop(Cause::invalid_call);
 }
 
 // ret and exit.
-void finish(Step& step) {
-  const bool returns = step.instruction.opcode == "ret";
-  if (returns) step.take("uni");
-  step.expect_operands(0);
-  for (const Slot& slot : step.function.results) {
+void finish(InstructionContext& ctx) {
+  const bool returns = ctx.instruction.opcode == "ret";
+  if (returns) ctx.take("uni");
+  ctx.expect_operands(0);
+  for (const Slot& slot : ctx.function.results) {
     if (!slot.reg) continue;
-    const Value value = step.read_register(*slot.reg);
-    step.ir.store(value, step.ir.offset(given::pointer("%here"), slot.offset));
+    const Value value = ctx.read_register(*slot.reg);
+    ctx.ir.store(value, ctx.ir.offset(predefined::pointer("%here"), slot.offset));
   }
-  step.facts.leaves = true;
-  step.facts.falls_through = false;
-  step.leave(constant(32, returns && !step.function.is_kernel ? returned : exited));
+  ctx.traits.exits_function = true;
+  ctx.traits.falls_through = false;
+  ctx.leave(constant(32, returns && !ctx.function.is_kernel ? returned : exited));
 }
 
 // trap and brkpt, which has no debugger to go to.
-void trap(Step& step) {
-  step.expect_operands(0);
-  step.facts.falls_through = false;
-  step.stop(Cause::trap);
+void trap(InstructionContext& ctx) {
+  ctx.expect_operands(0);
+  ctx.traits.falls_through = false;
+  ctx.stop(Cause::trap);
 }
 
 // call (results), target, (arguments), prototype
 class Call {
  public:
-  explicit Call(Step& step) : step_(step), ir_(step.ir) {
-    step.take("uni");
-    step.expect_operands(1, 4);
+  explicit Call(InstructionContext& ctx) : ctx_(ctx), ir_(ctx.ir) {
+    ctx.take("uni");
+    ctx.expect_operands(1, 4);
     std::size_t next = 0;
     const auto take = [&](Operand::Kind kind) {
-      return next < step.operand_count() && step[next].kind == kind ? &step[next++] : nullptr;
+      return next < ctx.operand_count() && ctx[next].kind == kind ? &ctx[next++] : nullptr;
     };
     const Operand* results = take(Operand::Kind::list);
     const Operand* named = take(Operand::Kind::function);
@@ -74,21 +74,21 @@ class Call {
     const Operand* arguments = take(Operand::Kind::list);
     if (named == nullptr && take(Operand::Kind::prototype) == nullptr)
       take(Operand::Kind::variable);
-    if (target_ == nullptr || next != step.operand_count()) {
-      step.refuse("expected (results), a declared function or a register, then (arguments)");
+    if (target_ == nullptr || next != ctx.operand_count()) {
+      ctx.refuse("expected (results), a declared function or a register, then (arguments)");
     }
-    if (named != nullptr) callee_ = &step.setting.module.functions[named->index];
+    if (named != nullptr) callee_ = &ctx.codegen.module.functions[named->index];
     results_ = lay_out(results, callee_ != nullptr ? &callee_->results : nullptr, "results");
     arguments_ =
         lay_out(arguments, callee_ != nullptr ? &callee_->parameters : nullptr, "arguments");
-    step.facts.outgoing_bytes = top_;
+    ctx.traits.outgoing_bytes = top_;
     if (callee_ == nullptr) check_unsized_targets();
   }
 
   void lower() {
-    step_.facts.pure = false;
-    step_.facts.varies = true;
-    step_.facts.stays_scalar = true;
+    ctx_.traits.pure = false;
+    ctx_.traits.is_varying = true;
+    ctx_.traits.stays_scalar = true;
     for (const Passed& argument : arguments_) copy(argument, true);
     if (callee_ != nullptr && !callee_->is_defined) {
       call_service();
@@ -105,23 +105,24 @@ class Call {
   };
 
   [[nodiscard]] Value in_callee_frame(std::size_t offset) const {
-    return ir_.offset(given::pointer("%stack"), ir_.op("add", given::callee_frame(), offset));
+    return ir_.offset(predefined::pointer("%stack"),
+                      ir_.op("add", predefined::callee_frame(), offset));
   }
 
   [[nodiscard]] Slot slot_for(const Operand& operand, const Slot* declared) const {
     if (operand.kind == Operand::Kind::variable) {
-      const Variable& variable = step_.setting.module.variables[operand.index];
-      const bool in_frame = variable.home == Variable::Home::frame;
+      const Variable& variable = ctx_.codegen.module.variables[operand.index];
+      const bool in_frame = variable.storage == Variable::Storage::frame;
       if (variable.space != Space::param || !in_frame || operand.value != 0 ||
           !operand.items.empty()) {
-        step_.refuse(operand.place,
-                     fmt::format("{} is not a .param of this function's own", variable.name));
+        ctx_.refuse(operand.location,
+                    fmt::format("{} is not a .param of this function's own", variable.name));
       }
       return {top_, variable.size, {}};
     }
     Type type = operand.kind == Operand::Kind::single ? f32 : Type{Type::Kind::bits, 64};
     if (operand.kind == Operand::Kind::reg) {
-      type = step_.function.registers[operand.index];
+      type = ctx_.function.registers[operand.index];
     } else if (declared != nullptr) {
       type = declared->type;
     }
@@ -134,7 +135,7 @@ class Call {
     const bool omits_unsized =
         declared != nullptr && declared->size() == count + 1 && declared->back().is_unsized;
     if (declared != nullptr && declared->size() != count && !omits_unsized) {
-      step_.refuse("{} has {} {}, but the call {}", callee_->name, declared->size(), what, count);
+      ctx_.refuse("{} has {} {}, but the call {}", callee_->name, declared->size(), what, count);
     }
     std::vector<Passed> passed;
     for (std::size_t i = 0; i < count; ++i) {
@@ -142,25 +143,26 @@ class Call {
       const Slot slot = slot_for(list->items[i], wanted);
       if (wanted != nullptr &&
           (wanted->is_unsized ? slot.size > wanted->size : slot.size != wanted->size)) {
-        step_.refuse(list->items[i].place, fmt::format("this has {} bytes, where {} takes {}",
-                                                       slot.size, callee_->name, wanted->size));
+        ctx_.refuse(list->items[i].location, fmt::format("this has {} bytes, where {} takes {}",
+                                                         slot.size, callee_->name, wanted->size));
       }
       passed.push_back({list->items[i], slot});
       top_ += slot_bytes(slot.size);
       if (top_ > base::max_local_bytes)
-        step_.refuse("its {} take more than {} bytes", what, base::max_local_bytes);
+        ctx_.refuse("its {} take more than {} bytes", what, base::max_local_bytes);
     }
     return passed;
   }
 
-  // Any function with as many parameters may be the target.
+  // An indirect call may go to any function with as many parameters, so the argument must fit them
+  // all.
   void check_unsized_targets() const {
     if (arguments_.empty() || arguments_.back().slot.size <= unsized_parameter_bytes) return;
-    for (const Function& each : step_.setting.module.functions) {
+    for (const Function& each : ctx_.codegen.module.functions) {
       if (each.parameters.size() != arguments_.size() || !each.parameters.back().is_unsized)
         continue;
-      step_.refuse("its last argument has {} bytes, where {} takes {}", arguments_.back().slot.size,
-                   each.name, unsized_parameter_bytes);
+      ctx_.refuse("its last argument has {} bytes, where {} takes {}", arguments_.back().slot.size,
+                  each.name, unsized_parameter_bytes);
     }
   }
 
@@ -169,14 +171,14 @@ class Call {
     const Type type = passed.slot.type;
     if (passed.operand.kind == Operand::Kind::variable) {
       const Value ours =
-          ir_.offset(given::pointer("%stack"), step_.address_of_variable(passed.operand));
+          ir_.offset(predefined::pointer("%stack"), ctx_.address_of_variable(passed.operand));
       ir_.call("void", "@llvm.memcpy.p0.p0.i64",
                {to_callee ? theirs : ours, to_callee ? ours : theirs,
                 constant(64, passed.slot.size), constant(1, 0)});
     } else if (to_callee) {
-      ir_.store(step_.read(passed.operand, type), theirs);
+      ir_.store(ctx_.read(passed.operand, type), theirs);
     } else {
-      step_.write(passed.operand, type, ir_.load(ir_type(type), theirs));
+      ctx_.write(passed.operand, type, ir_.load(ir_type(type), theirs));
     }
   }
 
@@ -192,13 +194,13 @@ class Call {
                                    {argument(0, "ptr"), argument(1, "ptr")});
       ir_.store(count, in_callee_frame(results_[0].slot.offset));
     } else if (has("__assertfail", 0, 5)) {
-      step_.facts.falls_through = false;
+      ctx_.traits.falls_through = false;
       ir_.call("void", Ir::host_function(services::fail_assertion),
                {argument(0, "ptr"), argument(1, "ptr"), argument(2, "i32"), argument(3, "ptr"),
-                step_.fault_site(), given::thread()},
+                ctx_.fault_site(), predefined::thread()},
                "cold noreturn");
     } else {
-      step_.refuse(
+      ctx_.refuse(
           "{} has no body; of external functions only vprintf and __assertfail are supported",
           callee_->name);
     }
@@ -207,34 +209,34 @@ class Call {
   // A callee that has suspended is called again to resume it. Its frame's header tells it where,
   // and for an indirect call also holds the target.
   void call_function() {
-    if (callee_ != nullptr && callee_->is_kernel) step_.refuse("{} is a kernel", callee_->name);
+    if (callee_ != nullptr && callee_->is_kernel) ctx_.refuse("{} is a kernel", callee_->name);
     ir_.store(constant(32, returned), in_callee_frame(0));
     if (callee_ != nullptr) {
-      step_.facts.callee = target_->index;
+      ctx_.traits.callee = target_->index;
     } else {
-      step_.facts.calls_indirectly = true;
-      ir_.store(step_.read(*target_, u64), in_callee_frame(frame_target_offset));
+      ctx_.traits.calls_indirectly = true;
+      ir_.store(ctx_.read(*target_, u64), in_callee_frame(frame_target_offset));
     }
     const std::string again = ir_.new_label();
     ir_.jump(again);
     ir_.start(again);
-    Values arguments = given::context();
-    arguments.push_back(given::callee_frame());
+    Values arguments = predefined::common_arguments();
+    arguments.push_back(predefined::callee_frame());
     if (callee_ == nullptr) {
       arguments.push_back(ir_.load("i64", in_callee_frame(frame_target_offset)));
-      arguments.push_back(step_.fault_site());
+      arguments.push_back(ctx_.fault_site());
     }
     const Value code = ir_.call(
-        "i32", callee_ != nullptr ? given::function(target_->index) : "@indirect", arguments);
-    ir_.when(ir_.compare("eq", code, exited), [&] { step_.leave(code); });
+        "i32", callee_ != nullptr ? predefined::function(target_->index) : "@indirect", arguments);
+    ir_.when(ir_.compare("eq", code, exited), [&] { ctx_.leave(code); });
     ir_.when(ir_.compare("ugt", code, exited), [&] {
-      step_.suspend(code);
+      ctx_.suspend(code);
       ir_.jump(again);
       ir_.reopen();
     });
   }
 
-  Step& step_;
+  InstructionContext& ctx_;
   Ir& ir_;
   const Operand* target_ = nullptr;
   const Function* callee_ = nullptr;
@@ -243,7 +245,7 @@ class Call {
   std::vector<Passed> arguments_;
 };
 
-void call(Step& step) { Call(step).lower(); }
+void call(InstructionContext& ctx) { Call(ctx).lower(); }
 
 }  // namespace
 

@@ -6,86 +6,86 @@
 namespace pitchwise::ptx {
 namespace {
 
-using Fit = Step::Fit;
+using Fit = InstructionContext::Fit;
 
 // The type of each of the parts that a `mov` packs or unpacks.
-Type part_type(Step& step, Type whole, const Operand& parts) {
+Type part_type(InstructionContext& ctx, Type whole, const Operand& parts) {
   const auto count = static_cast<unsigned>(parts.items.size());
   if (whole.kind != Type::Kind::bits || (count != 2 && count != 4) || whole.width / count < 8) {
-    step.refuse(parts.place, fmt::format("a .{} cannot have {} parts", name_of(whole), count));
+    ctx.refuse(parts.location, fmt::format("a .{} cannot have {} parts", name_of(whole), count));
   }
   return whole.with_width(whole.width / count);
 }
 
 // %tid and its kin are vectors of four.
 Operand components_of(const Operand& special) {
-  Operand vector{.kind = Operand::Kind::vector, .place = special.place};
+  Operand vector{.kind = Operand::Kind::vector, .location = special.location};
   for (Index component = 1; component <= 4; ++component) {
     vector.items.emplace_back(special).index = component;
   }
   return vector;
 }
 
-void move(Step& step) {
-  Ir& ir = step.ir;
-  const auto vector = step.take_any("v2 v4");
-  const Type type = step.take_type("pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64");
-  step.expect_operands(2);
-  const Operand& to = step[0];
-  const bool is_whole = vector && step[1].kind == Operand::Kind::special && step[1].index == 0;
-  const Operand from = is_whole ? components_of(step[1]) : step[1];
+void move(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const auto vector = ctx.take_any("v2 v4");
+  const Type type = ctx.take_type("pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64");
+  ctx.expect_operands(2);
+  const Operand& to = ctx[0];
+  const bool is_whole = vector && ctx[1].kind == Operand::Kind::special && ctx[1].index == 0;
+  const Operand from = is_whole ? components_of(ctx[1]) : ctx[1];
   const bool packs = from.kind == Operand::Kind::vector;
   const bool unpacks = to.kind == Operand::Kind::vector;
-  if (!vector && !packs && !unpacks) return step.write(type, step.read(1, type));
+  if (!vector && !packs && !unpacks) return ctx.write(type, ctx.read(1, type));
   const std::size_t count = vector == 0 ? 2 : 4;
   if (vector ? !packs || !unpacks || to.items.size() != count || from.items.size() != count
              : packs && unpacks) {
-    step.refuse("the operands' vectors do not match the instruction");
+    ctx.refuse("the operands' vectors do not match the instruction");
   }
-  const Type part = vector ? type : part_type(step, type, packs ? from : to);
+  const Type part = vector ? type : part_type(ctx, type, packs ? from : to);
   Values parts;
   for (std::size_t i = 0; packs && i < from.items.size(); ++i) {
-    parts.push_back(step.read(from.items[i], part));
+    parts.push_back(ctx.read(from.items[i], part));
   }
-  if (!unpacks) return step.write(type, ir.concatenate(parts));
+  if (!unpacks) return ctx.write(type, ir.concatenate(parts));
   for (unsigned i = 0; !packs && i < to.items.size(); ++i) {
-    parts.push_back(ir.field(step.read(1, type), i * part.width, part.width));
+    parts.push_back(ir.field(ctx.read(1, type), i * part.width, part.width));
   }
-  for (std::size_t i = 0; i < parts.size(); ++i) step.write(to.items[i], part, parts[i]);
+  for (std::size_t i = 0; i < parts.size(); ++i) ctx.write(to.items[i], part, parts[i]);
 }
 
-void copy(Step& step) {
-  const Type type = step.take_type(step.instruction.modifiers[0]);
-  step.write(step[0], type, step.read(step[1], type, Fit::wider), Fit::wider);
+void copy(InstructionContext& ctx) {
+  const Type type = ctx.take_type(ctx.instruction.modifiers[0]);
+  ctx.write(ctx[0], type, ctx.read(ctx[1], type, Fit::wider), Fit::wider);
 }
 
 // A `cvt` of one lane.
 class Conversion {
  public:
-  Conversion(Step& step, Type to, Type from) : ir_(step.ir), to_(to), from_(from) {
+  Conversion(InstructionContext& ctx, Type to, Type from) : ir_(ctx.ir), to_(to), from_(from) {
     if (to.is_quarter() || from.is_quarter()) {
-      step.take_one("rn");
-      stays_finite_ = to.is_quarter() && step.take_one("satfinite") == 0;
-      rectifies_ = step.take("relu");
+      ctx.take_one("rn");
+      stays_finite_ = to.is_quarter() && ctx.take_one("satfinite") == 0;
+      rectifies_ = ctx.take("relu");
       return;
     }
     const bool widens = from.is_real() && to.is_real() && to.width > from.width;
     if (from.is_real() && (!to.is_real() || to == from)) {
       const auto position =
-          to == from ? step.take_any("rni rzi rmi rpi") : step.take_one("rni rzi rmi rpi");
+          to == from ? ctx.take_any("rni rzi rmi rpi") : ctx.take_one("rni rzi rmi rpi");
       if (position) rounding_ = static_cast<Rounding>(*position);
     } else if (to.is_real()) {
-      const bool away = to.kind == Type::Kind::tensor_float && step.take("rna");
-      rounding_ = away ? Rounding::away : take_rounding(step);
+      const bool away = to.kind == Type::Kind::tensor_float && ctx.take("rna");
+      rounding_ = away ? Rounding::away : take_rounding(ctx);
       if (!rounding_ && !widens && !(to.is_half() && from.is_half())) {
-        step.refuse("it needs one of .rn, .rz, .rm, .rp");
+        ctx.refuse("it needs one of .rn, .rz, .rm, .rp");
       }
     }
-    flushes_ = (to == f32 || from == f32) && step.take("ftz");
-    saturates_ = step.take("sat");
+    flushes_ = (to == f32 || from == f32) && ctx.take("ftz");
+    saturates_ = ctx.take("sat");
     const bool narrows_single = from == f32 && to.is_real() && to != f32 && to != f64;
-    rectifies_ = narrows_single && step.take("relu");
-    stays_finite_ = narrows_single && step.take("satfinite");
+    rectifies_ = narrows_single && ctx.take("relu");
+    stays_finite_ = narrows_single && ctx.take("satfinite");
   }
 
   Value operator()(const Value& value) const {
@@ -145,20 +145,20 @@ class Conversion {
 };
 
 // cvt.pack
-void pack_integers(Step& step) {
-  Ir& ir = step.ir;
-  step.take_one("sat");
-  const auto form = static_cast<unsigned>(step.take_one("u2 s2 u4 s4 u8 s8 u16 s16"));
+void pack_integers(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  ctx.take_one("sat");
+  const auto form = static_cast<unsigned>(ctx.take_one("u2 s2 u4 s4 u8 s8 u16 s16"));
   const Type part = (form % 2 == 0 ? u32 : s32).with_width(2U << (form / 2));
   const bool has_rest = part.width < 16;
-  step.take_type("s32");
-  if (has_rest) step.take_type("b32");
-  step.expect_operands(has_rest ? 4 : 3);
-  const Value packed = ir.resize(ir.concatenate({saturate(ir, step.read(2, s32), true, part),
-                                                 saturate(ir, step.read(1, s32), true, part)}),
+  ctx.take_type("s32");
+  if (has_rest) ctx.take_type("b32");
+  ctx.expect_operands(has_rest ? 4 : 3);
+  const Value packed = ir.resize(ir.concatenate({saturate(ir, ctx.read(2, s32), true, part),
+                                                 saturate(ir, ctx.read(1, s32), true, part)}),
                                  32);
-  step.write(b32, has_rest ? ir.op("or", packed, ir.op("shl", step.read(3, b32), 2 * part.width))
-                           : packed);
+  ctx.write(
+      b32, has_rest ? ir.op("or", packed, ir.op("shl", ctx.read(3, b32), 2 * part.width)) : packed);
 }
 
 std::string_view sources_for(Type to) {
@@ -168,23 +168,23 @@ std::string_view sources_for(Type to) {
                                              : "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64";
 }
 
-void convert(Step& step) {
-  if (step.take("pack")) return pack_integers(step);
-  const Type to = step.take_type(
+void convert(InstructionContext& ctx) {
+  if (ctx.take("pack")) return pack_integers(ctx);
+  const Type to = ctx.take_type(
       "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64 f16x2 bf16x2 tf32 e4m3x2 e5m2x2");
-  const Type from = step.take_type(sources_for(to));
-  const Conversion conversion(step, to.lane(), from.lane());
+  const Type from = ctx.take_type(sources_for(to));
+  const Conversion conversion(ctx, to.lane(), from.lane());
   const std::size_t sources = to.lanes / from.lanes;
-  step.expect_operands(1 + sources);
+  ctx.expect_operands(1 + sources);
   // The first source becomes the upper lane.
   Values lanes;
   for (std::size_t index = sources; index > 0; --index) {
-    const Value source = step.read(step[index], from, Fit::wider);
+    const Value source = ctx.read(ctx[index], from, Fit::wider);
     for (unsigned lane = 0; lane < from.lanes; ++lane) {
-      lanes.push_back(conversion(lane_of(step.ir, source, from, lane)));
+      lanes.push_back(conversion(lane_of(ctx.ir, source, from, lane)));
     }
   }
-  step.write(step[0], to, to.lanes == 1 ? lanes[0] : step.ir.concatenate(lanes), Fit::wider);
+  ctx.write(ctx[0], to, to.lanes == 1 ? lanes[0] : ctx.ir.concatenate(lanes), Fit::wider);
 }
 
 }  // namespace

@@ -12,13 +12,13 @@ struct Format {
   int fraction_bits;
   int min_exponent;
   int max_exponent;
-  /// If not, only the last code is no number.
+  /// If false, only the highest code is special, and it is NaN.
   bool has_infinity = true;
 
   [[nodiscard]] double largest() const {
     return std::ldexp(2 - std::ldexp(has_infinity ? 1 : 2, -fraction_bits), max_exponent);
   }
-  // For formats with a smaller range than f32: how their codes lie in one.
+  // For formats with a smaller range than f32: how their bits map to an f32's.
   [[nodiscard]] int shift() const { return 23 - fraction_bits; }
   [[nodiscard]] double scale() const { return std::ldexp(1, min_exponent + 126); }
   [[nodiscard]] int first_special() const {
@@ -82,8 +82,8 @@ Value to_nearest(Ir& ir, Arithmetic arithmetic, const std::vector<Value>& in) {
 
 }  // namespace
 
-std::optional<Rounding> take_rounding(Step& step) {
-  const auto position = step.take_any("rn rz rm rp");
+std::optional<Rounding> take_rounding(InstructionContext& ctx) {
+  const auto position = ctx.take_any("rn rz rm rp");
   return position ? std::optional(static_cast<Rounding>(*position)) : std::nullopt;
 }
 
@@ -145,7 +145,8 @@ Value sticky_sum(Ir& ir, const Value& a, const Value& b) {
   return ir.select(ir.compare("one", error, 0.0), ir.bitcast(odd, "double"), sum);
 }
 
-// Rounding twice does no harm in one direction, nor to nearest for one operation on 16-bit numbers.
+// Double rounding is harmless for directed rounding, and for one operation on 16-bit numbers that
+// rounds to nearest.
 Value calculate(Ir& ir, Arithmetic arithmetic, std::vector<Value> in, Type type,
                 Rounding rounding) {
   if (rounding == Rounding::nearest) {

@@ -4,12 +4,12 @@
 // branches and, in the default rounding, of calls, so that it vectorises.
 #pragma once
 
-#include "ptx/lower/step.hpp"
+#include "ptx/lower/instruction_context.hpp"
 
 namespace pitchwise::ptx {
 
 /// Of .rn, .rz, .rm and .rp.
-std::optional<Rounding> take_rounding(Step& step);
+std::optional<Rounding> take_rounding(InstructionContext& ctx);
 
 /// A register's value as a real, exactly.
 Value decode(Ir& ir, const Value& value, Type type);

@@ -10,10 +10,10 @@ constexpr std::string_view also_packed = "u16 u32 u64 s16 s32 s64 u16x2 s16x2";
 
 // The modifiers of an instruction that ends in a sum.
 struct Sum {
-  explicit Sum(Step& step)
-      : carry_in(step.instruction.opcode.ends_with('c')),
-        carry_out(step.take("cc")),
-        saturating(!carry_in && !carry_out && step.take("sat")) {}
+  explicit Sum(InstructionContext& ctx)
+      : carry_in(ctx.instruction.opcode.ends_with('c')),
+        carry_out(ctx.take("cc")),
+        saturating(!carry_in && !carry_out && ctx.take("sat")) {}
 
   [[nodiscard]] std::string_view types(std::string_view otherwise) const {
     if (saturating) return "s32";
@@ -21,14 +21,15 @@ struct Sum {
   }
 
   // `op` is add or sub. After a subtraction the flag holds the borrow.
-  Value operator()(Step& step, std::string_view op, const Value& a, const Value& b) const {
-    Ir& ir = step.ir;
+  Value operator()(InstructionContext& ctx, std::string_view op, const Value& a,
+                   const Value& b) const {
+    Ir& ir = ctx.ir;
     if (saturating) return ir.intrinsic(fmt::format("s{}.sat", op), {a, b});
     if (!carry_in && !carry_out) return ir.op(op, a, b);
     const unsigned wide = 2 * a.width();
     Value sum = ir.op(op, ir.resize(a, wide), ir.resize(b, wide));
-    if (carry_in) sum = ir.op(op, sum, ir.resize(step.read_register(Function::carry), wide));
-    if (carry_out) step.write_register(Function::carry, ir.field(sum, a.width(), 1));
+    if (carry_in) sum = ir.op(op, sum, ir.resize(ctx.read_register(Function::carry), wide));
+    if (carry_out) ctx.write_register(Function::carry, ir.field(sum, a.width(), 1));
     return ir.resize(sum, a.width());
   }
 
@@ -37,20 +38,20 @@ struct Sum {
   bool saturating;
 };
 
-void add_or_subtract(Step& step) {
-  const std::string_view op = step.instruction.opcode.substr(0, 3);
-  const Sum sum(step);
-  map_lanes(step, step.take_type(sum.types(op == "add" ? also_packed : integers)), 2,
-            [&](const Values& in) { return sum(step, op, in[0], in[1]); });
+void add_or_subtract(InstructionContext& ctx) {
+  const std::string_view op = ctx.instruction.opcode.substr(0, 3);
+  const Sum sum(ctx);
+  map_lanes(ctx, ctx.take_type(sum.types(op == "add" ? also_packed : integers)), 2,
+            [&](const Values& in) { return sum(ctx, op, in[0], in[1]); });
 }
 
 enum Part : std::uint8_t { low, high, whole };
 
-Value product(Step& step, Type type, std::size_t part, bool of_24_bits) {
-  Ir& ir = step.ir;
-  if (part == low && !of_24_bits) return ir.op("mul", step.read(1, type), step.read(2, type));
+Value product(InstructionContext& ctx, Type type, std::size_t part, bool of_24_bits) {
+  Ir& ir = ctx.ir;
+  if (part == low && !of_24_bits) return ir.op("mul", ctx.read(1, type), ctx.read(2, type));
   const auto factor = [&](std::size_t index) {
-    const Value value = step.read(index, type);
+    const Value value = ctx.read(index, type);
     return ir.resize(of_24_bits ? ir.resize(value, 24) : value, 2 * type.width, type.is_signed());
   };
   Value full = ir.op("mul", factor(1), factor(2));
@@ -60,31 +61,31 @@ Value product(Step& step, Type type, std::size_t part, bool of_24_bits) {
 }
 
 // mul, mad, madc, mul24 and mad24.
-void multiply(Step& step) {
-  const bool of_24_bits = step.instruction.opcode.ends_with("24");
-  const bool adds = step.instruction.opcode.starts_with("mad");
-  const std::size_t part = step.take_one(of_24_bits ? "lo hi" : "lo hi wide");
-  const std::optional<Sum> sum = adds ? std::optional(Sum(step)) : std::nullopt;
+void multiply(InstructionContext& ctx) {
+  const bool of_24_bits = ctx.instruction.opcode.ends_with("24");
+  const bool adds = ctx.instruction.opcode.starts_with("mad");
+  const std::size_t part = ctx.take_one(of_24_bits ? "lo hi" : "lo hi wide");
+  const std::optional<Sum> sum = adds ? std::optional(Sum(ctx)) : std::nullopt;
   const std::string_view plain_types = part == whole ? "u16 u32 s16 s32" : integers;
   const std::string_view types = of_24_bits ? "u32 s32" : plain_types;
-  const Type type = step.take_type(sum ? sum->types(types) : types);
-  if (sum && sum->saturating && part != high) step.refuse(".sat needs .hi");
+  const Type type = ctx.take_type(sum ? sum->types(types) : types);
+  if (sum && sum->saturating && part != high) ctx.refuse(".sat needs .hi");
   if (sum && (sum->carry_in || sum->carry_out) && (part == whole || of_24_bits)) {
-    step.refuse("this form has no carry");
+    ctx.refuse("this form has no carry");
   }
-  step.expect_operands(adds ? 4 : 3);
+  ctx.expect_operands(adds ? 4 : 3);
   const Type result = part == whole ? type.with_width(2 * type.width) : type;
-  const Value value = product(step, type, part, of_24_bits);
-  step.write(result, sum ? (*sum)(step, "add", value, step.read(3, result)) : value);
+  const Value value = product(ctx, type, part, of_24_bits);
+  ctx.write(result, sum ? (*sum)(ctx, "add", value, ctx.read(3, result)) : value);
 }
 
 // The ISA leaves division by zero to the machine; here it gives all ones. The host would trap on
 // it, and on the one signed quotient that overflows.
-void divide(Step& step) {
-  Ir& ir = step.ir;
-  const Type type = step.take_type(integers);
-  const std::string op = fmt::format("{}{}", type.is_signed() ? 's' : 'u', step.instruction.opcode);
-  map_lanes(step, type, 2, [&](const Values& in) {
+void divide(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const Type type = ctx.take_type(integers);
+  const std::string op = fmt::format("{}{}", type.is_signed() ? 's' : 'u', ctx.instruction.opcode);
+  map_lanes(ctx, type, 2, [&](const Values& in) {
     const Value by_zero = ir.compare("eq", in[1], 0);
     Value unsafe = by_zero;
     if (type.is_signed()) {
@@ -95,10 +96,10 @@ void divide(Step& step) {
   });
 }
 
-void absolute_or_negate(Step& step) {
-  map_lanes(step, step.take_type("s16 s32 s64"), 1, [&](const Values& in) {
-    if (step.instruction.opcode == "neg") return step.ir.op("sub", 0, in[0]);
-    return step.ir.intrinsic("abs", {in[0], constant(1, 0)});
+void absolute_or_negate(InstructionContext& ctx) {
+  map_lanes(ctx, ctx.take_type("s16 s32 s64"), 1, [&](const Values& in) {
+    if (ctx.instruction.opcode == "neg") return ctx.ir.op("sub", 0, in[0]);
+    return ctx.ir.intrinsic("abs", {in[0], constant(1, 0)});
   });
 }
 
@@ -106,32 +107,32 @@ Value extreme(Ir& ir, std::string_view which, Type type, const Value& a, const V
   return ir.intrinsic(fmt::format("{}{}", type.is_signed() ? 's' : 'u', which), {a, b});
 }
 
-void minimum_or_maximum(Step& step) {
-  const bool relu = step.take("relu");
-  const Type type = step.take_type(relu ? "s32 s16x2" : also_packed);
-  map_lanes(step, type, 2, [&](const Values& in) {
-    const Value result = extreme(step.ir, step.instruction.opcode, type, in[0], in[1]);
-    return relu ? extreme(step.ir, "max", type, result, 0) : result;
+void minimum_or_maximum(InstructionContext& ctx) {
+  const bool relu = ctx.take("relu");
+  const Type type = ctx.take_type(relu ? "s32 s16x2" : also_packed);
+  map_lanes(ctx, type, 2, [&](const Values& in) {
+    const Value result = extreme(ctx.ir, ctx.instruction.opcode, type, in[0], in[1]);
+    return relu ? extreme(ctx.ir, "max", type, result, 0) : result;
   });
 }
 
-void add_absolute_difference(Step& step) {
-  Ir& ir = step.ir;
-  const Type type = step.take_type(integers);
-  map_lanes(step, type, 3, [&](const Values& in) {
+void add_absolute_difference(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const Type type = ctx.take_type(integers);
+  map_lanes(ctx, type, 3, [&](const Values& in) {
     const Value larger = extreme(ir, "max", type, in[0], in[1]);
     return ir.op("add", in[2], ir.op("sub", larger, extreme(ir, "min", type, in[0], in[1])));
   });
 }
 
 // dp4a and dp2a.
-void dot_product(Step& step) {
-  Ir& ir = step.ir;
-  const unsigned terms = step.instruction.opcode == "dp4a" ? 4 : 2;
-  const unsigned first_byte = terms == 2 && step.take_one("lo hi") == high ? 2 : 0;
-  const Type a_type = step.take_type("u32 s32");
-  const Type b_type = step.take_type("u32 s32");
-  map_lanes(step, b32, 3, [&](const Values& in) {
+void dot_product(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const unsigned terms = ctx.instruction.opcode == "dp4a" ? 4 : 2;
+  const unsigned first_byte = terms == 2 && ctx.take_one("lo hi") == high ? 2 : 0;
+  const Type a_type = ctx.take_type("u32 s32");
+  const Type b_type = ctx.take_type("u32 s32");
+  map_lanes(ctx, b32, 3, [&](const Values& in) {
     Value sum = in[2];
     for (unsigned i = 0; i < terms; ++i) {
       const Value a =

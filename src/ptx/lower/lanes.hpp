@@ -1,7 +1,7 @@
 // Instructions on packed types work on each lane by itself.
 #pragma once
 
-#include "ptx/lower/step.hpp"
+#include "ptx/lower/instruction_context.hpp"
 
 namespace pitchwise::ptx {
 
@@ -14,18 +14,18 @@ inline Value lane_of(Ir& ir, const Value& value, Type type, unsigned lane) {
 }
 
 /// For `d, a[, b[, c]]`, all of one type: writes compute(the sources' lane) to each lane of d.
-inline void map_lanes(Step& step, Type type, std::size_t sources,
+inline void map_lanes(InstructionContext& ctx, Type type, std::size_t sources,
                       const std::function<Value(const Values&)>& compute) {
-  step.expect_operands(1 + sources);
+  ctx.expect_operands(1 + sources);
   Values whole;
-  for (std::size_t i = 1; i <= sources; ++i) whole.push_back(step.read(i, type));
+  for (std::size_t i = 1; i <= sources; ++i) whole.push_back(ctx.read(i, type));
   Values results;
   for (unsigned lane = 0; lane < type.lanes; ++lane) {
     Values parts;
-    for (const Value& value : whole) parts.push_back(lane_of(step.ir, value, type, lane));
+    for (const Value& value : whole) parts.push_back(lane_of(ctx.ir, value, type, lane));
     results.push_back(compute(parts));
   }
-  step.write(type, type.lanes == 1 ? results[0] : step.ir.concatenate(results));
+  ctx.write(type, type.lanes == 1 ? results[0] : ctx.ir.concatenate(results));
 }
 
 /// An integer that is signed or not, clamped to the range of `to` and given its width.

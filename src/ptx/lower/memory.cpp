@@ -8,16 +8,17 @@ namespace {
 
 // The modifiers and registers of a load or a store.
 struct Access {
-  Access(Step& step, bool stores) : space(step.take_space()), ordered(take_order(step, space)) {
-    ordered |= !stores && step.take("cv") && space != Space::local;  // a fresh value each time
-    step.take_any(stores ? "wb cg cs wt" : "ca cg cs lu");
-    if (!stores) step.take("nc");
-    const std::size_t hints = take_cache_hints(step);
-    const unsigned count = step.take_vector();
-    type = step.take_type("b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64");
-    step.expect_operands(2 + hints);
-    elements = step.elements(stores ? 1 : 0, count);
-    if (width() > 256) step.refuse("a vector has at most 256 bits, not {}", width());
+  Access(InstructionContext& ctx, bool stores)
+      : space(ctx.take_space()), ordered(take_order(ctx, space)) {
+    ordered |= !stores && ctx.take("cv") && space != Space::local;  // a fresh value each time
+    ctx.take_any(stores ? "wb cg cs wt" : "ca cg cs lu");
+    if (!stores) ctx.take("nc");
+    const std::size_t hints = take_cache_hints(ctx);
+    const unsigned count = ctx.take_vector();
+    type = ctx.take_type("b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64");
+    ctx.expect_operands(2 + hints);
+    elements = ctx.elements(stores ? 1 : 0, count);
+    if (width() > 256) ctx.refuse("a vector has at most 256 bits, not {}", width());
   }
 
   [[nodiscard]] unsigned width() const {
@@ -55,31 +56,31 @@ void ordered_store(Ir& ir, const Access& access, const Value& whole, const Value
           pointer.typed());
 }
 
-void load(Step& step) {
-  Ir& ir = step.ir;
-  const Access access(step, false);
+void load(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const Access access(ctx, false);
   const Type type = access.type;
   const base::Use use = access.ordered ? base::Use::poll : base::Use::read;
-  const Value pointer = pointer_for(step, step[1], access.space, {use, access.width() / 8, true});
-  step.facts.polls = access.ordered;
+  const Value pointer = pointer_for(ctx, ctx[1], access.space, {use, access.width() / 8, true});
+  ctx.traits.polls = access.ordered;
   const Value whole = access.ordered ? ordered_load(ir, access, pointer) : 0;
   for (unsigned i = 0; i < access.elements.size(); ++i) {
     const Value value = access.ordered
                             ? ir.field(whole, i * type.width, type.width)
                             : ir.load(ir_type(type), ir.offset(pointer, i * type.bytes()));
-    step.write(access.elements[i], type, value, Step::Fit::wider);
+    ctx.write(access.elements[i], type, value, InstructionContext::Fit::wider);
   }
 }
 
-void store(Step& step) {
-  Ir& ir = step.ir;
-  const Access access(step, true);
+void store(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const Access access(ctx, true);
   Values values;
   for (const Operand& element : access.elements) {
-    values.push_back(step.read(element, access.type, Step::Fit::wider));
+    values.push_back(ctx.read(element, access.type, InstructionContext::Fit::wider));
   }
   const base::Use use = access.ordered ? base::Use::signal : base::Use::write;
-  const Value pointer = pointer_for(step, step[0], access.space, {use, access.width() / 8, false});
+  const Value pointer = pointer_for(ctx, ctx[0], access.space, {use, access.width() / 8, false});
   if (access.ordered) return ordered_store(ir, access, ir.concatenate(values), pointer);
   for (std::size_t i = 0; i < values.size(); ++i) {
     ir.store(values[i], ir.offset(pointer, i * access.type.bytes()));
@@ -87,51 +88,51 @@ void store(Step& step) {
 }
 
 // A hint with no effect that a program could see.
-void prefetch(Step& step) {
-  const Space space = step.take_space();
-  step.take_one("L1 L2 L2::evict_last L2::evict_normal");
-  step.expect_operands(1);
-  check_address(step, step[0], space);
+void prefetch(InstructionContext& ctx) {
+  const Space space = ctx.take_space();
+  ctx.take_one("L1 L2 L2::evict_last L2::evict_normal");
+  ctx.expect_operands(1);
+  check_address(ctx, ctx[0], space);
 }
 
 // A policy is opaque, and only ever a hint.
-void create_policy(Step& step) {
-  step.ignore("fractional range cvt global L2");
-  const Type type = step.take_type("b64");
-  step.expect_operands(1, 4);
-  step.write(type, constant(64, 0));
+void create_policy(InstructionContext& ctx) {
+  ctx.ignore("fractional range cvt global L2");
+  const Type type = ctx.take_type("b64");
+  ctx.expect_operands(1, 4);
+  ctx.write(type, constant(64, 0));
 }
 
-Space take_window(Step& step) {
-  const Space space = step.take_space();
-  if (space == Space::generic) step.refuse("it needs a state space");
+Space take_window(InstructionContext& ctx) {
+  const Space space = ctx.take_space();
+  if (space == Space::generic) ctx.refuse("it needs a state space");
   return space;
 }
 
-void convert_address(Step& step) {
-  Ir& ir = step.ir;
-  const bool to_space = step.take("to");
-  const Space space = take_window(step);
-  const Type type = step.take_type("u64");
-  step.expect_operands(2);
-  const bool is_computed = step[1].kind == Operand::Kind::reg;
-  step.means_kernel_parameters |= is_computed;
-  Value address = address_in(step, step[1], to_space ? Space::generic : space);
+void convert_address(InstructionContext& ctx) {
+  Ir& ir = ctx.ir;
+  const bool to_space = ctx.take("to");
+  const Space space = take_window(ctx);
+  const Type type = ctx.take_type("u64");
+  ctx.expect_operands(2);
+  const bool is_computed = ctx[1].kind == Operand::Kind::reg;
+  ctx.means_kernel_parameters |= is_computed;
+  Value address = address_in(ctx, ctx[1], to_space ? Space::generic : space);
   if (space == Space::constant && !to_space && is_computed) {
     // Compilers widen a short address with zeros first.
     address = ir.select(ir.compare("ule", address, UINT32_MAX),
-                        whole_constant_address(step, address), address);
+                        whole_constant_address(ctx, address), address);
   }
-  if (space == Space::global || space == Space::constant) return step.write(type, address);
-  const Value origin = origin_of(step, space);
-  step.facts.varies |= origin.text == "%stack";
-  step.write(type, ir.op(to_space ? "sub" : "add", address, ir.bits(origin)));
+  if (space == Space::global || space == Space::constant) return ctx.write(type, address);
+  const Value origin = origin_of(ctx, space);
+  ctx.traits.is_varying |= origin.text == "%stack";
+  ctx.write(type, ir.op(to_space ? "sub" : "add", address, ir.bits(origin)));
 }
 
-void is_in_space(Step& step) {
-  const Space space = take_window(step);
-  step.expect_operands(2);
-  step.write(pred, lies_in(step, address_in(step, step[1], Space::generic), space));
+void is_in_space(InstructionContext& ctx) {
+  const Space space = take_window(ctx);
+  ctx.expect_operands(2);
+  ctx.write(pred, lies_in(ctx, address_in(ctx, ctx[1], Space::generic), space));
 }
 
 }  // namespace

@@ -23,27 +23,28 @@ const Opcode& opcode_of(const Instruction& instruction) {
     if (const Opcode* found = find_in(family(), instruction.opcode)) return *found;
   }
   if (for_reals != nullptr) return *for_reals;
-  reject(instruction.place, "instruction {} is unknown or not supported", full_name(instruction));
+  reject(instruction.location, "instruction {} is unknown or not supported",
+         full_name(instruction));
 }
 
 }  // namespace
 
 void check_opcode(const Instruction& instruction) { opcode_of(instruction); }
 
-Facts lower(Setting& setting, const Function& function, const Instruction& instruction, Ir& ir,
-            const Exits& exits) {
-  Step step(setting, function, instruction, ir, exits);
-  const auto body = [&] { opcode_of(instruction).lower(step); };
+InstructionTraits lower(CodegenState& codegen, const Function& function,
+                        const Instruction& instruction, Ir& ir, const Exits& exits) {
+  InstructionContext ctx(codegen, function, instruction, ir, exits);
+  const auto body = [&] { opcode_of(instruction).lower(ctx); };
   if (instruction.guard) {
-    const Value guard = step.read_register(*instruction.guard);
+    const Value guard = ctx.read_register(*instruction.guard);
     ir.when(instruction.guard_negated ? ir.invert(guard) : guard, body);
-    step.facts.falls_through = true;
-    step.facts.pure = false;
+    ctx.traits.falls_through = true;
+    ctx.traits.pure = false;
   } else {
     body();
   }
-  step.check_all_taken();
-  return std::move(step.facts);
+  ctx.check_all_taken();
+  return std::move(ctx.traits);
 }
 
 }  // namespace pitchwise::ptx

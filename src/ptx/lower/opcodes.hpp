@@ -1,13 +1,13 @@
 // The supported instructions, by family. docs/kernels.md lists them for users.
 #pragma once
 
-#include "ptx/lower/step.hpp"
+#include "ptx/lower/instruction_context.hpp"
 
 namespace pitchwise::ptx {
 
 struct Opcode {
   std::string_view name;
-  void (*lower)(Step& step);
+  void (*lower)(InstructionContext& ctx);
 };
 using Opcodes = std::span<const Opcode>;
 
@@ -22,15 +22,15 @@ Opcodes atomic_opcodes();
 Opcodes control_opcodes();
 Opcodes collective_opcodes();
 
-/// For inlining; no text can name it. As `mov` of any type, with registers as wide as `ld` and `st`
-/// allow.
+/// A pseudo-instruction that only the inliner writes. It is a `mov` of any type, whose registers
+/// may be wider than the type, as for `ld` and `st`.
 inline constexpr std::string_view copy_opcode = "(copy)";
 
-Value special_register(Step& step, const Operand& operand);
+Value special_register(InstructionContext& ctx, const Operand& operand);
 
 /// Both throw Failure for what is not supported.
 void check_opcode(const Instruction& instruction);
-Facts lower(Setting& setting, const Function& function, const Instruction& instruction, Ir& ir,
-            const Exits& exits = {});
+InstructionTraits lower(CodegenState& codegen, const Function& function,
+                        const Instruction& instruction, Ir& ir, const Exits& exits = {});
 
 }  // namespace pitchwise::ptx

@@ -27,13 +27,15 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
       parameters_(parameters),
       threads_(static_cast<std::uint32_t>(base::volume(launch.block))),
       warp_count_(static_cast<std::uint32_t>(base::ceil_div(threads_, base::warp_size))),
-      workspace_(Workspace::lease(stacks_bytes(kernel, threads_) + kernel.saves_bytes +
-                                  (((2 * kernel.uniform_words) + kernel.cuts + log_cells(kernel)) *
-                                   sizeof(std::uint64_t)))),
+      workspace_(Workspace::lease(
+          stacks_bytes(kernel, threads_) + kernel.spill_bytes +
+          (((2 * kernel.uniform_words) + kernel.fission_points + log_cells(kernel)) *
+           sizeof(std::uint64_t)))),
       exchange_(workspace_->exchange),
       info_(launch),
-      saves_(workspace_->threads() + stacks_bytes(kernel, threads_)),
-      uniforms_(reinterpret_cast<std::uint64_t*>(saves_ + kernel.saves_bytes) + log_cells(kernel)) {
+      spills_(workspace_->threads() + stacks_bytes(kernel, threads_)),
+      uniforms_(reinterpret_cast<std::uint64_t*>(spills_ + kernel.spill_bytes) +
+                log_cells(kernel)) {
   info_.shared = workspace_->shared(kernel.dynamic_shared_offset + launch.dynamic_shared_bytes);
   info_.stacks = workspace_->threads();
   info_.exchange = &exchange_;
@@ -84,55 +86,55 @@ void Block::locate(Fault& fault) const {
 }
 
 void Block::stop(Cause cause, std::uint32_t thread) const {
-  Shelter::current().stop(cause, states_[thread], thread);
+  FaultScope::current().stop(cause, states_[thread], thread);
 }
 
 void Block::drain_log() const {
-  if (const Stretch* stretch = stretch_; stretch != nullptr && stretch->logged) {
-    info_.recorder->drain(info_, *stretch->logged);
+  if (const ParallelRegion* region = region_; region != nullptr && region->logged) {
+    info_.recorder->drain(info_, *region->logged);
   }
 }
 
 // The state to go on from, and whether all threads are in it.
-std::pair<std::uint32_t, bool> Block::next_turn(std::uint32_t state) const {
-  if (state != parted) return {state, true};
-  // Those that have exited wrap around, and come last.
+std::pair<std::uint32_t, bool> Block::next_state(std::uint32_t state) const {
+  if (state != diverged_state) return {state, true};
+  // For a thread that has exited the unsigned subtraction wraps, so it sorts last.
   std::uint32_t earliest = ~std::uint32_t{0};
   std::uint32_t latest = 0;
-  for (const std::uint32_t own : std::span(reinterpret_cast<std::uint32_t*>(saves_), threads_)) {
-    earliest = std::min(earliest, own - first_cut);
-    latest = std::max(latest, own - first_cut);
+  for (const std::uint32_t own : std::span(reinterpret_cast<std::uint32_t*>(spills_), threads_)) {
+    earliest = std::min(earliest, own - first_fission_point);
+    latest = std::max(latest, own - first_fission_point);
   }
-  return {earliest + first_cut, earliest == latest};
+  return {earliest + first_fission_point, earliest == latest};
 }
 
 bool Block::run_loops() {
   constexpr std::uint64_t not_begun = ~std::uint64_t{0};
   std::uint64_t* before = uniforms_;
   std::uint64_t* after = before + kernel_.uniform_words;
-  std::uint64_t* rounds = after + kernel_.uniform_words;
-  std::fill_n(rounds, kernel_.cuts, not_begun);
+  std::uint64_t* iterations = after + kernel_.uniform_words;
+  std::fill_n(iterations, kernel_.fission_points, not_begun);
   std::uint32_t state = returned;
-  for (bool together = true;; std::swap(before, after)) {
-    const Stretch& stretch = kernel_.stretches[state];
-    stretch_ = &stretch;
-    (together ? stretch.together : stretch.apart)(&info_, parameters_, saves_, before, after,
-                                                  rounds);
+  for (bool converged = true;; std::swap(before, after)) {
+    const ParallelRegion& region = kernel_.regions[state];
+    region_ = &region;
+    (converged ? region.converged : region.diverged)(&info_, parameters_, spills_, before, after,
+                                                     iterations);
     drain_log();
-    std::tie(state, together) = next_turn(static_cast<std::uint32_t>(after[0]));
+    std::tie(state, converged) = next_state(static_cast<std::uint32_t>(after[0]));
     if (state == exited) return true;
     const Request request = kernel_.sites[state].request;
-    if (request == Request::cut) {
-      // No thread is still in a loop that comes earlier.
-      std::fill_n(rounds, state - first_cut, not_begun);
-      ++rounds[state - first_cut];
+    if (request == Request::fission) {
+      // No thread is still in a loop with an earlier fission point, so those counts start again.
+      std::fill_n(iterations, state - first_fission_point, not_begun);
+      ++iterations[state - first_fission_point];
     } else if (request != Request::barrier) {
       answer_all(state);
     }
   }
 }
 
-// All threads have come to this site.
+// Completes the barrier or warp operation at which all threads have suspended.
 void Block::answer_all(std::uint32_t state) {
   const Request request = kernel_.sites[state].request;
   std::fill_n(states_.begin(), threads_, state);

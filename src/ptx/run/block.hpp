@@ -8,14 +8,14 @@
 
 namespace pitchwise::ptx {
 
-/// Its members are called within run_sheltered(). They leave through the shelter on a fault.
+/// Call its members within run_catching_faults(). On a fault they leave by a long jump.
 class Block {
  public:
   /// `launch` has all that does not depend on the block.
   Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::byte* parameters);
 
   void start(const base::Extent3& index);
-  /// False if it has stopped for now, since its threads keep yielding.
+  /// Runs the block. True if it has ended; false if it has paused, since its threads keep yielding.
   bool advance() { return kernel_.thread != nullptr ? advance_threads() : run_loops(); }
 
   [[nodiscard]] const base::Extent3& index() const { return info_.index; }
@@ -24,7 +24,8 @@ class Block {
   [[nodiscard]] std::size_t fingerprint() const;
   /// Adds the thread and the site of a memory fault, unless the block runs in loops.
   void locate(Fault& fault) const;
-  /// Hands the recorder what the latest loop has logged. Only a fault leaves anything.
+  /// Hands the recorder what the latest loop has logged. From outside, that is needed only after a
+  /// fault.
   void drain_log() const;
 
  private:
@@ -41,10 +42,10 @@ class Block {
     std::uint32_t rounds_held;
   };
   struct Barrier {
-    /// Of warps; the second has a bit for each.
+    /// A count of the warps that have arrived, and a bit for each warp that waits.
     std::uint32_t arrivals;
     std::uint32_t waiting;
-    /// 0 for all.
+    /// The count of threads that the barrier expects, or 0 for the whole block.
     std::uint32_t threads;
   };
 
@@ -55,7 +56,7 @@ class Block {
   [[noreturn]] void stop(Cause cause, std::uint32_t thread) const;
 
   bool run_loops();
-  [[nodiscard]] std::pair<std::uint32_t, bool> next_turn(std::uint32_t state) const;
+  [[nodiscard]] std::pair<std::uint32_t, bool> next_state(std::uint32_t state) const;
   void answer_all(std::uint32_t state);
 
   bool advance_threads();
@@ -75,9 +76,9 @@ class Block {
   Workspace::Lease workspace_;
   Exchange& exchange_;
   BlockInfo info_;
-  std::byte* saves_;
+  std::byte* spills_;
   std::uint64_t* uniforms_;
-  const Stretch* volatile stretch_ = nullptr;
+  const ParallelRegion* volatile region_ = nullptr;
 
   std::array<Warp, max_warps> warps_;
   std::uint32_t live_warps_ = 0;

@@ -65,9 +65,9 @@ void Block::run_ready_lanes(std::uint32_t index) {
   warps_[index] = warp;
 }
 
-// Lanes go together if they ask for the same with the same mask, at whichever instructions. An
-// operation with no mask goes last, and of several the first in the program, so that lanes which
-// are behind can catch up.
+// Lanes form a group if they ask for the same operation with the same mask, even at different
+// instructions. An operation with no mask is released last, and of several such the earliest in the
+// program, so that lanes which are behind can catch up.
 void Block::release_warp_operations(std::uint32_t index) {
   Warp& warp = warps_[index];
   const std::uint32_t first = index * warp_size;
@@ -176,7 +176,7 @@ void Block::report_deadlock() const {
   const std::uint32_t first = (first_warp * warp_size) + lowest(warps_[first_warp].live);
   for (std::uint32_t thread = first; thread < threads_; ++thread) {
     if (states_[thread] == exited || states_[thread] == states_[first]) continue;
-    Shelter::current().fault.other = {states_[thread], thread};
+    FaultScope::current().fault.other = {states_[thread], thread};
     break;
   }
   stop(Cause::deadlock, first);

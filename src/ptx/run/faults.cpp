@@ -11,8 +11,9 @@
 namespace pitchwise::ptx {
 namespace {
 
-// A key and not thread_local, whose first use on a thread may allocate, even in a handler.
-pthread_key_t shelter_key() {
+// A pthread key and not thread_local, whose first use on a thread may allocate, which a signal
+// handler must not.
+pthread_key_t fault_scope_key() {
   static const pthread_key_t key = [] {
     pthread_key_t made{};
     pthread_key_create(&made, nullptr);
@@ -23,20 +24,20 @@ pthread_key_t shelter_key() {
 
 // Every handler that ours has displaced, the latest first. One that was installed over ours passes
 // signals back to us, which must then go on to the one before it.
-struct Displaced {
+struct PreviousHandler {
   struct sigaction action;
-  const Displaced* earlier;
+  const PreviousHandler* earlier;
 };
-constinit std::atomic<const Displaced*> displaced_segv;
-constinit std::atomic<const Displaced*> displaced_bus;
+constinit std::atomic<const PreviousHandler*> previous_segv;
+constinit std::atomic<const PreviousHandler*> previous_bus;
 
-std::atomic<const Displaced*>& displaced(int signal) {
-  return signal == SIGSEGV ? displaced_segv : displaced_bus;
+std::atomic<const PreviousHandler*>& previous_handlers(int signal) {
+  return signal == SIGSEGV ? previous_segv : previous_bus;
 }
 
 void pass_on(int signal, siginfo_t* info, void* context) {
-  // Faults leave this member 0, so it can count how often this signal has been here.
-  const Displaced* next = displaced(signal);
+  // Linux leaves si_errno 0 for a fault, so it can count how often this signal has come back here.
+  const PreviousHandler* next = previous_handlers(signal);
   for (int turn = info->si_errno++; turn > 0 && next != nullptr; --turn) next = next->earlier;
   const bool was_sent = info->si_code <= 0;
   if (next != nullptr && next->action.sa_handler == SIG_IGN && was_sent) return;
@@ -53,12 +54,12 @@ void pass_on(int signal, siginfo_t* info, void* context) {
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {
-  auto* shelter = static_cast<Shelter*>(pthread_getspecific(shelter_key()));
-  if (shelter == nullptr || info->si_code <= 0) return pass_on(signal, info, context);
-  shelter->fault.cause = Cause::illegal_address;
+  auto* scope = static_cast<FaultScope*>(pthread_getspecific(fault_scope_key()));
+  if (scope == nullptr || info->si_code <= 0) return pass_on(signal, info, context);
+  scope->fault.cause = Cause::illegal_address;
   if (info->si_code != SI_KERNEL)
-    shelter->fault.address = reinterpret_cast<std::uintptr_t>(info->si_addr);
-  siglongjmp(shelter->escape, 1);
+    scope->fault.address = reinterpret_cast<std::uintptr_t>(info->si_addr);
+  siglongjmp(scope->escape, 1);
 }
 
 void install(int signal) {
@@ -69,14 +70,16 @@ void install(int signal) {
   struct sigaction theirs{};
   sigaction(signal, &ours, &theirs);
   if (theirs.sa_sigaction != on_signal)
-    displaced(signal) = new Displaced{theirs, displaced(signal)};
+    previous_handlers(signal) = new PreviousHandler{theirs, previous_handlers(signal)};
 }
 
 }  // namespace
 
-Shelter& Shelter::current() { return *static_cast<Shelter*>(pthread_getspecific(shelter_key())); }
+FaultScope& FaultScope::current() {
+  return *static_cast<FaultScope*>(pthread_getspecific(fault_scope_key()));
+}
 
-void Shelter::stop(Cause cause, std::uint32_t site, std::uint32_t thread) {
+void FaultScope::stop(Cause cause, std::uint32_t site, std::uint32_t thread) {
   fault.cause = cause;
   fault.site = site;
   fault.thread = thread;
@@ -85,7 +88,7 @@ void Shelter::stop(Cause cause, std::uint32_t site, std::uint32_t thread) {
 
 // At every launch, since a program may install its own handler at any time.
 void catch_memory_faults() {
-  shelter_key();
+  fault_scope_key();
   struct sigaction current{};
   sigaction(SIGSEGV, nullptr, &current);
   if (current.sa_sigaction == on_signal) return;
@@ -110,14 +113,15 @@ std::uintptr_t host_stack_limit() {
   return here - low < size ? low + std::min(margin, (here - low) / 2) : 0;
 }
 
-bool run_sheltered(Shelter& shelter, base::FunctionRef<> body) {
-  // This may be a thread of the program's, which flushes subnormal numbers or blocks all signals.
+bool run_catching_faults(FaultScope& scope, base::FunctionRef<> body) {
+  // This may be one of the program's threads, which may flush subnormal numbers or block all
+  // signals.
   class Entered {
    public:
-    explicit Entered(Shelter& entered) : shelter_(entered) {
+    explicit Entered(FaultScope& entered) : scope_(entered) {
       std::fegetenv(&programs_);
       std::fesetenv(FE_DFL_ENV);
-      pthread_setspecific(shelter_key(), &entered);
+      pthread_setspecific(fault_scope_key(), &entered);
       sigset_t faults;
       sigemptyset(&faults);
       sigaddset(&faults, SIGSEGV);
@@ -127,19 +131,19 @@ bool run_sheltered(Shelter& shelter, base::FunctionRef<> body) {
     ~Entered() {
       // Also undoes what a handler that we have jumped out of had blocked.
       pthread_sigmask(SIG_SETMASK, &mask_, nullptr);
-      pthread_setspecific(shelter_key(), nullptr);
+      pthread_setspecific(fault_scope_key(), nullptr);
       std::fesetenv(&programs_);
-      if (shelter_.has_printed) std::fflush(stdout);
+      if (scope_.has_printed) std::fflush(stdout);
     }
     Entered(const Entered&) = delete;
     Entered& operator=(const Entered&) = delete;
 
    private:
-    Shelter& shelter_;
+    FaultScope& scope_;
     std::fenv_t programs_{};
     sigset_t mask_{};
-  } const entered(shelter);
-  if (sigsetjmp(shelter.escape, 0) != 0) return false;
+  } const entered(scope);
+  if (sigsetjmp(scope.escape, 0) != 0) return false;
   body();
   return true;
 }

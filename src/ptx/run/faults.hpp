@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/function_ref.hpp"
-#include "ptx/contract.hpp"
+#include "ptx/kernel_abi.hpp"
 
 namespace pitchwise::ptx {
 
@@ -14,7 +14,7 @@ class Workspace;
 
 struct Fault {
   Cause cause = Cause::illegal_address;
-  /// These two are unknown for a memory access until the block has filled them in.
+  /// For a memory fault, these two are unknown until Block::locate() fills them in.
   std::optional<std::uint32_t> site = {};
   std::optional<std::uint32_t> thread = {};
   /// Not given for an address that no process could have.
@@ -25,8 +25,9 @@ struct Fault {
   std::string detail = {};
 };
 
-/// What the services know of the host thread that calls them.
-struct Shelter {
+/// One host thread's state while it runs compiled code: where to jump on a fault, and what the
+/// services need.
+struct FaultScope {
   /// Takes the writes of a probing run.
   alignas(32) std::array<std::byte, 32> scratch;
   sigjmp_buf escape;
@@ -38,8 +39,8 @@ struct Shelter {
   std::string piece;
   bool has_printed = false;
 
-  /// That of the calling thread, during run_sheltered().
-  static Shelter& current();
+  /// The calling thread's scope, during run_catching_faults().
+  static FaultScope& current();
   [[noreturn]] void stop(Cause cause, std::uint32_t site, std::uint32_t thread);
 };
 
@@ -50,8 +51,8 @@ void catch_memory_faults();
 /// For BlockInfo, on the calling thread.
 std::uintptr_t host_stack_limit();
 
-/// Runs `body` with the default floating-point rules. False if it was cut short by the shelter's
-/// fault; objects on its stack are then not destroyed.
-bool run_sheltered(Shelter& shelter, base::FunctionRef<> body);
+/// Runs `body` with the default floating-point rules. False if it was cut short by a fault, which
+/// `scope` then holds; objects on its stack are then not destroyed.
+bool run_catching_faults(FaultScope& scope, base::FunctionRef<> body);
 
 }  // namespace pitchwise::ptx

@@ -38,7 +38,7 @@ struct Grid {
   Recording* recording;
 
   std::atomic<std::uint64_t> next = 0;
-  /// That runners have made beyond their first.
+  /// How many Block objects the runners have made beyond one each. It limits the parked blocks.
   std::atomic<std::size_t> extra_blocks = 0;
   /// Whoever sets this fills in one of the two below.
   std::atomic<bool> failed = false;
@@ -59,12 +59,12 @@ class Runner {
     if (grid_.recording != nullptr)
       info_.recorder = &grid_.recording->start_recorder(info_.processor);
     add_block();
-    Shelter shelter;
-    if (run_sheltered(shelter, [&] { run_blocks(); })) return;
+    FaultScope scope;
+    if (run_catching_faults(scope, [&] { run_blocks(); })) return;
     current_->drain_log();
     if (grid_.failed.exchange(true)) return;
-    current_->locate(shelter.fault);
-    grid_.fault = BlockFault{std::move(shelter.fault), current_->index()};
+    current_->locate(scope.fault);
+    grid_.fault = BlockFault{std::move(scope.fault), current_->index()};
   }
 
  private:
@@ -112,8 +112,8 @@ class Runner {
     return std::exchange(parked_, kept) != kept;
   }
 
-  // A loop may poll and compute too, such as one that can be cancelled. Only a checker needs to
-  // know.
+  // A loop may both poll and compute, as one that can be cancelled does. It is idle only if its
+  // frames repeat. Only a checker needs that distinction, so only watched launches are hashed.
   void count_idle_round() {
     std::size_t state = 0;
     for (std::size_t i = 0; i < parked_ && grid_.host.watch != nullptr; ++i)
@@ -152,7 +152,8 @@ class Runner {
       if (now - stalled_since < patience) continue;
       stalled_since = not_stalled;
       if (grid_.host.idle_rounds != nullptr) count_idle_round();
-      // Doubling keeps the turns that are wasted in proportion.
+      // Starting as many blocks as are parked doubles their number, which bounds the share of time
+      // that is wasted on polling.
       for (std::size_t more = parked_; more > 0 && has_free_block() && take_block(); --more) {
         start_block();
       }
@@ -165,7 +166,7 @@ class Runner {
   std::uint64_t left_in_share_ = 0;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t parked_ = 0;
-  /// Several, since an unrolled loop polls in several places.
+  /// The latest fingerprints. There are several, since an unrolled loop polls in several places.
   std::array<std::size_t, 16> recent_states_{};
   Block* volatile current_ = nullptr;
 };
@@ -176,8 +177,9 @@ std::optional<BlockFault> run_grid(const CompiledKernel& kernel, const Launch& l
                                    const Host& host) {
   const std::uint64_t blocks = base::volume(launch.shape.grid);
   const std::size_t runners = std::min<std::uint64_t>(host.threads, blocks);
-  // Neighbouring blocks touch neighbouring memory. But one that may be waited for cannot be held
-  // back.
+  // Neighbouring blocks touch neighbouring memory, so a runner takes several at once. If blocks may
+  // wait for each other it takes one, since a block that is taken but not started could be the one
+  // awaited.
   const bool may_wait = std::ranges::count(kernel.sites, Request::yield, &Site::request) > 0;
   const std::uint64_t share = may_wait ? 1 : std::max<std::uint64_t>(blocks / (runners * 32), 1);
   std::optional<Recording> recording;
@@ -207,17 +209,17 @@ std::optional<Fault> probe(const CompiledKernel& kernel, const Launch& launch,
   BlockInfo info = info_for(kernel, launch, 1);
   info.host_stack_limit = host_stack_limit();
   const auto block = std::make_unique<Block>(kernel, info, launch.parameters);
-  Shelter shelter;
-  shelter.probed = &block->workspace();
+  FaultScope scope;
+  scope.probed = &block->workspace();
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  const bool survived = run_sheltered(shelter, [&] {
+  const bool survived = run_catching_faults(scope, [&] {
     block->start(index);
     while (!block->advance() && std::chrono::steady_clock::now() < deadline) {
     }
   });
   if (survived) return std::nullopt;
-  block->locate(shelter.fault);
-  return std::move(shelter.fault);
+  block->locate(scope.fault);
+  return std::move(scope.fault);
 }
 
 }  // namespace pitchwise::ptx

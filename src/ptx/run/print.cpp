@@ -23,8 +23,8 @@ bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string
 
 class Printer {
  public:
-  Printer(Shelter& shelter, const char* format, const std::byte* arguments)
-      : shelter_(shelter), format_(format), arguments_(arguments) {}
+  Printer(FaultScope& scope, const char* format, const std::byte* arguments)
+      : scope_(scope), format_(format), arguments_(arguments) {}
 
   // Returns the number of arguments.
   std::int32_t run() {
@@ -32,7 +32,7 @@ class Printer {
       if (current() == '%') {
         conversion();
       } else {
-        shelter_.text += peek<char>(format_++);
+        scope_.text += peek<char>(format_++);
       }
     }
     return count_;
@@ -76,7 +76,7 @@ class Printer {
     const auto write = [&](char* to, std::size_t room) {
       return std::snprintf(to, room, specification_.data(), width_, precision_, value);
     };
-    std::string& text = shelter_.text;
+    std::string& text = scope_.text;
     const auto more = static_cast<std::size_t>(std::max(write(nullptr, 0), 0));
     text.resize(text.size() + more);
     write(text.data() + text.size() - more, more + 1);
@@ -109,16 +109,16 @@ class Printer {
     if (is_one_of(kind, "eEfFgGaA")) return print("", kind, argument<double>());
     if (kind == 'c') return print("", kind, argument<int>());
     if (kind == 'p') return print("", kind, argument<void*>());
-    if (kind == '%') return shelter_.text.push_back('%');
+    if (kind == '%') return scope_.text.push_back('%');
     if (kind != 's')
-      return append_string(shelter_.text, start, static_cast<std::size_t>(format_ - start));
-    shelter_.piece.clear();
-    append_string(shelter_.piece, argument<const char*>(),
+      return append_string(scope_.text, start, static_cast<std::size_t>(format_ - start));
+    scope_.piece.clear();
+    append_string(scope_.piece, argument<const char*>(),
                   precision_ < 0 ? SIZE_MAX : static_cast<std::size_t>(precision_));
-    print("", kind, shelter_.piece.c_str());
+    print("", kind, scope_.piece.c_str());
   }
 
-  Shelter& shelter_;
+  FaultScope& scope_;
   const char* format_;
   const std::byte* arguments_;
   std::size_t offset_ = 0;
@@ -133,27 +133,27 @@ class Printer {
 
 std::int32_t services::print(const char* format, const std::byte* arguments) {
   if (format == nullptr) return -1;
-  Shelter& shelter = Shelter::current();
-  shelter.text.clear();
-  const std::int32_t count = Printer(shelter, format, arguments).run();
-  if (shelter.probed != nullptr) return count;
-  std::fwrite(shelter.text.data(), 1, shelter.text.size(), stdout);
-  shelter.has_printed = true;
+  FaultScope& scope = FaultScope::current();
+  scope.text.clear();
+  const std::int32_t count = Printer(scope, format, arguments).run();
+  if (scope.probed != nullptr) return count;
+  std::fwrite(scope.text.data(), 1, scope.text.size(), stdout);
+  scope.has_printed = true;
   return count;
 }
 
 void services::fail_assertion(const char* text, const char* file, std::uint32_t line,
                               const char* function, std::uint32_t site, std::uint32_t thread) {
-  Shelter& shelter = Shelter::current();
-  std::string& message = shelter.text = "assertion `";
+  FaultScope& scope = FaultScope::current();
+  std::string& message = scope.text = "assertion `";
   append_string(message, text);
   message += "` failed in ";
   append_string(message, function);
   message += " at ";
   append_string(message, file);
   message += ':' + std::to_string(line);
-  shelter.fault.detail = message;
-  shelter.stop(Cause::failed_assertion, site, thread);
+  scope.fault.detail = message;
+  scope.stop(Cause::failed_assertion, site, thread);
 }
 
 }  // namespace pitchwise::ptx

@@ -11,7 +11,7 @@
 namespace pitchwise::ptx {
 
 void services::stop(std::uint32_t cause, std::uint32_t site, std::uint32_t thread) {
-  Shelter::current().stop(static_cast<Cause>(cause), site, thread);
+  FaultScope::current().stop(static_cast<Cause>(cause), site, thread);
 }
 
 std::uint64_t services::nanoseconds() {
@@ -47,17 +47,17 @@ double services::rounded(std::uint32_t arithmetic, std::uint32_t rounding, doubl
   return result;
 }
 
-// The address may be anything, which is the point; the sanitizers must not look at it first.
+// The address may be wild, and must then fault here; the sanitizers must not check it first.
 __attribute__((no_sanitize("address", "thread", "undefined"))) std::byte* services::redirect(
     std::byte* address, std::uint32_t size) {
-  Shelter& shelter = Shelter::current();
-  if (shelter.probed->holds(address)) return address;
+  FaultScope& scope = FaultScope::current();
+  if (scope.probed->holds(address)) return address;
   for (std::uint32_t at = 0; at < size; ++at) {
     // Atomic, so that it undoes no other thread's write.
     volatile auto* byte = reinterpret_cast<volatile unsigned char*>(address) + at;
-    shelter.scratch[at] = std::byte{__atomic_fetch_or(byte, 0, __ATOMIC_RELAXED)};
+    scope.scratch[at] = std::byte{__atomic_fetch_or(byte, 0, __ATOMIC_RELAXED)};
   }
-  return shelter.scratch.data();
+  return scope.scratch.data();
 }
 
 }  // namespace pitchwise::ptx

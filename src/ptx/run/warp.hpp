@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "ptx/contract.hpp"
+#include "ptx/kernel_abi.hpp"
 
 namespace pitchwise::ptx {
 
@@ -14,7 +14,7 @@ inline std::uint32_t lowest(Lanes lanes) {
   return static_cast<std::uint32_t>(std::countr_zero(lanes));
 }
 
-/// From 0 to 32 of them.
+/// A mask of the lowest `count` lanes, from 0 to 32.
 constexpr Lanes first_lanes(std::uint32_t count) {
   return static_cast<Lanes>((std::uint64_t{1} << count) - 1);
 }

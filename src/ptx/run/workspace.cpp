@@ -20,7 +20,7 @@ constinit std::atomic<std::size_t> in_existence;
 
 }  // namespace
 
-Guarded::Guarded(std::size_t size, std::size_t guard_bytes)
+GuardedMemory::GuardedMemory(std::size_t size, std::size_t guard_bytes)
     : size_(round_up(size, base::page_size())) {
   // A process may have a limit on its address space.
   for (const std::size_t guard : {guard_bytes, least_guard}) {
@@ -67,7 +67,7 @@ std::byte* Workspace::shared(std::size_t bytes) const {
 }
 
 bool Workspace::holds(const std::byte* address) const {
-  const auto in = [&](const Guarded& range) {
+  const auto in = [&](const GuardedMemory& range) {
     return std::less_equal<>{}(range.begin(), address) && std::less<>{}(address, range.end());
   };
   return in(shared_) || in(threads_);

@@ -3,16 +3,17 @@
 
 #include <memory>
 
-#include "ptx/contract.hpp"
+#include "ptx/kernel_abi.hpp"
 
 namespace pitchwise::ptx {
 
-/// Pages between two ranges that fault, so that a stray offset harms nothing of the host's.
-class Guarded {
+/// Memory between two inaccessible guard ranges, so that a stray offset faults and harms no host
+/// data.
+class GuardedMemory {
  public:
-  Guarded() = default;
+  GuardedMemory() = default;
   /// Throws Error if the system refuses.
-  Guarded(std::size_t size, std::size_t guard_bytes);
+  GuardedMemory(std::size_t size, std::size_t guard_bytes);
 
   [[nodiscard]] std::byte* begin() const { return begin_; }
   [[nodiscard]] std::byte* end() const { return begin_ + size_; }
@@ -31,10 +32,11 @@ class Workspace {
   };
   using Lease = std::unique_ptr<Workspace, GiveBack>;
 
-  /// One that an earlier launch has used, if there is one.
+  /// Reuses an earlier launch's workspace if one is idle.
   static Lease lease(std::size_t thread_bytes);
 
-  /// Ends where the guard begins, give or take its alignment, so that an overrun faults.
+  /// Shared memory that ends at the guard range, give or take its alignment, so that an overrun
+  /// faults.
   [[nodiscard]] std::byte* shared(std::size_t bytes) const;
   /// For stacks and saved registers.
   [[nodiscard]] std::byte* threads() const { return threads_.begin(); }
@@ -45,8 +47,8 @@ class Workspace {
  private:
   Workspace();
 
-  Guarded shared_;
-  Guarded threads_;
+  GuardedMemory shared_;
+  GuardedMemory threads_;
 };
 
 }  // namespace pitchwise::ptx

@@ -31,7 +31,7 @@ T convert(const Token& token, std::string_view digits, Format format) {
   T value{};
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, format);
   if (error != std::errc{} || end != digits.end()) {
-    reject(token.place, "{} is not a number of up to 64 bits", token.text.substr(0, 80));
+    reject(token.location, "{} is not a number of up to 64 bits", token.text.substr(0, 80));
   }
   return value;
 }
@@ -41,7 +41,7 @@ Number literal(const Token& token) {
   const int prefix = text.size() > 2 && text[0] == '0' ? text[1] | ' ' : 0;
   if (prefix == 'f' || prefix == 'd') {
     const std::size_t digits = prefix == 'f' ? 8 : 16;
-    if (text.size() != 2 + digits) reject(token.place, "this literal needs {} digits", digits);
+    if (text.size() != 2 + digits) reject(token.location, "this literal needs {} digits", digits);
     return {prefix == 'f' ? Operand::Kind::single : Operand::Kind::real,
             convert<std::uint64_t>(token, text.substr(2), 16)};
   }
@@ -97,11 +97,11 @@ Number apply_to_reals(const Token& op, double a, double b) {
   if (op.text == "-") return real(a - b);
   if (op.text == "*") return real(a * b);
   if (op.text == "/") return real(a / b);
-  reject(op.place, "'{}' takes integers", op.text);
+  reject(op.location, "'{}' takes integers", op.text);
 }
 
 std::uint64_t divide(const Token& op, Number a, Number b, bool is_unsigned) {
-  if (b.bits == 0) reject(op.place, "this constant divides by zero");
+  if (b.bits == 0) reject(op.location, "this constant divides by zero");
   if (op.text == "%") return a.bits % b.bits;
   if (is_unsigned) return a.bits / b.bits;
   return b.as_signed() == -1 ? 0 - a.bits
@@ -127,7 +127,7 @@ Number apply(const Token& token, Number a, Number b) {
   if (op == "-") return integer(a.bits - b.bits);
   if (op == "*") return integer(a.bits * b.bits);
   if (op == "/" || op == "%") return integer(divide(token, a, b, is_unsigned));
-  if (b.bits > 63) reject(token.place, "this constant is shifted by {} bits", b.bits);
+  if (b.bits > 63) reject(token.location, "this constant is shifted by {} bits", b.bits);
   if (op == "<<") {
     a.bits <<= b.bits;
   } else {
@@ -141,7 +141,7 @@ Number expression(Lexer& lexer, std::size_t depth);
 Number parenthesised(Lexer& lexer, std::size_t depth);
 
 Number unary(Lexer& lexer, std::size_t depth) {
-  check_nesting(lexer.peek().place, depth);
+  check_nesting(lexer.peek().location, depth);
   if (lexer.at(Token::Kind::number)) return literal(lexer.next());
   if (!at_constant(lexer)) lexer.expected("a number");
   const Token op = lexer.next();
@@ -154,7 +154,7 @@ Number unary(Lexer& lexer, std::size_t depth) {
     value.bits = value.is_integer() ? 0 - value.bits : value.bits ^ sign;
     return value;
   }
-  if (!value.is_integer()) reject(op.place, "'{}' takes an integer", op.text);
+  if (!value.is_integer()) reject(op.location, "'{}' takes an integer", op.text);
   return op.text == "!" ? truth(value.bits == 0) : Number{.bits = ~value.bits, .is_unsigned = true};
 }
 
@@ -164,7 +164,7 @@ Number parenthesised(Lexer& lexer, std::size_t depth) {
     const Token cast = lexer.next();
     lexer.expect(")");
     const Number value = unary(lexer, depth);
-    if (!value.is_integer()) reject(cast.place, "only an integer can be cast");
+    if (!value.is_integer()) reject(cast.location, "only an integer can be cast");
     return {.bits = value.bits, .is_unsigned = cast.text == ".u64"};
   }
   const Number value = expression(lexer, depth);
@@ -198,14 +198,14 @@ bool at_constant(const Lexer& lexer) {
 }
 
 Operand parse_constant(Lexer& lexer) {
-  const Place place = lexer.peek().place;
+  const Location location = lexer.peek().location;
   const Number number = expression(lexer, 0);
-  return {.kind = number.kind, .value = number.bits, .place = place};
+  return {.kind = number.kind, .value = number.bits, .location = location};
 }
 
 std::uint64_t parse_integer(Lexer& lexer) {
   const Operand constant = parse_constant(lexer);
-  if (constant.kind != Operand::Kind::integer) reject(constant.place, "expected an integer");
+  if (constant.kind != Operand::Kind::integer) reject(constant.location, "expected an integer");
   return constant.value;
 }
 
@@ -214,7 +214,7 @@ std::uint64_t parse_count(Lexer& lexer, std::string_view what, std::uint64_t lea
   const Token token = lexer.expect(Token::Kind::number, what);
   const Number number = literal(token);
   if (!number.is_integer() || number.bits < least || number.bits > most) {
-    reject(token.place, "{} must be an integer from {} to {}, not {}", what, least, most,
+    reject(token.location, "{} must be an integer from {} to {}, not {}", what, least, most,
            token.text);
   }
   return number.bits;
@@ -232,7 +232,7 @@ std::uint64_t bits_as(const Operand& constant, Type type) {
     if (number.kind == Operand::Kind::single) return number.bits;
     return std::bit_cast<std::uint32_t>(static_cast<float>(number.as_real()));
   }
-  reject(constant.place, "this constant cannot be a .{}", name_of(type));
+  reject(constant.location, "this constant cannot be a .{}", name_of(type));
 }
 
 }  // namespace pitchwise::ptx

@@ -5,7 +5,7 @@
 
 namespace pitchwise::ptx {
 
-/// Whether the next token can start one.
+/// Whether the next token can start a constant expression.
 bool at_constant(const Lexer& lexer);
 
 /// An operand of kind integer, single or real.

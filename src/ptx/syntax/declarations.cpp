@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t max_variable_bytes = std::size_t{1} << 40;
 
-std::size_t checked_size(Place place, base::Checked bytes) {
+std::size_t checked_size(Location location, base::Checked bytes) {
   if (!bytes.fits() || bytes.value() > max_variable_bytes) {
-    reject(place, "this variable is larger than the limit of {} bytes", max_variable_bytes);
+    reject(location, "this variable is larger than the limit of {} bytes", max_variable_bytes);
   }
   return bytes.value();
 }
@@ -23,12 +23,13 @@ std::size_t checked_size(Place place, base::Checked bytes) {
 
 Parser::Qualifiers Parser::qualifiers() {
   Qualifiers given;
-  // After .ptr, they describe what is pointed to.
+  // After .ptr, the qualifiers describe what is pointed to.
   for (bool of_pointee = false; lexer_.at(Token::Kind::dotted);) {
     const Token word = lexer_.next();
     if (word.text == ".align") {
       const std::size_t alignment = parse_count(lexer_, "an alignment", 1, max_alignment);
-      if (!std::has_single_bit(alignment)) reject(word.place, "{} is no power of two", alignment);
+      if (!std::has_single_bit(alignment))
+        reject(word.location, "{} is no power of two", alignment);
       if (!of_pointee) given.alignment = alignment;
     } else if (word.text == ".v2" || word.text == ".v4") {
       given.vector_size = word.text == ".v2" ? 2 : 4;
@@ -40,7 +41,7 @@ Parser::Qualifiers Parser::qualifiers() {
     } else if (const auto type = type_named(word.text.substr(1)); type && given.type.width == 0) {
       given.type = *type;
     } else if (!of_pointee || !space_named(word.text.substr(1))) {
-      reject(word.place, "{} is not supported in a declaration", word.text);
+      reject(word.location, "{} is not supported in a declaration", word.text);
     }
   }
   if (given.type.width == 0) lexer_.expected("a type");
@@ -65,16 +66,16 @@ void Parser::registers(Function& function) {
 // The size is 0 if the outermost extent is left open and there is no initialiser.
 Variable Parser::declarator(Space space, const Qualifiers& given) {
   const Token name = lexer_.expect(Token::Kind::name, "a name");
-  Variable variable{.name = name.text, .place = name.place, .space = space};
+  Variable variable{.name = name.text, .location = name.location, .space = space};
   variable.element_size = std::size_t{given.type.bytes()} * given.vector_size;
   variable.alignment = std::max(given.alignment, variable.element_size);
   Initialiser target{variable, given.type, {}};
   base::Checked size = variable.element_size;
   while (lexer_.accept("[")) {
-    check_nesting(name.place, target.extents.size() + 1);
+    check_nesting(name.location, target.extents.size() + 1);
     const std::size_t extent = lexer_.at("]") ? 0 : parse_integer(lexer_);
-    if (extent == 0 && !target.extents.empty()) reject(name.place, "an inner extent is 0");
-    if (extent != 0) size = checked_size(name.place, size * extent);
+    if (extent == 0 && !target.extents.empty()) reject(name.location, "an inner extent is 0");
+    if (extent != 0) size = checked_size(name.location, size * extent);
     target.extents.push_back(extent);
     lexer_.expect("]");
   }
@@ -82,12 +83,12 @@ Variable Parser::declarator(Space space, const Qualifiers& given) {
   std::size_t steps = 0;
   if (lexer_.accept("=")) {
     if (space != Space::global && space != Space::constant) {
-      reject(name.place, "a .{} variable cannot be initialised", name_of(space));
+      reject(name.location, "a .{} variable cannot be initialised", name_of(space));
     }
     if (given.vector_size > 1) target.extents.push_back(given.vector_size);
     steps = initialise(target, 0, 0);
   }
-  variable.size = checked_size(name.place, is_open ? size * steps : size);
+  variable.size = checked_size(name.location, is_open ? size * steps : size);
   return variable;
 }
 
@@ -96,14 +97,14 @@ Index Parser::declare(Variable variable) {
   const Operand* known = scopes_.in_function() ? nullptr : scopes_.find_in_module(variable.name);
   if (known != nullptr && known->kind == Operand::Kind::variable) {
     Variable& earlier = module_.variables[known->index];
-    if (variable.home == Variable::Home::undefined) return known->index;
-    if (earlier.home == Variable::Home::undefined && earlier.space == variable.space) {
+    if (variable.storage == Variable::Storage::undefined) return known->index;
+    if (earlier.storage == Variable::Storage::undefined && earlier.space == variable.space) {
       earlier = std::move(variable);
       return known->index;
     }
   }
   const auto index = static_cast<Index>(module_.variables.size());
-  scopes_.declare({Token::Kind::name, variable.name, variable.place},
+  scopes_.declare({Token::Kind::name, variable.name, variable.location},
                   {.kind = Operand::Kind::variable, .index = index});
   module_.variables.push_back(std::move(variable));
   return index;
@@ -111,40 +112,41 @@ Index Parser::declare(Variable variable) {
 
 void Parser::place_in_module(Variable& variable, bool managed) {
   if (variable.alignment > variable_alignment) {
-    reject(variable.place, "an alignment of {} is more than the limit of {}", variable.alignment,
+    reject(variable.location, "an alignment of {} is more than the limit of {}", variable.alignment,
            variable_alignment);
   }
   const bool constant = variable.space == Space::constant;
   if (constant) constant_bytes_ += variable.size;
   if (constant_bytes_ > base::max_constant_bytes) {
-    reject(variable.place, "constant memory comes to {} bytes; the limit is {}", constant_bytes_,
+    reject(variable.location, "constant memory comes to {} bytes; the limit is {}", constant_bytes_,
            base::max_constant_bytes);
   }
-  variable.home = Variable::Home::module;
+  variable.storage = Variable::Storage::module;
   variable.offset = module_.info.variables.size();
   module_.info.variables.push_back({std::string(variable.name), variable.size, constant, managed});
 }
 
 void Parser::place_in_frame(Variable& variable, Function& function) {
-  variable.home = Variable::Home::frame;
+  variable.storage = Variable::Storage::frame;
   variable.offset = round_up(frame_top_, variable.alignment);
   frame_top_ = variable.offset + variable.size;
   function.frame_bytes = std::max(function.frame_bytes, frame_top_);
   module_.frame_alignment = std::max(module_.frame_alignment, variable.alignment);
   if (frame_top_ - frame_header_bytes > base::max_local_bytes) {
-    reject(variable.place, "local memory comes to {} bytes; the limit is {}",
+    reject(variable.location, "local memory comes to {} bytes; the limit is {}",
            frame_top_ - frame_header_bytes, base::max_local_bytes);
   }
 }
 
 void Parser::variables(Space space, bool is_extern, Function* function) {
   const Qualifiers given = qualifiers();
-  if (given.type.is_predicate()) reject(lexer_.peek().place, "only a .reg can be a .pred");
+  if (given.type.is_predicate()) reject(lexer_.peek().location, "only a .reg can be a .pred");
   do {
     Variable variable = declarator(space, given);
-    if (!is_extern && variable.size == 0) reject(variable.place, "{} has no size", variable.name);
+    if (!is_extern && variable.size == 0)
+      reject(variable.location, "{} has no size", variable.name);
     if (space == Space::shared) {
-      variable.home = is_extern ? Variable::Home::dynamic_shared : Variable::Home::shared;
+      variable.storage = is_extern ? Variable::Storage::dynamic_shared : Variable::Storage::shared;
     } else if (function != nullptr && (space == Space::local || space == Space::param)) {
       place_in_frame(variable, *function);
     } else if (!is_extern) {
@@ -170,10 +172,10 @@ std::size_t Parser::initialise(const Initialiser& target, std::size_t level, std
   while (!lexer_.at("}")) {
     if (count > 0) lexer_.expect(",");
     if (count > 0 && count == target.extents[level]) {
-      reject(lexer_.peek().place, "there are more than {} initial values", count);
+      reject(lexer_.peek().location, "there are more than {} initial values", count);
     }
     initialise(target, level + 1,
-               checked_size(lexer_.peek().place, base::Checked(stride) * count++ + offset));
+               checked_size(lexer_.peek().location, base::Checked(stride) * count++ + offset));
   }
   lexer_.next();
   return count;
@@ -183,7 +185,7 @@ void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
   Variable& variable = target.variable;
   const unsigned size = target.type.bytes();
   if (!at_constant(lexer_)) {
-    if (size != 8) reject(lexer_.peek().place, "an address needs a 64-bit element");
+    if (size != 8) reject(lexer_.peek().location, "an address needs a 64-bit element");
     return variable.pointers.push_back({offset, size, 0, initial_address(variable)});
   }
   const Operand constant = parse_constant(lexer_);
@@ -192,7 +194,7 @@ void Parser::initialise_element(const Initialiser& target, std::size_t offset) {
     // 0xff00(x) is the second byte of x.
     const auto shift = static_cast<unsigned>(std::countr_zero(bits));
     if (shift % 8 != 0 || shift > 56 || bits >> shift != 0xff) {
-      reject(constant.place, "a mask must select one byte");
+      reject(constant.location, "a mask must select one byte");
     }
     if (at_constant(lexer_)) {
       bits = (parse_integer(lexer_) & bits) >> shift;
@@ -219,13 +221,13 @@ Operand Parser::initial_address(const Variable& own) {
   if (generic) lexer_.expect(")");
   std::optional<Operand> target = scopes_.find(name, nullptr);
   if (!target && name.text == own.name) {
-    // It is about to be declared.
+    // The variable points to itself, and gets the next index once its initialiser is parsed.
     Operand itself{.kind = Operand::Kind::variable,
                    .index = static_cast<Index>(module_.variables.size())};
     add_offset(itself);
     return itself;
   }
-  if (!target) reject(name.place, "{} is not declared", name.text);
+  if (!target) reject(name.location, "{} is not declared", name.text);
   const auto in_memory = [](Space space) {
     return space == Space::global || space == Space::constant;
   };
@@ -233,7 +235,7 @@ Operand Parser::initial_address(const Variable& own) {
       in_memory(module_.variables[target->index].space)) {
     add_offset(*target);
   } else if (target->kind != Operand::Kind::function) {
-    reject(name.place, "the address of {} is not constant", name.text);
+    reject(name.location, "the address of {} is not constant", name.text);
   }
   return *target;
 }

@@ -34,13 +34,13 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 
 }  // namespace
 
-void throw_invalid(Place place, fmt::string_view format, fmt::format_args args) {
-  throw Failure(Cause::invalid_ptx, fmt::format("line {}, column {}: {}", place.line, place.column,
-                                                fmt::vformat(format, args)));
+void throw_invalid(Location location, fmt::string_view format, fmt::format_args args) {
+  throw Failure(Cause::invalid_ptx, fmt::format("line {}, column {}: {}", location.line,
+                                                location.column, fmt::vformat(format, args)));
 }
 
-void check_nesting(Place place, std::size_t depth) {
-  if (depth > max_nesting) reject(place, "nesting is deeper than the limit of {}", max_nesting);
+void check_nesting(Location location, std::size_t depth) {
+  if (depth > max_nesting) reject(location, "nesting is deeper than the limit of {}", max_nesting);
 }
 
 std::string normalised(std::string_view file) {
@@ -57,11 +57,11 @@ char Lexer::ahead(std::size_t count) const {
   return position_ + count < text_.size() ? text_[position_ + count] : '\0';
 }
 
-Place Lexer::here() const {
+Location Lexer::here() const {
   return {line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)};
 }
 
-void Lexer::step() {
+void Lexer::advance() {
   const char passed = text_[position_++];
   if (passed == '\n' || (passed == '\r' && ahead() != '\n')) {
     ++line_;
@@ -72,13 +72,13 @@ void Lexer::step() {
 void Lexer::skip_blanks() {
   while (position_ < text_.size()) {
     if (ahead() == ' ' || (ahead() >= '\t' && ahead() <= '\r')) {
-      step();
+      advance();
     } else if (ahead() == '/' && ahead(1) == '/') {
       position_ = std::min(text_.find_first_of("\r\n", position_), text_.size());
     } else if (ahead() == '/' && ahead(1) == '*') {
       const std::size_t end = text_.find("*/", position_ + 2);
       if (end == std::string_view::npos) reject(here(), "this comment is never closed");
-      while (position_ < end + 2) step();
+      while (position_ < end + 2) advance();
     } else {
       return;
     }
@@ -94,7 +94,7 @@ void Lexer::scan_number() {
 }
 
 void Lexer::scan_string() {
-  const Place start = here();
+  const Location start = here();
   for (++position_; ahead() != '"'; ++position_) {
     if (ahead() == '\\') ++position_;
     if (ahead() == '\0' || ahead() == '\n' || ahead() == '\r') {
@@ -140,10 +140,10 @@ Token::Kind Lexer::scan() {
 
 Token Lexer::next() {
   skip_blanks();
-  const Place place = here();
+  const Location location = here();
   const std::size_t start = position_;
   const Token::Kind kind = scan();
-  return std::exchange(current_, Token{kind, text_.substr(start, position_ - start), place});
+  return std::exchange(current_, Token{kind, text_.substr(start, position_ - start), location});
 }
 
 bool Lexer::accept(std::string_view text) {
@@ -167,8 +167,8 @@ void Lexer::skip_past(std::string_view text) {
 }
 
 void Lexer::expected(std::string_view what) const {
-  if (at(Token::Kind::end)) reject(current_.place, "expected {}, but the text ends", what);
-  reject(current_.place, "expected {}, but found '{}'", what, current_.text.substr(0, 80));
+  if (at(Token::Kind::end)) reject(current_.location, "expected {}, but the text ends", what);
+  reject(current_.location, "expected {}, but found '{}'", what, current_.text.substr(0, 80));
 }
 
 }  // namespace pitchwise::ptx

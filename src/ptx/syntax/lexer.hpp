@@ -9,23 +9,24 @@
 
 namespace pitchwise::ptx {
 
-/// Both count from 1.
-struct Place {
+/// A position in the PTX text. Line and column count from 1.
+struct Location {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
 };
 
-[[noreturn]] void throw_invalid(Place place, fmt::string_view format, fmt::format_args args);
+[[noreturn]] void throw_invalid(Location location, fmt::string_view format, fmt::format_args args);
 
 /// Throws Failure for invalid PTX.
 template <class... Args>
-[[noreturn, gnu::cold]] void reject(Place place, fmt::format_string<Args...> format, Args... args) {
-  throw_invalid(place, base::text_of(format), fmt::make_format_args(args...));
+[[noreturn, gnu::cold]] void reject(Location location, fmt::format_string<Args...> format,
+                                    Args... args) {
+  throw_invalid(location, base::text_of(format), fmt::make_format_args(args...));
 }
 
-/// Of braces, initialisers and constant expressions.
+/// The deepest nesting of braces, initialisers and constant expressions.
 inline constexpr std::size_t max_nesting = 64;
-void check_nesting(Place place, std::size_t depth);
+void check_nesting(Location location, std::size_t depth);
 
 struct Token {
   enum class Kind : std::uint8_t { end, name, dotted, number, string, punctuation };
@@ -33,10 +34,11 @@ struct Token {
   Kind kind = Kind::end;
   /// As written, with any dot or quotes.
   std::string_view text;
-  Place place;
+  Location location;
 };
 
-/// The text of a file as the lexer wants it: UTF-8, with no byte-order mark or final zeros.
+/// The text of a file as the lexer wants it: UTF-8, with no byte-order mark or final zeros. Throws
+/// Failure for UTF-16 that cannot be converted.
 std::string normalised(std::string_view file);
 
 class Lexer {
@@ -58,8 +60,8 @@ class Lexer {
 
  private:
   [[nodiscard]] char ahead(std::size_t count = 0) const;
-  [[nodiscard]] Place here() const;
-  void step();
+  [[nodiscard]] Location here() const;
+  void advance();
   void skip_blanks();
   Token::Kind scan();
   void scan_number();

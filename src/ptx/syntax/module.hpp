@@ -39,7 +39,7 @@ struct Operand {
   Index index = 0;
   /// For a register or a variable, the offset added to it.
   std::uint64_t value = 0;
-  Place place = {};
+  Location location = {};
   std::string_view name = {};
   /// For a variable, the register of `a[%r]` and the size of an element, or none.
   std::vector<Operand> items = {};
@@ -52,7 +52,7 @@ struct SourceLine {
 };
 
 struct Instruction {
-  Place place;
+  Location location;
   SourceLine source;
   std::string_view opcode;
   /// Without their dots.
@@ -66,7 +66,7 @@ struct Instruction {
 };
 
 struct Variable {
-  enum class Home : std::uint8_t {
+  enum class Storage : std::uint8_t {
     undefined,  ///< .extern, and not defined later
     module,     ///< global or constant memory; `offset` indexes ModuleInfo::variables
     shared,     ///< laid out for each kernel
@@ -87,9 +87,9 @@ struct Variable {
   };
 
   std::string_view name;
-  Place place;
+  Location location;
   Space space = Space::global;
-  Home home = Home::undefined;
+  Storage storage = Storage::undefined;
   std::size_t size = 0;
   std::size_t element_size = 0;
   std::size_t alignment = 1;
@@ -127,7 +127,7 @@ struct Function {
   static constexpr Index carry = 0;
 
   std::string_view name;
-  Place place;
+  Location location;
   bool is_kernel = false;
   bool is_defined = false;
   std::vector<Slot> results = {};

@@ -38,12 +38,12 @@ void Parser::header() {
   const std::pair number{leading_number(version.text),
                          leading_number(version.text.substr(dot + 1))};
   if (dot == std::string_view::npos || number.first < 1 || number.second < 0) {
-    reject(version.place, "{} is not a version such as 7.8", version.text);
+    reject(version.location, "{} is not a version such as 7.8", version.text);
   }
   if (number > newest_version) {
     throw Failure(Cause::newer_ptx,
                   fmt::format("line {}, column {}: PTX {} is newer than {}.{}, the latest known",
-                              version.place.line, version.place.column, version.text,
+                              version.location.line, version.location.column, version.text,
                               newest_version.first, newest_version.second));
   }
   lexer_.expect(".target");
@@ -52,13 +52,13 @@ void Parser::header() {
     if (target.text.starts_with("sm_") || target.text.starts_with("compute_")) {
       module_.info.target = leading_number(target.text.substr(target.text.find('_') + 1));
     } else if (target.text != "debug" && !target.text.starts_with("texmode_")) {
-      reject(target.place, "target {} is not supported", target.text);
+      reject(target.location, "target {} is not supported", target.text);
     }
   } while (lexer_.accept(","));
   // Before sm_20, arithmetic on floats followed other rules.
-  if (module_.info.target < 20) reject(version.place, "the .target must be sm_20 or later");
+  if (module_.info.target < 20) reject(version.location, "the .target must be sm_20 or later");
   if (lexer_.accept(".address_size")) {
-    if (!lexer_.at("64")) reject(lexer_.peek().place, "only .address_size 64 is supported");
+    if (!lexer_.at("64")) reject(lexer_.peek().location, "only .address_size 64 is supported");
     lexer_.next();
   }
 }
@@ -77,14 +77,14 @@ void Parser::top_level() {
   if (what.text == ".entry" || what.text == ".func") return function(what.text == ".entry");
   const auto space = space_named(what.text.substr(1));
   if (space != Space::global && space != Space::constant && space != Space::shared) {
-    reject(what.place, "{} is not supported outside a function", what.text);
+    reject(what.location, "{} is not supported outside a function", what.text);
   }
   variables(space.value_or(Space::global), is_extern, nullptr);
 }
 
 void Parser::file() {
   const auto number = static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
-  // Of a folder and a name, the name is enough.
+  // If both a folder and a name are given, the name is enough.
   do {
     const std::string_view quoted = lexer_.expect(Token::Kind::string, "a file name").text;
     module_.files[number] = quoted.substr(1, quoted.size() - 2);
@@ -98,17 +98,17 @@ void Parser::alias() {
     const Operand* found = scopes_.find_in_module(name.text);
     if (found == nullptr || found->kind != Operand::Kind::function ||
         module_.functions[found->index].is_kernel) {
-      reject(name.place, "{} is not a declared .func", name.text);
+      reject(name.location, "{} is not a declared .func", name.text);
     }
     return module_.functions[found->index];
   };
-  const Place place = lexer_.peek().place;
+  const Location location = lexer_.peek().location;
   Function& alias = function_named();
   lexer_.expect(",");
   const Function& original = function_named();
   lexer_.expect(";");
   if (alias.is_defined || !original.is_defined) {
-    reject(place, "an .alias must have no body, and name a function that has one");
+    reject(location, "an .alias must have no body, and name a function that has one");
   }
   alias = original;
 }
@@ -124,7 +124,7 @@ std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
     Variable variable = declarator(Space::param, given);
     const bool is_unsized = variable.size == 0;
     if (is_unsized && !(last_may_be_unsized && lexer_.at(")"))) {
-      reject(name.place, "parameter {} has no size", name.text);
+      reject(name.location, "parameter {} has no size", name.text);
     }
     if (is_unsized) variable.size = unsized_parameter_bytes;
     Slot slot{frame_top_, variable.size, given.type, {}, is_unsized};
@@ -138,14 +138,16 @@ std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
     }
     const std::size_t limit =
         function.is_kernel ? base::max_parameter_bytes : base::max_local_bytes;
-    if (end > limit) reject(name.place, "parameters take {} bytes; the limit is {}", end, limit);
+    if (end > limit) reject(name.location, "parameters take {} bytes; the limit is {}", end, limit);
     if (is_register) {
-      if (slot.size != given.type.bytes()) reject(name.place, "a .reg parameter must be a scalar");
+      if (slot.size != given.type.bytes())
+        reject(name.location, "a .reg parameter must be a scalar");
       const Operand made = add_register(function, given.type, 1);
       slot.reg = made.index;
       scopes_.declare(name, made);
     } else {
-      variable.home = function.is_kernel ? Variable::Home::kernel_parameter : Variable::Home::frame;
+      variable.storage =
+          function.is_kernel ? Variable::Storage::kernel_parameter : Variable::Storage::frame;
       variable.offset = slot.offset;
       declare(std::move(variable));
     }
@@ -155,8 +157,8 @@ std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
   return result;
 }
 
-void Parser::tuning(Function& function) {
-  // Declarations that follow a prototype are not its own.
+void Parser::performance_directives(Function& function) {
+  // Only known directives are taken, since a prototype may be followed by an unrelated declaration.
   const auto at_any = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::find(names, lexer_.peek().text) != names.end();
   };
@@ -181,11 +183,11 @@ void Parser::tuning(Function& function) {
     }
   }
   if (lexer_.peek().text.find("cluster") != std::string_view::npos) {
-    reject(lexer_.peek().place, "{} is not supported", lexer_.peek().text);
+    reject(lexer_.peek().location, "{} is not supported", lexer_.peek().text);
   }
 }
 
-Index Parser::enter(const Token& name, const Function& function) {
+Index Parser::declare_function(const Token& name, const Function& function) {
   const Operand* known = scopes_.find_in_module(name.text);
   if (known == nullptr || known->kind != Operand::Kind::function) {
     const auto index = static_cast<Index>(module_.functions.size());
@@ -194,29 +196,30 @@ Index Parser::enter(const Token& name, const Function& function) {
     return index;
   }
   const Function& earlier = module_.functions[known->index];
-  if (earlier.is_defined && lexer_.at("{")) reject(name.place, "{} is defined twice", name.text);
+  if (earlier.is_defined && lexer_.at("{")) reject(name.location, "{} is defined twice", name.text);
   if (earlier.is_kernel != function.is_kernel || !same_sizes(earlier.results, function.results) ||
       !same_sizes(earlier.parameters, function.parameters)) {
-    reject(name.place, "{} differs from its declaration at line {}", name.text, earlier.place.line);
+    reject(name.location, "{} differs from its declaration at line {}", name.text,
+           earlier.location.line);
   }
   return known->index;
 }
 
 void Parser::function(bool is_kernel) {
-  Function made{.name = {}, .place = lexer_.peek().place, .is_kernel = is_kernel};
-  scopes_.open(made.place);
+  Function made{.name = {}, .location = lexer_.peek().location, .is_kernel = is_kernel};
+  scopes_.open(made.location);
   frame_top_ = frame_header_bytes;
   source_ = {};
   if (!is_kernel) made.results = slots(made, false);
   const Token name = lexer_.expect(Token::Kind::name, "a function's name");
   made.name = name.text;
   made.parameters = slots(made, !is_kernel);
-  tuning(made);
-  const Index index = enter(name, made);
+  performance_directives(made);
+  const Index index = declare_function(name, made);
   made.is_defined = lexer_.at("{");
   if (made.is_defined) {
-    block(made);
-    made.body.push_back({.place = made.place,
+    braced_body(made);
+    made.body.push_back({.location = made.location,
                          .source = source_,
                          .opcode = "ret",
                          .modifiers = {},

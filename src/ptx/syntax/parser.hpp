@@ -40,8 +40,8 @@ class Parser {
   void alias();
   void function(bool is_kernel);
   std::vector<Slot> slots(Function& function, bool last_may_be_unsized);
-  void tuning(Function& function);
-  Index enter(const Token& name, const Function& function);
+  void performance_directives(Function& function);
+  Index declare_function(const Token& name, const Function& function);
 
   // Declarations.
   Qualifiers qualifiers();
@@ -56,7 +56,7 @@ class Parser {
   Operand initial_address(const Variable& own);
 
   // Statements.
-  void block(Function& function);
+  void braced_body(Function& function);
   void directive(Function& function);
   void labelled(const Token& label, Function& function);
   void instruction(Instruction made, const Token& opcode, Function& function);

@@ -15,9 +15,9 @@ Operand add_register(Function& function, Type type, unsigned vector_size) {
   return vector;
 }
 
-void Scopes::open(Place place) {
+void Scopes::open(Location location) {
   // The module's scope and that of a function's parameters have no braces.
-  check_nesting(place, scopes_.size() - 1);
+  check_nesting(location, scopes_.size() - 1);
   scopes_.emplace_back();
 }
 
@@ -30,14 +30,14 @@ void Scopes::close(Function& function) {
     } else if (in_function()) {
       scopes_.back().label_uses.emplace_back(name, label);
     } else {
-      reject(name.place, "{} is not declared", name.text);
+      reject(name.location, "{} is not declared", name.text);
     }
   }
 }
 
 void Scopes::declare(Scope& scope, const Token& name, Operand meaning) {
   if (!scope.names.emplace(name.text, std::move(meaning)).second) {
-    reject(name.place, "{} is declared twice", name.text);
+    reject(name.location, "{} is declared twice", name.text);
   }
 }
 
@@ -52,7 +52,7 @@ void Scopes::declare_in_module(const Token& name, Operand meaning) {
 void Scopes::declare_registers(const Token& name, std::uint64_t count, Type type,
                                unsigned vector_size) {
   if (!scopes_.back().ranges.emplace(name.text, Range{count, type, vector_size}).second) {
-    reject(name.place, "{}<> is declared twice", name.text);
+    reject(name.location, "{}<> is declared twice", name.text);
   }
 }
 
@@ -86,9 +86,9 @@ std::optional<Operand> Scopes::find(const Token& name, Function* function) {
       found = scope.names.emplace(name.text, made).first;
     }
     Operand result = found->second;
-    result.place = name.place;
+    result.location = name.location;
     result.name = name.text;
-    for (Operand& item : result.items) item.place = name.place;
+    for (Operand& item : result.items) item.location = name.location;
     return result;
   }
   return std::nullopt;
@@ -96,7 +96,7 @@ std::optional<Operand> Scopes::find(const Token& name, Function* function) {
 
 void Scopes::define_label(const Token& name, Index instruction) {
   if (!scopes_.back().labels.emplace(name.text, instruction).second) {
-    reject(name.place, "label {} is defined twice", name.text);
+    reject(name.location, "label {} is defined twice", name.text);
   }
 }
 
@@ -104,7 +104,8 @@ Operand Scopes::use_label(const Token& name, Function& function) {
   const auto label = static_cast<Index>(function.labels.size());
   function.labels.push_back(0);
   scopes_.back().label_uses.emplace_back(name, label);
-  return {.kind = Operand::Kind::label, .index = label, .place = name.place, .name = name.text};
+  return {
+      .kind = Operand::Kind::label, .index = label, .location = name.location, .name = name.text};
 }
 
 }  // namespace pitchwise::ptx

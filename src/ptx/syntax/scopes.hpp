@@ -11,7 +11,7 @@ class Scopes {
  public:
   Scopes() : scopes_(1) {}
 
-  void open(Place place);
+  void open(Location location);
   /// Resolves the function's labels that this scope defines, and hands the others outward.
   void close(Function& function);
 

@@ -17,12 +17,12 @@ bool can_index(Type type) { return !type.is_real() && !type.is_predicate() && ty
 
 }  // namespace
 
-void Parser::block(Function& function) {
-  scopes_.open(lexer_.next().place);
+void Parser::braced_body(Function& function) {
+  scopes_.open(lexer_.next().location);
   const std::size_t outer_top = frame_top_;
   while (!lexer_.accept("}")) {
     if (lexer_.at("{")) {
-      block(function);
+      braced_body(function);
     } else if (lexer_.at(Token::Kind::dotted)) {
       directive(function);
     } else if (!lexer_.accept(";")) {
@@ -30,7 +30,7 @@ void Parser::block(Function& function) {
       if (lexer_.accept("@")) {
         const Operand guard = scalar(function);
         if (guard.kind != Operand::Kind::reg || !function.registers[guard.index].is_predicate()) {
-          reject(guard.place, "{} is not a declared predicate register", guard.name);
+          reject(guard.location, "{} is not a declared predicate register", guard.name);
         }
         made.guard = guard.index;
         made.guard_negated = guard.negated;
@@ -59,12 +59,12 @@ void Parser::directive(Function& function) {
     parse_count(lexer_, "a column", 0, UINT32_MAX);
     // What follows tells where the code was inlined.
     if (!lexer_.at(",")) return;
-    while (lexer_.peek().place.line == what.place.line && !lexer_.at(Token::Kind::end))
+    while (lexer_.peek().location.line == what.location.line && !lexer_.at(Token::Kind::end))
       lexer_.next();
     return;
   }
   const auto space = space_named(what.text.substr(1));
-  if (!space) reject(what.place, "{} is not supported in a function", what.text);
+  if (!space) reject(what.location, "{} is not supported in a function", what.text);
   variables(*space, is_extern, &function);
 }
 
@@ -86,11 +86,11 @@ void Parser::labelled(const Token& label, Function& function) {
 }
 
 void Parser::instruction(Instruction made, const Token& opcode, Function& function) {
-  made.place = opcode.place;
+  made.location = opcode.location;
   made.source = source_;
   made.opcode = opcode.text;
   while (lexer_.at(Token::Kind::dotted)) made.modifiers.push_back(lexer_.next().text.substr(1));
-  // Before its operands, whose syntax may be unknown as well.
+  // The opcode is checked before its operands, whose syntax may be unknown as well.
   check_opcode_(made);
   if (!lexer_.at(";")) {
     do {
@@ -112,13 +112,14 @@ Operand Parser::operand(Function& function, bool in_call) {
   }
   Operand first = scalar(function);
   if (!lexer_.accept("|")) return first;
-  const Place place = first.place;
-  return {
-      .kind = Operand::Kind::pair, .place = place, .items = {std::move(first), scalar(function)}};
+  const Location location = first.location;
+  return {.kind = Operand::Kind::pair,
+          .location = location,
+          .items = {std::move(first), scalar(function)}};
 }
 
 Operand Parser::items(Operand::Kind kind, std::string_view closer, Function& function) {
-  Operand result{.kind = kind, .place = lexer_.next().place};
+  Operand result{.kind = kind, .location = lexer_.next().location};
   while (!lexer_.accept(closer)) {
     if (!result.items.empty()) lexer_.expect(",");
     result.items.push_back(scalar(function));
@@ -139,18 +140,20 @@ Operand Parser::scalar(Function& function) {
 
 Operand Parser::named(Function& function) {
   const Token name = lexer_.expect(Token::Kind::name, "an operand");
-  if (name.text == "_") return {.place = name.place, .name = name.text};
+  if (name.text == "_") return {.location = name.location, .name = name.text};
   std::optional<Operand> found = scopes_.find(name, &function);
   const Index component = component_of(lexer_.peek().text);
   if (component != 0) lexer_.next();
   if (!found && name.text.starts_with('%')) {
-    return {
-        .kind = Operand::Kind::special, .index = component, .place = name.place, .name = name.text};
+    return {.kind = Operand::Kind::special,
+            .index = component,
+            .location = name.location,
+            .name = name.text};
   }
   Operand result = found ? std::move(*found) : scopes_.use_label(name, function);
   if (component != 0) {
     if (result.kind != Operand::Kind::vector || component > result.items.size()) {
-      reject(name.place, "{} has no such component", name.text);
+      reject(name.location, "{} has no such component", name.text);
     }
     result = Operand(result.items[component - 1]);
     result.name = name.text;
@@ -169,7 +172,7 @@ void Parser::subscript(Operand& array, Function& function) {
     const std::optional<Operand> index = scopes_.find(name, &function);
     if (!index || index->kind != Operand::Kind::reg ||
         !can_index(function.registers[index->index])) {
-      reject(name.place, "{} is not a declared integer register", name.text);
+      reject(name.location, "{} is not a declared integer register", name.text);
     }
     array.items = {*index, {.kind = Operand::Kind::integer, .value = size}};
     add_offset(array);

@@ -25,7 +25,8 @@ void BitSet::for_runs(base::FunctionRef<std::uint64_t, std::uint64_t> visit) con
   for (const auto& [number, words] : sorted) {
     for (std::size_t word = 0; word < page_words; ++word) {
       const std::uint64_t origin = ((number * page_words) + word) * word_bits;
-      // Adding its lowest bit carries through a run.
+      // Adding the lowest set bit carries through the lowest run of ones, so the AND clears that
+      // run.
       for (std::uint64_t bits = (*words)[word]; bits != 0; bits &= bits + (bits & -bits)) {
         const auto skipped = static_cast<unsigned>(std::countr_zero(bits));
         if (origin + skipped != first + count) {

@@ -43,7 +43,8 @@ Recorder::Recorder(const CompiledKernel& kernel, const std::byte* parameters,
   }
 }
 
-// Blocks that are parked have memory of their own, so zones do not carry over.
+// Each parked block has its own shared and local memory, so cached zones are dropped when the block
+// changes.
 inline void Recorder::enter(const BlockInfo& block) {
   if (std::exchange(block_, &block) == &block) return;
   for (Cursor& cursor : cursors_) cursor.zone = {};
@@ -53,7 +54,7 @@ inline void Recorder::add(Cursor& cursor, Run run) {
   const std::size_t bytes = cursor.access.bytes;
   if (cursor.zone.kind == Zone::Kind::written && (run.address & (bytes - 1)) == 0 &&
       cursor.zone.holds(run.address, run.count * bytes)) [[likely]] {
-    return cursor.tally->elements.add(run.address >> cursor.log_bytes, run.count);
+    return cursor.summary->elements.add(run.address >> cursor.log_bytes, run.count);
   }
   add_anywhere(cursor, run);
 }
@@ -73,22 +74,23 @@ void Recorder::drain(const BlockInfo& block, const LoggedAccesses& logged) noexc
   };
   for (const std::uint32_t access : logged.global)
     drain_column(cursors_[access], column(column_of(access)));
-  const std::span alarms = column(alarm_column);
-  if (logged.shared.empty() || (alarms[0] == no_address && progression(alarms, 0) == alarms.size()))
+  const std::span offenders = column(shared_offence_column);
+  if (logged.shared.empty() ||
+      (offenders[0] == no_address && progression(offenders, 0) == offenders.size()))
     return;
-  std::ranges::fill(alarms, no_address);
+  std::ranges::fill(offenders, no_address);
   for (const std::uint32_t access : logged.shared)
     drain_column(cursors_[access], column(column_of(access)));
 } catch (...) {
   error_ = std::current_exception();
 }
 
-std::vector<std::unique_ptr<Tally>> Recorder::take_tallies() {
+std::vector<std::unique_ptr<AccessSummary>> Recorder::take_summaries() {
   if (error_) std::rethrow_exception(error_);
-  std::vector<std::unique_ptr<Tally>> tallies;
-  tallies.reserve(cursors_.size());
-  for (Cursor& cursor : cursors_) tallies.push_back(std::move(cursor.tally));
-  return tallies;
+  std::vector<std::unique_ptr<AccessSummary>> summaries;
+  summaries.reserve(cursors_.size());
+  for (Cursor& cursor : cursors_) summaries.push_back(std::move(cursor.summary));
+  return summaries;
 }
 
 void Recorder::drain_column(Cursor& cursor, std::span<std::uint64_t> cells) {
@@ -105,7 +107,7 @@ void Recorder::drain_column(Cursor& cursor, std::span<std::uint64_t> cells) {
 }
 
 void Recorder::add_anywhere(Cursor& cursor, Run run) {
-  if (!cursor.tally) cursor.tally = std::make_unique<Tally>();
+  if (!cursor.summary) cursor.summary = std::make_unique<AccessSummary>();
   const std::size_t bytes = cursor.access.bytes;
   const std::uintptr_t origin = cursor.access.is_shared ? 0 : number_of(block_->shared);
   while (run.count > 0) {
@@ -132,8 +134,9 @@ inline bool Recorder::any_written(const Zone& zone, std::uintptr_t address, std:
 
 void Recorder::add_in_zone(Cursor& cursor, Run run) {
   if (cursor.zone.kind == Zone::Kind::local_or_parameters) return;
-  if (cursor.zone.kind == Zone::Kind::forbidden) return offend(cursor, Offence::forbidden, run);
-  cursor.tally->elements.add(run.address >> cursor.log_bytes, run.count);
+  if (cursor.zone.kind == Zone::Kind::forbidden)
+    return note_offence(cursor, Offence::forbidden, run);
+  cursor.summary->elements.add(run.address >> cursor.log_bytes, run.count);
   if (cursor.zone.kind == Zone::Kind::written) return;
   const std::size_t bytes = cursor.access.bytes;
   if (cursor.access.needs_value &&
@@ -141,7 +144,7 @@ void Recorder::add_in_zone(Cursor& cursor, Run run) {
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Run one{run.address + (i * bytes), run.thread + i, 1};
       if (any_written(cursor.zone, one.address, bytes)) continue;
-      offend(cursor, Offence::unwritten, one);
+      note_offence(cursor, Offence::unwritten, one);
       break;
     }
   }
@@ -150,31 +153,32 @@ void Recorder::add_in_zone(Cursor& cursor, Run run) {
 
 void Recorder::add_by_bytes(Cursor& cursor, Run one) {
   const MemoryAccess& access = cursor.access;
-  if (one.address % access.bytes != 0) offend(cursor, Offence::misaligned, one);
+  if (one.address % access.bytes != 0) note_offence(cursor, Offence::misaligned, one);
   std::size_t unwritten = 0;
   for (std::size_t i = 0; i < access.bytes; ++i) {
     const std::uintptr_t byte = one.address + i;
     if (!cursor.zone.holds(byte)) cursor.zone = zone_at(byte);
-    if (cursor.zone.kind == Zone::Kind::forbidden) offend(cursor, Offence::forbidden, one);
+    if (cursor.zone.kind == Zone::Kind::forbidden) note_offence(cursor, Offence::forbidden, one);
     if (cursor.zone.kind > Zone::Kind::unwritten) continue;
-    cursor.tally->bytes.add(byte, 1);
+    cursor.summary->bytes.add(byte, 1);
     if (cursor.zone.kind == Zone::Kind::written) continue;
     if (!any_written(cursor.zone, byte, 1)) ++unwritten;
     if (access.writes()) written_.add(byte, 1);
   }
-  if (access.needs_value && unwritten == access.bytes) offend(cursor, Offence::unwritten, one);
+  if (access.needs_value && unwritten == access.bytes)
+    note_offence(cursor, Offence::unwritten, one);
 }
 
 void Recorder::check_shared(Cursor& cursor, Run one) {
   const Zone whole{Zone::Kind::shared, 0, block_->shared_bytes};
   if (!whole.holds(one.address, cursor.access.bytes))
-    offend(cursor, Offence::outside_shared, one, true);
+    note_offence(cursor, Offence::outside_shared, one, true);
   if ((one.address & (cursor.access.bytes - 1)) != 0)
-    offend(cursor, Offence::misaligned, one, true);
+    note_offence(cursor, Offence::misaligned, one, true);
 }
 
-void Recorder::offend(Cursor& cursor, Offence kind, Run one, bool in_shared) {
-  auto& offences = cursor.tally->offences;
+void Recorder::note_offence(Cursor& cursor, Offence kind, Run one, bool in_shared) {
+  auto& offences = cursor.summary->offences;
   if (offences.contains(kind)) return;
   offences[kind] = {kind,
                     {},

@@ -1,4 +1,4 @@
-// Judging and remembering the accesses that one host thread makes for a watched launch.
+// Checking and recording the accesses that one host thread makes for a watched launch.
 #pragma once
 
 #include <exception>
@@ -11,7 +11,7 @@
 namespace pitchwise::ptx {
 
 /// What one instruction has done.
-struct Tally {
+struct AccessSummary {
   /// Addresses divided by the size of the access, so that most take one bit.
   BitSet elements;
   /// The bytes of accesses that are misaligned, or not all in one territory.
@@ -25,17 +25,17 @@ class Recorder {
   Recorder(const CompiledKernel& kernel, const std::byte* parameters, const base::Watch& watch,
            WrittenBytes& written);
 
-  // Compiled code cannot be unwound, so these two keep what is thrown for take_tallies().
+  // Compiled code cannot be unwound, so these two keep what is thrown for take_summaries().
   void record(const BlockInfo& block, std::uint32_t access, std::uintptr_t address,
               std::uint32_t thread) noexcept;
   /// Records what is in these columns of the block's log, and empties them.
   void drain(const BlockInfo& block, const LoggedAccesses& logged) noexcept;
 
   /// By access; null for those that were not made.
-  std::vector<std::unique_ptr<Tally>> take_tallies();
+  std::vector<std::unique_ptr<AccessSummary>> take_summaries();
 
  private:
-  /// A territory, or memory of the block's own.
+  /// A range of addresses that are treated alike: a base::Territory, or the block's own memory.
   struct Zone {
     enum class Kind : std::uint8_t { written, unwritten, forbidden, shared, local_or_parameters };
 
@@ -53,7 +53,7 @@ class Recorder {
     MemoryAccess access;
     unsigned log_bytes;
     Zone zone = {};
-    std::unique_ptr<Tally> tally = {};
+    std::unique_ptr<AccessSummary> summary = {};
   };
   /// Accesses to consecutive elements by consecutive threads.
   struct Run {
@@ -70,7 +70,7 @@ class Recorder {
   void add_by_bytes(Cursor& cursor, Run one);
   bool any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes);
   void check_shared(Cursor& cursor, Run one);
-  void offend(Cursor& cursor, base::Offence::Kind kind, Run one, bool in_shared = false);
+  void note_offence(Cursor& cursor, base::Offence::Kind kind, Run one, bool in_shared = false);
   Zone zone_at(std::uintptr_t address);
   const base::Territory& territory_at(std::uintptr_t address);
 

@@ -7,7 +7,7 @@ namespace {
 
 base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
-  base::AccessSite site{access.use, full_name(instruction), instruction.place.line, {},
+  base::AccessSite site{access.use, full_name(instruction), instruction.location.line, {},
                         0,          access.listens,         access.publishes};
   if (const auto file = module.file_of(instruction)) {
     site.file = *file;
@@ -17,7 +17,7 @@ base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
 }
 
 // Of two offences that of the earlier block is kept, so that reports vary less between runs.
-void absorb(Tally& into, Tally& other) {
+void absorb(AccessSummary& into, AccessSummary& other) {
   into.elements.absorb(other.elements);
   into.bytes.absorb(other.bytes);
   const auto rank = [](const base::Offence& each) {
@@ -41,14 +41,14 @@ void append(std::vector<base::Rows>& all, std::uintptr_t start, std::size_t widt
   all.push_back({start, width, width, 1});
 }
 
-std::vector<base::Rows> rows_of(Tally& tally, std::size_t element_bytes) {
+std::vector<base::Rows> rows_of(AccessSummary& summary, std::size_t element_bytes) {
   std::vector<base::Rows> rows;
-  const bool only_elements = tally.bytes.empty();
-  tally.elements.for_runs([&](std::uint64_t first, std::uint64_t count) {
+  const bool only_elements = summary.bytes.empty();
+  summary.elements.for_runs([&](std::uint64_t first, std::uint64_t count) {
     if (only_elements) return append(rows, first * element_bytes, count * element_bytes);
-    tally.bytes.add(first * element_bytes, count * element_bytes);
+    summary.bytes.add(first * element_bytes, count * element_bytes);
   });
-  tally.bytes.for_runs(
+  summary.bytes.for_runs(
       [&](std::uint64_t first, std::uint64_t count) { append(rows, first, count); });
   return rows;
 }
@@ -66,28 +66,29 @@ Recorder& Recording::start_recorder(std::size_t runner) {
 void Recording::finish() {
   // An instruction has several accesses if its function was inlined in several places.
   std::map<std::pair<std::uint32_t, std::uint32_t>,
-           std::pair<const MemoryAccess*, std::unique_ptr<Tally>>>
-      by_place;
+           std::pair<const MemoryAccess*, std::unique_ptr<AccessSummary>>>
+      by_location;
   for (const std::unique_ptr<Recorder>& recorder : recorders_) {
     if (!recorder) continue;
-    for (std::size_t number = 0; std::unique_ptr<Tally> & tally : recorder->take_tallies()) {
+    for (std::size_t number = 0;
+         std::unique_ptr<AccessSummary> & summary : recorder->take_summaries()) {
       const MemoryAccess& access = kernel_.accesses[number++];
-      if (!tally) continue;
-      const Place& place = access.instruction->place;
-      auto& sum = by_place[{place.line, place.column}];
+      if (!summary) continue;
+      const Location& location = access.instruction->location;
+      auto& sum = by_location[{location.line, location.column}];
       if (sum.second) {
-        absorb(*sum.second, *tally);
+        absorb(*sum.second, *summary);
       } else {
-        sum = {&access, std::move(tally)};
+        sum = {&access, std::move(summary)};
       }
     }
   }
-  for (const auto& [place, sum] : by_place) {
-    const auto& [access, tally] = sum;
+  for (const auto& [location, sum] : by_location) {
+    const auto& [access, summary] = sum;
     base::AccessSite site = site_of(kernel_.module, *access);
-    for (const auto& [kind, offence] : tally->offences)
+    for (const auto& [kind, offence] : summary->offences)
       watch_.offences.emplace_back(offence).site = site;
-    std::vector<base::Rows> rows = rows_of(*tally, access->bytes);
+    std::vector<base::Rows> rows = rows_of(*summary, access->bytes);
     if (!rows.empty()) watch_.footprints.push_back({std::move(site), std::move(rows)});
   }
 }

@@ -10,7 +10,8 @@
 namespace pitchwise::ptx {
 
 /// All of a launch's host threads use it, each through a View of its own. A byte is added before
-/// any other block can hear of its write, so the kernel's own synchronisation orders these too.
+/// any other block can observe the write, so the kernel's own synchronisation also orders these
+/// relaxed atomics.
 class WrittenBytes {
   static constexpr std::uint64_t page_words = 1024;
   using Word = std::atomic<std::uint64_t>;

@@ -1,5 +1,5 @@
 // atom and red, each thread on a word of its own. threads_test.cpp has them contend.
-#include "kernels/forms/places.hpp"
+#include "kernels/forms/address_modes.hpp"
 #include "kernels/forms/rounding.hpp"
 
 namespace pitchwise::testing {
@@ -18,7 +18,7 @@ Reference float_sum(const Type& type, bool ftz) {
   });
 }
 
-std::vector<Atomic> atomics(const Place& place) {
+std::vector<Atomic> atomics(const AddressMode& mode) {
   std::vector<Atomic> all;
   for (const Type& type : {b32, b64}) {
     all.push_back({"and", type, [](const Case& in) { return in.a & in.b; }});
@@ -41,7 +41,7 @@ std::vector<Atomic> atomics(const Place& place) {
   all.push_back({"inc", u32, [](const Case& in) { return in.a >= in.b ? 0 : in.a + 1; }});
   all.push_back(
       {"dec", u32, [](const Case& in) { return in.a == 0 || in.a > in.b ? in.b : in.a - 1; }});
-  all.push_back({"add", f32, float_sum(f32, std::string_view(place.space) == "global")});
+  all.push_back({"add", f32, float_sum(f32, std::string_view(mode.space) == "global")});
   all.push_back({"add", f64, float_sum(f64, false)});
   for (const Type& type : {f16, f16x2, bf16, bf16x2}) {
     all.push_back({"add.noftz", type, float_sum(type, false)});
@@ -49,14 +49,15 @@ std::vector<Atomic> atomics(const Place& place) {
   return all;
 }
 
-void define(Forms& forms, const Place& place, const Atomic& atomic, const std::string& opcode) {
+void define(Forms& forms, const AddressMode& mode, const Atomic& atomic,
+            const std::string& opcode) {
   const Type& type = atomic.type;
   const bool returns = has(opcode, "atom");
   const bool compares = atomic.name == "cas";
   Form& form = forms.add(
       fmt::format("{0} st.{1}.b{2} [%{1}+{3}], %a; {4}{5}.{6}.{7} {8}[%p+{3}], %b{9}; "
                   "ld.{1}.b{2} %d, [%{1}+{3}];",
-                  place.setup, place.space, 8 * type.bytes(), type.bytes(), opcode, place.access,
+                  mode.setup, mode.space, 8 * type.bytes(), type.bytes(), opcode, mode.access,
                   atomic.name, type, returns ? "%e, " : "", compares ? ", %c" : ""),
       std::vector(compares ? 3 : 2, type));
   form.gives(type, atomic.update);
@@ -111,14 +112,14 @@ void vectors(Forms& forms) {
 }
 
 // Memory holds {%a, %b}, which is compared with {%a, %c} and replaced by {%x, %a}.
-void of_128_bits(Forms& forms, const Place& place, bool compares) {
+void of_128_bits(Forms& forms, const AddressMode& mode, bool compares) {
   const auto swaps = [=](const Case& in) { return !compares || in.b == in.c; };
   forms
       .add(fmt::format("{0} .reg .b128 %old, %new; st.{1}.v2.b64 [%{1}], {{%a, %b}}; "
                        "mov.b128 %old, {{%a, %c}}; mov.b128 %new, {{%x, %a}}; "
                        "atom{2}.{3}.b128 %old, [%p], {4}%new; "
                        "ld.{1}.v2.b64 {{%d, %e}}, [%{1}]; mov.b128 {{%f, %g}}, %old;",
-                       place.setup, place.space, place.access, compares ? "cas" : "exch",
+                       mode.setup, mode.space, mode.access, compares ? "cas" : "exch",
                        compares ? "%old, " : ""),
            {b64, few64, few64, b64})
       .gives(b64, [=](const Case& in) { return swaps(in) ? in.x : in.a; })
@@ -134,12 +135,12 @@ void atomic_forms(Forms& forms) {
   const std::vector<std::string> orders = spellings(
       {{"", ".relaxed", ".release", ".acquire", ".acq_rel"}, {"", ".cta", ".gpu", ".sys"}});
   for (std::size_t turn = 0;
-       const Place& place : {in_global, short_shared, generic_global, generic_shared}) {
-    for (const bool compares : {false, true}) of_128_bits(forms, place, compares);
-    for (const Atomic& atomic : atomics(place)) {
-      define(forms, place, atomic, "atom" + orders[++turn % orders.size()]);
+       const AddressMode& mode : {in_global, short_shared, generic_global, generic_shared}) {
+    for (const bool compares : {false, true}) of_128_bits(forms, mode, compares);
+    for (const Atomic& atomic : atomics(mode)) {
+      define(forms, mode, atomic, "atom" + orders[++turn % orders.size()]);
       if (atomic.name == "exch" || atomic.name == "cas") continue;
-      define(forms, place, atomic, "red" + orders[turn % 12]);  // it cannot acquire
+      define(forms, mode, atomic, "red" + orders[turn % 12]);  // it cannot acquire
     }
   }
 }

@@ -1,8 +1,8 @@
 // Loads, stores and addresses. Each access is checked by whole words, through the plainest address.
 #include <array>
 
+#include "kernels/forms/address_modes.hpp"
 #include "kernels/forms/form.hpp"
-#include "kernels/forms/places.hpp"
 
 namespace pitchwise::testing {
 namespace {
@@ -48,23 +48,23 @@ void loads(Form& form, const Access& access,
   }
 }
 
-void load(Forms& forms, const Place& place, const std::string& opcode, const Access& access) {
+void load(Forms& forms, const AddressMode& mode, const std::string& opcode, const Access& access) {
   Form& form = forms.add(
       fmt::format("{0} st.{1}.b64 [%{1}], %a; st.{1}.b64 [%{1}+8], %b; {2}{3} {4}, [%p+{5}];",
-                  place.setup, place.space, opcode, access.suffix(), access.registers("defg"),
+                  mode.setup, mode.space, opcode, access.suffix(), access.registers("defg"),
                   access.offset()),
       {b64, b64});
   loads(form, access,
         [](const Case& in, unsigned index) { return u8.lane(index < 8 ? in.a : in.b, index % 8); });
 }
 
-void store(Forms& forms, const Place& place, const std::string& opcode, const Access& access) {
+void store(Forms& forms, const AddressMode& mode, const std::string& opcode, const Access& access) {
   constexpr Bits before = 0xa5a5'a5a5'a5a5'a5a5;
   Form& form = forms.add(
       fmt::format(
           "{0} st.{1}.b64 [%{1}], {6:#x}; st.{1}.b64 [%{1}+8], {6:#x}; {2}{3} [%p+{5}], {4}; "
           "ld.{1}.b64 %d, [%{1}]; ld.{1}.b64 %e, [%{1}+8];",
-          place.setup, place.space, opcode, access.suffix(), access.registers("abcx"),
+          mode.setup, mode.space, opcode, access.suffix(), access.registers("abcx"),
           access.offset(), before),
       std::vector(access.count, access.held));
   for (const unsigned word : {0U, 1U}) {
@@ -96,7 +96,7 @@ void by_name(Forms& forms, const Access& access, const char* opcode, const char*
 }
 
 // Each way to move 32 bytes, after each other. All start from %a, %b, %c and %x.
-void wide(Forms& forms, const Place& place, const char* order) {
+void wide(Forms& forms, const AddressMode& mode, const char* order) {
   const char* const stores[] = {
       "st{0}.v4.b64 [%p], {{%a, %b, %c, %x}};",
       "mov.b64 {{%w0, %w1}}, %a; mov.b64 {{%w2, %w3}}, %b; mov.b64 {{%w4, %w5}}, %c; "
@@ -111,8 +111,8 @@ void wide(Forms& forms, const Place& place, const char* order) {
       "%q;"};
   for (std::size_t i = 0; i < 3; ++i) {
     const std::string code = fmt::format(fmt::runtime(std::string(stores[i]) + loads[(i + 1) % 3]),
-                                         std::string(order) + place.access);
-    Form& form = forms.add(fmt::format("{} .reg .b32 %w<8>; .reg .b128 %q; {}", place.setup, code),
+                                         std::string(order) + mode.access);
+    Form& form = forms.add(fmt::format("{} .reg .b32 %w<8>; .reg .b128 %q; {}", mode.setup, code),
                            {b64, b64, b64, b64});
     for (const auto member : {&Case::a, &Case::b, &Case::c, &Case::x}) {
       form.gives(b64, [=](const Case& in) { return in.*member; });
@@ -196,11 +196,11 @@ void hints(Forms& forms) {
 }  // namespace
 
 void memory_forms(Forms& forms) {
-  constexpr Place others[] = {generic_global, generic_shared, generic_local, short_shared};
+  constexpr AddressMode others[] = {generic_global, generic_shared, generic_local, short_shared};
   for (std::size_t turn = 0; const Access& access : accesses()) {
-    for (const Place& place : {in_global, in_shared, in_local, others[turn++ % 4]}) {
-      load(forms, place, fmt::format("ld{}", place.access), access);
-      store(forms, place, fmt::format("st{}", place.access), access);
+    for (const AddressMode& mode : {in_global, in_shared, in_local, others[turn++ % 4]}) {
+      load(forms, mode, fmt::format("ld{}", mode.access), access);
+      store(forms, mode, fmt::format("st{}", mode.access), access);
     }
     by_name(forms, access, "ld.const", "table");
     by_name(forms, access, "ld.param", "blob");
@@ -211,7 +211,7 @@ void memory_forms(Forms& forms) {
     read_only(forms, access, "cvta.const.u64 %p, table;", "ld");
     read_only(forms, access, "mov.u64 %p, blob;", "ld.param");
   }
-  for (const Place& place : {in_global, generic_global}) wide(forms, place, "");
+  for (const AddressMode& mode : {in_global, generic_global}) wide(forms, mode, "");
   computed_addresses(forms);
   addresses(forms);
   hints(forms);
@@ -220,13 +220,13 @@ void memory_forms(Forms& forms) {
 void ordered_memory_forms(Forms& forms) {
   const std::vector<Access> all = accesses();
   const auto any = [&] { return all[forms.all.size() % all.size()]; };
-  for (const Place& place : {in_global, in_shared, generic_shared}) {
+  for (const AddressMode& mode : {in_global, in_shared, generic_shared}) {
     for (const char* order :
          {"volatile", "relaxed.cta", "relaxed.gpu", "acquire.gpu", "acquire.sys"}) {
-      load(forms, place, fmt::format("ld.{}{}", order, place.access), any());
+      load(forms, mode, fmt::format("ld.{}{}", order, mode.access), any());
     }
     for (const char* order : {"volatile", "relaxed.sys", "release.cta", "release.gpu"}) {
-      store(forms, place, fmt::format("st.{}{}", order, place.access), any());
+      store(forms, mode, fmt::format("st.{}{}", order, mode.access), any());
     }
   }
   wide(forms, in_global, ".relaxed.gpu");

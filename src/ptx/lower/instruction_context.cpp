@@ -1,4 +1,4 @@
-#include "ptx/lower/step.hpp"
+#include "ptx/lower/instruction_context.hpp"
 
 #include <algorithm>
 
@@ -33,23 +33,24 @@ bool kinds_agree(Type a, Type b) {
 
 }  // namespace
 
-Value Setting::add_site(const Site& site) {
+Value CodegenState::add_site(const Site& site) {
   sites.push_back(site);
   return constant(32, sites.size() - 1);
 }
 
-std::vector<Value> given::context() {
+std::vector<Value> predefined::common_arguments() {
   return {pointer("%info"), pointer("%params"), {"i32", "%x"},
           {"i32", "%y"},    {"i32", "%z"},      thread()};
 }
 
-Value given::info(Ir& ir, const std::string& type, std::size_t offset) {
+Value predefined::info(Ir& ir, const std::string& type, std::size_t offset) {
   return ir.load(type, ir.offset(pointer("%info"), offset));
 }
 
 void emit_stop(Ir& ir, Cause cause, const Value& site) {
   ir.call("void", Ir::host_function(services::stop),
-          {constant(32, static_cast<unsigned>(cause)), site, given::thread()}, "cold noreturn");
+          {constant(32, static_cast<unsigned>(cause)), site, predefined::thread()},
+          "cold noreturn");
 }
 
 std::string full_name(const Instruction& instruction) {
@@ -58,27 +59,28 @@ std::string full_name(const Instruction& instruction) {
   return name;
 }
 
-Step::Step(Setting& for_setting, const Function& in_function, const Instruction& of_instruction,
-           Ir& into, const Exits& exits)
-    : setting(for_setting),
+InstructionContext::InstructionContext(CodegenState& for_codegen, const Function& in_function,
+                                       const Instruction& of_instruction, Ir& into,
+                                       const Exits& exits)
+    : codegen(for_codegen),
       function(in_function),
       instruction(of_instruction),
       ir(into),
       exits_(exits),
       modifiers_(of_instruction.modifiers) {}
 
-void Step::refuse(Place place, const std::string& cause) const {
-  reject(place, "{}: {}", full_name(instruction), cause);
+void InstructionContext::refuse(Location location, const std::string& cause) const {
+  reject(location, "{}: {}", full_name(instruction), cause);
 }
 
-bool Step::take(std::string_view modifier) {
+bool InstructionContext::take(std::string_view modifier) {
   const auto found = std::ranges::find(modifiers_, modifier);
   if (found == modifiers_.end()) return false;
   modifiers_.erase(found);
   return true;
 }
 
-std::optional<std::size_t> Step::take_any(std::string_view names) {
+std::optional<std::size_t> InstructionContext::take_any(std::string_view names) {
   if (modifiers_.empty()) return std::nullopt;
   for (std::size_t position = 0; const std::string_view name : split(names)) {
     if (take(name)) return position;
@@ -87,13 +89,13 @@ std::optional<std::size_t> Step::take_any(std::string_view names) {
   return std::nullopt;
 }
 
-std::size_t Step::take_one(std::string_view names) {
+std::size_t InstructionContext::take_one(std::string_view names) {
   const auto position = take_any(names);
   if (!position) refuse("it needs one of {}", dotted(names));
   return *position;
 }
 
-Type Step::take_type(std::string_view allowed) {
+Type InstructionContext::take_type(std::string_view allowed) {
   for (const std::string_view modifier : modifiers_) {
     const auto type = type_named(modifier);
     if (!type) continue;
@@ -107,7 +109,7 @@ Type Step::take_type(std::string_view allowed) {
   refuse("it needs one of the types {}", dotted(allowed));
 }
 
-Space Step::take_space() {
+Space InstructionContext::take_space() {
   for (const std::string_view modifier : modifiers_) {
     if (const auto space = space_named(modifier)) {
       means_kernel_parameters |= modifier == "param::entry";
@@ -118,22 +120,22 @@ Space Step::take_space() {
   return Space::generic;
 }
 
-unsigned Step::take_vector() {
+unsigned InstructionContext::take_vector() {
   const auto position = take_any("v2 v4 v8");
   return position ? 2U << *position : 1;
 }
 
-void Step::ignore(std::string_view prefixes) {
+void InstructionContext::ignore(std::string_view prefixes) {
   for (const std::string_view prefix : split(prefixes)) {
     std::erase_if(modifiers_, [&](std::string_view name) { return name.starts_with(prefix); });
   }
 }
 
-void Step::check_all_taken() const {
+void InstructionContext::check_all_taken() const {
   if (!modifiers_.empty()) refuse("modifier .{} is not supported here", modifiers_.front());
 }
 
-void Step::expect_operands(std::size_t least, std::size_t most) const {
+void InstructionContext::expect_operands(std::size_t least, std::size_t most) const {
   // An unknown modifier is the likelier cause of a wrong count.
   check_all_taken();
   if (operand_count() < least || operand_count() > most) {
@@ -142,39 +144,39 @@ void Step::expect_operands(std::size_t least, std::size_t most) const {
   }
 }
 
-std::span<const Operand> Step::elements(std::size_t index, unsigned count) const {
+std::span<const Operand> InstructionContext::elements(std::size_t index, unsigned count) const {
   const Operand& operand = (*this)[index];
   const auto all =
       operand.kind == Operand::Kind::vector ? std::span(operand.items) : std::span(&operand, 1);
   if (all.size() != count) {
-    refuse(operand.place, fmt::format("{} elements are needed, not {}", count, all.size()));
+    refuse(operand.location, fmt::format("{} elements are needed, not {}", count, all.size()));
   }
   return all;
 }
 
-Type Step::register_type(const Operand& operand, Type wanted, Fit fit) const {
+Type InstructionContext::register_type(const Operand& operand, Type wanted, Fit fit) const {
   const Type type = function.registers[operand.index];
   const bool may_be_wider = fit == Fit::wider && (!type.is_real() || !wanted.is_real());
   const bool fits = type.width == wanted.width || (may_be_wider && type.width > wanted.width);
   if (!fits || !kinds_agree(type, wanted)) {
-    refuse(operand.place, fmt::format("register {} has type .{}, where .{} is needed", operand.name,
-                                      name_of(type), name_of(wanted)));
+    refuse(operand.location, fmt::format("register {} has type .{}, where .{} is needed",
+                                         operand.name, name_of(type), name_of(wanted)));
   }
-  if (operand.value != 0) refuse(operand.place, "only an address can have an offset");
+  if (operand.value != 0) refuse(operand.location, "only an address can have an offset");
   return type;
 }
 
-Value Step::read_register(Index index) {
-  facts.reads.push_back(index);
-  return ir.load(ir_type(function.registers[index]), given::reg(index));
+Value InstructionContext::read_register(Index index) {
+  traits.reads.push_back(index);
+  return ir.load(ir_type(function.registers[index]), predefined::reg(index));
 }
 
-void Step::write_register(Index index, const Value& value) {
-  facts.writes.push_back(index);
-  ir.store(ir.bitcast(value, ir_type(function.registers[index])), given::reg(index));
+void InstructionContext::write_register(Index index, const Value& value) {
+  traits.writes.push_back(index);
+  ir.store(ir.bitcast(value, ir_type(function.registers[index])), predefined::reg(index));
 }
 
-Value Step::address_of_variable(const Operand& operand) {
+Value InstructionContext::address_of_variable(const Operand& operand) {
   Value start = constant_part_of_address(operand);
   if (operand.items.empty()) return start;
   const Index reg = operand.items[0].index;
@@ -183,36 +185,37 @@ Value Step::address_of_variable(const Operand& operand) {
   return ir.op("add", start, ir.op("mul", index, operand.items[1].value));
 }
 
-Value Step::constant_part_of_address(const Operand& operand) {
-  const Variable& variable = setting.module.variables[operand.index];
-  switch (variable.home) {
-    case Variable::Home::module:
+Value InstructionContext::constant_part_of_address(const Operand& operand) {
+  const Variable& variable = codegen.module.variables[operand.index];
+  switch (variable.storage) {
+    case Variable::Storage::module:
       return constant(
-          64, operand.value + (setting.addresses.empty() ? 0 : setting.addresses[variable.offset]));
-    case Variable::Home::shared:
-    case Variable::Home::dynamic_shared:
-      facts.shared_variables.push_back(operand.index);
-      return constant(64, setting.shared_offsets[operand.index] + operand.value);
-    case Variable::Home::frame:
-      return ir.op("add", given::frame(),
+          64, operand.value + (codegen.addresses.empty() ? 0 : codegen.addresses[variable.offset]));
+    case Variable::Storage::shared:
+    case Variable::Storage::dynamic_shared:
+      traits.shared_variables.push_back(operand.index);
+      return constant(64, codegen.shared_offsets[operand.index] + operand.value);
+    case Variable::Storage::frame:
+      return ir.op("add", predefined::frame(),
                    instruction.frame_offset + variable.offset + operand.value);
-    case Variable::Home::kernel_parameter:
+    case Variable::Storage::kernel_parameter:
       return constant(64, variable.offset + operand.value);
-    case Variable::Home::undefined:
+    case Variable::Storage::undefined:
       break;
   }
-  refuse(operand.place, fmt::format("{} is .extern, and modules are not linked", variable.name));
+  refuse(operand.location, fmt::format("{} is .extern, and modules are not linked", variable.name));
 }
 
-Value Step::read(const Operand& operand, Type type, Fit fit) {
+Value InstructionContext::read(const Operand& operand, Type type, Fit fit) {
   using enum Operand::Kind;
-  if (operand.negated && !type.is_predicate()) refuse(operand.place, "only a predicate takes '!'");
+  if (operand.negated && !type.is_predicate())
+    refuse(operand.location, "only a predicate takes '!'");
   if (operand.bracketed && operand.kind != variable) {
-    refuse(operand.place, "a value is needed here, not an address");
+    refuse(operand.location, "a value is needed here, not an address");
   }
   const auto check_address_fits = [&](bool may_be_short) {
     if (type.is_real() || type.width < (may_be_short ? 32U : 64U)) {
-      refuse(operand.place,
+      refuse(operand.location,
              fmt::format("the address of {} does not fit .{}", operand.name, name_of(type)));
     }
   };
@@ -225,56 +228,56 @@ Value Step::read(const Operand& operand, Type type, Fit fit) {
   } else if (operand.kind == special) {
     value = special_register(*this, operand);
   } else if (operand.kind == variable) {
-    check_address_fits(setting.module.variables[operand.index].space != Space::global);
+    check_address_fits(codegen.module.variables[operand.index].space != Space::global);
     value = address_of_variable(operand);
   } else if (operand.kind == Operand::Kind::function) {
     check_address_fits(false);
-    facts.functions_pointed_to.push_back(operand.index);
+    traits.functions_pointed_to.push_back(operand.index);
     value = constant(64, pointer_to(operand.index));
   } else {
-    refuse(operand.place, "a register or a constant is needed here");
+    refuse(operand.location, "a register or a constant is needed here");
   }
   if (value.width() != type.width) value = ir.resize(ir.bits(value), type.width);
   return operand.negated ? ir.invert(value) : ir.bitcast(value, ir_type(type));
 }
 
-void Step::write(const Operand& operand, Type type, const Value& value, Fit fit) {
+void InstructionContext::write(const Operand& operand, Type type, const Value& value, Fit fit) {
   if (operand.kind == Operand::Kind::sink) return;
   if (operand.kind != Operand::Kind::reg || operand.bracketed || operand.negated) {
-    refuse(operand.place, operand.kind == Operand::Kind::special
-                              ? fmt::format("{} is not a declared register", operand.name)
-                              : "the destination must be a register");
+    refuse(operand.location, operand.kind == Operand::Kind::special
+                                 ? fmt::format("{} is not a declared register", operand.name)
+                                 : "the destination must be a register");
   }
   const unsigned width = register_type(operand, type, fit).width;
   write_register(operand.index,
                  width == type.width ? value : ir.resize(ir.bits(value), width, type.is_signed()));
 }
 
-void Step::write_with_flag(Type type, const Value& value, const Value& flag) {
+void InstructionContext::write_with_flag(Type type, const Value& value, const Value& flag) {
   const Operand& first = (*this)[0];
   if (first.kind != Operand::Kind::pair) return write(type, value);
   write(first.items[0], type, value);
   write(first.items[1], pred, flag);
 }
 
-void Step::stop(Cause cause) {
-  facts.pure = false;
+void InstructionContext::stop(Cause cause) {
+  traits.pure = false;
   emit_stop(ir, cause, fault_site());
 }
 
-void Step::request(Site site) {
+void InstructionContext::request(Site site) {
   site.instruction = &instruction;
-  facts.site = site;
-  facts.pure = false;
-  suspend(setting.add_site(site));
+  traits.site = site;
+  traits.pure = false;
+  suspend(codegen.add_site(site));
 }
 
-void Step::suspend(const Value& code) const {
+void InstructionContext::suspend(const Value& code) const {
   if (exits_.suspend) exits_.suspend(code);
 }
 
-void Step::leave(const Value& code) {
-  facts.pure = false;
+void InstructionContext::leave(const Value& code) {
+  traits.pure = false;
   if (exits_.leave) exits_.leave(code);
   ir.reopen();
 }

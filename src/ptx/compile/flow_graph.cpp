@@ -1,4 +1,4 @@
-#include "ptx/compile/flow.hpp"
+#include "ptx/compile/flow_graph.hpp"
 
 #include <algorithm>
 
@@ -24,37 +24,39 @@ std::vector<Index> post_order(const std::vector<std::vector<Index>>& edges, Inde
   return order;
 }
 
-Flow::Flow(const Module& module, const Function& of_function)
+FlowGraph::FlowGraph(const Module& module, const Function& of_function)
     : function(of_function),
       successors(function.body.size() + 1),
       predecessors(function.body.size() + 1),
       readers(function.registers.size()) {
-  Setting setting{module};
+  CodegenState codegen{module};
   Ir unused;
   for (const Instruction& instruction : function.body) {
     const Index node = size();
-    const Facts& found = facts.emplace_back(lower(setting, function, instruction, unused));
+    const InstructionTraits& found =
+        traits.emplace_back(lower(codegen, function, instruction, unused));
     unused.clear();
     successors[node] = found.targets;
     if (found.falls_through) successors[node].push_back(node + 1);
-    if (found.leaves) successors[node].push_back(static_cast<Index>(function.body.size()));
+    if (found.exits_function) successors[node].push_back(static_cast<Index>(function.body.size()));
     for (const Index next : successors[node]) predecessors[next].push_back(node);
     for (const Index reg : found.reads) readers[reg].push_back(node);
   }
 }
 
-bool Flow::jumps_back(Index instruction) const {
-  return std::ranges::any_of(facts[instruction].targets,
+bool FlowGraph::jumps_back(Index instruction) const {
+  return std::ranges::any_of(traits[instruction].targets,
                              [&](Index to) { return to <= instruction; });
 }
 
-// Whatever lies on a cycle also lies between some backward jump and its target. Any device function
-// may be called in a loop.
-std::vector<bool> Flow::yield_points() const {
+// A poll needs a yield only inside a loop. Every instruction on a cycle lies between some backward
+// jump and its target, so one backward scan finds them. A device function may be called in a loop,
+// so all of it counts.
+std::vector<bool> FlowGraph::yield_points() const {
   std::vector<bool> result(size());
   Index loop_start = function.is_kernel ? size() : 0;
   for (Index node = size(); node-- > 0;) {
-    const Facts& here = facts[node];
+    const InstructionTraits& here = traits[node];
     for (const Index target : here.targets) loop_start = std::min(loop_start, target);
     const bool result_is_unused =
         !here.writes.empty() &&
@@ -65,72 +67,72 @@ std::vector<bool> Flow::yield_points() const {
 }
 
 template <class Next>
-std::vector<std::vector<Index>> Flow::spread(std::vector<std::vector<Index>> starts,
-                                             const std::vector<bool>& wanted,
-                                             const Next& next) const {
+std::vector<std::vector<Index>> FlowGraph::propagate(std::vector<std::vector<Index>> starts,
+                                                     const std::vector<bool>& wanted,
+                                                     const Next& next) const {
   std::vector<std::vector<Index>> reached(size());
   if (std::ranges::find(wanted, true) == wanted.end()) return reached;
-  std::vector<Index> last_seen(size(), nowhere);
+  std::vector<Index> last_seen(size(), no_index);
   for (Index reg = 0; reg < starts.size(); ++reg) {
-    for (std::vector<Index>& open = starts[reg]; !open.empty();) {
-      const Index node = open.back();
-      open.pop_back();
+    for (std::vector<Index>& worklist = starts[reg]; !worklist.empty();) {
+      const Index node = worklist.back();
+      worklist.pop_back();
       if (node == size() || std::exchange(last_seen[node], reg) == reg) continue;
       if (wanted[node]) reached[node].push_back(reg);
-      next(reg, node, open);
+      next(reg, node, worklist);
     }
   }
   return reached;
 }
 
-std::vector<std::vector<Index>> Flow::live_before(const std::vector<bool>& wanted) const {
-  return spread(readers, wanted, [&](Index reg, Index node, std::vector<Index>& open) {
+std::vector<std::vector<Index>> FlowGraph::live_before(const std::vector<bool>& wanted) const {
+  return propagate(readers, wanted, [&](Index reg, Index node, std::vector<Index>& worklist) {
     for (const Index before : predecessors[node]) {
       const bool defines =
-          !function.body[before].guard && std::ranges::count(facts[before].writes, reg) > 0;
-      if (!defines) open.push_back(before);
+          !function.body[before].guard && std::ranges::count(traits[before].writes, reg) > 0;
+      if (!defines) worklist.push_back(before);
     }
   });
 }
 
-std::vector<std::vector<Index>> Flow::changed_before(const std::vector<bool>& wanted,
-                                                     const std::vector<bool>& checkpoints) const {
+std::vector<std::vector<Index>> FlowGraph::changed_before(
+    const std::vector<bool>& wanted, const std::vector<bool>& checkpoints) const {
   // By register, the instructions that follow a write to it.
   std::vector<std::vector<Index>> starts(readers.size());
   for (const Slot& slot : function.parameters) {
     if (slot.reg) starts[*slot.reg].push_back(0);
   }
   for (Index node = 0; node < size(); ++node) {
-    for (const Index reg : facts[node].writes) starts[reg].push_back(node + 1);
+    for (const Index reg : traits[node].writes) starts[reg].push_back(node + 1);
   }
-  return spread(std::move(starts), wanted,
-                [&](Index /*reg*/, Index node, std::vector<Index>& open) {
-                  if (!checkpoints[node])
-                    open.insert(open.end(), successors[node].begin(), successors[node].end());
-                });
+  return propagate(
+      std::move(starts), wanted, [&](Index /*reg*/, Index node, std::vector<Index>& worklist) {
+        if (!checkpoints[node])
+          worklist.insert(worklist.end(), successors[node].begin(), successors[node].end());
+      });
 }
 
 // One pass finds nearly all, since compilers write a definition before its uses.
-std::vector<std::vector<Index>> Flow::recipes(std::size_t most) const {
+std::vector<std::vector<Index>> FlowGraph::defining_slices(std::size_t most) const {
   std::vector<std::size_t> definitions(readers.size());
   for (const Slot& slot : function.parameters) {
     if (slot.reg) ++definitions[*slot.reg];
   }
-  for (const Facts& each : facts) {
+  for (const InstructionTraits& each : traits) {
     for (const Index reg : each.writes) ++definitions[reg];
   }
   std::vector<std::vector<Index>> result(readers.size());
   for (Index node = 0; node < size(); ++node) {
-    const Facts& here = facts[node];
+    const InstructionTraits& here = traits[node];
     if (!here.pure ||
         std::ranges::any_of(here.writes, [&](Index reg) { return definitions[reg] != 1; }) ||
         std::ranges::any_of(here.reads, [&](Index reg) { return result[reg].empty(); })) {
       continue;
     }
-    std::set<Index> steps{node};
-    for (const Index reg : here.reads) steps.insert(result[reg].begin(), result[reg].end());
-    if (steps.size() > most) continue;
-    for (const Index reg : here.writes) result[reg].assign(steps.begin(), steps.end());
+    std::set<Index> slice{node};
+    for (const Index reg : here.reads) slice.insert(result[reg].begin(), result[reg].end());
+    if (slice.size() > most) continue;
+    for (const Index reg : here.writes) result[reg].assign(slice.begin(), slice.end());
   }
   return result;
 }

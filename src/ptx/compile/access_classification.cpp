@@ -1,4 +1,4 @@
-#include "ptx/compile/purposes.hpp"
+#include "ptx/compile/access_classification.hpp"
 
 #include <algorithm>
 #include <set>
@@ -16,16 +16,16 @@ const Operand* address_of(const Instruction& instruction) {
 }
 
 // The registers that hold an instruction's results, or copies of them.
-std::set<Index> results_of(const Flow& flow, Index node) {
+std::set<Index> results_of(const FlowGraph& flow, Index node) {
   std::set<Index> results;
-  for (std::vector<Index> open = flow.facts[node].writes; !open.empty();) {
-    const Index reg = open.back();
-    open.pop_back();
+  for (std::vector<Index> worklist = flow.traits[node].writes; !worklist.empty();) {
+    const Index reg = worklist.back();
+    worklist.pop_back();
     if (!results.insert(reg).second) continue;
     for (const Index reader : flow.readers[reg]) {
-      const std::vector<Index>& copies = flow.facts[reader].writes;
+      const std::vector<Index>& copies = flow.traits[reader].writes;
       if (flow.function.body[reader].opcode == "mov")
-        open.insert(open.end(), copies.begin(), copies.end());
+        worklist.insert(worklist.end(), copies.begin(), copies.end());
     }
   }
   return results;
@@ -35,21 +35,23 @@ bool is_among(const Operand& operand, const std::set<Index>& registers) {
   return operand.kind == Operand::Kind::reg && registers.contains(operand.index);
 }
 
-// Nothing looks at its results, although they may be stored.
-bool is_only_moved(const Flow& flow, Index node) {
+// Whether the instruction's results are only copied or stored to global memory, and never computed
+// on.
+bool is_only_moved(const FlowGraph& flow, Index node) {
   const std::set<Index> results = results_of(flow, node);
   const auto moves = [&](Index reader) {
     const Instruction& use = flow.function.body[reader];
-    const bool stores_globally = use.opcode == "st" && flow.facts[reader].access;
-    return use.opcode == "mov" || (stores_globally && !flow.facts[reader].access->is_shared &&
+    const bool stores_globally = use.opcode == "st" && flow.traits[reader].access;
+    return use.opcode == "mov" || (stores_globally && !flow.traits[reader].access->is_shared &&
                                    !is_among(*address_of(use), results));
   };
   return std::ranges::all_of(
       results, [&](Index reg) { return std::ranges::all_of(flow.readers[reg], moves); });
 }
 
-// A struct is copied by loads at rising offsets from one register, and does not start with padding.
-bool follows_a_member(const Flow& flow, const Instruction& load) {
+// Whether a load may be of a struct's padding. A struct is copied by loads at rising offsets from
+// one register, and never starts with padding.
+bool follows_a_member(const FlowGraph& flow, const Instruction& load) {
   const Operand& address = *address_of(load);
   if (address.kind != Operand::Kind::reg) return false;
   return std::ranges::any_of(flow.readers[address.index], [&](Index reader) {
@@ -60,15 +62,16 @@ bool follows_a_member(const Flow& flow, const Instruction& load) {
   });
 }
 
-// As in an atomic maximum, which tries again with the value that it has found. A lock expects the
-// same value each time.
-bool is_retried_swap(const Flow& flow, Index node) {
+// A compare-and-swap that retries with the value it found, as in an atomic maximum. A lock differs:
+// it expects the same value each time.
+bool is_retried_swap(const FlowGraph& flow, Index node) {
   const std::vector<Operand>& operands = flow.function.body[node].operands;
   return operands.size() >= 4 && is_among(operands[2], results_of(flow, node));
 }
 
-// Such a loop starts from a plain load, which is a guess that the swap checks.
-bool is_first_guess(const Flow& flow, Index load) {
+// A compare-and-swap loop starts from a plain load, whose value is only a guess that the swap
+// checks.
+bool is_first_guess(const FlowGraph& flow, Index load) {
   const std::set<Index> results = results_of(flow, load);
   const auto checks = [&](Index reader) {
     const Instruction& use = flow.function.body[reader];
@@ -91,7 +94,8 @@ bool releases(const Instruction& instruction) {
                              [](auto name) { return name == "release" || name == "acq_rel"; });
 }
 
-void find_purpose(const Flow& flow, Index node, bool kernel_releases, MemoryAccess& access) {
+void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
+                     MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
   if (!access.writes() && is_first_guess(flow, node)) {
     access.use = Use::poll;
@@ -111,7 +115,7 @@ void find_purpose(const Flow& flow, Index node, bool kernel_releases, MemoryAcce
 
 }  // namespace
 
-void find_purposes(const KernelPlan& plan, std::span<MemoryAccess> accesses) {
+void classify_accesses(const KernelPlan& plan, std::span<MemoryAccess> accesses) {
   const bool kernel_releases = std::ranges::any_of(plan.functions, [](const auto& entry) {
     return std::ranges::any_of(entry.second.flow.function.body, releases);
   });
@@ -121,8 +125,8 @@ void find_purposes(const KernelPlan& plan, std::span<MemoryAccess> accesses) {
       const bool is_its_own = !std::less()(access.instruction, body.data()) &&
                               std::less()(access.instruction, body.data() + body.size());
       if (!is_its_own || access.is_shared || address_of(*access.instruction) == nullptr) continue;
-      find_purpose(function.flow, static_cast<Index>(access.instruction - body.data()),
-                   kernel_releases, access);
+      classify_access(function.flow, static_cast<Index>(access.instruction - body.data()),
+                      kernel_releases, access);
     }
   }
 }

@@ -1,36 +1,36 @@
-// One instruction on its way to IR. Lowering is also what checks it and learns its Facts, so each
-// instruction's rules stand in one place.
+// Lowering one instruction to IR. Lowering also validates the instruction and yields its traits, so
+// each instruction's rules stand in one place.
 #pragma once
 
 #include <functional>
 #include <span>
 #include <unordered_map>
 
-#include "ptx/contract.hpp"
+#include "ptx/kernel_abi.hpp"
 #include "ptx/lower/ir.hpp"
 
 namespace pitchwise::ptx {
 
 /// What the analysis of a function needs to know of an instruction.
-struct Facts {
+struct InstructionTraits {
   std::vector<Index> reads;
   std::vector<Index> writes;
   /// Instructions that it may jump to.
   std::vector<Index> targets;
   bool falls_through = true;
   /// It returns, or ends its thread.
-  bool leaves = false;
+  bool exits_function = false;
   /// Its results follow from its operands, the launch and the thread, and it does nothing else.
   bool pure = true;
   /// Its results may differ between threads whose operands are equal.
-  bool varies = false;
-  /// They are equal even where the operands are not.
-  bool agrees = false;
+  bool is_varying = false;
+  /// Its results are equal in all threads, even where the operands are not.
+  bool is_always_uniform = false;
   /// It may be how a thread waits for another: an ordered load, an atomic or a fence.
   bool polls = false;
   /// A volatile access to what may be shared memory, as in code that counts on a warp's lockstep.
   bool in_lockstep = false;
-  /// Other threads may learn from it that this one has come so far, or the reverse.
+  /// It may order this thread with others, as an atomic or a volatile or ordered access does.
   bool orders = false;
   /// No vector instruction does what it does.
   bool stays_scalar = false;
@@ -45,8 +45,9 @@ struct Facts {
   std::size_t outgoing_bytes = 0;
 };
 
-/// What a kernel's instructions are lowered for. The defaults serve for checking them.
-struct Setting {
+/// The options for lowering a kernel, and the sites and accesses collected so far. The defaults
+/// serve for validation alone.
+struct CodegenState {
   const Module& module;
   std::span<const std::uintptr_t> addresses = {};
   std::unordered_map<Index, std::size_t> shared_offsets = {};
@@ -56,7 +57,7 @@ struct Setting {
   bool notes_accesses = false;
   /// Whether writes go through services::redirect().
   bool probes = false;
-  /// Whether accesses are recorded, and those that have been lowered so.
+  /// Whether accesses are instrumented; if so, `accesses` lists them.
   bool watches = false;
   std::vector<MemoryAccess> accesses = {};
   /// Indexed by what a thread returns, so the first two are not used.
@@ -66,7 +67,7 @@ struct Setting {
 };
 
 /// Values that every function defines before its first instruction.
-namespace given {
+namespace predefined {
 
 inline Value pointer(const char* name) { return {"ptr", name}; }
 inline Value thread() { return {"i32", "%thread"}; }
@@ -79,13 +80,13 @@ inline Value reg(Index index) { return {"ptr", fmt::format("%r{}", index)}; }
 inline std::string label(Index instruction) { return fmt::format("i{}", instruction); }
 inline std::string function(Index index) { return fmt::format("@f{}", index); }
 /// The arguments that all functions take, before their frame.
-std::vector<Value> context();
+std::vector<Value> common_arguments();
 /// A member of the BlockInfo.
 Value info(Ir& ir, const std::string& type, std::size_t offset);
 
-}  // namespace given
+}  // namespace predefined
 
-/// How a function leaves. Without these, as when checking, instructions do neither.
+/// Callbacks that write the code to leave the function. They are empty during validation.
 struct Exits {
   /// Saves what is live after the instruction, returns `code`, and goes on where the thread
   /// resumes. No value from before it may be used after it.
@@ -96,28 +97,29 @@ struct Exits {
 /// Calls services::stop().
 void emit_stop(Ir& ir, Cause cause, const Value& site);
 
-class Step {
+class InstructionContext {
  public:
-  Step(Setting& for_setting, const Function& in_function, const Instruction& of_instruction,
-       Ir& into, const Exits& exits);
+  InstructionContext(CodegenState& for_codegen, const Function& in_function,
+                     const Instruction& of_instruction, Ir& into, const Exits& exits);
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> format, Args... args) const {
-    refuse(instruction.place, fmt::vformat(base::text_of(format), fmt::make_format_args(args...)));
+    refuse(instruction.location,
+           fmt::vformat(base::text_of(format), fmt::make_format_args(args...)));
   }
-  [[noreturn]] void refuse(Place place, const std::string& cause) const;
+  [[noreturn]] void refuse(Location location, const std::string& cause) const;
 
   // Each modifier must be taken, once. Lists of names are separated by spaces.
   bool take(std::string_view modifier);
   /// The position in the list of the first that is present.
   std::optional<std::size_t> take_any(std::string_view names);
   std::size_t take_one(std::string_view names);
-  /// The first type that is left.
+  /// Takes the first type modifier that has not been taken yet.
   Type take_type(std::string_view allowed);
   Space take_space();
   /// The count of elements: 1 with no .v2, .v4 or .v8.
   unsigned take_vector();
-  /// Drops those that start with one of these.
+  /// Drops the modifiers that start with one of these prefixes.
   void ignore(std::string_view prefixes);
   void check_all_taken() const;
 
@@ -125,7 +127,7 @@ class Step {
   void expect_operands(std::size_t least, std::size_t most) const;
   [[nodiscard]] std::size_t operand_count() const { return instruction.operands.size(); }
   const Operand& operator[](std::size_t index) const { return instruction.operands.at(index); }
-  /// Of an operand that must be a vector of `count`, or a scalar for 1.
+  /// The elements of an operand that must be a vector of `count`, or a scalar for 1.
   [[nodiscard]] std::span<const Operand> elements(std::size_t index, unsigned count) const;
 
   /// Loads, stores and conversions may use a register that is wider than their type.
@@ -134,28 +136,28 @@ class Step {
   Value read(const Operand& operand, Type type, Fit fit = Fit::exact);
   Value read(std::size_t index, Type type) { return read((*this)[index], type); }
   void write(const Operand& operand, Type type, const Value& value, Fit fit = Fit::exact);
-  /// To the first operand.
+  /// Writes the first operand.
   void write(Type type, const Value& value) { write((*this)[0], type, value); }
-  /// To a first operand that may be `d|p`.
+  /// Writes a first operand that may be `d|p`.
   void write_with_flag(Type type, const Value& value, const Value& flag);
   Value read_register(Index index);
   void write_register(Index index, const Value& value);
 
-  /// In its own state space, with the operand's index and offset.
+  /// The address in the variable's own state space, with the operand's index and offset added.
   Value address_of_variable(const Operand& operand);
 
   /// This instruction as a site of faults.
-  Value fault_site() { return setting.add_site({.instruction = &instruction}); }
+  Value fault_site() { return codegen.add_site({.instruction = &instruction}); }
   void stop(Cause cause);
   void request(Site site);
   void suspend(const Value& code) const;
   void leave(const Value& code);
 
-  Setting& setting;
+  CodegenState& codegen;
   const Function& function;
   const Instruction& instruction;
   Ir& ir;
-  Facts facts;
+  InstructionTraits traits;
   /// Whether an address in .param is one among the kernel's parameters, and not in a frame.
   bool means_kernel_parameters = function.is_kernel;
 

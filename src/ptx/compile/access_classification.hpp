@@ -6,8 +6,8 @@
 
 namespace pitchwise::ptx {
 
-/// Sets `listens` and `publishes`, clears `needs_value` for what may be padding, and makes a poll
-/// of the load that a compare-and-swap loop starts from.
-void find_purposes(const KernelPlan& plan, std::span<MemoryAccess> accesses);
+/// Sets `listens` and `publishes`, clears `needs_value` for what may be padding, and gives
+/// Use::poll to the load that a compare-and-swap loop starts from.
+void classify_accesses(const KernelPlan& plan, std::span<MemoryAccess> accesses);
 
 }  // namespace pitchwise::ptx

@@ -12,9 +12,9 @@ namespace pitchwise::ptx {
 
 /// What a thread asks for when it suspends. The comments name what it leaves in the Exchange.
 enum class Request : std::uint8_t {
-  none,   ///< no suspension: a site that is only named in faults
-  yield,  ///< that others may run
-  cut,    ///< nothing: thread loops end a stretch there for their own sake
+  none,     ///< no suspension: a site that is only named in faults
+  yield,    ///< that others may run
+  fission,  ///< nothing: a fission point, which ends a parallel region
   // `second` is the barrier and `third` its count of threads, or 0 for all. Reductions take
   // `value`.
   barrier,
@@ -61,17 +61,18 @@ struct Site {
   const Instruction* instruction = nullptr;
 };
 
-/// What a thread's code returns: one of these, or else the index of the site where it suspended.
-/// As a state to go on from, `returned` is the start.
+/// What a thread's code returns: one of these, or else the index of the site where it suspended. As
+/// a state to resume from, `returned` means the function's entry.
 inline constexpr std::uint32_t returned = 0;
 inline constexpr std::uint32_t exited = 1;
-/// The cuts of thread loops are the sites from here on, in the order in which they take their
-/// turns.
-inline constexpr std::uint32_t first_cut = 2;
-/// As the state of thread loops: each thread has its own, in the first column of the saves.
-inline constexpr std::uint32_t parted = ~std::uint32_t{0};
+/// The fission points of thread loops are the sites from this one on, in the order of
+/// FissionPlan::points.
+inline constexpr std::uint32_t first_fission_point = 2;
+/// The block's state when its threads have diverged. Each thread's own state is then in the first
+/// column of the spill area.
+inline constexpr std::uint32_t diverged_state = ~std::uint32_t{0};
 
-/// Of a thread in its block, or a block in its grid.
+/// The coordinates of a thread in its block, or a block in its grid.
 constexpr base::Extent3 coordinates_of(std::uint64_t number, const base::Extent3& extent) {
   return {static_cast<std::uint32_t>(number % extent[0]),
           static_cast<std::uint32_t>(number / extent[0] % extent[1]),
@@ -98,9 +99,9 @@ struct MemoryAccess {
   base::Use use;
   /// A power of two.
   unsigned bytes;
-  /// Whether what it does depends on what was there.
+  /// Whether the bytes that it reads matter, so that reading unwritten ones is an offence.
   bool needs_value;
-  /// It names that state space, and its addresses are offsets.
+  /// The instruction names .shared, so its addresses are offsets.
   bool is_shared = false;
   const Instruction* instruction = nullptr;
   /// As in base::AccessSite.
@@ -110,17 +111,18 @@ struct MemoryAccess {
   [[nodiscard]] bool writes() const { return use != base::Use::read && use != base::Use::poll; }
 };
 
-/// The cells of a column with one for each thread. Columns a power of two apart would share cache
-/// sets.
+/// The length of a column, an array with one cell for each thread. It is padded, since columns a
+/// power of two apart would share cache sets.
 constexpr std::size_t column_cells(const std::optional<base::Extent3>& block) {
   return round_up(block ? base::volume(*block) : base::max_block_threads, 16) + 16;
 }
 
-/// The log of a watched block has a column of addresses for each MemoryAccess. Accesses to shared
-/// memory are entered only if they offend, and then also mark one more column, which comes first.
-inline constexpr std::size_t alarm_column = 0;
+/// The log of a watched block has a column of addresses for each MemoryAccess. An access to shared
+/// memory is logged only if it is out of bounds or misaligned. It then also marks column 0, so that
+/// one scan tells whether there was any.
+inline constexpr std::size_t shared_offence_column = 0;
 constexpr std::size_t column_of(std::size_t access) { return access + 1; }
-/// An empty cell. Null and its neighbours are too likely as wild pointers.
+/// Marks an empty cell of the log. Null and its neighbours are too likely as wild pointers.
 inline constexpr std::uint64_t no_address = 0xa5c3'96e1'7b2d'48f7;
 
 /// At least so many bytes on each side of a block's shared and local memory belong to nothing else.
@@ -128,7 +130,7 @@ inline constexpr std::size_t least_guard = std::size_t{1} << 20;
 
 class Recorder;
 
-/// It does not change while compiled code runs.
+/// What compiled code knows of its block and launch. It does not change while that code runs.
 struct BlockInfo {
   base::Extent3 index;
   base::Extent3 block;
@@ -157,12 +159,13 @@ using ThreadCode = std::uint32_t (*)(const BlockInfo* info, const std::byte* par
                                      std::uint32_t x, std::uint32_t y, std::uint32_t z,
                                      std::uint32_t thread);
 
-/// Runs all threads of a block from one state to the next. The state and the registers that all
-/// threads share are read from `before` and written to `after`, the state first; `saves` holds the
-/// other registers. For each cut, `rounds` has the times that its loop has been gone round.
-using LoopCode = void (*)(const BlockInfo* info, const std::byte* parameters, std::byte* saves,
+/// Runs all threads of a block from one state to the next. The state and then the uniform
+/// registers, which are equal in all threads, are read from `before` and written to `after`.
+/// `spills` holds the other registers. `iterations` counts, for each fission point, the iterations
+/// of the loop that starts there.
+using LoopCode = void (*)(const BlockInfo* info, const std::byte* parameters, std::byte* spills,
                           const std::uint64_t* before, std::uint64_t* after,
-                          const std::uint64_t* rounds);
+                          const std::uint64_t* iterations);
 
 enum class Rounding : std::uint8_t { nearest, zero, down, up, away };
 enum class Arithmetic : std::uint8_t { add, multiply, fused, divide, root };
