@@ -29,11 +29,11 @@ const T* content_of(nb::handle capsule, const char* name) {
 
 }  // namespace
 
-Array::Array(nb::handle object, Name name, Route& route) : name_(name) {
+Array::Array(nb::handle object, Name name, Dispatcher& dispatcher) : name_(name) {
   if (borrow_buffer(object)) {
-    route.note_buffer();
+    dispatcher.note_buffer();
   } else {
-    borrow_tensor(route.capsule_of(object, name));
+    borrow_tensor(dispatcher.capsule_of(object, name));
   }
 }
 

@@ -4,16 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "dispatcher.hpp"
 #include "errors.hpp"
 #include "layout.hpp"
-#include "route.hpp"
 
 namespace binding {
 
 /// The memory stays valid while this lives. Making and dropping it needs the GIL.
 class Array {
  public:
-  Array(nb::handle object, Name name, Route& route);
+  Array(nb::handle object, Name name, Dispatcher& dispatcher);
 
   [[nodiscard]] static bool accepts(nb::handle object);
 

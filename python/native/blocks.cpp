@@ -6,7 +6,7 @@
 
 namespace binding {
 
-Cache::Cache(const Array& array, std::ptrdiff_t axis)
+PagedArray::PagedArray(const Array& array, std::ptrdiff_t axis)
     : whole_(array.layout()),
       shape_(whole_.shape.begin(), whole_.shape.end()),
       strides_(whole_.strides.begin(), whole_.strides.end()) {
@@ -16,14 +16,14 @@ Cache::Cache(const Array& array, std::ptrdiff_t axis)
   }
   if (axis < 0) axis += rank;
   count_ = static_cast<std::size_t>(shape_.begin()[axis]);
-  step_ = strides_.begin()[axis];
+  block_stride_ = strides_.begin()[axis];
   shape_.erase(shape_.begin() + axis);
   strides_.erase(strides_.begin() + axis);
 }
 
-Layout Cache::block(std::size_t index) const {
-  return {whole_.data + (static_cast<std::ptrdiff_t>(index) * step_), whole_.element_size, shape_,
-          strides_};
+Layout PagedArray::block(std::size_t index) const {
+  return {whole_.data + (static_cast<std::ptrdiff_t>(index) * block_stride_), whole_.element_size,
+          shape_, strides_};
 }
 
 BlockMoves::BlockMoves(const Array& dst, const Array& src, nb::handle dst_index,

@@ -9,10 +9,10 @@
 namespace binding {
 
 /// An array, seen as blocks along one axis.
-class Cache {
+class PagedArray {
  public:
   /// A negative axis counts from the end.
-  Cache(const Array& array, std::ptrdiff_t axis);
+  PagedArray(const Array& array, std::ptrdiff_t axis);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] Layout block(std::size_t index) const;
@@ -20,7 +20,7 @@ class Cache {
  private:
   Layout whole_;
   std::size_t count_ = 0;
-  std::ptrdiff_t step_ = 0;
+  std::ptrdiff_t block_stride_ = 0;
   std::vector<std::ptrdiff_t> shape_;
   std::vector<std::ptrdiff_t> strides_;
 };
@@ -35,8 +35,8 @@ class BlockMoves {
   [[nodiscard]] std::size_t bytes() const { return order_.size() * dst_.block(0).bytes(); }
 
  private:
-  Cache dst_;
-  Cache src_;
+  PagedArray dst_;
+  PagedArray src_;
   std::vector<std::size_t> dst_index_;
   std::vector<std::size_t> src_index_;
   /// By destination, which spares the library its search for entries that overlap.

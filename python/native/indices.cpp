@@ -89,9 +89,9 @@ class Reader {
 std::vector<std::size_t> read_indices(nb::handle object, Name name, std::size_t blocks) {
   Reader reader(name, blocks);
   if (Array::accepts(object)) {
-    Route route;
-    const Array array(object, name, route);
-    if (route.on_gpu()) {
+    Dispatcher dispatcher;
+    const Array array(object, name, dispatcher);
+    if (dispatcher.on_gpu()) {
       fail(PyExc_ValueError, "{} is on a GPU, but indices must be on the host", name.text());
     }
     reader.read_array(array);

@@ -8,62 +8,64 @@ namespace binding {
 namespace {
 
 void copy_pair(nb::handle dst, nb::handle src, nb::handle stream) {
-  Route route(stream);
-  const Pair pair(dst, src, std::nullopt, route);
+  Dispatcher dispatcher(stream);
+  const Pair pair(dst, src, std::nullopt, dispatcher);
   const Layout& to = pair.dst.layout();
-  route.run(stream, to.bytes(), [&](const auto& engine) {
+  dispatcher.run(stream, to.bytes(), [&](const auto& executor) {
     if (to.view_count() == 1) {
-      return engine.copy(pitchwise::Copy{.from = pair.src.layout().view(0), .to = to.view(0)});
+      return executor.copy(pitchwise::Copy{.from = pair.src.layout().view(0), .to = to.view(0)});
     }
     pitchwise::Batch batch;
     pair.add_to(batch);
-    engine.copy(batch);
+    executor.copy(batch);
   });
 }
 
 void copy_many(nb::handle iterable, nb::handle stream) {
-  Route route(stream);
-  const Pairs pairs(iterable, route);
+  Dispatcher dispatcher(stream);
+  const Pairs pairs(iterable, dispatcher);
   if (pairs.empty()) return;  // with or without a stream
-  route.run(stream, pairs.bytes(), [&](const auto& engine) { engine.copy(pairs.batch()); });
+  dispatcher.run(stream, pairs.bytes(),
+                 [&](const auto& executor) { executor.copy(pairs.batch()); });
 }
 
 void copy_blocks(nb::handle dst, nb::handle src, nb::handle dst_index, nb::handle src_index,
                  std::ptrdiff_t axis, nb::handle stream) {
-  Route route(stream);
-  const Array to(dst, {"dst"}, route);
-  const Array from(src, {"src"}, route);
+  Dispatcher dispatcher(stream);
+  const Array to(dst, {"dst"}, dispatcher);
+  const Array from(src, {"src"}, dispatcher);
   const BlockMoves moves(to, from, dst_index, src_index, axis);
-  route.run(stream, moves.bytes(), [&](const auto& engine) { engine.copy(moves.batch()); });
+  dispatcher.run(stream, moves.bytes(),
+                 [&](const auto& executor) { executor.copy(moves.batch()); });
 }
 
 void fill_array(nb::handle dst, nb::handle encode, nb::handle value, nb::handle stream) {
-  Route route(stream);
-  const Array array(dst, {"dst"}, route);
+  Dispatcher dispatcher(stream);
+  const Array array(dst, {"dst"}, dispatcher);
   array.check_writable();
   const Layout& to = array.layout();
   const auto element = nb::cast<nb::bytes>(encode(value, array.dtype(), to.element_size));
   const void* bytes = element.data();
-  route.run(stream, to.bytes(), [&](const auto& engine) {
+  dispatcher.run(stream, to.bytes(), [&](const auto& executor) {
     for (std::size_t index = 0; index < to.view_count(); ++index) {
-      engine.fill(to.view(index), bytes, to.element_size);
+      executor.fill(to.view(index), bytes, to.element_size);
     }
   });
 }
 
 class HeldPlan {
  public:
-  explicit HeldPlan(nb::handle pairs) : pairs_(pairs, route_), plan_(pairs_.batch()) {
+  explicit HeldPlan(nb::handle pairs) : pairs_(pairs, dispatcher_), plan_(pairs_.batch()) {
     pairs_.check_sources_are_live();
   }
 
   void run(nb::handle stream) const {
     if (pairs_.empty()) return;
-    route_.run(stream, pairs_.bytes(), [&](const auto& engine) { engine.copy(plan_); });
+    dispatcher_.run(stream, pairs_.bytes(), [&](const auto& executor) { executor.copy(plan_); });
   }
 
  private:
-  Route route_;
+  Dispatcher dispatcher_;
   Pairs pairs_;
   pitchwise::Plan plan_;
 };

@@ -2,8 +2,8 @@
 
 namespace binding {
 
-Pair::Pair(nb::handle to, nb::handle from, std::optional<std::size_t> index, Route& route)
-    : dst(to, {"dst", index}, route), src(from, {"src", index}, route) {
+Pair::Pair(nb::handle to, nb::handle from, std::optional<std::size_t> index, Dispatcher& dispatcher)
+    : dst(to, {"dst", index}, dispatcher), src(from, {"src", index}, dispatcher) {
   dst.check_writable();
   dst.check_same_dtype(src);
   dst.check_same_shape(src);
@@ -20,7 +20,7 @@ void Pair::add_to(pitchwise::Batch& batch) const {
   batch.add({.from = nothing, .to = nothing});
 }
 
-Pairs::Pairs(nb::handle pairs, Route& route) {
+Pairs::Pairs(nb::handle pairs, Dispatcher& dispatcher) {
   for (const nb::handle pair : pairs) {
     // An array of two rows would unpack as well, and be a mistake.
     if (!nb::isinstance<nb::tuple>(pair) && !nb::isinstance<nb::list>(pair)) {
@@ -32,7 +32,7 @@ Pairs::Pairs(nb::handle pairs, Route& route) {
     }
     const nb::object dst = pair[0];
     const nb::object src = pair[1];
-    bytes_ += pairs_.emplace_back(dst, src, pairs_.size(), route).dst.layout().bytes();
+    bytes_ += pairs_.emplace_back(dst, src, pairs_.size(), dispatcher).dst.layout().bytes();
   }
 }
 

@@ -10,7 +10,7 @@ namespace binding {
 
 /// Two arrays, of which one may be copied to the other.
 struct Pair {
-  Pair(nb::handle to, nb::handle from, std::optional<std::size_t> index, Route& route);
+  Pair(nb::handle to, nb::handle from, std::optional<std::size_t> index, Dispatcher& dispatcher);
 
   void add_to(pitchwise::Batch& batch) const;
 
@@ -21,7 +21,7 @@ struct Pair {
 /// The pairs of a Python iterable, whose memory it holds on to.
 class Pairs {
  public:
-  Pairs(nb::handle pairs, Route& route);
+  Pairs(nb::handle pairs, Dispatcher& dispatcher);
   Pairs(const Pairs&) = delete;
   Pairs& operator=(const Pairs&) = delete;
 

@@ -1,10 +1,10 @@
-#include "route.hpp"
+#include "dispatcher.hpp"
 
 #include <unistd.h>
 
 namespace binding {
 
-nb::object Route::capsule_of(nb::handle array, Name name) {
+nb::object Dispatcher::capsule_of(nb::handle array, Name name) {
   if (!exchange_.is_valid()) {
     // Never dropped, since static destructors run after the interpreter has gone.
     static nb::handle type;
@@ -19,7 +19,7 @@ nb::object Route::capsule_of(nb::handle array, Name name) {
 
 // An interpreter that is ending unwinds a daemon thread here, which would drop arrays without the
 // GIL.
-Route::Unlocked::~Unlocked() {
+Dispatcher::GilRelease::~GilRelease() {
   try {
     PyEval_RestoreThread(state_);
   } catch (...) {
@@ -27,9 +27,9 @@ Route::Unlocked::~Unlocked() {
   }
 }
 
-bool Route::on_gpu() const { return exchange_.is_valid() && !exchange_.attr("gpu").is_none(); }
+bool Dispatcher::on_gpu() const { return exchange_.is_valid() && !exchange_.attr("gpu").is_none(); }
 
-std::optional<Route::Gpu> Route::choose(nb::handle stream) const {
+std::optional<Dispatcher::Gpu> Dispatcher::choose(nb::handle stream) const {
   if (!on_gpu()) {
     if (stream.is_none()) return std::nullopt;
     fail(PyExc_ValueError, "stream is {!r}, but no array is on a GPU", stream);
@@ -40,7 +40,7 @@ std::optional<Route::Gpu> Route::choose(nb::handle stream) const {
 }
 
 // Adopted anew for each call, since the caller may destroy a stream and get its handle again.
-pitchwise::Stream Route::Gpu::adopt() const {
+pitchwise::Stream Dispatcher::Gpu::adopt() const {
   return pitchwise::Device::open("cuda:" + std::to_string(ordinal))
       .adopt_stream(reinterpret_cast<void*>(stream));
 }

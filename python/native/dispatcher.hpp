@@ -8,46 +8,48 @@
 
 namespace binding {
 
-/// The rules are in _dlpack.py. A call with buffers alone never gets there, which keeps it quick.
-class Route {
+/// The rules are in _dlpack.py. A call whose arrays all have the buffer protocol never runs that
+/// Python code, which keeps it quick.
+class Dispatcher {
  public:
   /// For a plan, which has no stream yet.
-  Route() = default;
+  Dispatcher() = default;
   /// The arrays' owners are asked to order their earlier work before this `stream` argument.
-  explicit Route(nb::handle stream) : stream_(stream) {}
+  explicit Dispatcher(nb::handle stream) : stream_(stream) {}
 
   void note_buffer() { has_buffers_ = true; }
   [[nodiscard]] nb::object capsule_of(nb::handle array, Name name);
   [[nodiscard]] bool on_gpu() const;
 
-  /// Calls `work` with a pitchwise::Stream or its like for the CPU, and without the GIL unless
-  /// there are few `bytes`.
+  /// Calls `work` with a pitchwise::Stream, or with Cpu, which has the same members. Releases the
+  /// GIL unless the call is on the CPU and has few `bytes`.
   template <class Work>
   void run(nb::handle stream, std::size_t bytes, const Work& work) const {
     if (const std::optional<Gpu> gpu = choose(stream)) {
-      const Unlocked unlocked;
+      const GilRelease released;
       const pitchwise::Stream queue = gpu->adopt();
       work(queue);
       if (gpu->waits) queue.wait();
-    } else if (bytes < least_unlocked) {
+    } else if (bytes < gil_release_bytes) {
       work(Cpu{});
     } else {
-      const Unlocked unlocked;
+      const GilRelease released;
       work(Cpu{});
     }
   }
 
  private:
-  /// Less takes microseconds, and getting the GIL back from a busy thread takes milliseconds.
-  static constexpr std::size_t least_unlocked = 16 << 10;
+  /// A smaller copy takes microseconds, and getting the GIL back from a busy thread takes
+  /// milliseconds.
+  static constexpr std::size_t gil_release_bytes = 16 << 10;
 
   /// Releases the GIL.
-  class Unlocked {
+  class GilRelease {
    public:
-    Unlocked() = default;
-    Unlocked(const Unlocked&) = delete;
-    Unlocked& operator=(const Unlocked&) = delete;
-    ~Unlocked();
+    GilRelease() = default;
+    GilRelease(const GilRelease&) = delete;
+    GilRelease& operator=(const GilRelease&) = delete;
+    ~GilRelease();
 
    private:
     PyThreadState* state_ = PyEval_SaveThread();
