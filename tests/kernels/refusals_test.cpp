@@ -308,9 +308,7 @@ std::string replaced(std::string_view text, std::string_view old, std::string_vi
   return made.append(text);
 }
 
-std::string as_utf16(std::string_view ascii, bool big_endian) {
-  std::u16string units = u"\ufeff/* \u010a \U0001f600 */";
-  units.append(ascii.begin(), ascii.end());
+std::string bytes_of(std::u16string_view units, bool big_endian) {
   std::string bytes;
   for (const char16_t unit : units) {
     for (const bool high : {big_endian, !big_endian}) {
@@ -320,12 +318,20 @@ std::string as_utf16(std::string_view ascii, bool big_endian) {
   return bytes;
 }
 
+std::string as_utf16(std::string_view ascii, bool big_endian) {
+  std::u16string units = u"\ufeff/* \u010a \U0001f600 */";
+  units.append(ascii.begin(), ascii.end());
+  return bytes_of(units, big_endian);
+}
+
 std::vector<std::pair<const char*, std::string>> as_saved(const std::string& clean) {
   return {{"CRLF", replaced(clean, "\n", "\r\n")},
           {"CR", replaced(clean, "\n", "\r")},
           {"UTF-8 mark", "\xef\xbb\xbf" + clean},
           {"UTF-16 LE", as_utf16(replaced(clean, "\n", "\r\n"), false)},
           {"UTF-16 BE", as_utf16(clean, true)},
+          {"UTF-16 and a zero byte", as_utf16(clean, false) + '\0'},
+          {"UTF-16 and a zero unit", as_utf16(clean + '\0', true)},
           {"UTF-8 comments", replaced(replaced(clean, "good", "schön"), "over", "über 二")},
           {"Latin-1 comments", replaced(clean, "good", "sch\xf6n \x85\xff")},
           {"no final newline", clean.substr(0, clean.size() - 1)},
@@ -344,6 +350,25 @@ TEST_F(Loading, PlacesAMistakeHoweverTheTextWasSaved) {
   const std::string clean = module_with("bra nowhere;");
   ASSERT_THAT(refusal(clean), HasSubstr("line 9"));
   for (const auto& [how, text] : as_saved(clean)) EXPECT_EQ(refusal(text), refusal(clean)) << how;
+}
+
+TEST_F(Loading, QuotesUtf16AsUtf8) {
+  for (const bool big_endian : {false, true}) {
+    EXPECT_THAT(refusal(bytes_of(u"\ufeff\"\u00f6\u4e8c\U0001f600\"", big_endian)),
+                HasSubstr("found '\"\xc3\xb6\xe4\xba\x8c\xf0\x9f\x98\x80\"'"));
+  }
+}
+
+TEST_F(Loading, RefusesInvalidUtf16) {
+  for (const bool big_endian : {false, true}) {
+    const std::string start = bytes_of(u"\ufeff//", big_endian);
+    for (const std::u16string_view rest : {u"\xd83d.", u"\xd83d", u"\xde00.", u"\xde00\xd83d"}) {
+      EXPECT_THAT(refusal(start + bytes_of(rest, big_endian)),
+                  HasSubstr("not valid UTF-16: an unpaired surrogate at byte 6"));
+    }
+    EXPECT_THAT(refusal(start + 'x'), HasSubstr("not valid UTF-16: half a character at byte 6"));
+    EXPECT_THAT(refusal(start.substr(0, 2)), HasSubstr("but the text ends"));
+  }
 }
 
 [[noreturn]] void copy_and_then_miss_llvm() {

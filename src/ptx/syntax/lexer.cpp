@@ -1,5 +1,7 @@
 #include "ptx/syntax/lexer.hpp"
 
+#include <iconv.h>
+
 #include <array>
 #include <utility>
 
@@ -13,22 +15,30 @@ bool starts_name(char c) {
 }
 bool continues_name(char c) { return starts_name(c) || is_digit(c); }
 
-// Each half of a surrogate pair is encoded by itself: only comments and file names can hold one.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const unsigned high = static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]);
-    const unsigned unit =
-        (high << 8U) | static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
-    const auto put = [&](unsigned byte) { text += static_cast<char>(byte); };
-    if (unit < 0x80) {
-      put(unit);
-      continue;
-    }
-    if (unit >= 0x800) put(0xe0 | (unit >> 12U));
-    put((unit >= 0x800 ? 0x80 : 0xc0) | ((unit >> 6U) & 0x3fU));
-    put(0x80 | (unit & 0x3fU));
+// `file` starts with a byte-order mark, which iconv reads and drops.
+std::string from_utf16(std::string_view file) {
+  // A caller may have ended the file with one zero byte, as for a C string.
+  if (file.size() % 2 != 0 && file.back() == '\0') file.remove_suffix(1);
+  std::string text(file.size() / 2 * 3, '\0');  // a 16-bit unit takes at most 3 bytes of UTF-8
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw Failure(Cause::invalid_ptx,
+                  "the text is UTF-16, which iconv cannot convert on this system. Install glibc's "
+                  "gconv modules, or save the text as UTF-8");
   }
+  char* in = const_cast<char*>(file.data());  // iconv does not write to it
+  char* out = text.data();
+  std::size_t in_left = file.size();
+  std::size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0) {
+    throw Failure(Cause::invalid_ptx,
+                  fmt::format("the text is not valid UTF-16: {} at byte {}",
+                              in_left == 1 ? "half a character" : "an unpaired surrogate",
+                              file.size() - in_left));
+  }
+  text.resize(text.size() - out_left);
   return text;
 }
 
@@ -46,7 +56,7 @@ void check_nesting(Location location, std::size_t depth) {
 std::string normalised(std::string_view file) {
   const bool utf16 = file.starts_with("\xff\xfe") || file.starts_with("\xfe\xff");
   if (file.starts_with("\xef\xbb\xbf")) file.remove_prefix(3);
-  std::string text = utf16 ? from_utf16(file.substr(2), file[0] == '\xfe') : std::string(file);
+  std::string text = utf16 ? from_utf16(file) : std::string(file);
   text.erase(text.find_last_not_of('\0') + 1);
   return text;
 }
