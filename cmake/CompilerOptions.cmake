@@ -9,6 +9,17 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# A change to a shared library relinks nothing that uses it.
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+
+# Paths are made relative, so that checkouts in different folders share their results.
+find_program(PITCHWISE_CCACHE ccache)
+if(PROJECT_IS_TOP_LEVEL AND PITCHWISE_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${PITCHWISE_CCACHE})
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endif()
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion)
 if(PITCHWISE_WERROR)
   add_compile_options(-Werror)
@@ -18,8 +29,7 @@ if(PITCHWISE_SANITIZE)
   add_compile_options(-fsanitize=${PITCHWISE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${PITCHWISE_SANITIZE})
-  # For code that takes longer to optimise with the checks in it than the tests take to run it.
-  set(unoptimised_if_sanitized -O0)
+  
 endif()
 
 # Most files are small beside their headers, so those of one folder compile several times as fast

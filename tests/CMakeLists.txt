@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 add_library(pitchwise_test_support STATIC
   support/arena.cpp support/engines.cpp support/gpu.cpp support/model.cpp)
 target_include_directories(pitchwise_test_support PUBLIC .)
-target_link_libraries(pitchwise_test_support PUBLIC pitchwise_api GTest::gmock GTest::gtest)
+target_link_libraries(pitchwise_test_support PUBLIC pitchwise_internals hwy::hwy GTest::gmock GTest::gtest)
 if(PITCHWISE_BUILD_DROP_INS)
   set(drop_in_folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise)
 endif()

@@ -1,5 +1,5 @@
 # The drop-ins, in a folder of their own so that installing never shadows a real driver:
-#   libpitchwise_driver.so    all their code and state, so a process that loads two has one device
+#   libpitchwise_driver.so    all their code and state, on top of libpitchwise.so
 #   libcuda.so.1, libamdhip64.so.N, libhiprtc.so.N    only exports, made from the entry lists
 #   libpitchwise_redirect.so  makes the loader pick them
 #   rocm-N/                   looks like an installation of ROCm to a build script
@@ -15,10 +15,10 @@ function(pitchwise_private_library target name)
   add_library(${target} SHARED ${library_SOURCES})
   target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${target} PRIVATE ${library_USES})
-  # The second path serves the links in rocm-N/lib.
+  # The last two paths serve the links in rocm-N/lib.
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} SUFFIX .so${library_VERSION} LIBRARY_OUTPUT_DIRECTORY ${folder}
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../..")
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/..:$ORIGIN/../..:$ORIGIN/../../..")
   if(library_EXPORTS)
     # Threads outlive dlclose(); and each HIP version must find its own functions.
     target_link_options(${target} PRIVATE
@@ -35,21 +35,18 @@ function(pitchwise_link_to target link)
   file(CREATE_LINK ${target} ${folder}/${link} SYMBOLIC)
 endfunction()
 
-set(common arrays attributes call capture contexts descriptors devices error_names functions graphs
-           images launches libraries linear memory modules nodes occupancy pointers pools state
-           streams transfers words)
-list(TRANSFORM common REPLACE "(.+)" "common/\\1.cpp")
-pitchwise_private_library(pitchwise_driver pitchwise_driver
-  SOURCES ${common} cuda/addresses.cpp cuda/calls.cpp cuda/user_objects.cpp
-          hip/devices.cpp hip/kernels.cpp hip/memory.cpp hip/support.cpp hip/transfers.cpp
-  USES pitchwise_api EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp runtime_api/*.cpp cuda/*.cpp hip/*.cpp)
+list(FILTER sources EXCLUDE REGEX "library.cpp$")
+pitchwise_private_library(pitchwise_driver pitchwise_driver SOURCES ${sources}
+  USES pitchwise_internals EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
 pitchwise_export_internals(pitchwise_driver)
 pitchwise_compile_together(pitchwise_driver)
 
+# These only pass their arguments on, and there are many of them.
 set_source_files_properties(cuda/library.cpp hip/library.cpp PROPERTIES
-  COMPILE_OPTIONS "${unoptimised_if_sanitized}")
+  COMPILE_OPTIONS "$<IF:$<BOOL:${PITCHWISE_SANITIZE}>,-O0,-O1>")
 pitchwise_private_library(pitchwise_cuda cuda VERSION .1 SOURCES cuda/library.cpp
-  USES pitchwise_driver fmt::fmt EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
+  USES pitchwise_driver pitchwise_internals EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
 pitchwise_link_to(libcuda.so.1 libcuda.so)
 install(FILES ${folder}/libcuda.so DESTINATION ${destination})
 
@@ -60,8 +57,9 @@ foreach(rocm IN ITEMS 5 6 7)
             ${CMAKE_CURRENT_SOURCE_DIR}/hip/exports.map.in -o ${exports}
     DEPENDS hip/exports.map.in hip/entries.def hip/compiler_entries.def)
   pitchwise_private_library(pitchwise_hip${rocm} amdhip64 VERSION .${rocm}
-    SOURCES hip/library.cpp ${exports} USES pitchwise_driver fmt::fmt EXPORTS ${exports})
-  target_compile_definitions(pitchwise_hip${rocm} PRIVATE PITCHWISE_ROCM=${rocm})
+    SOURCES hip/library.cpp ${exports} USES pitchwise_driver pitchwise_internals EXPORTS ${exports})
+  target_compile_definitions(pitchwise_hip${rocm} PRIVATE
+    PITCHWISE_ROCM=${rocm} PITCHWISE_DIALECT=hip${rocm}_dialect)
   pitchwise_private_library(pitchwise_hiprtc${rocm} hiprtc VERSION .${rocm}
     SOURCES $<TARGET_OBJECTS:pitchwise_hiprtc> USES pitchwise_driver
     EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/hip/compiler_exports.map)
@@ -79,14 +77,15 @@ foreach(rocm IN ITEMS 5 6 7)
   install(DIRECTORY ${folder}/rocm-${rocm} DESTINATION ${destination} USE_SOURCE_PERMISSIONS)
 endforeach()
 list(JOIN version_numbers , version_numbers)
-set_source_files_properties(hip/devices.cpp PROPERTIES
+set_source_files_properties(common/dialects.cpp PROPERTIES
   COMPILE_DEFINITIONS PITCHWISE_HIP_VERSIONS=${version_numbers})
 
 add_library(pitchwise_hiprtc OBJECT hip/compiler_library.cpp)
-target_link_libraries(pitchwise_hiprtc PRIVATE pitchwise_base)
+target_link_libraries(pitchwise_hiprtc PRIVATE pitchwise_internals)
 
 pitchwise_private_library(pitchwise_redirect pitchwise_redirect
   SOURCES loader/redirect.cpp loader/static_tls.cpp USES ${CMAKE_DL_LIBS})
+target_compile_definitions(pitchwise_redirect PRIVATE PITCHWISE_MAJOR='${PROJECT_VERSION_MAJOR}')
 # It runs in a namespace of its own, where a sanitizer's runtime cannot.
 target_compile_options(pitchwise_redirect PRIVATE -fno-exceptions -fno-sanitize=all)
 target_link_options(pitchwise_redirect PRIVATE -fno-sanitize=all)

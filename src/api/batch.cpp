@@ -73,7 +73,7 @@ runtime::EntryBounds bounds_of(const plan::RegionRef& region) {
 }
 
 void check_shifted(const plan::BatchPlan& batch, plan::Side side, plan::Address shift) {
-  const plan::Bounds bounds = batch.survey.bounds(side);
+  const plan::Bounds bounds = batch.stats.bounds(side);
   if (bounds.high + shift <= bounds.low + shift || bounds.low + shift == 0) {
     base::fail(ErrorCode::overflow, "bases.{} puts the plan's {} bytes outside the address space",
                side == plan::Side::source ? "from" : "to", bounds.high - bounds.low);

@@ -1,4 +1,4 @@
-#include "api/devices.hpp"
+
 #include "api/handles.hpp"
 #include "api/views.hpp"
 #include "runtime/memory.hpp"
@@ -7,11 +7,14 @@ namespace pitchwise {
 
 detail::Owner::~Owner() {
   const api::Call call("Buffer::~Buffer");
-  runtime::arrays().remove(array);
+  runtime::arrays(runtime::Api::native).remove(array);
   if (!allocation) return;
   runtime::release(allocation);
   // A graph may keep the allocation, but a GPU must let go of memory that the caller may free next.
-  if (allocation->kind == runtime::Kind::registered) allocation->block.reset();
+  if (allocation->kind != runtime::Kind::registered) return;
+  runtime::Backing pinned = std::move(allocation->backing);
+  const runtime::Unlocked unlocked;  // the driver may wait for the device
+  pinned.reset();
 }
 
 detail::Allocated api::allocate_buffer(
@@ -33,7 +36,7 @@ detail::Allocated api::allocate_buffer(
   }
   if (bytes.value() > 0) {
     allocate(bytes.value(), *made.owner);
-    made.data = made.owner->allocation->block.get();
+    made.data = made.owner->allocation->backing.get();
   }
   return made;
 }
@@ -48,9 +51,9 @@ void* Buffer::array_handle() const {
 std::optional<BufferInfo> buffer_at(const void* pointer) {
   const runtime::Lock lock;
   const auto allocation = runtime::allocation_at(plan::address_of(pointer));
-  if (!allocation) return std::nullopt;
+  if (!allocation || allocation->api != runtime::Api::native) return std::nullopt;
   return BufferInfo{.memory = static_cast<Memory>(allocation->kind),
-                    .device = api::device_name(*allocation->device),
+                    .device = allocation->device->name(),
                     .start = reinterpret_cast<const void*>(allocation->start),
                     .size = allocation->size,
                     .label = allocation->label};

@@ -1,15 +1,13 @@
 #include <pitchwise/check.hpp>
 
 #include "api/handles.hpp"
-#include "api/observing.hpp"
+#include "platform/observers.hpp"
 
 namespace pitchwise {
 namespace {
 
-[[gnu::constructor]] void observe_library() { api::observe_for_command(api::Engine::library); }
-
-soft::Supervision supervision_of(const CheckOptions& options) {
-  using Inner = soft::Supervision::Schedule;
+platform::SchedulePolicy policy_of(const CheckOptions& options) {
+  using Inner = platform::SchedulePolicy::Schedule;
   constexpr std::array schedules{Inner::cautious, Inner::late, Inner::random};
   constexpr std::chrono::milliseconds longest = std::chrono::years(1);
   if (options.hang_timeout.count() < 0) {
@@ -23,14 +21,14 @@ soft::Supervision supervision_of(const CheckOptions& options) {
 
 }  // namespace
 
-struct Checker::State : api::CheckerClaim {
+struct Checker::State : platform::CheckerClaim {
   using CheckerClaim::CheckerClaim;
 };
 
 Checker::Checker(const CheckOptions& options) {
   const runtime::Lock lock;
-  state_ = base::for_operation("Checker",
-                               [&] { return std::make_unique<State>(supervision_of(options)); });
+  state_ =
+      base::for_operation("Checker", [&] { return std::make_unique<State>(policy_of(options)); });
 }
 
 Checker::~Checker() {

@@ -1,26 +1,17 @@
 #include "api/descriptors.hpp"
 
-#include <cstring>
-
-#include "api/vendor_rules.hpp"
 #include "cpu/engine.hpp"
+#include "rules/descriptors.hpp"
 
 namespace pitchwise {
 namespace api {
 namespace {
 
-// The caller's struct has our layout but its own type, so it is read as bytes.
-template <class T>
-T element_of(const void* array, std::size_t index) {
-  T value;
-  std::memcpy(&value, static_cast<const std::byte*>(array) + (index * sizeof(T)), sizeof(T));
-  return value;
-}
-
 // Calls visit<T>(name) for the struct that has this layout.
 template <class Visit>
 decltype(auto) with_struct(detail::Layout layout, const Visit& visit) {
   using enum detail::Layout;
+  using namespace vendor;
   switch (layout) {
     case cuda_2d:
       return visit.template operator()<cuda::CUDA_MEMCPY2D>("CUDA_MEMCPY2D");
@@ -50,40 +41,33 @@ decltype(auto) with_struct(detail::Layout layout, const Visit& visit) {
 }  // namespace
 
 plan::Region lower(detail::Layout layout, const void* descriptor) {
-  return with_struct(layout,
-                     [&]<class T>(const char*) { return lower(element_of<T>(descriptor, 0)); });
+  return with_struct(layout, [&]<class T>(const char*) {
+    return rules::lower(rules::element_of<T>(descriptor, 0));
+  });
 }
 
 runtime::BatchBuilder lower_on_device(detail::Layout layout, const void* descriptors,
-                                      std::size_t count, runtime::Directory* directory) {
-  check_array(descriptors, "the list of descriptors", count);
-  runtime::BatchBuilder batch(count);
-  runtime::Operands operands(directory);
-  with_struct(layout, [&]<class T>(const char*) {
-    for (std::size_t index = 0; index < count; ++index) {
-      const T descriptor = element_of<T>(descriptors, index);
-      const plan::Region region =
-          base::for_entry(index, [&] { return lower(descriptor, operands); });
-      batch.add(region, operands, source_read_of(descriptor));
-    }
+                                      std::size_t count, runtime::AllocationLookup& lookup) {
+  return with_struct(layout, [&]<class T>(const char*) {
+    return rules::lower_batch<T>(descriptors, count, lookup);
   });
-  return batch;
 }
 
 }  // namespace api
 
 [[gnu::flatten]] void detail::copy_descriptor(Layout layout, const void* descriptor) {
   api::with_struct(layout, [&]<class T>(const char* name) {
-    base::for_operation(name, [&] { cpu::copy(api::lower(api::element_of<T>(descriptor, 0))); });
+    base::for_operation(name,
+                        [&] { cpu::copy(rules::lower(rules::element_of<T>(descriptor, 0))); });
   });
 }
 
 void detail::copy_descriptors(Layout layout, const void* descriptors, std::size_t count) {
   api::with_struct(layout, [&]<class T>(const char* name) {
     base::for_operation(name, [&] {
-      api::check_array(descriptors, "the list of descriptors", count);
+      rules::check_array(descriptors, "the list of descriptors", count);
       cpu::copy(plan::plan_batch(count, [&](std::size_t index) {
-        return api::lower(api::element_of<T>(descriptors, index));
+        return rules::lower(rules::element_of<T>(descriptors, index));
       }));
     });
   });
@@ -92,12 +76,12 @@ void detail::copy_descriptors(Layout layout, const void* descriptors, std::size_
 void detail::copy_spans(const void* dsts, const void* srcs, const std::size_t* sizes,
                         std::size_t count) {
   base::for_operation("copy_batch", [&] {
-    api::check_array(dsts, "dsts", count);
-    api::check_array(srcs, "srcs", count);
-    api::check_array(sizes, "sizes", count);
+    rules::check_array(dsts, "dsts", count);
+    rules::check_array(srcs, "srcs", count);
+    rules::check_array(sizes, "sizes", count);
     cpu::copy(plan::plan_batch(count, [&](std::size_t index) {
-      return api::lower_span(api::element_of<plan::Address>(dsts, index),
-                             api::element_of<plan::Address>(srcs, index), sizes[index]);
+      return rules::lower_span(rules::element_of<plan::Address>(dsts, index),
+                               rules::element_of<plan::Address>(srcs, index), sizes[index]);
     }));
   });
 }

@@ -11,6 +11,6 @@ plan::Region lower(detail::Layout layout, const void* descriptor);
 
 /// An array of descriptors whose operands may be on a device. Throws Error, naming the entry.
 runtime::BatchBuilder lower_on_device(detail::Layout layout, const void* descriptors,
-                                      std::size_t count, runtime::Directory* directory = nullptr);
+                                      std::size_t count, runtime::AllocationLookup& lookup);
 
 }  // namespace pitchwise::api

@@ -1,10 +1,8 @@
 #include <map>
 
-#include "api/devices.hpp"
-#include "api/gpus.hpp"
 #include "api/handles.hpp"
 #include "api/views.hpp"
-#include "base/settings.hpp"
+#include "platform/devices.hpp"
 #include "runtime/memory.hpp"
 
 namespace pitchwise {
@@ -27,26 +25,13 @@ void allocate_array(runtime::Device& device, std::size_t element_size, const Sha
                                           .depth = rank > 2 ? shape[0] : 0},
                                          device, nullptr, options.label);
   owner.allocation = array->allocation;
-  owner.array = runtime::arrays().give(array);
+  owner.array = runtime::arrays(runtime::Api::native).give(array);
 }
 
-const std::shared_ptr<runtime::Context>& context_named(std::string_view name) {
-  constexpr std::string_view cuda = "cuda:";
-  if (name.starts_with(cuda)) {
-    const auto ordinal = base::parse_count(name.substr(cuda.size()));
-    if (ordinal) return api::gpu_in(gpu::primary_context(*ordinal));
-  }
-  static auto* const contexts = new std::deque<std::shared_ptr<runtime::Context>>;
-  for (runtime::Device& device : api::devices()) {
-    const auto index = static_cast<std::size_t>(device.ordinal());
-    if (contexts->size() == index) contexts->push_back(std::make_shared<runtime::Context>(device));
-    if (name == api::device_name(device) || (index == 0 && name == "cpu:0"))
-      return (*contexts)[index];
-  }
-  base::fail(
-      ErrorCode::invalid_value,
-      "there is no device \"{}\", only {}; PITCHWISE_DEVICES sets how many, and a GPU is cuda:N",
-      name, fmt::format("{}", fmt::join(api::device_names(), ", ")));
+// Memory that a drop-in has allocated or registered needs no registering with the same back end.
+bool is_known_to_drop_in(const runtime::Backend& backend, plan::Bounds range) {
+  const auto known = backend.allocations.find(range.low);
+  return known && known->api == runtime::Api::vendor && range.high <= known->end();
 }
 
 }  // namespace
@@ -57,30 +42,29 @@ const Device::State& Device::State::of(const std::shared_ptr<runtime::Context>& 
 }
 
 Device Device::open(std::string_view name) {
-  return api::locked("Device::open", [&] { return Device(State::of(context_named(name))); });
+  const bool is_query = true;  // programs try a GPU, and fall back on the CPU
+  return api::locked(
+      "Device::open", [&] { return Device(State::of(platform::context_named(name))); }, is_query);
 }
 
 Device Device::adopt_context(void* context) {
-  return api::locked("Device::adopt_context", [&] {
-    return Device(State::of(api::gpu_in(
-        context != nullptr ? static_cast<gpu::ContextHandle>(context) : gpu::current_context())));
-  });
+  return api::locked("Device::adopt_context",
+                     [&] { return Device(State::of(platform::context_adopting(context))); });
 }
 
-std::string Device::name() const { return api::device_name(state_->context->device); }
+std::string Device::name() const { return state_->context->device.name(); }
 
 DeviceInfo Device::info() const {
-  const gpu::Backend* gpu = api::gpu_of(*state_->context);
-  if (gpu == nullptr) return {.model = "Pitchwise software device"};
-  return {.model = gpu->card().model, .software = gpu->card().is_drop_in};
+  const auto [model, software] = state_->context->device.backend().describe();
+  return {.model = model, .software = software};
 }
 
 std::size_t Device::memory_size() const { return state_->context->device.memory_size(); }
 
 std::size_t Device::memory_free() const {
   return api::locked("Device::memory_free", [&] {
-    const gpu::Backend* gpu = api::gpu_of(*state_->context);
-    return gpu != nullptr ? gpu->memory().free : state_->context->device.memory_free();
+    const runtime::Device& device = state_->context->device;
+    return device.backend().memory_free().value_or(device.memory_free());
   });
 }
 
@@ -115,43 +99,41 @@ Buffer Device::pin(const View& memory, std::string label) const {
   return api::locked("Device::pin", [&] {
     const auto owner = std::make_shared<detail::Owner>();
     const plan::Bounds bounds = api::bounds_of(memory);
-    if (bounds.low != bounds.high) {
+    if (bounds.low != bounds.high &&
+        !is_known_to_drop_in(state_->context->device.backend(), bounds)) {
       owner->allocation = runtime::register_range(bounds.low, {.size = bounds.high - bounds.low,
                                                                .device = &state_->context->device,
                                                                .label = std::move(label)});
-      owner->allocation->block = state_->context->device.backend().pin(bounds);
+      owner->allocation->backing = state_->context->device.backend().pin(bounds);
     }
     return Buffer(memory, owner);
   });
 }
 
 std::shared_ptr<Stream::State> Stream::State::make(const std::shared_ptr<runtime::Context>& context,
-                                                   const StreamOptions& options,
-                                                   std::optional<void*> adopted) {
-  const auto state = std::make_shared<State>();
-  state->steering = api::steering_of(options);
-  if (gpu::Backend* gpu = api::gpu_of(*context)) {
-    state->gpu_queue = gpu->queue_on(
-        adopted ? std::optional(static_cast<gpu::StreamHandle>(*adopted)) : std::nullopt);
-  } else if (adopted) {
-    base::fail(ErrorCode::not_supported, "{} is not a GPU", api::device_name(context->device));
-  }
-  state->stream = std::make_shared<runtime::Stream>(context, runtime::Stream::Kind::non_blocking, 0,
-                                                    state->gpu_queue);
-  return state;
+                                                   runtime::GpuOptions options,
+                                                   std::shared_ptr<runtime::Queue> queue) {
+  return std::make_shared<State>(
+      State{.stream = std::make_shared<runtime::Stream>(
+                context, runtime::Stream::Kind::non_blocking, 0, std::move(queue)),
+            .gpu_options = options});
 }
 
 Stream Device::stream() const { return stream({}); }
 
 Stream Device::stream(const StreamOptions& options) const {
   return api::locked("Device::stream", [&] {
-    return Stream(Stream::State::make(state_->context, options, std::nullopt));
+    return Stream(Stream::State::make(state_->context, api::gpu_options_of(options)));
   });
 }
 
 Stream Device::adopt_stream(void* handle, const StreamOptions& options) const {
-  return api::locked("Device::adopt_stream",
-                     [&] { return Stream(Stream::State::make(state_->context, options, handle)); });
+  return api::locked("Device::adopt_stream", [&] {
+    const runtime::GpuOptions gpu_options = api::gpu_options_of(options);
+    auto queue = state_->context->device.backend().adopt_queue(handle);
+    if (!queue) base::fail(ErrorCode::not_supported, "{} is not a GPU", name());
+    return Stream(Stream::State::make(state_->context, gpu_options, std::move(queue)));
+  });
 }
 
 void Device::wait() const {

@@ -9,9 +9,6 @@
 #include "runtime/stream.hpp"
 
 namespace pitchwise {
-namespace gpu {
-class Queue;
-}  // namespace gpu
 
 struct Device::State {
   /// It lives for ever. Under the runtime's lock.
@@ -21,22 +18,19 @@ struct Device::State {
 };
 
 struct Stream::State {
-  /// On a new stream, or on the caller's CUstream. Under the runtime's lock.
+  /// Under the runtime's lock. Without a queue, the device makes one.
   static std::shared_ptr<State> make(const std::shared_ptr<runtime::Context>& context,
-                                     const StreamOptions& options, std::optional<void*> adopted);
+                                     runtime::GpuOptions options,
+                                     std::shared_ptr<runtime::Queue> queue = nullptr);
 
   /// api::locked() for a call that queues work.
   template <class Body>
   void submit(const char* operation, const Body& body) const;
-  /// Sees that the caller's own work on a GPU's stream will come after all that has been queued.
-  void flush() const;
 
   std::shared_ptr<runtime::Stream> stream;
   /// For Graph::add(), where events are nodes and not edges.
   bool events_are_nodes = false;
-  runtime::Steering steering = {};
-  /// Null on a software device.
-  std::shared_ptr<gpu::Queue> gpu_queue = {};
+  runtime::GpuOptions gpu_options = {};
 };
 
 struct Event::State : runtime::Event {};
@@ -67,19 +61,20 @@ namespace api {
 /// A public member's hold on the runtime. Observers see it as one call.
 class Call {
  public:
-  explicit Call(const char* operation) : visit_(operation, runtime::Visit::Rules::native) {}
+  explicit Call(const char* operation, bool is_query = false)
+      : scope_({operation, runtime::Api::native, is_query}) {}
 
-  void refuse(const Error& error) const { visit_.refuse(error); }
+  void refuse(const Error& error) const { scope_.refuse(error); }
 
  private:
-  runtime::Visit visit_;
+  runtime::CallScope scope_;
   runtime::Lock lock_;
 };
 
 /// Runs the body of a public member under the runtime's lock, and names it in errors.
 template <class Body>
-decltype(auto) locked(const char* operation, const Body& body) {
-  const Call call(operation);
+decltype(auto) locked(const char* operation, const Body& body, bool is_query = false) {
+  const Call call(operation, is_query);
   try {
     return base::for_operation(operation, body);
   } catch (const Error& error) {
@@ -97,8 +92,8 @@ Inner checked(Public value, Public last, const char* name) {
   return static_cast<Inner>(value);
 }
 
-inline runtime::Steering steering_of(const StreamOptions& options) {
-  return {checked<runtime::Steering::Engine>(options.engine, GpuEngine::driver, "options.engine"),
+inline runtime::GpuOptions gpu_options_of(const StreamOptions& options) {
+  return {checked<runtime::GpuOptions::Engine>(options.engine, GpuEngine::driver, "options.engine"),
           static_cast<std::uint16_t>(std::min<unsigned>(options.max_sms, UINT16_MAX))};
 }
 
@@ -112,7 +107,7 @@ detail::Allocated allocate_buffer(
 template <class Body>
 void Stream::State::submit(const char* operation, const Body& body) const {
   api::locked(operation, body);
-  if (gpu_queue) flush();
+  stream->queue().flush();
 }
 
 }  // namespace pitchwise

@@ -1,8 +1,8 @@
 #include <pitchwise/machine.hpp>
 
-#include "api/devices.hpp"
 #include "cpu/engine.hpp"
 #include "cpu/threads.hpp"
+#include "platform/devices.hpp"
 
 namespace pitchwise {
 
@@ -21,7 +21,7 @@ Info info() {
           .l1_bytes = caches.l1,
           .l2_bytes = caches.l2,
           .l3_bytes = caches.l3,
-          .devices = api::device_names()};
+          .devices = platform::device_names()};
 }
 
 }  // namespace pitchwise

@@ -50,7 +50,7 @@ Buffer Module::global(std::string_view name) const {
       return Buffer(View(bytes.data(), {bytes.size()}), keeper);
     }
     const auto& owner = state_->variables[variable_named(state_->module->program(), name)];
-    return Buffer(View(owner->allocation->block.get(), {owner->allocation->size}), owner);
+    return Buffer(View(owner->allocation->backing.get(), {owner->allocation->size}), owner);
   });
 }
 

@@ -14,8 +14,8 @@ struct Plan::State {
   std::optional<plan::Shift> bases;
   /// For a stream to find the allocations.
   std::vector<runtime::EntryBounds> entries;
-  /// For runtime::Copies::prepared.
-  mutable std::shared_ptr<void> prepared = {};
+  /// For runtime::BatchCopy::prepared.
+  mutable std::shared_ptr<runtime::PreparedBatch> prepared = {};
 };
 
 }  // namespace pitchwise

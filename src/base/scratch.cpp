@@ -9,24 +9,25 @@ namespace pitchwise::base {
 namespace {
 
 // A stack. What does not fit comes from the heap, and is counted toward the next size.
-struct Block {
+struct Arena {
   std::byte* start;
   std::size_t size;
   std::size_t top;
   std::size_t overflow;
   int scopes;
+  int pauses;
 };
 
-constinit thread_local Block block{};
+constinit thread_local Arena arena{};
 
 std::size_t room_for(std::size_t bytes) {
   return round_up(std::max<std::size_t>(bytes, 1), __STDCPP_DEFAULT_NEW_ALIGNMENT__);
 }
 
 void resize(std::size_t size) {
-  operator delete(block.start);
-  block.start = size == 0 ? nullptr : static_cast<std::byte*>(operator new(size, std::nothrow));
-  block.size = block.start != nullptr ? size : 0;
+  operator delete(arena.start);
+  arena.start = size == 0 ? nullptr : static_cast<std::byte*>(operator new(size, std::nothrow));
+  arena.size = arena.start != nullptr ? size : 0;
 }
 
 struct FreeAtThreadExit {
@@ -35,20 +36,23 @@ struct FreeAtThreadExit {
 
 }  // namespace
 
-ScratchScope::ScratchScope() { ++block.scopes; }
+ScratchScope::ScratchScope() { ++arena.scopes; }
 
 ScratchScope::~ScratchScope() {
-  if (--block.scopes > 0) return;
-  if (block.overflow > 0) {
+  if (--arena.scopes > 0) return;
+  if (arena.overflow > 0) {
     thread_local const FreeAtThreadExit owner;
-    resize(block.size + (2 * block.overflow));
+    resize(arena.size + (2 * arena.overflow));
   }
-  block.top = block.overflow = 0;
+  arena.top = arena.overflow = 0;
 }
 
+ScratchPause::ScratchPause() { ++arena.pauses; }
+ScratchPause::~ScratchPause() { --arena.pauses; }
+
 void* take_scratch(std::size_t bytes) {
-  Block& mine = block;
-  if (mine.scopes == 0) return operator new(bytes);
+  Arena& mine = arena;
+  if (mine.scopes == 0 || mine.pauses > 0) return operator new(bytes);
   const std::size_t room = room_for(bytes);
   if (room > mine.size - mine.top) {
     void* memory = operator new(bytes);
@@ -60,7 +64,7 @@ void* take_scratch(std::size_t bytes) {
 }
 
 void give_back_scratch(void* memory, std::size_t bytes) noexcept {
-  Block& mine = block;
+  Arena& mine = arena;
   const std::size_t offset =
       reinterpret_cast<std::uintptr_t>(memory) - reinterpret_cast<std::uintptr_t>(mine.start);
   if (offset >= mine.size) return operator delete(memory);

@@ -6,15 +6,25 @@
 
 namespace pitchwise::base {
 
-/// While one lives, this thread's scratch memory comes from a block that the thread keeps, and that
-/// grows to the most it has needed. Nothing taken in the scope may outlive it or leave the thread.
-/// Outside a scope, scratch memory is the heap's and has no such limits.
+/// While one lives, this thread's scratch memory comes from an arena that the thread keeps, and
+/// that grows to the most it has needed. Nothing taken in the scope may outlive it or leave the
+/// thread. Outside a scope, scratch memory is the heap's and has no such limits.
 class ScratchScope {
  public:
   ScratchScope();
   ~ScratchScope();
   ScratchScope(const ScratchScope&) = delete;
   ScratchScope& operator=(const ScratchScope&) = delete;
+};
+
+/// While one lives, this thread's scratch memory is the heap's, even within a ScratchScope. For
+/// calling code that knows nothing of that scope.
+class ScratchPause {
+ public:
+  ScratchPause();
+  ~ScratchPause();
+  ScratchPause(const ScratchPause&) = delete;
+  ScratchPause& operator=(const ScratchPause&) = delete;
 };
 
 void* take_scratch(std::size_t bytes);

@@ -121,7 +121,7 @@ class DirectRun {
 };
 
 void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Engine& engine) {
-  const auto temporary = allocate_temporary(batch.survey.bytes);
+  const auto temporary = allocate_temporary(batch.stats.bytes);
   plan::BatchPlan gather;
   plan::BatchPlan scatter;
   plan::Address next = plan::address_of(temporary.get());

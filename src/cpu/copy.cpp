@@ -10,7 +10,7 @@ namespace {
 
 [[gnu::noinline]] void memmove_rows(plan::RegionRef region, bool downward) {
   if (region.axes.empty()) {
-    const Lane stripe = stripe_at(region.src, region.dst);
+    const Stripe stripe = stripe_at(region.src, region.dst);
     std::memmove(stripe.dst, stripe.src, region.width);
     return;
   }

@@ -37,7 +37,7 @@ constexpr std::size_t cells_to_line(plan::Address start, std::size_t cell_bytes)
 }
 
 /// Where one stripe starts. explain() calls a stripe a lane.
-struct Lane {
+struct Stripe {
   const std::uint8_t* src;
   std::uint8_t* dst;
 };
@@ -54,7 +54,7 @@ struct Cells {
 };
 
 /// Moves `count` cells in each stripe.
-using Kernel = void (*)(const Lane* stripes, std::size_t count, const Cells& cells);
+using Kernel = void (*)(const Stripe* stripes, std::size_t count, const Cells& cells);
 
 struct KernelSet {
   Kernel near = nullptr;       ///< one stripe

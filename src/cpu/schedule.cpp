@@ -36,7 +36,7 @@ Cost strided_cost(const plan::RegionRef& region, const Tuning& tuning) {
 
 Cost cost_of(const plan::BatchPlan& batch, const Tuning& tuning) {
   const plan::RegionList& regions = batch.regions;
-  if (!batch.survey.any_strided) return contiguous_cost(regions.size(), batch.survey.bytes);
+  if (!batch.stats.any_strided) return contiguous_cost(regions.size(), batch.stats.bytes);
   Cost total;
   CostCache costs(tuning);
   for (std::size_t index = 0; index < regions.size(); ++index) {

@@ -19,7 +19,7 @@ class Cursor {
     }
   }
 
-  [[nodiscard]] Lane stripe() const { return stripe_at(src_, dst_); }
+  [[nodiscard]] Stripe stripe() const { return stripe_at(src_, dst_); }
   [[nodiscard]] std::size_t left_on_first_axis(const plan::Region& region) const {
     return region[0].extent - index_[0];
   }
@@ -54,7 +54,7 @@ void run_stripes(const Pass& pass, Kernel kernel, std::size_t first, std::size_t
   std::array<Cursor, Stripes> cursors;
   for (std::size_t i = 0; i < Stripes; ++i) cursors[i].seek(region, first + (i * each));
   while (true) {
-    std::array<Lane, Stripes> stripes;
+    std::array<Stripe, Stripes> stripes;
     std::size_t count = each;
     for (std::size_t i = 0; i < Stripes; ++i) {
       stripes[i] = cursors[i].stripe();
@@ -108,8 +108,8 @@ void prefetch_rows(const plan::RegionRef& region) {
   }
   const plan::Axis rows = region.axes.empty() ? plan::Axis{1, 0, 0} : region.axes.front();
   for (std::size_t row = 0; row < rows.extent; ++row) {
-    const Lane stripe = stripe_at(plan::stepped(region.src, row, rows.src),
-                                  plan::stepped(region.dst, row, rows.dst));
+    const Stripe stripe = stripe_at(plan::stepped(region.src, row, rows.src),
+                                    plan::stepped(region.dst, row, rows.dst));
     __builtin_prefetch(stripe.src);
     __builtin_prefetch(stripe.dst);
     __builtin_prefetch(stripe.src + region.width - 1);

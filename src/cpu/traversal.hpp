@@ -12,7 +12,7 @@ struct Share {
   std::size_t whole = 1;
 };
 
-inline Lane stripe_at(plan::Address src, plan::Address dst) {
+inline Stripe stripe_at(plan::Address src, plan::Address dst) {
   return {reinterpret_cast<const std::uint8_t*>(src), reinterpret_cast<std::uint8_t*>(dst)};
 }
 
@@ -30,7 +30,7 @@ void run_outer_axes(Kernel kernel, const plan::RegionRef& region);
 /// Runs a single-stripe row kernel over all of a region, on this thread.
 inline void run_row_kernel(Kernel kernel, const plan::RegionRef& region) {
   if (region.axes.size() > 1) return run_outer_axes(kernel, region);
-  const Lane stripe = stripe_at(region.src, region.dst);
+  const Stripe stripe = stripe_at(region.src, region.dst);
   const bool one_row = region.axes.empty();
   Cells cells;
   cells.width = region.width;

@@ -6,8 +6,8 @@ namespace pitchwise::plan {
 
 bool writes_a_source(const BatchPlan& plan, Shift shift) {
   if (shift.src == shift.dst || plan.regions.empty()) return plan.writes_a_source;
-  const Bounds sources = plan.survey.sources;
-  const Bounds destinations = plan.survey.destinations;
+  const Bounds sources = plan.stats.sources;
+  const Bounds destinations = plan.stats.destinations;
   if (!Bounds{sources.low + shift.src, sources.high + shift.src}.meets(
           {destinations.low + shift.dst, destinations.high + shift.dst})) {
     return false;
@@ -17,7 +17,7 @@ bool writes_a_source(const BatchPlan& plan, Shift shift) {
   for (std::size_t index = 0; index < plan.regions.size(); ++index) {
     moved.add(shift(plan.regions[index]));
   }
-  const Hazards hazards = find_hazards(moved.regions, moved.survey);
+  const Hazards hazards = find_hazards(moved.regions, moved.stats);
   // A search that gave up on two destinations has not looked at all the sources.
   return hazards.writes_a_source || hazards.collision;
 }
@@ -31,7 +31,7 @@ void refuse_collision(const RegionList& entries) {
     numbers.push_back(index);
   }
   const RegionList& regions = unjoined.regions;
-  const auto collision = find_hazards(regions, unjoined.survey).collision;
+  const auto collision = find_hazards(regions, unjoined.stats).collision;
   if (!collision || collision->certainty == Overlap::unknown) {
     base::fail(ErrorCode::not_supported,
                "the destinations of these {} entries interleave too intricately to be shown "

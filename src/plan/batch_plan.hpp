@@ -10,7 +10,7 @@ namespace pitchwise::plan {
 /// Regions whose destinations are disjoint.
 struct BatchPlan {
   RegionList regions;
-  Survey survey;
+  BatchStats stats;
   /// If so, all sources must be read before anything is written.
   bool writes_a_source = false;
   /// Whether the regions already stand in their best order.
@@ -18,7 +18,7 @@ struct BatchPlan {
 
   /// Appends a folded region that is not empty, as it is.
   void add(RegionRef region) {
-    survey.add(region);
+    stats.add(region);
     regions.push_back(region);
   }
 };
@@ -36,7 +36,7 @@ std::optional<BatchPlan> try_plan_batch(std::size_t count, const Entry& entry) {
   check_entry_count(count);
   RegionList regions;
   regions.reserve(count);
-  Survey running;  // its address is never taken, so it stays in registers
+  BatchStats running;  // its address is never taken, so it stays in registers
   std::size_t index = 0;
   try {
     for (; index < count; ++index) {
@@ -49,12 +49,12 @@ std::optional<BatchPlan> try_plan_batch(std::size_t count, const Entry& entry) {
   } catch (const Error& error) {
     base::rethrow_for_entry(error, index);
   }
-  const Survey survey = running;
-  if (survey.any_strided) join_interleaved(regions);
-  const bool ordered = survey.any_strided && order_tiles(regions, survey);
-  const Hazards hazards = find_hazards(regions, survey);
+  const BatchStats stats = running;
+  if (stats.any_strided) join_interleaved(regions);
+  const bool ordered = stats.any_strided && order_tiles(regions, stats);
+  const Hazards hazards = find_hazards(regions, stats);
   if (hazards.collision) return std::nullopt;
-  return BatchPlan{std::move(regions), survey, hazards.writes_a_source, ordered};
+  return BatchPlan{std::move(regions), stats, hazards.writes_a_source, ordered};
 }
 
 /// The same, but throws Error, naming the entries, if two of them write the same byte.

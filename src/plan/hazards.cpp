@@ -211,7 +211,7 @@ class HazardSearch {
 };
 
 // The operands that may take part in a hazard.
-base::ScratchVector<Item> possible_hazards(const RegionList& regions, const Survey& all) {
+base::ScratchVector<Item> possible_hazards(const RegionList& regions, const BatchStats& all) {
   base::ScratchVector<Item> items;
   const bool sides_meet = all.sources.meets(all.destinations);
   if (all.ascending && !sides_meet) return items;
@@ -233,9 +233,9 @@ base::ScratchVector<Item> possible_hazards(const RegionList& regions, const Surv
 
 }  // namespace
 
-Hazards find_hazards(const RegionList& regions, const Survey& survey) {
+Hazards find_hazards(const RegionList& regions, const BatchStats& stats) {
   Hazards found;
-  base::ScratchVector<Item> items = possible_hazards(regions, survey);
+  base::ScratchVector<Item> items = possible_hazards(regions, stats);
   if (!items.empty()) HazardSearch(regions, found).run(items);
   return found;
 }

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "plan/batch_stats.hpp"
 #include "plan/overlap.hpp"
 #include "plan/region_list.hpp"
-#include "plan/survey.hpp"
 
 namespace pitchwise::plan {
 
@@ -24,6 +24,6 @@ struct Hazards {
 
 /// Exact, as overlap() is. Takes O(n log n) for contiguous regions and for boxes cut from pitched
 /// arrays, however they interleave. Regions must be folded and not empty.
-Hazards find_hazards(const RegionList& regions, const Survey& survey);
+Hazards find_hazards(const RegionList& regions, const BatchStats& stats);
 
 }  // namespace pitchwise::plan

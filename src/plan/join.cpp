@@ -100,19 +100,19 @@ void join_interleaved(RegionList& list) {
   if (joined_any) list.remove_empty();
 }
 
-bool order_tiles(RegionList& list, const Survey& survey) {
+bool order_tiles(RegionList& list, const BatchStats& stats) {
   // With fewer rows in each tile the sort costs more than it saves; wider rows share few cache
   // lines.
   constexpr std::size_t fewest_tiles = 256;
   constexpr std::size_t fewest_rows_each = 4;
   constexpr std::size_t widest = 256;
-  if (list.size() < fewest_tiles || survey.rows < fewest_rows_each * list.size() ||
-      survey.bytes / survey.rows > widest) {
+  if (list.size() < fewest_tiles || stats.rows < fewest_rows_each * list.size() ||
+      stats.bytes / stats.rows > widest) {
     return false;
   }
   const RegionRef sample = list[list.size() / 2];
   const Side side = sample.axes.empty() ? Side::destination : sparse_side(sample);
-  if (side == Side::source || !survey.ascending) list.sort_by(side, survey.bounds(side));
+  if (side == Side::source || !stats.ascending) list.sort_by(side, stats.bounds(side));
   return true;
 }
 

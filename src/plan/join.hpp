@@ -2,8 +2,8 @@
 // that write the same byte are never joined, so that the hazard search still finds them.
 #pragma once
 
+#include "plan/batch_stats.hpp"
 #include "plan/region_list.hpp"
-#include "plan/survey.hpp"
 
 namespace pitchwise::plan {
 
@@ -31,6 +31,6 @@ void join_interleaved(RegionList& list);
 /// Sorts many small tiles of narrow rows into the order of the array that they come from, so that
 /// neighbours find each other's cache lines and pages cached. False if the regions are no such
 /// tiles.
-bool order_tiles(RegionList& list, const Survey& survey);
+bool order_tiles(RegionList& list, const BatchStats& stats);
 
 }  // namespace pitchwise::plan

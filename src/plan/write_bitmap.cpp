@@ -63,14 +63,14 @@ bool widens(const RegionRef& band, const RegionRef& next) {
 // A bit stands for 2^shift bytes: the alignment of all destinations, which makes the bitmap exact,
 // or else enough to keep the bitmap in the cache. Nothing if that is coarser than a row, since most
 // bits would then show false conflicts.
-std::optional<int> shift_for(std::size_t regions, const Survey& survey) {
+std::optional<int> shift_for(std::size_t regions, const BatchStats& stats) {
   constexpr std::size_t exact_bits_each = 256;
   constexpr std::size_t coarse_bits_each = 64;
-  const std::size_t range = survey.destinations.high - survey.destinations.low;
-  const int exact = std::countr_zero(survey.alignment_bits);
+  const std::size_t range = stats.destinations.high - stats.destinations.low;
+  const int exact = std::countr_zero(stats.alignment_bits);
   if ((range >> exact) <= exact_bits_each * regions) return exact;
   const std::size_t finest = range / (coarse_bits_each * regions);
-  if (finest > survey.bytes / survey.rows) return std::nullopt;
+  if (finest > stats.bytes / stats.rows) return std::nullopt;
   return static_cast<int>(std::bit_width(finest));
 }
 
@@ -87,24 +87,24 @@ WriteBitmap::WriteBitmap(Bounds destinations, int shift)
   conflicts_[word] |= bits;
 }
 
-std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const Survey& survey) {
+std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const BatchStats& stats) {
   constexpr std::size_t fewest_regions = 64;
   constexpr std::size_t most_rows_each = 64;
   // More bytes than their range holds means a collision, which the search will name.
-  if (regions.size() < fewest_regions || survey.rows > most_rows_each * regions.size() ||
-      survey.bytes > survey.destinations.high - survey.destinations.low) {
+  if (regions.size() < fewest_regions || stats.rows > most_rows_each * regions.size() ||
+      stats.bytes > stats.destinations.high - stats.destinations.low) {
     return std::nullopt;
   }
-  const auto shift = shift_for(regions.size(), survey);
+  const auto shift = shift_for(regions.size(), stats);
   if (!shift) return std::nullopt;
 
-  WriteBitmap bitmap(survey.destinations, *shift);
+  WriteBitmap bitmap(stats.destinations, *shift);
   const auto mark = [&bitmap, written = bitmap.written_.data()](std::size_t word,
                                                                 std::uint64_t bits) {
     if ((written[word] & bits) != 0) bitmap.mark_conflict(word, written[word] & bits);
     written[word] |= bits;
   };
-  if (survey.any_strided) {
+  if (stats.any_strided) {
     for (std::size_t index = 0; index < regions.size();) {
       // Tiles that lie side by side are marked as one band, whole words at a time.
       RegionRef band = regions[index++];

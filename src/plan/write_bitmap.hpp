@@ -5,15 +5,15 @@
 
 #include <optional>
 
+#include "plan/batch_stats.hpp"
 #include "plan/region_list.hpp"
-#include "plan/survey.hpp"
 
 namespace pitchwise::plan {
 
 class WriteBitmap {
  public:
   /// Nothing where it would not pay: for few or large regions, or ones spread too thinly.
-  static std::optional<WriteBitmap> over(const RegionList& regions, const Survey& survey);
+  static std::optional<WriteBitmap> over(const RegionList& regions, const BatchStats& stats);
 
   /// Marks a conflict wherever a source meets a written bit. Sources never conflict with each
   /// other.

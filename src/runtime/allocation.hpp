@@ -5,6 +5,12 @@
 #include <string>
 
 #include "plan/region.hpp"
+#include "runtime/call_scope.hpp"
+
+namespace pitchwise::check {
+class Checker;
+class Tract;
+}  // namespace pitchwise::check
 
 namespace pitchwise::runtime {
 
@@ -13,12 +19,20 @@ class Device;
 class Pool;
 
 /// Memory from a back end. It goes back when the last owner lets go, on whichever thread.
-using Block = std::shared_ptr<std::byte>;
+using Backing = std::shared_ptr<std::byte>;
 
 enum class Kind : std::uint8_t { device, array, managed, pinned, registered };
 
 /// Whether it counts against a device's memory.
 constexpr bool is_budgeted(Kind kind) { return kind == Kind::device || kind == Kind::array; }
+
+/// What the checker keeps with an object of the runtime. A process may have one checker after
+/// another, and each uses only what it has put there itself.
+template <class State>
+struct CheckerSlot {
+  const check::Checker* owner = nullptr;
+  std::shared_ptr<State> state = {};
+};
 
 /// A range of memory that the runtime knows.
 struct Allocation {
@@ -33,8 +47,10 @@ struct Allocation {
 
   plan::Address start = 0;
   std::uint64_t id = 0;
-  Block block = {};  ///< null if registered
-  std::size_t block_size = 0;
+  /// Only the API that has made it can free it.
+  Api api = Api::native;
+  Backing backing = {};  ///< null if registered
+  std::size_t backing_size = 0;
   std::shared_ptr<Pool> pool = {};
   bool sync_memops = false;
   /// A variable, which only the end of its module frees.
@@ -42,8 +58,7 @@ struct Allocation {
   /// Set when a registered range is handed back. Work that is still queued must not touch it.
   /// Back ends read only this member.
   std::shared_ptr<std::atomic<bool>> revoked = {};
-  /// A checker's own.
-  mutable std::shared_ptr<void> dossier = {};
+  mutable CheckerSlot<check::Tract> shadow = {};
 
   [[nodiscard]] plan::Address end() const { return start + size; }
   /// By the vendors' rules. Flags 1 to 3 make HIP's fine-grained, signal and uncached memory.
@@ -54,8 +69,10 @@ struct Allocation {
 };
 
 /// Keeps an allocation's memory for queued work, even if it is freed. Null for pageable memory.
-using Hold = std::shared_ptr<const Allocation>;
+using AllocationRef = std::shared_ptr<const Allocation>;
 
-inline bool is_revoked(const Hold& hold) { return hold && hold->revoked && *hold->revoked; }
+inline bool is_revoked(const AllocationRef& allocation) {
+  return allocation && allocation->revoked && *allocation->revoked;
+}
 
 }  // namespace pitchwise::runtime

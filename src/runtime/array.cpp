@@ -5,9 +5,9 @@
 
 namespace pitchwise::runtime {
 
-Handles<Array>& arrays() {
-  static auto* const instance = new Handles<Array>;
-  return *instance;
+Handles<Array>& arrays(Api api) {
+  static auto* const tables = new std::array<Handles<Array>, 2>;
+  return (*tables)[api == Api::native ? 0 : 1];
 }
 
 std::shared_ptr<Array> make_array(Array shape, Device& device, const Context* context,

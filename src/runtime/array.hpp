@@ -29,7 +29,8 @@ struct Array {
   [[nodiscard]] std::size_t slices() const { return std::max<std::size_t>(depth, 1); }
 };
 
-Handles<Array>& arrays();
+/// Each API knows only its own.
+Handles<Array>& arrays(Api api);
 
 /// Allocates an array of the given shape. It has no handle yet.
 std::shared_ptr<Array> make_array(Array shape, Device& device, const Context* context,

@@ -1,68 +1,14 @@
 // What a device must provide. All checks come before this interface.
 #pragma once
 
-#include <exception>
+#include <optional>
 #include <string_view>
-#include <utility>
 
-#include "runtime/command.hpp"
-#include "runtime/visit.hpp"
+#include "runtime/allocation_table.hpp"
+#include "runtime/busy_streams.hpp"
+#include "runtime/queue.hpp"
 
 namespace pitchwise::runtime {
-
-/// When a waiting host gives up.
-enum class Patience : std::uint8_t {
-  /// As soon as the work stalls on a value, a host function or a kernel, which may be polling.
-  while_moving,
-  /// When the work needs a value that no other work is on its way to write. This very thread may
-  /// be about to store it.
-  unless_blocked,
-  unlimited,
-};
-
-/// Runs commands in order, concurrently with the host and with other queues. Dropping a queue
-/// lets its work finish.
-class Queue {
- public:
-  virtual ~Queue() = default;
-
-  /// Never blocks. Called under the runtime's lock, unlike the other members.
-  Ticket submit(Command&& command) {
-    push(std::move(command));
-    return ++last_;
-  }
-  [[nodiscard]] Ticket last() const { return last_; }
-
-  [[nodiscard]] virtual bool reached(Ticket ticket) const = 0;
-  /// Says that the host is polling for this queue's work.
-  virtual void hasten() = 0;
-  virtual void wait(Ticket ticket, Patience patience) = 0;
-
-  /// Whether a command has failed since the last take_failure(). Later ones still run.
-  [[nodiscard]] virtual bool failed() const = 0;
-  virtual std::exception_ptr take_failure() = 0;
-
-  /// If so, it times Stamps by a clock of its own, takes an After for a point of any queue, and is
-  /// itself followed by software queues only through wait().
-  [[nodiscard]] virtual bool on_gpu() const { return false; }
-
-  /// How observers name it.
-  struct Tag {
-    enum class Owner : std::uint8_t { graph, stream, legacy_stream };
-
-    Owner owner = Owner::graph;
-    /// Streams count from 1, in the order of their making; graphs' queues count by themselves.
-    std::uint64_t number = 0;
-    Site made = Visit::site();
-  } tag;
-  /// A checker's own.
-  std::shared_ptr<void> dossier;
-
- private:
-  virtual void push(Command&& command) = 0;
-
-  Ticket last_ = 0;
-};
 
 /// A program with the memory of its variables, ready for a Launch. Any thread may use and drop it.
 class Image {
@@ -88,31 +34,57 @@ class Program {
   }
 };
 
-/// Called under the runtime's lock, but for parse().
+/// Copies a region to host memory, and returns when that is done.
+using HostCopy = std::function<void(const plan::RegionRef& region)>;
+
+/// Called under the runtime's lock, but for parse() and the const members that only describe it.
 class Backend {
  public:
+  struct Description {
+    std::string model;
+    /// Whether a CPU does the work.
+    bool software;
+  };
+
   virtual ~Backend() = default;
 
-  /// Null, or Error, if there is no memory.
-  virtual Block allocate(Kind kind, std::size_t size) = 0;
+  [[nodiscard]] virtual Description describe() const = 0;
+  /// Whether observers see its allocations and commands.
+  [[nodiscard]] virtual bool is_observable() const = 0;
+  /// Nothing if the device's budget is all that limits it.
+  [[nodiscard]] virtual std::optional<std::size_t> memory_free() const { return std::nullopt; }
+
+  /// Null, or Error, if there is no memory. Before it gives up, it may let go of the lock.
+  virtual Backing allocate(Kind kind, std::size_t size) = 0;
   /// Whether these addresses include any from which allocate() takes its memory, in use or not.
   [[nodiscard]] virtual bool reserves(plan::Bounds range) const = 0;
-  virtual std::shared_ptr<Queue> make_queue() = 0;
-
-  /// If so, the host cannot touch its device memory.
-  [[nodiscard]] virtual bool on_gpu() const { return false; }
+  /// Throws Error if its commands cannot use an allocation of another back end.
+  virtual void check_reaches(const Allocation& allocation) const = 0;
   /// Keeps the caller's own memory within the device's reach while the result lives. Throws Error.
-  virtual Block pin(plan::Bounds /*range*/) { return nullptr; }
+  virtual Backing pin(plan::Bounds /*range*/) { return nullptr; }
   /// The kind, start and size of memory that the caller has from the device's driver, or null.
   [[nodiscard]] virtual std::shared_ptr<Allocation> foreign_at(plan::Address /*address*/) const {
     return nullptr;
   }
+
+  /// What reads sources ahead of their stream. Each lies in these allocations, or is pageable.
+  [[nodiscard]] virtual HostCopy reader(std::span<const AllocationRef> sources) const = 0;
+
+  virtual std::shared_ptr<Queue> make_queue() = 0;
+  /// A queue on a stream that the caller has from the device's driver; null if there is no driver.
+  virtual std::shared_ptr<Queue> adopt_queue(void* /*stream*/) { return nullptr; }
 
   /// Throws Error for anything but PTX that this back end can run.
   [[nodiscard]] virtual std::shared_ptr<const Program> parse(std::string_view text,
                                                              bool vectorise) const = 0;
   /// parse() refuses more, so nobody need read further.
   [[nodiscard]] virtual std::size_t max_module_bytes() const = 0;
+
+  // The runtime's records. Each back end has its own, because the GPU's may run on top of the
+  // software one, through a drop-in. Both then list the same addresses, and a call of the drop-in
+  // must not reach the GPU's queues, which would call the drop-in again.
+  AllocationTable allocations{*this};
+  BusyStreams busy_streams;
 };
 
 }  // namespace pitchwise::runtime

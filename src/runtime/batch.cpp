@@ -11,106 +11,130 @@ namespace {
 using plan::Side;
 
 // Not listed among the allocations: only its command knows it.
-Hold make_staging(std::size_t size) {
+AllocationRef make_staging(std::size_t size) {
   auto staging = std::make_shared<Allocation>(Allocation{.kind = Kind::pinned, .size = size});
   auto* bytes = new (std::nothrow) std::byte[size];
   if (bytes == nullptr)
     refuse(Status::out_of_memory, "the host has no room to stage {} bytes", size);
-  staging->block = Block(bytes, std::default_delete<std::byte[]>());
+  staging->backing = Backing(bytes, std::default_delete<std::byte[]>());
   staging->start = plan::address_of(bytes);
   return staging;
 }
 
 }  // namespace
 
-void stage(Copy& copy, const HostCopy& read) {
-  const Unlocked unlocked;
-  const plan::RegionRef region = copy.box.region();
-  note_source(region, SourceRead::during_call);
-  Hold staging = make_staging(region.bytes());
-  const plan::Staged staged = plan::stage_through(region, staging->start);
-  read(staged.in);
-  copy.box = Box(staged.out);
-  copy.src = std::move(staging);
+void submit_copy(Stream& stream, Copy&& copy, SourceRead read) {
+  if (read == SourceRead::in_order) return stream.submit(std::move(copy));
+  const plan::RegionRef region = copy.region.ref();
+  EarlyReads early_reads;
+  early_reads.add(region, read);
+  if (read == SourceRead::during_call) {
+    const HostCopy read_now = stream.backend().reader({&copy.src, 1});
+    const Unlocked unlocked;
+    AllocationRef staging = make_staging(region.bytes());
+    const plan::Staged staged = plan::stage_through(region, staging->start);
+    read_now(staged.in);
+    copy.region = CompactRegion(staged.out);
+    copy.src = std::move(staging);
+  }
+  stream.submit(std::move(copy), {.early_reads = &early_reads});
 }
 
-void HoldSet::add(const Operands& operands) {
+void submit_copy(Stream& stream, BatchCopy&& batch, SourceRead read) {
+  const plan::RegionList& regions = batch.batch->regions;
+  if (read == SourceRead::during_call) {
+    BatchBuilder builder(regions.size(), AllocationSet(std::move(batch.allocations)));
+    for (std::size_t index = 0; index < regions.size(); ++index) {
+      builder.add(batch.shift(regions[index]), read);
+    }
+    return builder.submit(stream, batch.gpu_options);
+  }
+  EarlyReads early_reads;
+  if (read == SourceRead::any_time && observed()) {
+    for (std::size_t index = 0; index < regions.size(); ++index) {
+      early_reads.add(batch.shift(regions[index]), read);
+    }
+  }
+  stream.submit(std::move(batch), {.early_reads = &early_reads});
+}
+
+void AllocationSet::add(const Operands& operands) {
   for (const Side side : {Side::source, Side::destination}) {
-    const Hold& hold = operands[side];
+    const AllocationRef& allocation = operands[side];
     const Allocation*& last = last_[side == Side::source ? 0 : 1];
-    if (!hold || hold.get() == last) continue;
-    last = hold.get();
-    if (seen_.insert(last).second) holds_.push_back(hold);
+    if (!allocation || allocation.get() == last) continue;
+    last = allocation.get();
+    if (seen_.insert(last).second) all_.push_back(allocation);
   }
 }
 
-std::vector<Hold> holds_for(std::span<const EntryBounds> entries, plan::Shift shift,
-                            Directory* directory) {
-  HoldSet holds;
-  Operands operands(directory);
+std::vector<AllocationRef> allocations_for(std::span<const EntryBounds> entries, plan::Shift shift,
+                                           AllocationLookup& lookup) {
+  AllocationSet allocations;
+  Operands operands(lookup);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const auto& [src, dst] = entries[index];
     if (dst.low == dst.high) continue;
     base::for_entry(index, [&] {
-      operands.bind_span(Side::source, Claim::anything, src.low + shift.src, src.high - src.low);
-      operands.bind_span(Side::destination, Claim::anything, dst.low + shift.dst,
+      operands.bind_span(Side::source, DeclaredMemory::anything, src.low + shift.src,
+                         src.high - src.low);
+      operands.bind_span(Side::destination, DeclaredMemory::anything, dst.low + shift.dst,
                          dst.high - dst.low);
     });
-    holds.add(operands);
+    allocations.add(operands);
   }
-  return std::move(holds).take();
+  return std::move(allocations).take();
 }
 
-BatchBuilder::BatchBuilder(std::size_t count) {
+BatchBuilder::BatchBuilder(std::size_t count, AllocationSet allocations)
+    : allocations_(std::move(allocations)) {
   plan::check_entry_count(count);
   entries_.reserve(count);
 }
 
+void BatchBuilder::add(const plan::RegionRef& region, SourceRead read) {
+  entries_.add(region, read == SourceRead::during_call);
+  if (read != SourceRead::in_order) early_reads_.add(region, read);
+}
+
 void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, SourceRead read) {
-  entries_.push_back(region);
+  add(region, read);
   if (region.width == 0) return;
-  const bool read_now = read == SourceRead::during_call;
-  if (read == SourceRead::any_time) note_source(region, read);
-  if (read_now) early_.push_back(entries_.size() - 1);
-  holds_.add(operands);
-  reads_pageable_ |= !operands[Side::source] && !read_now;
+  allocations_.add(operands);
+  reads_pageable_ |= !operands[Side::source] && read != SourceRead::during_call;
   writes_pageable_ |= !operands[Side::destination];
 }
 
-Hold BatchBuilder::stage_early_sources(const HostCopy& read) {
-  base::Checked size = 0;
-  for (const std::size_t index : early_) size = size + entries_[index].bytes();
-  Hold staging = make_staging(size.fits() ? size.value() : base::max_bytes);
-  plan::Address next = staging->start;
-  for (const std::size_t index : early_) {
-    note_source(entries_[index], SourceRead::during_call);
-    const plan::Staged staged = plan::stage_through(entries_[index], next);
-    read(staged.in);
-    next += entries_[index].bytes();
-    entries_.replace(index, staged.out);
-  }
-  return staging;
-}
-
-Copies BatchBuilder::finish(const HostCopy& read, Dependence dependence) && {
+BatchCopy BatchBuilder::stage_and_plan(const Stream& stream) {
+  BatchCopy command{.batch = {}, .shift = {}, .allocations = std::move(allocations_).take()};
+  const bool stages = entries_.staging_bytes() > 0;
+  const HostCopy read_now = stages ? stream.backend().reader(command.allocations) : nullptr;
   const Unlocked unlocked;
-  Copies copies{.batch = {}, .shift = {}, .holds = std::move(holds_).take()};
-  if (!early_.empty()) copies.holds.push_back(stage_early_sources(read));
-  const auto entry = [&](std::size_t index) { return entries_[index]; };
-  const bool as_library = dependence == Dependence::as_library;
-  std::optional<plan::BatchPlan> planned = as_library
-                                               ? plan::plan_batch(entries_.size(), entry)
-                                               : plan::try_plan_batch(entries_.size(), entry);
-  if (!planned || (planned->writes_a_source && !as_library)) {
-    notify(&Observer::entangled, entries_);
-    copies.in_order = true;
+  if (stages) {
+    command.allocations.push_back(make_staging(entries_.staging_bytes()));
+    entries_.stage(command.allocations.back()->start, read_now);
+  }
+  const plan::RegionList& regions = entries_.regions();
+  const auto entry = [&](std::size_t index) { return regions[index]; };
+  const bool is_native = stream.context()->api == Api::native;
+  std::optional<plan::BatchPlan> planned = is_native ? plan::plan_batch(regions.size(), entry)
+                                                     : plan::try_plan_batch(regions.size(), entry);
+  if (!planned || (planned->writes_a_source && !is_native)) {
+    notify(&Observer::batch_overlaps, regions);
+    command.in_order = true;
     planned.emplace();
-    for (std::size_t index = 0; index < entries_.size(); ++index) {
-      if (entries_[index].width != 0) planned->add(entries_[index]);
+    for (std::size_t index = 0; index < regions.size(); ++index) {
+      if (regions[index].width != 0) planned->add(regions[index]);
     }
   }
-  copies.batch = std::make_shared<plan::BatchPlan>(std::move(*planned));
-  return copies;
+  command.batch = std::make_shared<plan::BatchPlan>(std::move(*planned));
+  return command;
+}
+
+void BatchBuilder::submit(Stream& stream, GpuOptions options) {
+  BatchCopy command = stage_and_plan(stream);
+  command.gpu_options = options;
+  stream.submit(std::move(command), {.early_reads = &early_reads_});
 }
 
 }  // namespace pitchwise::runtime

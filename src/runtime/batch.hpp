@@ -1,27 +1,31 @@
-// Turning many copies into one command, and reading sources ahead of their stream.
+// Submitting copies whose sources may be read ahead of their stream: one, or many as one command.
 #pragma once
 
 #include <unordered_set>
 
 #include "runtime/operands.hpp"
-#include "runtime/visit.hpp"
+#include "runtime/staging.hpp"
+#include "runtime/stream.hpp"
 
 namespace pitchwise::runtime {
 
-/// Copies a region to host memory, and returns when that is done.
-using HostCopy = std::function<void(const plan::RegionRef& region)>;
-
-/// Reads a copy's source now, without the runtime's lock, and has the copy use what was read.
-void stage(Copy& copy, const HostCopy& read);
+/// As Stream::submit(). A source that is read during the call is read without the runtime's lock.
+void submit_copy(Stream& stream, Copy&& copy, SourceRead read);
+/// The same for a batch that has been planned.
+void submit_copy(Stream& stream, BatchCopy&& batch, SourceRead read);
 
 /// Collects the allocations of many operands, each once.
-class HoldSet {
+class AllocationSet {
  public:
+  AllocationSet() = default;
+  /// `distinct` must not turn up in later operands.
+  explicit AllocationSet(std::vector<AllocationRef> distinct) : all_(std::move(distinct)) {}
+
   void add(const Operands& operands);
-  std::vector<Hold> take() && { return std::move(holds_); }
+  std::vector<AllocationRef> take() && { return std::move(all_); }
 
  private:
-  std::vector<Hold> holds_;
+  std::vector<AllocationRef> all_;
   std::unordered_set<const Allocation*> seen_;
   std::array<const Allocation*, 2> last_{};
 };
@@ -34,33 +38,35 @@ struct EntryBounds {
 };
 
 /// Throws Error, naming the entry, if one leaves its allocation.
-std::vector<Hold> holds_for(std::span<const EntryBounds> entries, plan::Shift shift,
-                            Directory* directory = nullptr);
+std::vector<AllocationRef> allocations_for(std::span<const EntryBounds> entries, plan::Shift shift,
+                                           AllocationLookup& lookup);
 
+/// Makes one command of a batch's entries. What becomes of entries that depend on each other goes
+/// by the stream's API. In the native one, a byte written twice is an error and all sources are
+/// read first. The vendors leave it undefined and refuse nothing, so there they run one after
+/// another.
 class BatchBuilder {
  public:
-  /// What becomes of entries that depend on each other.
-  enum class Dependence : std::uint8_t {
-    as_library,  ///< a byte written twice is an error, and all sources are read first
-    in_order,    ///< they run one after another: the vendors leave this undefined, and refuse none
-  };
+  explicit BatchBuilder(std::size_t count, AllocationSet allocations = {});
 
-  explicit BatchBuilder(std::size_t count);
-
-  /// `operands` are those of `region`. If `read_now`, its source is read before finish() returns.
+  /// `operands` are those of `region`.
   void add(const plan::RegionRef& region, const Operands& operands, SourceRead read);
+  /// For an entry whose allocations the builder was made with.
+  void add(const plan::RegionRef& region, SourceRead read);
+
   /// Whether the command will touch pageable memory.
   [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
   [[nodiscard]] bool writes_pageable() const { return writes_pageable_; }
-  /// Stages and plans, without the runtime's lock.
-  Copies finish(const HostCopy& read, Dependence dependence) &&;
+
+  /// Stages and plans without the runtime's lock, and then submits. For one use.
+  void submit(Stream& stream, GpuOptions options = {});
 
  private:
-  Hold stage_early_sources(const HostCopy& read);
+  BatchCopy stage_and_plan(const Stream& stream);
 
-  plan::RegionList entries_;
-  std::vector<std::size_t> early_;
-  HoldSet holds_;
+  StagedEntries entries_;
+  AllocationSet allocations_;
+  EarlyReads early_reads_;
   bool reads_pageable_ = false;
   bool writes_pageable_ = false;
 };

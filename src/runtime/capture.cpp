@@ -18,7 +18,8 @@ std::vector<std::shared_ptr<Capture>>& captures() {
 bool all_joined(const Capture& capture) {
   std::unordered_set<const Node*> covered;
   std::vector<const Node*> pending;
-  for (const auto& node : capture.streams.front()->place.frontier) pending.push_back(node.get());
+  for (const auto& node : capture.streams.front()->capture_state.frontier)
+    pending.push_back(node.get());
   while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();
@@ -26,38 +27,38 @@ bool all_joined(const Capture& capture) {
     pending.insert(pending.end(), node->dependencies.begin(), node->dependencies.end());
   }
   return std::all_of(capture.streams.begin() + 1, capture.streams.end(), [&](const auto& stream) {
-    return std::ranges::all_of(stream->place.frontier,
+    return std::ranges::all_of(stream->capture_state.frontier,
                                [&](const auto& node) { return covered.contains(node.get()); });
   });
 }
 
 std::shared_ptr<Graph> finish(const std::shared_ptr<Capture>& owner) {
   const auto capture = owner;  // NOLINT(performance-unnecessary-copy-initialization): it is reset
-  for (const auto& stream : std::exchange(capture->streams, {})) stream->place = {};
+  for (const auto& stream : std::exchange(capture->streams, {})) stream->capture_state = {};
   std::erase(captures(), capture);
   return std::exchange(capture->graph, nullptr);
 }
 
 }  // namespace
 
-void CapturePlace::check_valid() const {
+void CaptureState::check_valid() const {
   if (capture->invalidated) {
     refuse(Status::capture_invalidated, "an earlier error has invalidated this capture");
   }
 }
 
-void CapturePlace::add(Work work) {
+void CaptureState::add(Work work) {
   check_valid();
   frontier = {capture->graph->add(std::move(work), frontier)};
 }
 
-void CapturePlace::depend_on(const Nodes& nodes) {
+void CaptureState::depend_on(const Nodes& nodes) {
   for (const auto& node : nodes) {
     if (std::ranges::find(frontier, node) == frontier.end()) frontier.push_back(node);
   }
 }
 
-void CapturePlace::spoil(Status status, const char* reason) const {
+void CaptureState::invalidate(Status status, const char* reason) const {
   capture->invalidated = true;
   refuse(status, "{}", reason);
 }
@@ -72,15 +73,15 @@ void begin_capture(Stream& stream, CaptureMode mode, std::shared_ptr<Graph> grap
   const auto capture = std::make_shared<Capture>(
       Capture{.graph = std::move(graph), .mode = mode, .streams = {stream.shared_from_this()}});
   captures().push_back(capture);
-  stream.place = {capture, frontier};
+  stream.capture_state = {capture, frontier};
 }
 
 std::shared_ptr<Graph> end_capture(Stream& stream) {
   if (!stream.capturing()) refuse(Status::illegal_state, "the stream is not being captured");
-  const CapturePlace place = stream.place;
+  const CaptureState place = stream.capture_state;
   const Capture& capture = *place.capture;
   if (capture.streams.front().get() != &stream) {
-    place.spoil(Status::capture_unmatched, "the capture began on another stream");
+    place.invalidate(Status::capture_unmatched, "the capture began on another stream");
   }
   if (capture.mode != CaptureMode::relaxed && capture.thread != std::this_thread::get_id()) {
     refuse(Status::capture_wrong_thread, "another thread began the capture, and not as relaxed");
@@ -96,8 +97,8 @@ std::shared_ptr<Graph> end_capture(Stream& stream) {
 }
 
 void abandon_capture(Stream& stream) {
-  if (stream.capturing() && stream.place.capture->streams.front().get() == &stream) {
-    finish(stream.place.capture);
+  if (stream.capturing() && stream.capture_state.capture->streams.front().get() == &stream) {
+    finish(stream.capture_state.capture);
   }
 }
 
@@ -107,22 +108,23 @@ void abandon_captures_of(const Context& context) {
   }
 }
 
-void join_capture(Stream& stream, const CapturePlace& event) {
+void join_capture(Stream& stream, const CaptureState& event) {
   if (!event.capture->graph) {
     refuse(Status::invalid_value, "the event was last recorded in a capture that has ended");
   }
   event.check_valid();
   if (stream.kind() == Stream::Kind::legacy) {
-    event.spoil(Status::capture_implicit, "the legacy stream cannot join a capture");
+    event.invalidate(Status::capture_implicit, "the legacy stream cannot join a capture");
   }
   if (!stream.capturing()) {
     event.capture->streams.push_back(stream.shared_from_this());
-    stream.place.capture = event.capture;
-  } else if (stream.place.capture != event.capture) {
+    stream.capture_state.capture = event.capture;
+  } else if (stream.capture_state.capture != event.capture) {
     event.capture->invalidated = true;
-    stream.place.spoil(Status::capture_merge, "the stream and the event are in different captures");
+    stream.capture_state.invalidate(Status::capture_merge,
+                                    "the stream and the event are in different captures");
   }
-  stream.place.depend_on(event.frontier);
+  stream.capture_state.depend_on(event.frontier);
 }
 
 void forbid_during_captures(Status status, const char* reason,

@@ -25,7 +25,7 @@ struct Capture {
 };
 
 /// Where a stream or an event stands in a capture.
-struct CapturePlace {
+struct CaptureState {
   std::shared_ptr<Capture> capture;  ///< null outside one
   /// What the next node will depend on.
   Nodes frontier;
@@ -35,7 +35,7 @@ struct CapturePlace {
   void depend_on(const Nodes& nodes);
   void check_valid() const;
   /// Invalidates the capture, and throws.
-  [[noreturn]] void spoil(Status status, const char* reason) const;
+  [[noreturn]] void invalidate(Status status, const char* reason) const;
 };
 
 void begin_capture(Stream& stream, CaptureMode mode, std::shared_ptr<Graph> graph,
@@ -47,7 +47,7 @@ void abandon_capture(Stream& stream);
 void abandon_captures_of(const Context& context);
 
 /// Has `stream` wait for a captured event, and so join its capture.
-void join_capture(Stream& stream, const CapturePlace& event);
+void join_capture(Stream& stream, const CaptureState& event);
 
 /// Invalidates the captures that `affected` picks, and throws if there were any.
 void forbid_during_captures(Status status, const char* reason,

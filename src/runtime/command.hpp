@@ -15,25 +15,25 @@ namespace pitchwise::runtime {
 class Module;
 class Queue;
 
-/// The number of commands submitted to a queue so far.
-using Ticket = std::uint64_t;
+/// A queue's commands are numbered from 1, in the order of their submission.
+using SequenceNumber = std::uint64_t;
 
 /// A place in a queue, which is reached when all commands up to it have finished.
-struct Point {
+struct SyncPoint {
   std::shared_ptr<Queue> queue;  ///< null for a point that is always reached
-  Ticket ticket = 0;
+  SequenceNumber seqno = 0;
 };
 
 /// A folded region, in a third of the room of plan::Region. Pitched ones allocate nothing.
-class Box {
+class CompactRegion {
  public:
-  explicit Box(plan::RegionRef region)
+  explicit CompactRegion(plan::RegionRef region)
       : src_(region.src), dst_(region.dst), width_(region.width), rank_(region.axes.size()) {
     if (rank_ > few_.size()) many_ = std::make_shared<plan::Axis[]>(rank_);
     std::ranges::copy(region.axes, many_ ? many_.get() : few_.data());
   }
 
-  [[nodiscard]] plan::RegionRef region() const {
+  [[nodiscard]] plan::RegionRef ref() const {
     return {src_, dst_, width_, {many_ ? many_.get() : few_.data(), rank_}};
   }
 
@@ -50,39 +50,44 @@ class Box {
 struct Fence {};
 
 /// What the caller asks of a GPU's copies and fills. The software device ignores it.
-struct Steering {
+struct GpuOptions {
   enum class Engine : std::uint8_t { automatic, kernel, driver };
 
   Engine engine = Engine::automatic;
   std::uint16_t max_sms = 0;  ///< 0 for no limit of the caller's
 
-  friend bool operator==(Steering, Steering) = default;
+  friend bool operator==(GpuOptions, GpuOptions) = default;
 };
 
 struct Copy {
-  Box box;
-  Hold src;
-  Hold dst;
-  Steering steering = {};
+  CompactRegion region;
+  AllocationRef src;
+  AllocationRef dst;
+  GpuOptions gpu_options = {};
 };
 
-struct Copies {
+/// What a back end has worked out for a batch, and keeps for the batch's later runs.
+class PreparedBatch {
+ public:
+  virtual ~PreparedBatch() = default;
+};
+
+struct BatchCopy {
   std::shared_ptr<const plan::BatchPlan> batch;
   plan::Shift shift;
   /// Whether the entries depend on each other, and so run one after another.
   bool in_order = false;
-  std::vector<Hold> holds;
-  /// For a batch that will run again: a slot in which a back end may keep what it has prepared,
-  /// under the runtime's lock.
-  std::shared_ptr<std::shared_ptr<void>> prepared = {};
-  Steering steering = {};
+  std::vector<AllocationRef> allocations;
+  /// Null unless the batch will run again. The slot is used under the runtime's lock.
+  std::shared_ptr<std::shared_ptr<PreparedBatch>> prepared = {};
+  GpuOptions gpu_options = {};
 };
 
 struct Fill {
-  Box box;
+  CompactRegion region;
   std::string element;  ///< bytes; a string keeps a few without allocating
-  Hold dst;
-  Steering steering = {};
+  AllocationRef dst;
+  GpuOptions gpu_options = {};
 };
 
 struct Launch {
@@ -93,19 +98,21 @@ struct Launch {
 };
 
 /// Does nothing, but holds freed memory to which earlier kernels may have pointers.
-struct Keep {
-  Hold hold;
+struct Retain {
+  AllocationRef allocation;
 };
 
-struct Call {
+struct HostCall {
   std::shared_ptr<const std::function<void()>> function;
+  /// The function may not wait through the API that has queued it.
+  Api api;
 };
 
 /// An aligned integer of 4 or 8 bytes.
 struct Word {
   plan::Address address;
   std::size_t size;
-  Hold hold;
+  AllocationRef allocation;
 
   template <class T>
   [[nodiscard]] std::atomic_ref<T> as() const {
@@ -117,7 +124,7 @@ struct Word {
 };
 
 /// Holds up its queue until the word, ANDed with `mask`, meets a condition.
-struct Wait {
+struct WaitValue {
   enum class Until : std::uint8_t {
     reached,      ///< word - value is not negative, as a signed number: counters may wrap
     at_least,     ///< word >= value
@@ -153,7 +160,7 @@ struct Wait {
 };
 
 /// Changes a word atomically, after a fence.
-struct Write {
+struct WriteValue {
   enum class By : std::uint8_t { assigning, adding, anding, oring };
 
   Word word;
@@ -167,20 +174,20 @@ struct Write {
 };
 
 /// Holds up its queue until a point of another is reached.
-struct After {
-  Point point;
+struct Dependency {
+  SyncPoint point;
   /// Whether a failure of that queue becomes this one's, since no host will ask for it.
   bool takes_failure = false;
 };
 
 /// Notes when it ran.
-struct Stamp {
+struct Timestamp {
   using Time = std::chrono::steady_clock::time_point;
   std::shared_ptr<Time> time;
 };
 
-using Command =
-    std::variant<Fence, Copy, Copies, Fill, Launch, Keep, Call, Wait, Write, After, Stamp>;
+using Command = std::variant<Fence, Copy, BatchCopy, Fill, Launch, Retain, HostCall, WaitValue,
+                             WriteValue, Dependency, Timestamp>;
 static_assert(sizeof(Launch) <= sizeof(Copy), "queued copies would take more room");
 
 }  // namespace pitchwise::runtime

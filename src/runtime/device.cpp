@@ -1,18 +1,30 @@
 #include "runtime/device.hpp"
 
-#include "runtime/memory.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/status.hpp"
 
 namespace pitchwise::runtime {
 
-Device::Device(Backend& backend, int ordinal, std::size_t memory_size)
-    : backend_(backend), ordinal_(ordinal), memory_size_(memory_size) {
-  default_pool = current_pool = make_pool();
-  watch_reservations_of(backend);
+namespace {
+
+// Never destroyed: static destructors may free memory.
+std::vector<Backend*>& backend_list() {
+  static auto* const instance = new std::vector<Backend*>;
+  return *instance;
 }
 
-Block Device::take(Kind kind, std::size_t size) {
+}  // namespace
+
+std::span<Backend* const> backends() { return backend_list(); }
+
+Device::Device(Backend& backend, std::string name, int ordinal, std::size_t memory_size)
+    : backend_(backend), name_(std::move(name)), ordinal_(ordinal), memory_size_(memory_size) {
+  default_pool = current_pool = make_pool();
+  auto& all = backend_list();
+  if (std::ranges::find(all, &backend) == all.end()) all.insert(all.begin(), &backend);
+}
+
+Backing Device::take(Kind kind, std::size_t size) {
   if (is_budgeted(kind) && size > memory_free()) {
     for (const auto& weak : pools_) {
       if (const auto pool = weak.lock()) pool->trim_to(0);
@@ -22,7 +34,7 @@ Block Device::take(Kind kind, std::size_t size) {
              size, ordinal_, memory_free(), memory_size_);
     }
   }
-  Block block = backend_.allocate(kind, size);
+  Backing block = backend_.allocate(kind, size);
   if (!block) refuse(Status::out_of_memory, "the host has no room for {} bytes", size);
   if (is_budgeted(kind)) used_ += size;
   return block;

@@ -14,16 +14,18 @@ inline constexpr std::size_t max_pitch = (std::size_t{1} << 31) - 1;
 /// A back end and a budget of memory. Devices are never destroyed.
 class Device {
  public:
-  Device(Backend& backend, int ordinal, std::size_t memory_size);
+  Device(Backend& backend, std::string name, int ordinal, std::size_t memory_size);
 
   [[nodiscard]] Backend& backend() const { return backend_; }
+  /// As "cpu:1" or "cuda:0".
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] std::size_t memory_size() const { return memory_size_; }
   [[nodiscard]] std::size_t memory_free() const { return memory_size_ - used_; }
 
   /// Throws Error if there is no room. Device memory and arrays count against the budget until
   /// refund(), so what a caller sees does not depend on when queued work lets go of the block.
-  Block take(Kind kind, std::size_t size);
+  Backing take(Kind kind, std::size_t size);
   void refund(Kind kind, std::size_t size);
 
   std::shared_ptr<Pool> make_pool();
@@ -36,10 +38,15 @@ class Device {
 
  private:
   Backend& backend_;
+  std::string name_;
   int ordinal_;
   std::size_t memory_size_;
   std::size_t used_ = 0;
   std::vector<std::weak_ptr<Pool>> pools_;
 };
+
+/// The back ends that have a device, the latest first. So one that runs on top of another comes
+/// before it.
+std::span<Backend* const> backends();
 
 }  // namespace pitchwise::runtime

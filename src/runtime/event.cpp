@@ -2,19 +2,19 @@
 
 namespace pitchwise::runtime {
 
-void Event::record(const std::shared_ptr<Queue>& queue) {
+void Event::record(const std::shared_ptr<Queue>& queue, const Submission& submission) {
   if (timed) {
-    auto stamp = std::make_shared<Stamp::Time>(std::chrono::steady_clock::now());
-    if (queue->on_gpu() || !queue->reached(queue->last())) queue->submit(Stamp{stamp});
+    auto stamp = std::make_shared<Timestamp::Time>(std::chrono::steady_clock::now());
+    queue->stamp(stamp, submission);
     time = std::move(stamp);
   }
   point = end_of(queue);
-  place = {};
+  capture_state = {};
 }
 
 void Event::check_not_captured() const {
-  if (place.capture)
-    place.spoil(Status::captured_event, "the event was last recorded in a capture");
+  if (capture_state.capture)
+    capture_state.invalidate(Status::captured_event, "the event was last recorded in a capture");
 }
 
 bool Event::query() const {
@@ -24,7 +24,7 @@ bool Event::query() const {
 
 void Event::synchronize() const {
   check_not_captured();
-  const Point awaited = point;  // another thread may record meanwhile
+  const SyncPoint awaited = point;  // another thread may record meanwhile
   await({&awaited, 1});
 }
 

@@ -8,7 +8,7 @@ namespace pitchwise::runtime {
 /// The point at which it was last recorded. One that never was counts as reached.
 struct Event {
   /// Sets the event to the end of the queue.
-  void record(const std::shared_ptr<Queue>& queue);
+  void record(const std::shared_ptr<Queue>& queue, const Submission& submission);
 
   /// These throw Error for an event that was last recorded in a capture.
   [[nodiscard]] bool query() const;
@@ -19,10 +19,10 @@ struct Event {
   const Context* context = nullptr;
   bool timed = true;
   Handle handle = 0;
-  Point point = {};
+  SyncPoint point = {};
   /// Null until recorded, or if not timed. Valid once the point is reached.
-  std::shared_ptr<Stamp::Time> time = {};
-  CapturePlace place = {};
+  std::shared_ptr<Timestamp::Time> time = {};
+  CaptureState capture_state = {};
 };
 
 /// The time from one event to another; nothing if either has not been reached.

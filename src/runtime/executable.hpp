@@ -36,28 +36,28 @@ class Executable {
 
   Handle handle = 0;
   std::uint64_t flags = 0;
-  Point last_launch;
+  SyncPoint last_launch;
 
  private:
-  struct Step {
+  struct ReadyNode {
     Work work;
     std::shared_ptr<Executable> child;
-    std::vector<std::size_t> after;  ///< earlier steps
-    std::size_t lane = 0;
+    std::vector<std::size_t> after;  ///< earlier nodes
+    std::size_t branch = 0;
     bool enabled = true;
   };
 
-  void add_step(const Node& node, std::vector<std::size_t> after);
-  Step& step_of(const Node& node);
+  void add_node(const Node& node, std::vector<std::size_t> after);
+  ReadyNode& ready_node_of(const Node& node);
   [[nodiscard]] std::optional<Mismatch> compare(const Executable& other) const;
 
-  std::vector<Step> steps_;
+  std::vector<ReadyNode> nodes_;
   decltype(Graph::retained) retained_;
   std::size_t size_ = 0;
   bool has_kernels_ = false;
-  std::unordered_map<std::uint64_t, std::size_t> step_by_node_;
-  /// The last step of each lane. The first lane is the launching queue.
-  std::vector<std::size_t> lane_ends_;
+  std::unordered_map<std::uint64_t, std::size_t> index_by_node_;
+  /// The last node of each branch. The first branch is the launching queue.
+  std::vector<std::size_t> branch_ends_;
   std::vector<std::shared_ptr<Queue>> side_queues_;
 };
 

@@ -7,13 +7,13 @@
 namespace pitchwise::runtime {
 
 Work work_of(Command command) {
-  Work work{.kind = Work::Kind::words};
-  if (std::holds_alternative<Copy>(command) || std::holds_alternative<Copies>(command)) {
+  Work work{.kind = Work::Kind::memory_ops};
+  if (std::holds_alternative<Copy>(command) || std::holds_alternative<BatchCopy>(command)) {
     work.kind = Work::Kind::copy;
   }
   if (std::holds_alternative<Fill>(command)) work.kind = Work::Kind::fill;
   if (std::holds_alternative<Launch>(command)) work.kind = Work::Kind::launch;
-  if (std::holds_alternative<Call>(command)) work.kind = Work::Kind::call;
+  if (std::holds_alternative<HostCall>(command)) work.kind = Work::Kind::call;
   work.commands.push_back(std::move(command));
   return work;
 }

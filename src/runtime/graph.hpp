@@ -7,7 +7,6 @@
 
 #include "runtime/command.hpp"
 #include "runtime/handles.hpp"
-#include "runtime/visit.hpp"
 
 namespace pitchwise::runtime {
 
@@ -16,7 +15,17 @@ class Graph;
 
 /// What one node does.
 struct Work {
-  enum class Kind : std::uint8_t { empty, copy, fill, call, words, record, wait, child, launch };
+  enum class Kind : std::uint8_t {
+    empty,
+    copy,
+    fill,
+    call,
+    memory_ops,
+    record,
+    wait,
+    child,
+    launch
+  };
 
   Kind kind = Kind::empty;
   std::vector<Command> commands = {};
@@ -24,7 +33,7 @@ struct Work {
   std::shared_ptr<Graph> child = {};
   /// The caller's own description, for queries.
   std::any parameters = {};
-  Site site = Visit::site();
+  CallSite site = current_site();
 };
 
 /// The work of a command that a user can submit.

@@ -1,4 +1,4 @@
-// The live allocations of all devices, by address. Look-ups take logarithmic time.
+// The life of an allocation.
 #pragma once
 
 #include <optional>
@@ -13,27 +13,20 @@ std::shared_ptr<Allocation> allocate(Allocation request);
 /// Makes the caller's own range known. Throws Error if any of it is known already.
 std::shared_ptr<Allocation> register_range(plan::Address start, Allocation request);
 
-/// Lists an allocation whose block is set, and which may be used from a point on.
-std::shared_ptr<Allocation> enter(Allocation allocation, const Point& from = {});
+/// Lists an allocation whose backing is set, and which may be used from a point on.
+std::shared_ptr<Allocation> enter(Allocation allocation, const SyncPoint& from = {});
 
 /// Ends an allocation; false if that has been done. Queued work keeps its memory, and a pool reuses
 /// it only if told from when. Queued work that uses a registered range is given time to finish,
 /// without the runtime's lock, and fails if it is blocked.
 bool release(const std::shared_ptr<Allocation>& allocation,
-             const std::optional<Point>& unused_from = {});
+             const std::optional<SyncPoint>& unused_from = {});
 void release_all_of(const Context& context);
 /// Throws Error for what a caller may not free.
 void check_freeable(const Allocation& allocation);
 
-/// The allocation that holds this byte, or null.
+/// The allocation of any back end that holds this byte, or null. For the native API.
 std::shared_ptr<Allocation> allocation_at(plan::Address address);
-
-std::vector<Hold> all_allocations();
-
-/// Whether some back end keeps any of these addresses for its allocations. If so they are not
-/// pageable memory, whether allocated or not.
-bool is_reserved(plan::Bounds range);
-void watch_reservations_of(const Backend& backend);
 
 /// As `"frame"`, or `the pinned allocation at 0x7f00`.
 std::string describe(const Allocation& allocation);

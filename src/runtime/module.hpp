@@ -31,19 +31,22 @@ class Module {
   }
   [[nodiscard]] const Image& image() const { return *image_; }
   [[nodiscard]] Context& context() const { return *context_; }
+  /// Whether it holds the engine's own kernels (see InternalUse).
+  [[nodiscard]] bool is_internal() const { return is_internal_; }
 
  private:
   std::shared_ptr<const Program> program_;
   std::shared_ptr<Context> context_;
   std::vector<std::shared_ptr<Allocation>> variables_;
   std::unique_ptr<const Image> image_;
+  bool is_internal_ = InternalUse::is_active();
 };
 
 /// Throws Error unless the kernel can run in this shape in the context. The parameters are zero.
 Launch make_launch(std::shared_ptr<const Module> module, std::size_t kernel,
                    const base::LaunchShape& shape, const Context& context);
 
-/// Copies an argument into its place. Throws Error if `size` is not the parameter's.
+/// BatchCopy an argument into its place. Throws Error if `size` is not the parameter's.
 void set_argument(Launch& launch, std::size_t index, const void* value, std::size_t size);
 
 }  // namespace pitchwise::runtime

@@ -18,9 +18,10 @@ void detach(Observer& observer) {
   }
 }
 
-void run_observed(Queue& queue, Ticket ticket, const Command& command, Observer::Execute execute) {
+void run_observed(Queue& queue, SequenceNumber seqno, const Command& command,
+                  Observer::Execute execute) {
   const auto through = [&](Observer* observer, Observer::Execute inner) {
-    observer != nullptr ? observer->run(queue, ticket, command, inner) : inner(nullptr);
+    observer != nullptr ? observer->run(queue, seqno, command, inner) : inner(nullptr);
   };
   through(detail::observers[0], [&](base::Watch* outer) {
     through(detail::observers[1],
@@ -28,7 +29,7 @@ void run_observed(Queue& queue, Ticket ticket, const Command& command, Observer:
   });
 }
 
-bool is_settled(const Point& point) {
+bool is_settled(const SyncPoint& point) {
   if (!reached(point)) return false;
   return !point.queue || std::ranges::all_of(detail::observers, [&](const auto& slot) {
     Observer* observer = slot.load(std::memory_order_acquire);
@@ -43,7 +44,12 @@ std::string name_of(const Queue::Tag& tag) {
 }
 
 void note_misuse(const std::string& reason) {
-  if (const Visit::Notes* notes = Visit::notes()) notify(&Observer::misused, *notes, reason);
+  if (const ApiCall* call = current_call()) notify(&Observer::misused, *call, reason);
+}
+
+void EarlyReads::add(const plan::RegionRef& region, SourceRead read) {
+  if (read == SourceRead::in_order || region.width == 0 || !observed()) return;
+  (read == SourceRead::any_time ? any_time : during_call).push_back(region);
 }
 
 }  // namespace pitchwise::runtime

@@ -1,13 +1,13 @@
 // Watching the software devices: whole commands, and the order between them.
 //
-// All order between queues reaches an observer as After commands and as finished(). While there is
-// one, the runtime leaves out no After just because its point happens to have been reached.
+// All order between queues reaches an observer as Dependency commands and as finished(). While
+// there is one, the runtime leaves out no Dependency just because its point happens to have been
+// reached.
 #pragma once
 
 #include "base/function_ref.hpp"
 #include "base/watch.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/visit.hpp"
+#include "runtime/device.hpp"
 
 namespace pitchwise::runtime {
 
@@ -22,30 +22,31 @@ class Observer {
 
   virtual ~Observer() = default;
 
-  virtual void entered(Visit::Notes& call) {}
-  virtual void left(const Visit::Notes& call) {}
-  virtual void refused(const Visit::Notes& call, const Error& error) {}
+  virtual void entered(ApiCall& call) {}
+  virtual void left(const ApiCall& call) {}
+  virtual void refused(const ApiCall& call, const Error& error) {}
   /// The call goes ahead, with arguments that the vendor's documents forbid.
-  virtual void misused(const Visit::Notes& call, const std::string& reason) {}
+  virtual void misused(const ApiCall& call, const std::string& reason) {}
   /// The same for a batch, some of whose entries depend on each other.
-  virtual void entangled(const plan::RegionList& entries) {}
+  virtual void batch_overlaps(const plan::RegionList& entries) {}
 
   // Under the runtime's lock.
   /// `from` is the point from which it may be used.
-  virtual void allocated(const Allocation& allocation, const Point& from) {}
+  virtual void allocated(const Allocation& allocation, const SyncPoint& from) {}
   /// The program says that it has no use for the memory from a point on, or else from now.
-  virtual void freed(const Allocation& allocation, const std::optional<Point>& from) {}
+  virtual void freed(const Allocation& allocation, const std::optional<SyncPoint>& from) {}
   /// An allocation has ended, by a free or otherwise.
   virtual void released(const Allocation& allocation) {}
   /// Before the command can start.
-  virtual void submitted(Queue& queue, Ticket ticket, const Command& command) {}
+  virtual void submitted(Queue& queue, SequenceNumber seqno, const Command& command,
+                         const Submission& submission) {}
   /// The host has been told, by a call that promises it, that these are reached.
-  virtual void finished(std::span<const Point> points) {}
-  /// Whether no later work needs an After to follow a point that is reached.
-  [[nodiscard]] virtual bool has_settled(const Point& point) { return true; }
+  virtual void finished(std::span<const SyncPoint> points) {}
+  /// Whether no later work needs an Dependency to follow a point that is reached.
+  [[nodiscard]] virtual bool has_settled(const SyncPoint& point) { return true; }
 
   /// Must call `execute` once, and let through what that throws.
-  virtual void run(Queue& queue, Ticket ticket, const Command& command, Execute execute) = 0;
+  virtual void run(Queue& queue, SequenceNumber seqno, const Command& command, Execute execute) = 0;
   /// A host has waited for this queue for too long, and its call is about to fail.
   virtual void stalled(Queue& queue, double seconds) {}
 };
@@ -73,11 +74,18 @@ void notify(Event event, Arguments&&... arguments) {
   }
 }
 
+/// Whether observers are to hear of what happens to an allocation at a point.
+inline bool is_observed(const Allocation& allocation, const SyncPoint& point) {
+  return observed() && allocation.device->backend().is_observable() &&
+         (!point.queue || point.queue->backend.is_observable());
+}
+
 /// For a back end to run each command through, while observed().
-void run_observed(Queue& queue, Ticket ticket, const Command& command, Observer::Execute execute);
+void run_observed(Queue& queue, SequenceNumber seqno, const Command& command,
+                  Observer::Execute execute);
 
 /// Whether a point is reached, and no observer needs to be told of work that follows it.
-bool is_settled(const Point& point);
+bool is_settled(const SyncPoint& point);
 
 /// As "stream 2".
 std::string name_of(const Queue::Tag& tag);

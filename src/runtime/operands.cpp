@@ -16,29 +16,25 @@ using plan::Side;
 
 const char* name_of(Side side) { return side == Side::source ? "source" : "destination"; }
 
-Hold look_up(Directory* directory, Address address) {
-  return directory != nullptr ? directory->at(address) : allocation_at(address);
-}
-
-[[noreturn]] void refuse_overrun(Directory* directory, const std::string& what, Address end,
+[[noreturn]] void refuse_overrun(AllocationLookup& lookup, const std::string& what, Address end,
                                  const Allocation& allocation, const std::string& pitch) {
-  blame(allocation.start);
   std::string boundary;
-  if (const auto next = look_up(directory, allocation.end())) {
+  if (const auto next = lookup.at(allocation.end())) {
     boundary = fmt::format("; {} starts at the boundary {:#x}, and no operand may span two",
                            describe(*next), allocation.end());
   }
-  base::fail(ErrorCode::out_of_bounds, "{} ends {} bytes past {} ({} bytes{}){}", what,
-             end - allocation.end(), describe(allocation), allocation.size, pitch, boundary);
+  base::fail_at(allocation.start, ErrorCode::out_of_bounds,
+                "{} ends {} bytes past {} ({} bytes{}){}", what, end - allocation.end(),
+                describe(allocation), allocation.size, pitch, boundary);
 }
 
-[[noreturn, gnu::cold]] void refuse_rows(Directory* directory, Side side,
+[[noreturn, gnu::cold]] void refuse_rows(AllocationLookup& lookup, Side side,
                                          const plan::Placed& placed, const plan::Extent& extent,
                                          const Allocation& allocation) {
   Address end = placed.start + extent.width;
   if (extent.height == 1 && extent.depth == 1) {
     refuse_overrun(
-        directory,
+        lookup,
         fmt::format("the {} ({} bytes at {:#x})", name_of(side), extent.width, placed.start), end,
         allocation, "");
   }
@@ -51,36 +47,35 @@ Hold look_up(Directory* directory, Address address) {
   end = plan::stepped(end, slice, placed.slice_pitch);
   const std::size_t row = steps_past(end, placed.pitch);
   refuse_overrun(
-      directory,
+      lookup,
       fmt::format("row {}{} of the {}", row,
                   extent.depth > 1 ? fmt::format(" of slice {}", slice) : "", name_of(side)),
       plan::stepped(end, row, placed.pitch), allocation, fmt::format(", pitch {}", placed.pitch));
 }
 
 // Null for pageable memory.
-Hold hold_for(Directory* directory, const char* name, Claim claim, Address base,
-              plan::Bounds bounds) {
-  if (Hold hold = look_up(directory, base)) return hold;
+AllocationRef allocation_for(AllocationLookup& lookup, const char* name, DeclaredMemory claim,
+                             Address base, plan::Bounds bounds) {
+  if (AllocationRef allocation = lookup.at(base)) return allocation;
   const std::size_t size = bounds.high - bounds.low;
-  if (directory != nullptr ? directory->reserves(bounds) : is_reserved(bounds)) {
-    blame(base);
-    base::fail(ErrorCode::out_of_bounds,
-               "the {} ({} bytes at {:#x}) lies in device memory that was freed or never allocated",
-               name, size, bounds.low);
+  if (lookup.reserves(bounds)) {
+    base::fail_at(
+        base, ErrorCode::out_of_bounds,
+        "the {} ({} bytes at {:#x}) lies in device memory that was freed or never allocated", name,
+        size, bounds.low);
   }
-  if (claim == Claim::device ||
-      (claim == Claim::device_or_mapped && !base::is_mapped(bounds.low, size))) {
-    blame(base);
-    base::fail(ErrorCode::invalid_value,
-               "the {} ({} bytes at {:#x}) is not in any allocation or registered range", name,
-               size, bounds.low);
+  if (claim == DeclaredMemory::device ||
+      (claim == DeclaredMemory::device_or_mapped && !base::is_mapped(bounds.low, size))) {
+    base::fail_at(base, ErrorCode::invalid_value,
+                  "the {} ({} bytes at {:#x}) is not in any allocation or registered range", name,
+                  size, bounds.low);
   }
   return nullptr;
 }
 
 // The vendors go by look-up, and mostly let these pass.
-void note_false_claim(Side side, Claim claim, const Allocation* allocation) {
-  if (claim == Claim::host && allocation != nullptr && is_budgeted(allocation->kind)) {
+void note_false_claim(Side side, DeclaredMemory claim, const Allocation* allocation) {
+  if (claim == DeclaredMemory::host && allocation != nullptr && is_budgeted(allocation->kind)) {
     note_misuse(fmt::format("the {} is said to be host memory, but lies in {}", name_of(side),
                             describe(*allocation)));
   } else if (names_device(claim) && allocation == nullptr) {
@@ -91,13 +86,10 @@ void note_false_claim(Side side, Claim claim, const Allocation* allocation) {
 
 }  // namespace
 
-Hold DeviceDirectory::at(Address address) {
+AllocationRef DeviceLookup::at(Address address) {
   const Backend& backend = device_.backend();
-  if (Hold own = allocation_at(address)) {
-    if (is_budgeted(own->kind) && own->device->backend().on_gpu() && !backend.on_gpu()) {
-      refuse(Status::not_supported, "{} is on a GPU, which a software device cannot reach",
-             describe(*own));
-    }
+  if (AllocationRef own = allocation_at(address)) {
+    if (&own->device->backend() != &backend) backend.check_reaches(*own);
     return own;
   }
   const auto next = foreign_by_end_.upper_bound(address);
@@ -108,43 +100,48 @@ Hold DeviceDirectory::at(Address address) {
   return foreign_by_end_[foreign->end()] = foreign;
 }
 
-bool DeviceDirectory::reserves(plan::Bounds range) const { return is_reserved(range); }
+bool DeviceLookup::reserves(plan::Bounds range) const {
+  return std::ranges::any_of(backends(),
+                             [&](const Backend* each) { return each->reserves(range); });
+}
 
-const Allocation* Operands::find(Side side, Claim claim, Address base, plan::Bounds bounds) {
-  Hold& hold = holds_[index(side)];
+const Allocation* Operands::find(Side side, DeclaredMemory claim, Address base,
+                                 plan::Bounds bounds) {
+  AllocationRef& allocation = allocations_[index(side)];
   // Entries of a batch mostly lie in the allocation of the entry before.
-  if (!hold || base < hold->start || base >= hold->end()) {
-    hold = hold_for(directory_, name_of(side), claim, base, bounds);
+  if (!allocation || base < allocation->start || base >= allocation->end()) {
+    allocation = allocation_for(lookup_, name_of(side), claim, base, bounds);
   }
   if (side == Side::source) {
     source_claim_ = claim;
-  } else if (!hold && !holds_[0] && (names_device(claim) || names_device(source_claim_))) {
+  } else if (!allocation && !allocations_[0] &&
+             (names_device(claim) || names_device(source_claim_))) {
     base::fail(ErrorCode::invalid_value,
                "the copy names device memory, but neither end lies in any allocation");
   }
-  if (observed()) note_false_claim(side, claim, hold.get());
-  return hold.get();
+  if (observed()) note_false_claim(side, claim, allocation.get());
+  return allocation.get();
 }
 
-void Operands::bind(Side side, Claim claim, Address base, const plan::Placed& placed,
+void Operands::bind(Side side, DeclaredMemory claim, Address base, const plan::Placed& placed,
                     const plan::Extent& extent) {
   const Address last_slice = plan::stepped(placed.start, extent.depth - 1, placed.slice_pitch);
   const Address end = plan::stepped(last_slice, extent.height - 1, placed.pitch) + extent.width;
   const Allocation* allocation = find(side, claim, base, {placed.start, end});
   if (allocation != nullptr && end > allocation->end()) {
-    refuse_rows(directory_, side, placed, extent, *allocation);
+    refuse_rows(lookup_, side, placed, extent, *allocation);
   }
 }
 
 void Operands::bind(Side side, const plan::RegionRef& region) {
   const plan::Bounds bounds = region.bounds(side);
-  const Allocation* allocation = find(side, Claim::anything, bounds.low, bounds);
+  const Allocation* allocation = find(side, DeclaredMemory::anything, bounds.low, bounds);
   if (allocation == nullptr || bounds.high <= allocation->end()) return;
   if (region.axes.size() == 1 && region.axes[0].stride(side) > 0) {
-    refuse_rows(directory_, side, {bounds.low, region.axes[0].stride(side), 0},
+    refuse_rows(lookup_, side, {bounds.low, region.axes[0].stride(side), 0},
                 {region.width, region.axes[0].extent, 1}, *allocation);
   }
-  refuse_rows(directory_, side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
+  refuse_rows(lookup_, side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
 }
 
 plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::size_t y,
@@ -152,44 +149,40 @@ plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::s
   const auto check = [&](std::size_t first, std::size_t count, std::size_t limit,
                          const char* what) {
     if (first <= limit && count <= limit - first) return;
-    blame(array.allocation->start);
-    base::fail(ErrorCode::out_of_bounds, "the {} takes {} {} from number {}, but its array has {}",
-               name_of(side), count, what, first, limit);
+    base::fail_at(array.allocation->start, ErrorCode::out_of_bounds,
+                  "the {} takes {} {} from number {}, but its array has {}", name_of(side), count,
+                  what, first, limit);
   };
   check(x, extent.width, array.row_bytes(), "bytes of a row");
   check(y, extent.height, array.rows(), "rows");
   check(z, extent.depth, array.slices(), "slices");
-  holds_[index(side)] = array.allocation;
+  allocations_[index(side)] = array.allocation;
   static constexpr plan::FieldNames names{"pitch", "rows", "x", "y", "width", "height"};
   return plan::place({array.allocation->start, x, y, z, array.row_bytes(), array.rows()}, extent,
                      plan::Offsets::within_pitch, names);
 }
 
 const Array& Operands::array(Side side, Handle handle) const {
-  const char* field = side == Side::source ? "the source" : "the destination";
-  return directory_ != nullptr ? directory_->array(handle, field) : array_for(handle, field);
-}
-
-const Array& array_for(Handle handle, const char* field) {
-  const auto array = arrays().find(handle);
-  if (!array) refuse_array(handle, field);
+  const Array* array = lookup_.array(handle);
+  if (array == nullptr) {
+    base::fail(ErrorCode::invalid_value, "the {} ({:#x}) is not a live array", name_of(side),
+               handle);
+  }
   return *array;
 }
 
-void refuse_array(Handle handle, const char* field) {
-  base::fail(ErrorCode::invalid_value, "{} ({:#x}) is not a live array", field, handle);
-}
-
-Word word_at(Address address, std::size_t size, Claim claim, Directory* directory) {
+Word word_at(Address address, std::size_t size, DeclaredMemory claim, AllocationLookup& lookup) {
   if (address == 0 || address % size != 0 || !plan::fits_after(address, size)) {
     refuse(Status::invalid_value, "{:#x} is not the address of an aligned {}-byte word", address,
            size);
   }
-  Hold hold = hold_for(directory, "word", claim, address, {address, address + size});
-  if (hold && address + size > hold->end()) {
-    refuse_overrun(directory, fmt::format("the word at {:#x}", address), address + size, *hold, "");
+  AllocationRef allocation =
+      allocation_for(lookup, "word", claim, address, {address, address + size});
+  if (allocation && address + size > allocation->end()) {
+    refuse_overrun(lookup, fmt::format("the word at {:#x}", address), address + size, *allocation,
+                   "");
   }
-  return {address, size, std::move(hold)};
+  return {address, size, std::move(allocation)};
 }
 
 }  // namespace pitchwise::runtime

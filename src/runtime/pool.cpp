@@ -21,22 +21,23 @@ Pool::~Pool() { device.refund(Kind::device, reserved.now); }
 std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std::string label) {
   check_not_capturing(stream);
   Allocation allocation{.size = size, .device = &device, .label = std::move(label)};
+  allocation.api = stream.context()->api;
   allocation.pool = shared_from_this();
-  const Point now = stream.mark();
+  const SyncPoint now = stream.mark();
   reserve(allocation, now);
   used.add(size);
   return enter(std::move(allocation), now);
 }
 
-void Pool::reserve(Allocation& allocation, const Point& now) {
+void Pool::reserve(Allocation& allocation, const SyncPoint& now) {
   const std::size_t size = allocation.size;
   const auto reuse_up_to = [&](std::size_t largest) {
     for (auto spare = spares_.lower_bound(size); spare != spares_.end() && spare->first <= largest;
          ++spare) {
-      const Point& from = spare->second.from;
+      const SyncPoint& from = spare->second.from;
       if (from.queue != now.queue && !(reuse[1] && is_settled(from))) continue;
-      allocation.block_size = spare->first;
-      allocation.block = std::move(spare->second.block);
+      allocation.backing_size = spare->first;
+      allocation.backing = std::move(spare->second.backing);
       spares_.erase(spare);
       return true;
     }
@@ -52,29 +53,29 @@ void Pool::reserve(Allocation& allocation, const Point& now) {
   if (short_of_room()) {
     if (reuse_up_to(base::max_bytes)) return;
     // Blocks that are too small make room once their frees have been reached.
-    std::vector<Point> frees;
+    std::vector<SyncPoint> frees;
     for (const auto& [bytes, spare] : spares_) frees.push_back(spare.from);
-    await(frees, Patience::unless_blocked, Promise::none);
+    await(frees, WaitMode::unless_blocked, Guarantee::none);
     trim_to(0);
   }
   if (pool_is_full()) {
     refuse(Status::out_of_memory, "{} bytes are wanted, but the pool has reserved {} of its {}",
            size, reserved.now, max_size);
   }
-  allocation.block = device.take(Kind::device, size);
-  allocation.block_size = size;
+  allocation.backing = device.take(Kind::device, size);
+  allocation.backing_size = size;
   reserved.add(size);
 }
 
-void Pool::recycle(const Allocation& allocation, Point point) {
-  spares_.emplace(allocation.block_size, Spare{allocation.block, std::move(point)});
+void Pool::recycle(const Allocation& allocation, SyncPoint point) {
+  spares_.emplace(allocation.backing_size, Spare{allocation.backing, std::move(point)});
   used.now -= allocation.size;
 }
 
 void Pool::forget(const Allocation& allocation) {
   used.now -= allocation.size;
-  reserved.now -= allocation.block_size;
-  device.refund(Kind::device, allocation.block_size);
+  reserved.now -= allocation.backing_size;
+  device.refund(Kind::device, allocation.backing_size);
 }
 
 void Pool::trim_to(std::size_t bytes) {
@@ -92,8 +93,8 @@ void Pool::trim_to(std::size_t bytes) {
 void free_in_order(const std::shared_ptr<Allocation>& allocation, Stream& stream) {
   check_not_capturing(stream);
   check_freeable(*allocation);
-  const std::optional<Point> now = stream.mark();
-  notify(&Observer::freed, *allocation, now);
+  const std::optional<SyncPoint> now = stream.mark();
+  if (is_observed(*allocation, *now)) notify(&Observer::freed, *allocation, now);
   release(allocation, now);
 }
 

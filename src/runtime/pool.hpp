@@ -29,7 +29,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   /// Throws Error if neither the pool nor the device has room.
   std::shared_ptr<Allocation> allocate(std::size_t size, Stream& stream, std::string label = {});
   /// Takes the block of a freed allocation, which is out of use from `point` on.
-  void recycle(const Allocation& allocation, Point point);
+  void recycle(const Allocation& allocation, SyncPoint point);
   /// Gives up such a block, when nothing tells how long it will be in use.
   void forget(const Allocation& allocation);
   /// Gives unused blocks back to the device until at most `bytes` are reserved.
@@ -44,16 +44,16 @@ class Pool : public std::enable_shared_from_this<Pool> {
   /// The vendors' three switches. The second allows reuse by other streams; the others would allow
   /// kinds of reuse that this pool does not make.
   std::array<bool, 3> reuse{true, true, true};
-  /// Other devices that were granted access, for queries. Copies need no grant.
+  /// Other devices that were granted access, for queries. BatchCopy need no grant.
   std::set<int> peers;
 
  private:
   struct Spare {
-    Block block;
-    Point from;
+    Backing backing;
+    SyncPoint from;
   };
 
-  void reserve(Allocation& allocation, const Point& now);
+  void reserve(Allocation& allocation, const SyncPoint& now);
 
   std::multimap<std::size_t, Spare> spares_;
 };

@@ -26,20 +26,24 @@ ErrorCode code_of(Status status) {
   }
 }
 
-class Refusal : public Error {
+class Refusal : public base::AddressError {
  public:
-  Refusal(Status reason, const Error& error) : Error(error), status(reason) {}
+  Refusal(Status reason, const Error& error, std::uintptr_t about)
+      : AddressError(error, about), status(reason) {}
 
   Status status;
 };
 
 }  // namespace
 
-void throw_refusal(Status status, fmt::string_view format, fmt::format_args args) {
-  rethrow_with(status, Error(code_of(status), fmt::vformat(format, args)));
+void throw_refusal(Status status, fmt::string_view format, fmt::format_args args,
+                   std::uintptr_t address) {
+  throw Refusal(status, Error(code_of(status), fmt::vformat(format, args)), address);
 }
 
-void rethrow_with(Status status, const Error& error) { throw Refusal(status, error); }
+void rethrow_with(Status status, const Error& error) {
+  throw Refusal(status, error, base::address_in(error));
+}
 
 Status status_of(const Error& error) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status;

@@ -56,7 +56,8 @@ enum class Status : int {
   unknown = 999,
 };
 
-[[noreturn]] void throw_refusal(Status status, fmt::string_view format, fmt::format_args args);
+[[noreturn]] void throw_refusal(Status status, fmt::string_view format, fmt::format_args args,
+                                std::uintptr_t address = 0);
 
 /// Throws an Error whose status_of() is `status`.
 template <class... Args>
@@ -64,6 +65,14 @@ template <class... Args>
                                                    fmt::format_string<Args...> format,
                                                    Args... args) {
   throw_refusal(status, base::text_of(format), fmt::make_format_args(args...));
+}
+
+/// The same for one that is about the memory at an address.
+template <class... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_at(std::uintptr_t address, Status status,
+                                                      fmt::format_string<Args...> format,
+                                                      Args... args) {
+  throw_refusal(status, base::text_of(format), fmt::make_format_args(args...), address);
 }
 
 /// Throws the error again, with its own code, such that its status_of() is `status`.

@@ -11,16 +11,17 @@ class Executable;
 
 /// Streams that share a legacy stream and can be waited for together.
 struct Context : std::enable_shared_from_this<Context> {
-  explicit Context(Device& owner) : device(owner) {}
+  Context(Device& owner, Api made_by) : device(owner), api(made_by) {}
 
   /// Waits for all its streams, destroyed ones included.
   void synchronize() const;
 
   Device& device;
+  Api api;
   /// Null for the native API, and until first used.
   std::shared_ptr<Stream> legacy;
   /// What a drop-in's callers know it by; 0 once they have destroyed it.
-  Handle known_as = 0;
+  Handle vendor_handle = 0;
   /// Waits and queries throw it, whichever stream it came from.
   Fault fault;
 };
@@ -36,18 +37,21 @@ class Stream : public std::enable_shared_from_this<Stream> {
          std::shared_ptr<Queue> queue = nullptr);
 
   [[nodiscard]] const std::shared_ptr<Context>& context() const { return context_; }
+  [[nodiscard]] Backend& backend() const { return context_->device.backend(); }
+  [[nodiscard]] Queue& queue() const { return *queue_; }
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] int priority() const { return priority_; }
   [[nodiscard]] std::uint64_t id() const { return id_; }
-  [[nodiscard]] bool capturing() const { return place.capture != nullptr; }
+  [[nodiscard]] bool capturing() const { return capture_state.capture != nullptr; }
 
   /// Queues work or, during a capture, stores it. These may let go of the runtime's lock at their
   /// end, to keep a long queue from growing.
-  void submit(Command&& command);
+  void submit(Command&& command, const Submission& submission = {});
   void submit(Work work);
   void launch(Executable& graph);
   /// Queues a command and waits for it. Throws Error during a capture.
-  void run(Command&& command, Promise promise = Promise::given);
+  void run(Command&& command, Guarantee guarantee = Guarantee::documented,
+           Submission submission = {});
 
   /// During a capture these make edges, or nodes of their own if `external`.
   void record(const std::shared_ptr<Event>& event, bool external = false);
@@ -57,27 +61,25 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void check_not_capturing() const;
 
   /// The point after all that new work would have to follow. Not for use during a capture.
-  Point mark();
+  SyncPoint mark();
 
   /// These throw Error during a capture.
   bool query();
   void synchronize();
 
   Handle handle = 0;
-  CapturePlace place;
+  CaptureState capture_state;
   /// The frontier as last shown to a caller, who is handed a pointer to it.
   std::vector<Handle> shown_frontier;
 
  private:
-  friend std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen);
-  friend void keep_for_kernels(const Hold& hold);
   friend class BusyStreams;
 
   void check_legacy_use() const;
   void prepare();
   void note_kernel();
-  void pace(std::size_t weight);
-  [[nodiscard]] std::vector<Point> work_ahead() const;
+  void throttle(std::size_t weight);
+  [[nodiscard]] std::vector<SyncPoint> work_ahead() const;
 
   std::shared_ptr<Context> context_;
   Kind kind_;
@@ -86,23 +88,13 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::shared_ptr<Queue> queue_;
   bool listed_as_busy_ = false;
   /// How far this stream has followed the legacy stream, and that has followed this one.
-  Ticket legacy_followed_ = 0;
-  Ticket followed_by_legacy_ = 0;
+  SequenceNumber legacy_followed_ = 0;
+  SequenceNumber followed_by_legacy_ = 0;
   /// No kernel comes after this.
-  Ticket last_kernel_ = 0;
-  Ticket last_paced_ = 0;
-  std::size_t unpaced_weight_ = 0;
+  SequenceNumber last_kernel_ = 0;
+  SequenceNumber last_throttled_ = 0;
+  std::size_t unthrottled_weight_ = 0;
 };
-
-/// The ends of the chosen streams that have work or a failure outstanding; by default, of all.
-std::vector<Point> unfinished_work(const std::function<bool(const Stream&)>& chosen = {});
-
-/// Holds an allocation until all kernels that are queued now have run. Nothing tells which memory
-/// a kernel will reach.
-void keep_for_kernels(const Hold& hold);
-
-/// For a forked child, in which its parent's work will never finish.
-void disown_unfinished_work();
 
 /// Puts work other than a child graph on a queue.
 void enqueue(const Work& work, const std::shared_ptr<Queue>& queue);

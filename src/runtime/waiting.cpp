@@ -7,10 +7,10 @@
 namespace pitchwise::runtime {
 namespace {
 
-constinit thread_local bool in_host_function = false;
+constinit thread_local std::optional<Api> in_host_function_of;
 
-void throw_failure(std::span<const Point> points) {
-  for (const Point& point : points) {
+void throw_failure(std::span<const SyncPoint> points) {
+  for (const SyncPoint& point : points) {
     if (!point.queue || !point.queue->failed()) continue;
     if (const auto failure = point.queue->take_failure()) std::rethrow_exception(failure);
   }
@@ -18,21 +18,10 @@ void throw_failure(std::span<const Point> points) {
 
 }  // namespace
 
-void follow(Queue& queue, const Point& point) {
-  if (!point.queue || point.queue.get() == &queue) return;
-  if (reached(point) && (!observed() || queue.on_gpu() || point.queue->on_gpu())) return;
-  if (point.queue->on_gpu() && !queue.on_gpu()) {
-    const auto wait = [point] { point.queue->wait(point.ticket, Patience::unlimited); };
-    queue.submit(Call{std::make_shared<std::function<void()>>(wait)});
-  } else {
-    queue.submit(After{point});
-  }
-}
-
-bool poll(std::span<const Point> points) {
-  for (const Point& point : points) {
+bool poll(std::span<const SyncPoint> points) {
+  for (const SyncPoint& point : points) {
     if (reached(point)) continue;
-    point.queue->hasten();
+    point.queue->note_polled();
     return false;
   }
   notify(&Observer::finished, points);
@@ -40,35 +29,38 @@ bool poll(std::span<const Point> points) {
   return true;
 }
 
-void await(std::span<const Point> points, Patience patience, Promise promise) {
+void await(std::span<const SyncPoint> points, WaitMode mode, Guarantee guarantee) {
   if (!std::ranges::all_of(points, reached)) {
-    if (patience == Patience::unlimited) check_may_wait();
-    const Patience bearable = in_host_function ? Patience::while_moving : patience;
+    if (mode == WaitMode::until_done) check_may_wait();
+    const WaitMode bearable = is_in_host_function() ? WaitMode::until_stalled : mode;
     const Unlocked unlocked;
-    for (const Point& point : points) {
-      if (!reached(point)) point.queue->wait(point.ticket, bearable);
+    for (const SyncPoint& point : points) {
+      if (!reached(point)) point.queue->wait(point.seqno, bearable);
     }
   }
-  if (promise == Promise::given && observed()) {
-    for (const Point& point : points) {
+  if (guarantee == Guarantee::documented && observed()) {
+    for (const SyncPoint& point : points) {
       if (reached(point)) notify(&Observer::finished, std::span(&point, 1));
     }
   }
-  if (patience == Patience::unlimited) throw_failure(points);
+  if (mode == WaitMode::until_done) throw_failure(points);
 }
 
 void check_may_wait() {
-  if (in_host_function)
+  if (is_in_host_function())
     refuse(Status::not_permitted, "a host function may not wait for the device");
 }
 
-bool is_in_host_function() { return in_host_function; }
+bool is_in_host_function() {
+  return in_host_function_of &&
+         (current_call() == nullptr || current_call()->api == in_host_function_of);
+}
 
-void run_host_function(Call& call) {
+void run_host_function(HostCall& call) {
   struct Scope {
-    Scope() { in_host_function = true; }
-    ~Scope() { in_host_function = false; }
-  } const scope;
+    explicit Scope(Api api) { in_host_function_of = api; }
+    ~Scope() { in_host_function_of.reset(); }
+  } const scope(call.api);
   // What it has captured is destroyed in this scope too, and may free memory.
   const auto function = std::move(call.function);
   (*function)();

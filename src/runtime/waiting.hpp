@@ -7,31 +7,35 @@
 
 namespace pitchwise::runtime {
 
-inline bool reached(const Point& point) {
-  return !point.queue || point.queue->reached(point.ticket);
+inline bool reached(const SyncPoint& point) {
+  return !point.queue || point.queue->reached(point.seqno);
 }
 
-inline Point end_of(const std::shared_ptr<Queue>& queue) { return {queue, queue->last()}; }
+inline SyncPoint end_of(const std::shared_ptr<Queue>& queue) { return {queue, queue->last()}; }
 
 /// Makes the queue's later work wait for `point`.
-void follow(Queue& queue, const Point& point);
+inline void follow(Queue& queue, const SyncPoint& point, const Submission& submission = {}) {
+  if (point.queue && point.queue.get() != &queue) queue.follow(point, submission);
+}
 
 /// Whether all are reached. If so, throws what a command of their queues has thrown.
-bool poll(std::span<const Point> points);
+bool poll(std::span<const SyncPoint> points);
 
-/// Whether the caller's caller may count on a wait, or it only happens to be how we do things.
-enum class Promise : std::uint8_t { given, none };
+/// Whether the API's documents promise a wait. The checker takes order only from those that they
+/// do.
+enum class Guarantee : std::uint8_t { documented, none };
 
-/// Waits without the runtime's lock. With unlimited patience it then throws as poll() does.
-void await(std::span<const Point> points, Patience patience = Patience::unlimited,
-           Promise promise = Promise::given);
+/// Waits without the runtime's lock. With WaitMode::until_done it then throws as poll() does.
+void await(std::span<const SyncPoint> points, WaitMode mode = WaitMode::until_done,
+           Guarantee guarantee = Guarantee::documented);
 
-/// Throws Error in a host function, where a wait with unlimited patience could be for itself.
+/// Throws Error in a host function, where a wait to the end could be for itself.
 void check_may_wait();
 
+/// Whether this thread is in a host function that the API of its current call has queued.
 bool is_in_host_function();
 
 /// For a back end to call a host function through, and to drop it.
-void run_host_function(Call& call);
+void run_host_function(HostCall& call);
 
 }  // namespace pitchwise::runtime

@@ -20,7 +20,7 @@ using ::testing::Not;
 std::size_t kernel_calls = 0;
 std::size_t cells_moved = 0;
 
-void count_call(const cpu::Lane* /*lanes*/, std::size_t count, const cpu::Cells& /*cells*/) {
+void count_call(const cpu::Stripe* /*lanes*/, std::size_t count, const cpu::Cells& /*cells*/) {
   ++kernel_calls;
   cells_moved += count;
 }

@@ -21,11 +21,12 @@ std::size_t element_size_of(const Array3dDescriptor& descriptor) {
   }
   const auto* const format = std::ranges::find(formats, number, &Format::number);
   if (format != formats.end()) return channels * static_cast<std::size_t>(format->bits / 8);
-  if (!is_hip() && number >= first_normalised && number <= last_normalised) {
+  const bool has_special = dialect().arrays.have_special_formats;
+  if (has_special && number >= first_normalised && number <= last_normalised) {
     const unsigned index = number - first_normalised;
     if (channels == 1U << (index % 3)) return std::size_t{channels} << (index / 3 % 2);
   }
-  if (!is_hip() && ((number >= 0x50 && number <= 0x5e) || (number >= 0x91 && number <= 0xb5))) {
+  if (has_special && ((number >= 0x50 && number <= 0x5e) || (number >= 0x91 && number <= 0xb5))) {
     refuse(Status::not_supported, "format {:#x} is packed, planar or compressed", number);
   }
   refuse(Status::invalid_value, "format {:#x} with {} channels is unknown", number, channels);
@@ -33,11 +34,12 @@ std::size_t element_size_of(const Array3dDescriptor& descriptor) {
 
 void check_shape(const Array3dDescriptor& descriptor) {
   const auto& [width, height, depth, format, channels, flags] = descriptor;
-  if (!is_hip() && flags <= 0x1ff && (flags & ~(layered | surface | gather)) != 0) {
+  check_flags(flags, dialect().arrays.flags);
+  if ((flags & ~(layered | surface | gather)) != 0) {
     refuse(Status::not_supported, "flags ({:#x}) asks for a cubemap, sparse or graphics array",
            flags);
   }
-  check_flags(flags, layered | surface | gather);
+
   std::array most{limits::array_1d, 0, 0};
   if ((flags & layered) != 0) {
     most = {limits::array_layered, limits::array_layered, limits::array_layers};
@@ -76,14 +78,14 @@ std::shared_ptr<runtime::Array> make_array(const Array3dDescriptor& descriptor) 
 }
 
 std::shared_ptr<runtime::Array> array_for(Handle handle, Status if_unknown) {
-  return look_up(runtime::arrays(), handle, "array", if_unknown);
+  return look_up(runtime::arrays(runtime::Api::vendor), handle, "array", if_unknown);
 }
 
 void destroy_array(Handle array) {
-  const Status if_null = is_hip() ? Status::invalid_value : Status::invalid_handle;
+  const Status if_null = dialect().errors.null_array;
   const auto found = array_for(array, array == 0 ? if_null : Status::context_destroyed);
   wait_and_free(found->allocation);
-  runtime::arrays().remove(array);
+  runtime::arrays(runtime::Api::vendor).remove(array);
 }
 
 void get_array_descriptor(ArrayDescriptor* descriptor, Handle array) {

@@ -92,10 +92,8 @@ std::vector<Attribute> attributes_of(const runtime::Device& device) {
 }
 
 bool is_defined(int attribute) {
-  if (!is_hip()) return attribute >= 1 && attribute <= 148;
-  // 10005 and 10006 are pointers.
-  return (attribute >= 0 && attribute <= 91) ||
-         (attribute >= 10000 && attribute <= 10020 && attribute != 10005 && attribute != 10006);
+  return std::ranges::any_of(dialect().devices.attributes,
+                             [&](Numbers some) { return some.has(attribute); });
 }
 
 }  // namespace
@@ -104,8 +102,9 @@ void get_attribute(int* value, int attribute, int device) {
   required(value, "value");
   const std::vector<Attribute> attributes = attributes_of(device_at(device));
   if (!is_defined(attribute)) refuse(Status::invalid_value, "attribute {} is unknown", attribute);
-  const auto found =
-      std::ranges::find(attributes, attribute, is_hip() ? &Attribute::hip : &Attribute::cuda);
+  constexpr std::array columns{&Attribute::cuda, &Attribute::hip};
+  const auto column = columns[static_cast<std::size_t>(dialect().devices.numbering)];
+  const auto found = std::ranges::find(attributes, attribute, column);
   *value = found == attributes.end() ? 0 : found->value;
 }
 

@@ -8,10 +8,9 @@
 #include <set>
 #include <utility>
 
-#include "abi/common/error_names.hpp"
-#include "api/devices.hpp"
-#include "api/observing.hpp"
 #include "base/settings.hpp"
+#include "platform/devices.hpp"
+#include "platform/observers.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/observer.hpp"
 #include "runtime/waiting.hpp"
@@ -24,15 +23,14 @@ constinit thread_local LastResults results;
 
 // Under the runtime's lock.
 bool devices_in_use = false;
-bool cuda_initialized = false;
+bool init_called = false;
 bool forked = false;
 
 // Neither vendor's driver can be used on both sides of a fork.
-[[gnu::constructor]] void watch_for_forks() {
+[[gnu::constructor]] void on_load() {
+  runtime::note_drop_in_loaded();
   pthread_atfork(nullptr, nullptr, [] { forked = devices_in_use; });
 }
-
-[[gnu::constructor]] void observe_drop_ins() { api::observe_for_command(api::Engine::drop_ins); }
 
 void open_devices() {
   if (forked) {
@@ -40,7 +38,7 @@ void open_devices() {
   }
   if (devices_in_use) return;
   try {
-    api::devices();
+    platform::devices();
   } catch (const Error& error) {
     say_once("settings", error.what());
     throw;
@@ -50,7 +48,7 @@ void open_devices() {
 
 void check_ready(const Entry& entry) {
   if (entry.manner == Manner::early) return;
-  if (entry.abi == Abi::cuda && !cuda_initialized) {
+  if (!entry.dialect.contexts.are_implicit && !init_called) {
     refuse(Status::not_initialized, "cuInit has not been called");
   }
   open_devices();
@@ -64,11 +62,11 @@ bool is_always_explained(Status status) {
 }
 
 Status explained(const Entry& entry, Status cause, const char* reason) {
-  const Status status = nearest_status(entry.abi, cause);
+  const Status status = nearest_status(entry.dialect, cause);
   static const bool verbose = base::flag_setting("PITCHWISE_VERBOSE");
   const auto message = [&] {
     return fmt::format("{}: {} ({})", entry.name, reason,
-                       find_error(entry.abi, static_cast<int>(status))->name);
+                       find_error(entry.dialect, static_cast<int>(status))->name);
   };
   if (status == Status::not_supported) {
     say_once(entry.name, message());
@@ -78,6 +76,13 @@ Status explained(const Entry& entry, Status cause, const char* reason) {
     say(message());
   }
   return status;
+}
+
+const ErrorName& known_error(int code, const char** out) {
+  required(out, "the output") = nullptr;
+  const ErrorName* error = find_error(dialect(), code);
+  if (error == nullptr) refuse(Status::invalid_value, "{} is no error code", code);
+  return *error;
 }
 
 // Entries nest if the destructor of a host function calls one.
@@ -96,17 +101,17 @@ class Running {
 
 int run_entry(const Entry& entry, base::FunctionRef<Status&> body) {
   Status status = Status::success;
-  const runtime::Visit visit(entry.name, runtime::Visit::Rules::vendor);
+  const runtime::CallScope call({entry.name, runtime::Api::vendor, entry.is_query});
   if (runtime::observed() && runtime::is_in_host_function()) {
     runtime::note_misuse("a host function may not call the driver");
   }
   try {
-    const runtime::Lock lock;
+    const runtime::Lock lock(runtime::Lock::IfNested::keep);
     const Running running(entry);
     check_ready(entry);
     body(status);
   } catch (const Error& error) {
-    visit.refuse(error);
+    call.refuse(error);
     status = explained(entry, runtime::status_of(error), error.what());
   } catch (const std::bad_alloc&) {
     status = Status::out_of_memory;
@@ -117,7 +122,7 @@ int run_entry(const Entry& entry, base::FunctionRef<Status&> body) {
   } catch (...) {
     status = explained(entry, Status::unknown, "a host function threw an exception");
   }
-  if (entry.abi != Abi::cuda) {
+  if (entry.dialect.errors.are_remembered) {
     results.result = status;
     if (status != Status::success && status != Status::not_ready) results.error = status;
   }
@@ -130,25 +135,27 @@ int run_unsupported(const Entry& entry) {
   });
 }
 
-Status nearest_status(Abi abi, Status status) {
-  const bool cuda = abi == Abi::cuda;
-  switch (status) {
-    case Status::invalid_configuration:
-      return cuda ? Status::invalid_value : status;
-    case Status::newer_ptx:
-      return cuda ? status : Status::invalid_ptx;
-    case Status::no_compiler:
-      return cuda ? status : Status::not_supported;
-    case Status::stack_overflow:
-    case Status::illegal_instruction:
-    case Status::invalid_call:
-      return cuda ? status : Status::launch_failed;
-    default:
-      return status;
-  }
+const Entry& current_entry() { return *running_entry; }
+
+runtime::Backend& backend() {
+  static runtime::Backend& software = platform::software_backend();
+  return software;
 }
 
-const Entry& current_entry() { return *running_entry; }
+Status nearest_status(const Dialect& dialect, Status status) {
+  for (const auto& [lacking, substitute] : dialect.errors.substitutes) {
+    if (lacking == status) return substitute;
+  }
+  return status;
+}
+
+const ErrorName* find_error(const Dialect& dialect, int code) {
+  const auto found = std::ranges::find(dialect.errors.names, code, &ErrorName::code);
+  return found == dialect.errors.names.end() ? nullptr : &*found;
+}
+
+void get_error_name(int code, const char** name) { *name = known_error(code, name).name; }
+void get_error_text(int code, const char** text) { *text = known_error(code, text).text; }
 
 void say(const std::string& message) {
   std::fputs(fmt::format("pitchwise: {}\n", message).c_str(), stderr);
@@ -169,12 +176,12 @@ void check_flags(std::uint64_t flags, std::uint64_t known) {
 void init(unsigned flags) {
   check_flags(flags, 0);
   open_devices();
-  cuda_initialized |= !is_hip();
+  init_called |= !dialect().contexts.are_implicit;
 }
 
 LastResults& last_results() { return results; }
 
 // For the pytest plug-in, which finds it by name.
-extern "C" void pitchwise_settle() { api::settle(); }
+extern "C" void pitchwise_settle() { platform::settle(); }
 
 }  // namespace pitchwise::abi

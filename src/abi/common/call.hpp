@@ -1,20 +1,14 @@
 // The edge between a drop-in and the rest: the lock, errors, and who is calling.
 #pragma once
 
+#include "abi/common/dialect.hpp"
 #include "base/function_ref.hpp"
-#include "plan/region.hpp"
-#include "runtime/handles.hpp"
-#include "runtime/status.hpp"
 
 namespace pitchwise::abi {
 
 using plan::Address;
 using runtime::Handle;
 using runtime::refuse;
-using runtime::Status;
-
-/// CUDA, or the major version of ROCm.
-enum class Abi : std::uint8_t { cuda = 0, hip5 = 5, hip6 = 6, hip7 = 7 };
 
 enum class Manner : std::uint8_t {
   normal,
@@ -25,8 +19,10 @@ enum class Manner : std::uint8_t {
 /// One exported name.
 struct Entry {
   const char* name;
-  Abi abi;
+  const Dialect& dialect;
   Manner manner;
+  /// As runtime::ApiCall::is_query.
+  bool is_query;
   /// Whether stream 0 is the thread's own, and not the legacy stream.
   bool per_thread;
 };
@@ -40,10 +36,17 @@ int run_unsupported(const Entry& entry);
 
 /// The entry that this thread is in.
 const Entry& current_entry();
-inline bool is_hip() { return current_entry().abi != Abi::cuda; }
+inline const Dialect& dialect() { return current_entry().dialect; }
 
-/// The status itself, if the vendor has it.
-Status nearest_status(Abi abi, Status status);
+/// The back end of the drop-ins' devices.
+runtime::Backend& backend();
+
+/// The status itself, if the ABI has it.
+Status nearest_status(const Dialect& dialect, Status status);
+/// Null for a number that the ABI does not define.
+const ErrorName* find_error(const Dialect& dialect, int code);
+void get_error_name(int code, const char** name);
+void get_error_text(int code, const char** text);
 
 /// Writes "pitchwise: ..." to standard error; the second unless that has been done for this key.
 void say(const std::string& message);
@@ -60,7 +63,7 @@ void check_flags(std::uint64_t flags, std::uint64_t known);
 
 void init(unsigned flags);
 
-/// This thread's results, for HIP.
+/// This thread's results, in the ABIs that remember them.
 struct LastResults {
   Status result = Status::success;
   /// The last that was neither a success nor "not ready".

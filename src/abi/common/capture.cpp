@@ -33,7 +33,7 @@ void end_capture(Handle stream, Handle* graph) {
   const auto target = stream_for(stream);
   // A capture into the caller's own graph needs no output.
   const bool has_owner =
-      target->capturing() && tables().graphs.owns(target->place.capture->graph->handle);
+      target->capturing() && tables().graphs.owns(target->capture_state.capture->graph->handle);
   if (!has_owner) required(graph, "the output");
   if (graph != nullptr) *graph = 0;
   const auto captured = runtime::end_capture(*target);
@@ -65,7 +65,7 @@ void get_typed_capture_info(Handle stream, int* status, unsigned long long* id, 
       runtime::legacy_stream_is_barred(*target->context())) {
     refuse(Status::capture_implicit, "a blocking stream is being captured");
   }
-  const auto& [capture, frontier] = target->place;
+  const auto& [capture, frontier] = target->capture_state;
   *status = not_captured;
   if (!capture) return;
   *status = capture->invalidated ? invalidated : active;
@@ -90,9 +90,9 @@ void update_capture_dependencies(Handle stream, const Handle* dependencies, std:
   if (!target->capturing()) refuse(Status::illegal_state, "the stream is not being captured");
   check_flags(flags, replace);
   const runtime::Nodes nodes = nodes_for(dependencies, count);
-  target->place.capture->graph->check_members(nodes);
-  if (flags == replace) target->place.frontier.clear();
-  target->place.depend_on(nodes);
+  target->capture_state.capture->graph->check_members(nodes);
+  if (flags == replace) target->capture_state.frontier.clear();
+  target->capture_state.depend_on(nodes);
 }
 
 void update_typed_capture_dependencies(Handle stream, const Handle* dependencies,

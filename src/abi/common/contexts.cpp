@@ -17,11 +17,10 @@ Context& given_or_current(Handle handle) {
 // Stack, printf buffer and heap; then CUDA's sync depth, pending launches, L2 fetch and L2 reserve.
 std::size_t default_limit(int limit) {
   constexpr std::array<std::size_t, 7> defaults{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
-  const std::size_t index = static_cast<unsigned>(limit);
-  if (index >= (is_hip() ? 3 : defaults.size())) {
+  if (!dialect().contexts.limits.has(limit)) {
     refuse(Status::unsupported_limit, "limit {} is not one that the device has", limit);
   }
-  return defaults[index];
+  return defaults[static_cast<std::size_t>(limit)];
 }
 
 }  // namespace
@@ -33,7 +32,7 @@ int checked_config(int config, int last) {
 }
 
 void check_context_flags(unsigned flags) {
-  check_flags(flags, is_hip() ? 0x1f : 0xff);
+  check_flags(flags, dialect().contexts.flags);
   if (std::popcount(flags & 7) > 1) {
     refuse(Status::invalid_value, "flags ({:#x}) names more than one way to schedule", flags);
   }
@@ -49,7 +48,7 @@ void retain_primary(Handle* context, int device) {
 
 void release_primary(int device) {
   Context& primary = *primary_context(device);
-  if (is_hip()) return;  // its devices' contexts are not counted
+  if (dialect().contexts.are_implicit) return;
   if (primary.retains == 0) {
     refuse(Status::invalid_context, "the primary context of device {} is not retained", device);
   }
@@ -91,7 +90,7 @@ void get_current_context(Handle* context) {
   required(context, "the output");
   const auto& stack = context_stack();
   if (stack.empty()) {
-    *context = is_hip() ? current_context().handle : 0;
+    *context = dialect().contexts.are_implicit ? current_context().handle : 0;
   } else {
     *context = stack.back()->handle;
   }

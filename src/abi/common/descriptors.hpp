@@ -1,17 +1,17 @@
-// Copies that a vendor's struct describes, and batches.
+// BatchCopy that a vendor's struct describes, and batches.
 #pragma once
 
 #include <bit>
 
 #include "abi/common/transfers.hpp"
-#include "api/vendor_rules.hpp"
+#include "rules/descriptors.hpp"
 
 namespace pitchwise::abi {
 
 template <class Descriptor>
 MaybeCopy described_copy(const Descriptor* descriptor) {
-  runtime::Operands operands;
-  const plan::Region region = api::lower(required(descriptor, "the descriptor"), operands);
+  runtime::Operands operands(backend().allocations);
+  const plan::Region region = rules::lower(required(descriptor, "the descriptor"), operands);
   if (region.empty()) return std::nullopt;
   return std::move(operands).into_copy(region);
 }

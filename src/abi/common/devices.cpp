@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cstdio>
 
-#include "api/devices.hpp"
+#include "platform/devices.hpp"
 
 namespace pitchwise::abi {
 namespace {
@@ -23,19 +23,21 @@ std::string pci_bus_id_of(int ordinal) {
 }  // namespace
 
 runtime::Device& device_at(int ordinal) {
-  auto& devices = api::devices();
+  auto& devices = platform::devices();
   if (ordinal < 0 || static_cast<std::size_t>(ordinal) >= devices.size()) {
     refuse(Status::invalid_device, "there is no device {}: there are {}", ordinal, devices.size());
   }
   return devices[static_cast<std::size_t>(ordinal)];
 }
 
-int processor_count() { return static_cast<int>(api::host_figures().threads); }
+int processor_count() { return static_cast<int>(platform::host_figures().threads); }
 
-int l2_bytes() { return static_cast<int>(api::host_figures().l2_bytes); }
+int l2_bytes() { return static_cast<int>(platform::host_figures().l2_bytes); }
+
+void get_version(int* version) { required(version, "the output") = dialect().version; }
 
 void get_device_count(int* count) {
-  required(count, "count") = static_cast<int>(api::devices().size());
+  required(count, "count") = static_cast<int>(platform::devices().size());
 }
 
 void get_device(int* device, int ordinal) {
@@ -85,12 +87,12 @@ void get_by_pci_bus_id(int* device, const char* text) {
       only(id.substr(bus_end + 1), "0.")) {
     std::from_chars(text + bus_start, text + bus_end, bus, 16);
   }
-  for (const runtime::Device& candidate : api::devices()) {
+  for (const runtime::Device& candidate : platform::devices()) {
     if (pci_bus_of(candidate.ordinal()) != bus) continue;
     *device = candidate.ordinal();
     return;
   }
-  refuse(is_hip() ? Status::invalid_value : Status::invalid_device, "no device is at \"{}\"", id);
+  refuse(dialect().errors.unknown_bus_id, "no device is at \"{}\"", id);
 }
 
 void can_access_peer(int* can, int device, int peer) {
@@ -105,11 +107,11 @@ void get_peer_attribute(int* value, int attribute, int source, int destination) 
   }
   // Performance rank, access, atomics, access to arrays, and CUDA's "only some atomics".
   constexpr std::array values{0, 1, 1, 1, 0};
-  const std::size_t index = static_cast<unsigned>(attribute) - (is_hip() ? 0U : 1U);
-  if (index >= values.size() - (is_hip() ? 1 : 0)) {
+  const Numbers known = dialect().devices.peer_attributes;
+  if (!known.has(attribute)) {
     refuse(Status::invalid_value, "attribute {} is unknown", attribute);
   }
-  *value = values[index];
+  *value = values[static_cast<std::size_t>(attribute - known.first)];
 }
 
 }  // namespace pitchwise::abi

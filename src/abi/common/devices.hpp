@@ -51,6 +51,7 @@ inline int pci_bus_of(int ordinal) { return ordinal + 1; }
 /// By the calling vendor's number. Features that the device lacks are 0.
 void get_attribute(int* value, int attribute, int device);
 
+void get_version(int* version);
 void get_device_count(int* count);
 void get_device(int* device, int ordinal);
 void get_device_name(char* name, int length, int device);

@@ -6,10 +6,8 @@
 namespace pitchwise::abi {
 namespace {
 
-constexpr int last_cluster_attribute = 15;
-
 bool is_about_clusters(int attribute) {
-  return !is_hip() && attribute > shared_carveout && attribute <= last_cluster_attribute;
+  return dialect().kernels.cluster_attributes.has(attribute);
 }
 
 int constant_bytes_of(const base::ModuleInfo& module) {

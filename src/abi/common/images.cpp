@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "abi/common/devices.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/module.hpp"
 
@@ -13,13 +12,11 @@ namespace {
 // A log's size is the option after its buffer.
 enum Option : int { wall_time = 2, info_log = 3, error_log = 5 };
 
-const runtime::Backend& backend() { return device_at(0).backend(); }
-
 void check_options(const JitOptions& jit) {
   if (jit.count == 0) return;
   required(jit.values, "the list of the options' values");
   for (const int option : std::span(&required(jit.options, "the list of options"), jit.count)) {
-    if (option < 0 || option > (is_hip() ? 28 : 35)) {
+    if (option < 0 || option > dialect().kernels.last_jit_option) {
       refuse(Status::invalid_value, "JIT option {} is unknown", option);
     }
   }

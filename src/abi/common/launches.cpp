@@ -18,7 +18,7 @@ struct StoredLaunch {
 
 std::span<const std::byte> buffer_in(void** extra) {
   enum : Address { buffer_key = 1, size_key = 2 };
-  const Address end_key = is_hip() ? 3 : 0;
+  const Address end_key = dialect().kernels.end_of_extra;
   const std::byte* buffer = nullptr;
   const std::size_t* size = nullptr;
   for (; plan::address_of(*extra) != end_key; extra += 2) {
@@ -83,7 +83,7 @@ Work work_of(const Function& function, runtime::Launch launch) {
   const auto stored =
       std::make_shared<StoredLaunch>(StoredLaunch{{{function.handle, launch.shape, nullptr},
                                                    function.kernel ? function.kernel->handle : 0,
-                                                   function.loaded->context().known_as},
+                                                   function.loaded->context().vendor_handle},
                                                   launch.parameters});
   for (const auto& parameter : function.info().parameters) {
     stored->pointers.push_back(stored->bytes.data() + parameter.offset);

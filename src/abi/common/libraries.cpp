@@ -73,11 +73,8 @@ std::shared_ptr<Function> function_for(Handle handle,
     return module_in(kernel->library, context ? *context : *live_context())
         ->functions[kernel->index];
   }
-  if (is_hip()) {
-    refuse(Status::invalid_function,
-           "{:#x} is not a function of a live PTX module; kernels from hipcc cannot run", handle);
-  }
-  refuse(Status::invalid_handle, "{:#x} is not a live function or kernel", handle);
+  refuse(dialect().errors.unknown_function,
+         "{:#x} is not a live function or kernel of a PTX module; machine code cannot run", handle);
 }
 
 void load_library(Handle* library, const char* image, const int* jit_options, void** jit_values,

@@ -2,19 +2,19 @@
 #include <bit>
 
 #include "abi/common/transfers.hpp"
-#include "api/vendor_rules.hpp"
+#include "rules/descriptors.hpp"
 
 namespace pitchwise::abi {
 namespace {
 
 using plan::Side;
 
-Claim device_claim() { return is_hip() ? Claim::device_or_mapped : Claim::device; }
+DeclaredMemory device_claim() { return dialect().copies.device_operand; }
 
 // Linear memory, or a place in an array's first row.
 struct End {
   Address address = 0;
-  Claim claim = Claim::anything;
+  DeclaredMemory claim = DeclaredMemory::anything;
   std::optional<Handle> array = {};
   std::size_t offset = 0;
 };
@@ -23,10 +23,10 @@ End in_array(Handle array, std::size_t offset) { return {.array = array, .offset
 
 Address bind(runtime::Operands& operands, Side side, const End& end, std::size_t size) {
   if (end.array) {
-    const runtime::Array& array = api::array_of(side, reinterpret_cast<const void*>(*end.array));
+    const runtime::Array& array = operands.array(side, *end.array);
     return operands.bind(side, array, end.offset, 0, 0, {size, 1, 1}).start;
   }
-  if (!plan::fits_after(api::not_null(end.address, side, ""), size)) {
+  if (!plan::fits_after(rules::not_null(end.address, side, ""), size)) {
     base::fail(ErrorCode::overflow, "{} bytes at {:#x} overflow the address space", size,
                end.address);
   }
@@ -36,7 +36,7 @@ Address bind(runtime::Operands& operands, Side side, const End& end, std::size_t
 
 MaybeCopy copy_between(const End& dst, const End& src, std::size_t size) {
   if (size == 0) return std::nullopt;
-  runtime::Operands operands;
+  runtime::Operands operands(backend().allocations);
   const Address from = bind(operands, Side::source, src, size);
   const Address to = bind(operands, Side::destination, dst, size);
   return std::move(operands).into_copy({from, to, size, {}});
@@ -44,7 +44,7 @@ MaybeCopy copy_between(const End& dst, const End& src, std::size_t size) {
 
 }  // namespace
 
-MaybeCopy linear_copy(Address dst, Claim dst_claim, Address src, Claim src_claim,
+MaybeCopy linear_copy(Address dst, DeclaredMemory dst_claim, Address src, DeclaredMemory src_claim,
                       std::size_t size) {
   return copy_between({dst, dst_claim}, {src, src_claim}, size);
 }
@@ -54,11 +54,11 @@ MaybeCopy copy_unified(Address dst, Address src, std::size_t size) {
 }
 
 MaybeCopy copy_to_device(Address dst, Address src, std::size_t size) {
-  return copy_between({dst, device_claim()}, {src, Claim::host}, size);
+  return copy_between({dst, device_claim()}, {src, DeclaredMemory::host}, size);
 }
 
 MaybeCopy copy_to_host(Address dst, Address src, std::size_t size) {
-  return copy_between({dst, Claim::host}, {src, device_claim()}, size);
+  return copy_between({dst, DeclaredMemory::host}, {src, device_claim()}, size);
 }
 
 MaybeCopy copy_on_device(Address dst, Address src, std::size_t size) {
@@ -66,7 +66,7 @@ MaybeCopy copy_on_device(Address dst, Address src, std::size_t size) {
 }
 
 MaybeCopy copy_host_to_array(Handle dst, std::size_t offset, Address src, std::size_t size) {
-  return copy_between(in_array(dst, offset), {src, Claim::host}, size);
+  return copy_between(in_array(dst, offset), {src, DeclaredMemory::host}, size);
 }
 
 MaybeCopy copy_device_to_array(Handle dst, std::size_t offset, Address src, std::size_t size) {
@@ -74,7 +74,7 @@ MaybeCopy copy_device_to_array(Handle dst, std::size_t offset, Address src, std:
 }
 
 MaybeCopy copy_array_to_host(Address dst, Handle src, std::size_t offset, std::size_t size) {
-  return copy_between({dst, Claim::host}, in_array(src, offset), size);
+  return copy_between({dst, DeclaredMemory::host}, in_array(src, offset), size);
 }
 
 MaybeCopy copy_array_to_device(Address dst, Handle src, std::size_t offset, std::size_t size) {
@@ -91,18 +91,18 @@ MaybeFill box_fill(const plan::PitchedEnd& end, plan::Extent extent, std::uint32
   if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return std::nullopt;
   static constexpr plan::FieldNames names{"the pitch", "the slice height",   "",
                                           "",          "the width in bytes", "the height"};
-  extent.width = api::in_bytes(extent.width, element_size);
+  extent.width = rules::in_bytes(extent.width, element_size);
   plan::PitchedEnd rows = end;
   if (extent.height == 1 && extent.depth == 1) rows.pitch = extent.width;
-  if (!is_hip() && (rows.base | rows.pitch) % element_size != 0) {
+  if (dialect().copies.memsets_must_be_aligned && (rows.base | rows.pitch) % element_size != 0) {
     refuse(Status::invalid_value, "the address ({:#x}) and pitch ({}) must be multiples of {}",
            rows.base, rows.pitch, element_size);
   }
-  runtime::Operands operands;
-  const plan::Placed placed = api::place(operands, Side::destination, Claim::device, rows, extent,
-                                         plan::Offsets::free, names);
+  runtime::Operands operands(backend().allocations);
+  const plan::Placed placed = rules::place(operands, Side::destination, DeclaredMemory::device,
+                                           rows, extent, plan::Offsets::free, names);
   static_assert(std::endian::native == std::endian::little);
-  return runtime::Fill{runtime::Box(plan::lower(placed, placed, extent)),
+  return runtime::Fill{runtime::CompactRegion(plan::lower(placed, placed, extent)),
                        std::string(reinterpret_cast<const char*>(&value), element_size),
                        operands[Side::destination]};
 }

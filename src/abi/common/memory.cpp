@@ -9,6 +9,7 @@ namespace pitchwise::abi {
 namespace {
 
 using runtime::Kind;
+using runtime::refuse_at;
 
 void free_allocation(Address pointer, std::initializer_list<Kind> kinds) {
   if (pointer != 0) wait_and_free(allocation_from(pointer, kinds));
@@ -18,8 +19,8 @@ void check_managed(Address pointer, std::size_t size) {
   if (size == 0 || !plan::fits_after(pointer, size)) {
     refuse(Status::invalid_value, "{} bytes at {:#x} are no range of memory", size, pointer);
   }
-  runtime::Operands operands;
-  operands.bind_span(plan::Side::source, runtime::Claim::device, pointer, size);
+  runtime::Operands operands(backend().allocations);
+  operands.bind_span(plan::Side::source, runtime::DeclaredMemory::device, pointer, size);
   const runtime::Allocation& allocation = *operands[plan::Side::source];
   if (allocation.kind != Kind::managed) {
     refuse(Status::invalid_value, "{} is not managed memory", describe(allocation));
@@ -53,7 +54,7 @@ Address allocate(Kind kind, std::size_t size, unsigned flags) {
 }
 
 Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows) {
-  const std::size_t unit = is_hip() ? 256 : runtime::pitch_alignment;
+  const std::size_t unit = dialect().memory.pitch_alignment;
   const std::size_t rounded = base::round_up(std::min(width, base::max_bytes), unit);
   const base::Checked size = rows * rounded;
   if (!size.fits()) {
@@ -70,14 +71,14 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
   const auto context =
       allocation->context != nullptr ? allocation->context->shared_from_this() : nullptr;
   const runtime::Device* device = allocation->device;
-  // What a reset has left blocked will never finish.
-  const auto work = runtime::unfinished_work([&](const runtime::Stream& stream) {
-    return &stream.context()->device == device && stream.context()->known_as != 0;
+  // What a reset has left blocked will never finish, and the native API's streams are not ours.
+  const auto work = backend().busy_streams.unfinished_work([&](const runtime::Stream& stream) {
+    return &stream.context()->device == device && stream.context()->vendor_handle != 0;
   });
-  if (is_hip()) {
+  if (dialect().memory.free_waits_for_all_work) {
     runtime::await(work);
   } else if (!allocation->pool) {
-    runtime::await(work, runtime::Patience::unless_blocked);
+    runtime::await(work, runtime::WaitMode::unless_blocked);
   }
   if (context) context->fault.check();
   // A GPU's driver would have waited for blocked work too.
@@ -85,30 +86,34 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
     runtime::notify(&runtime::Observer::freed, *allocation, std::nullopt);
   }
   if (!runtime::release(allocation)) {
-    refuse(Status::invalid_value, "another thread has freed {}", describe(*allocation));
+    refuse_at(allocation->start, Status::invalid_value, "another thread has freed {}",
+              describe(*allocation));
   }
 }
 
 std::shared_ptr<runtime::Allocation> allocation_from(Address start,
                                                      std::initializer_list<Kind> kinds,
                                                      Status otherwise) {
-  runtime::blame(start);
-  auto allocation = runtime::allocation_at(start);
+  auto allocation = backend().allocations.find(start);
   if (!allocation)
-    refuse(otherwise, "nothing is allocated or registered at {:#x}, or no longer", start);
+    refuse_at(start, otherwise, "nothing is allocated or registered at {:#x}, or no longer", start);
   if (allocation->start != start) {
-    refuse(Status::invalid_value, "{:#x} lies {} bytes into {}", start, start - allocation->start,
-           describe(*allocation));
+    refuse_at(start, Status::invalid_value, "{:#x} lies {} bytes into {}", start,
+              start - allocation->start, describe(*allocation));
   }
   if (std::ranges::find(kinds, allocation->kind) == kinds.end()) {
-    refuse(otherwise, "{} is not of a kind that this call takes", describe(*allocation));
+    refuse_at(start, otherwise, "{} is not of a kind that this call takes", describe(*allocation));
+  }
+  if (allocation->api != runtime::Api::vendor) {
+    refuse_at(start, otherwise, "{} belongs to a pitchwise::Buffer", describe(*allocation));
   }
   return allocation;
 }
 
 void allocate_device(Address* pointer, std::size_t size) {
   required(pointer, "the output");
-  if (size == 0 && !is_hip()) refuse(Status::invalid_value, "the size is 0");
+  if (size == 0 && !dialect().memory.allocates_no_bytes)
+    refuse(Status::invalid_value, "the size is 0");
   *pointer = allocate(Kind::device, size);
 }
 
@@ -136,7 +141,7 @@ void allocate_managed(Address* pointer, std::size_t size, unsigned flags) {
 
 void allocate_pinned(Address* pointer, std::size_t size, unsigned flags) {
   required(pointer, "the output");
-  check_flags(flags, is_hip() ? 0xf0000007 : 7);
+  check_flags(flags, dialect().memory.pinned_flags);
   if (flags >> 30 == 3) refuse(Status::invalid_value, "flags ({:#x}) is coherent and not", flags);
   *pointer = allocate(Kind::pinned, size, flags);
 }
@@ -146,14 +151,16 @@ void allocate_pinned_plainly(Address* pointer, std::size_t size) {
 }
 
 void free_device(Address pointer) {
-  if (is_hip()) return free_allocation(pointer, {Kind::device, Kind::managed, Kind::pinned});
+  if (dialect().memory.free_takes_pinned) {
+    return free_allocation(pointer, {Kind::device, Kind::managed, Kind::pinned});
+  }
   free_allocation(pointer, {Kind::device, Kind::managed});
 }
 
 void free_pinned(Address pointer) { free_allocation(pointer, {Kind::pinned}); }
 
 void register_host(Address pointer, std::size_t size, unsigned flags) {
-  check_flags(flags, current_entry().abi == Abi::hip7 ? 0x8000000f : 0xf);
+  check_flags(flags, dialect().memory.register_flags);
   const auto& context = live_context();
   runtime::check_unsafe_call();
   runtime::register_range(
@@ -185,8 +192,8 @@ void prefetch_to_device(Address pointer, std::size_t size, int device, Handle st
 
 void advise(Address pointer, std::size_t size, int advice, Location location) {
   check_managed(pointer, size);
-  const bool about_grain = is_hip() && (advice == 100 || advice == 101);
-  if ((advice < 1 || advice > 6) && !about_grain) {
+
+  if ((advice < 1 || advice > 6) && !dialect().memory.extra_advice.has(advice)) {
     refuse(Status::invalid_value, "advice {} is unknown", advice);
   }
   // The others name no place.

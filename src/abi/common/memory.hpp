@@ -11,8 +11,7 @@ Address allocate(runtime::Kind kind, std::size_t size, unsigned flags = 0);
 /// Sets `pitch`, unless it throws.
 Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows);
 
-/// Frees after waiting as the vendor does. HIP waits for the device; for CUDA, which does not
-/// document how long it waits, blocked work is left out.
+/// Frees after waiting as the dialect says.
 void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation);
 
 /// The allocation that starts at this address, and is of one of these kinds. Throws Error if none.

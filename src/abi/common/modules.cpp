@@ -21,7 +21,7 @@ void load(Handle* module, const char* source, const JitOptions& jit) {
 std::shared_ptr<Module> make_module(std::shared_ptr<const runtime::Program> program,
                                     const std::shared_ptr<runtime::Context>& context) {
   const auto loaded = std::make_shared<runtime::Module>(std::move(program), context);
-  if (context->known_as == 0) {
+  if (context->vendor_handle == 0) {
     loaded->unload();
     refuse(Status::context_destroyed, "another thread has ended the context");
   }

@@ -2,13 +2,13 @@
 
 #include <cstring>
 
+#include "abi/common/memory_ops.hpp"
 #include "abi/common/streams.hpp"
-#include "abi/common/words.hpp"
 
 namespace pitchwise::abi {
 namespace {
 
-int words_node() { return is_hip() ? 14 : 12; }
+int memory_ops_node() { return dialect().graphs.memory_ops_node; }
 
 Work event_work(Work::Kind kind, Handle event) {
   return {.kind = kind, .event = event_for(event, Status::invalid_value)};
@@ -80,7 +80,8 @@ std::optional<Work> shared_work(const AnyNode& node) {
     case host_node:
       return host_work(parameters_in<HostNode>(node));
     case child_node:
-      if (!is_hip() && *parameters_in<int>(node, sizeof(Handle)) != 0) {
+      if (dialect().graphs.any_node_has_child_ownership &&
+          *parameters_in<int>(node, sizeof(Handle)) != 0) {
         refuse(Status::not_supported, "a child graph can be cloned, but not moved");
       }
       return child_work(*parameters_in<Handle>(node));
@@ -91,8 +92,8 @@ std::optional<Work> shared_work(const AnyNode& node) {
     case record_node:
       return record_work(*parameters_in<Handle>(node));
     default:
-      if (node.type == words_node() && !is_hip()) {
-        return words_work(parameters_in<MemoryOperationNode>(node));
+      if (node.type == memory_ops_node() && dialect().graphs.any_node_has_memory_ops) {
+        return memory_ops_work(parameters_in<MemoryOperationNode>(node));
       }
       refuse(node.type >= 0 && node.type <= 14 ? Status::not_supported : Status::invalid_value,
              "nodes of type {} cannot be made", node.type);
@@ -101,7 +102,7 @@ std::optional<Work> shared_work(const AnyNode& node) {
 
 void get_node_type(Handle node, int* type) {
   // In the order of Work::Kind.
-  const std::array<int, 9> types{empty_node,  copy_node, fill_node,  host_node,  words_node(),
+  const std::array<int, 9> types{empty_node,  copy_node, fill_node,  host_node,  memory_ops_node(),
                                  record_node, wait_node, child_node, kernel_node};
   required(type, "type") = types[static_cast<std::size_t>(node_for(node)->work.kind)];
 }
@@ -115,7 +116,7 @@ void get_fill_parameters(Handle node, FillNode* parameters) {
   }
   // It was captured.
   const auto& fill = std::get<runtime::Fill>(work.commands.front());
-  const plan::RegionRef region = fill.box.region();
+  const plan::RegionRef region = fill.region.ref();
   if (region.axes.size() > 1) refuse(Status::invalid_value, "the node sets a box, and not rows");
   out = {.dst = region.dst,
          .pitch = region.axes.empty() ? region.width : base::magnitude(region.axes[0].dst),
@@ -130,8 +131,8 @@ void get_host_parameters(Handle node, HostNode* parameters) {
   required(parameters, "the output") = parameters_of<HostNode>(node, Work::Kind::call);
 }
 
-void get_words_parameters(Handle node, MemoryOperationNode* parameters) {
-  const auto& [context, list] = parameters_of<Operations>(node, Work::Kind::words);
+void get_memory_ops_parameters(Handle node, MemoryOperationNode* parameters) {
+  const auto& [context, list] = parameters_of<Operations>(node, Work::Kind::memory_ops);
   required(parameters, "the output") = {context, static_cast<unsigned>(list.size()), list.data(),
                                         0};
 }

@@ -93,7 +93,7 @@ void get_node_type(Handle node, int* type);
 void get_fill_parameters(Handle node, FillNode* parameters);
 void get_host_parameters(Handle node, HostNode* parameters);
 /// The array is the node's, and valid until that changes.
-void get_words_parameters(Handle node, MemoryOperationNode* parameters);
+void get_memory_ops_parameters(Handle node, MemoryOperationNode* parameters);
 void get_recorded_event(Handle node, Handle* event);
 void get_awaited_event(Handle node, Handle* event);
 void get_child_graph(Handle node, Handle* graph);

@@ -32,12 +32,12 @@ enum PointerAttribute : int {
   mapping_size = 18,
   mapping_start = 19,
   block_id = 20,
-  last = 21,
+
 };
 
 // In bytes. Throws Error for an attribute that cannot be had.
 std::size_t size_of(int attribute) {
-  if (attribute < context || attribute > (is_hip() ? pool : last)) {
+  if (attribute < context || attribute > dialect().memory.last_pointer_attribute) {
     refuse(Status::invalid_value, "pointer attribute {} is unknown", attribute);
   }
   if (attribute == p2p_tokens) refuse(Status::not_supported, "the device has no peer tokens");
@@ -55,7 +55,7 @@ std::uint64_t value_of(int attribute, const Allocation& allocation, Address poin
   constexpr std::uint64_t read_write = 3;
   switch (attribute) {
     case context:
-      return allocation.context != nullptr ? allocation.context->known_as : 0;
+      return allocation.context != nullptr ? allocation.context->vendor_handle : 0;
     case memory_type:
       return memory_type_of(allocation);
     case device_pointer:
@@ -104,19 +104,13 @@ const Allocation& host_allocation(Address pointer) {
 }  // namespace
 
 unsigned memory_type_of(const Allocation& allocation) {
-  using namespace vendor;
-  const bool on_host = allocation.on_host();
-  if (!is_hip()) return on_host ? cuda::CU_MEMORYTYPE_HOST : cuda::CU_MEMORYTYPE_DEVICE;
-  if (current_entry().abi == Abi::hip5) {
-    if (allocation.kind == Kind::managed) return hip5::hipMemoryTypeManaged;
-    return on_host ? hip5::hipMemoryTypeHost : hip5::hipMemoryTypeDevice;
-  }
-  if (allocation.kind == Kind::managed) return hip::hipMemoryTypeManaged;
-  return on_host ? hip::hipMemoryTypeHost : hip::hipMemoryTypeDevice;
+  const auto& [host, device, managed] = dialect().memory.types;
+  if (allocation.kind == Kind::managed) return managed;
+  return allocation.on_host() ? host : device;
 }
 
 std::shared_ptr<Allocation> known_allocation(Address pointer) {
-  auto allocation = runtime::allocation_at(pointer);
+  auto allocation = backend().allocations.find(pointer);
   if (!allocation) {
     refuse(Status::invalid_value, "{:#x} is not in any allocation or registered range", pointer);
   }
@@ -124,7 +118,7 @@ std::shared_ptr<Allocation> known_allocation(Address pointer) {
 }
 
 void get_address_range(Address* start, std::size_t* size, Address pointer) {
-  const auto allocation = runtime::allocation_at(pointer);
+  const auto allocation = backend().allocations.find(pointer);
   if (!allocation) refuse(Status::not_found, "{:#x} is not in any allocation", pointer);
   if (start != nullptr) *start = allocation->start;
   if (size != nullptr) *size = allocation->size;
@@ -138,9 +132,8 @@ void get_host_device_pointer(Address* device_pointer, Address host_pointer, unsi
 }
 
 void get_host_flags(unsigned* flags, Address pointer) {
-  constexpr unsigned mapped_flag = 2;  // with unified addressing, CUDA maps all pinned memory
   unsigned& out = required(flags, "flags");
-  out = host_allocation(pointer).flags | (is_hip() ? 0 : mapped_flag);
+  out = host_allocation(pointer).flags | dialect().memory.implied_pinned_flags;
 }
 
 void get_pointer_attribute(void* value, int attribute, Address pointer) {
@@ -159,7 +152,7 @@ void get_pointer_attributes(unsigned count, const int* attributes, void** values
     size_of(attributes[index]);
     required(static_cast<char*>(values[index]), "an output");
   }
-  const auto allocation = runtime::allocation_at(pointer);
+  const auto allocation = backend().allocations.find(pointer);
   for (unsigned index = 0; index < count; ++index) {
     const int attribute = attributes[index];
     constexpr auto no_device = static_cast<std::uint64_t>(-2);

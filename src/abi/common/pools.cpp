@@ -80,7 +80,7 @@ void allocate_from_pool(Address* pointer, std::size_t size, Handle pool, Handle 
 
 void free_in_order(Address pointer, Handle stream) {
   const auto target = stream_for(stream);
-  if (pointer == 0 && !is_hip()) return;
+  if (pointer == 0 && dialect().memory.free_in_order_takes_null) return;
   runtime::free_in_order(allocation_from(pointer, {runtime::Kind::device}), *target);
 }
 
@@ -134,7 +134,7 @@ void get_pool_attribute(Handle pool, int attribute, void* value) {
   if (is_reuse_switch(attribute)) {
     return write_as<int>(value, found->reuse[static_cast<std::size_t>(attribute - 1)] ? 1 : 0);
   }
-  switch (is_hip() && attribute > used_high ? 0 : attribute) {
+  switch (attribute > dialect().memory.last_pool_attribute ? 0 : attribute) {
     case release_threshold:
       return write_as<std::uint64_t>(value, found->release_threshold);
     case reserved_now:

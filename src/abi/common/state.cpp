@@ -44,7 +44,7 @@ Thread& thread() {
 std::shared_ptr<Stream> own_stream() {
   const auto& context = live_context();
   auto& streams = thread().streams;
-  std::erase_if(streams, [](const auto& stream) { return stream->context()->known_as == 0; });
+  std::erase_if(streams, [](const auto& stream) { return stream->context()->vendor_handle == 0; });
   const auto found = std::ranges::find(streams, context, &Stream::context);
   if (found != streams.end()) return *found;
   return streams.emplace_back(std::make_shared<Stream>(context, Stream::Kind::blocking));
@@ -54,8 +54,8 @@ std::shared_ptr<Stream> own_stream() {
 
 void Context::open() {
   if (live) return;
-  live = std::make_shared<runtime::Context>(device);
-  live->known_as = handle;
+  live = std::make_shared<runtime::Context>(device, runtime::Api::vendor);
+  live->vendor_handle = handle;
   live->fault.announce = say;
   id = runtime::fresh_id();
 }
@@ -64,7 +64,7 @@ void Context::close() {
   const auto closed = std::exchange(live, nullptr);
   if (!closed) return;
   settings = {};
-  closed->known_as = 0;
+  closed->vendor_handle = 0;
   closed->legacy = nullptr;
   const auto is_mine = [&](const Stream& stream) { return stream.context() == closed; };
   runtime::abandon_captures_of(*closed);
@@ -72,9 +72,11 @@ void Context::close() {
   tables().events.remove_if([&](const auto& event) { return event.context == closed.get(); });
   tables().modules.remove_if(
       [&](const Module& module) { return &module.loaded->context() == closed.get(); });
-  runtime::arrays().remove_if(
-      [&](const auto& array) { return array.allocation->context == closed.get(); });
-  runtime::await(runtime::unfinished_work(is_mine), runtime::Patience::unless_blocked);
+  runtime::arrays(runtime::Api::vendor).remove_if([&](const auto& array) {
+    return array.allocation->context == closed.get();
+  });
+  runtime::await(backend().busy_streams.unfinished_work(is_mine),
+                 runtime::WaitMode::unless_blocked);
   runtime::release_all_of(*closed);
 }
 
@@ -102,7 +104,7 @@ std::vector<std::shared_ptr<Context>>& context_stack() { return thread().stack; 
 
 void ensure_open(Context& context) {
   if (context.live) return;
-  if (!is_hip() || !context.primary) {
+  if (!dialect().contexts.are_implicit || !context.primary) {
     refuse(Status::context_destroyed, "the context has been destroyed, released or reset");
   }
   context.open();
@@ -110,7 +112,7 @@ void ensure_open(Context& context) {
 
 Context& current_context() {
   const auto& stack = context_stack();
-  if (stack.empty() && !is_hip()) {
+  if (stack.empty() && !dialect().contexts.are_implicit) {
     refuse(Status::invalid_context, "no context is current on this thread");
   }
   Context& context = stack.empty() ? *primary_context(0) : *stack.back();

@@ -69,7 +69,7 @@ std::shared_ptr<Context> context_for(Handle handle);
 
 /// This thread's contexts; the last is current.
 std::vector<std::shared_ptr<Context>>& context_stack();
-/// It is open. HIP falls back on device 0 and opens what is closed, where CUDA throws Error.
+/// It is open. Throws Error if there is none, or it is closed, unless contexts are implicit.
 Context& current_context();
 /// Its streams and allocations. This, stream_for() and event_for() throw a context's fault.
 const std::shared_ptr<runtime::Context>& live_context();

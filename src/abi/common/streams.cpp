@@ -12,11 +12,11 @@ using runtime::Stream;
 constexpr unsigned non_blocking_flag = 1;
 constexpr unsigned external_flag = 1;
 
-int least_priority() { return is_hip() ? 1 : 0; }
-int greatest_priority() { return is_hip() ? -1 : -5; }
+int least_priority() { return dialect().streams.priorities.last; }
+int greatest_priority() { return dialect().streams.priorities.first; }
 
-runtime::Call call_of(std::function<void()> function) {
-  return {std::make_shared<std::function<void()>>(std::move(function))};
+runtime::HostCall call_of(std::function<void()> function) {
+  return {std::make_shared<std::function<void()>>(std::move(function)), runtime::Api::vendor};
 }
 
 bool is_external(unsigned flags, const Stream& stream) {
@@ -82,7 +82,7 @@ void get_stream_device(Handle stream, int* device) {
 
 void get_stream_context(Handle stream, Handle* context) {
   required(context, "the output");
-  *context = stream_for(stream)->context()->known_as;
+  *context = stream_for(stream)->context()->vendor_handle;
 }
 
 runtime::Work host_work(const HostNode* parameters) {
@@ -103,8 +103,8 @@ void add_callback(Handle stream, void (*callback)(Handle, int, void*), void* dat
   if (callback == nullptr) refuse(Status::invalid_value, "the callback is null");
   check_flags(flags, 0);
   target->check_not_capturing();
-  target->submit(call_of([=, abi = current_entry().abi, context = target->context()] {
-    callback(stream, static_cast<int>(nearest_status(abi, context->fault.status())), data);
+  target->submit(call_of([=, abi = &dialect(), context = target->context()] {
+    callback(stream, static_cast<int>(nearest_status(*abi, context->fault.status())), data);
   }));
 }
 
@@ -113,7 +113,7 @@ void create_event(Handle* event, unsigned flags) {
   constexpr unsigned interprocess = 4;
   constexpr unsigned hip_scopes = 7U << 29;
   required(event, "the output");
-  check_flags(flags, is_hip() ? 7 | hip_scopes : 7);
+  check_flags(flags, dialect().streams.event_flags);
   if ((flags & (interprocess | untimed)) == interprocess || std::popcount(flags & hip_scopes) > 1) {
     refuse(Status::invalid_value, "flags ({:#x}) has bits that do not go together", flags);
   }

@@ -1,14 +1,13 @@
 // Submitting copies and memsets, and when the host waits for them.
 #include "abi/common/transfers.hpp"
 
-#include "api/devices.hpp"
 #include "runtime/batch.hpp"
 #include "runtime/observer.hpp"
 
 namespace pitchwise::abi {
 namespace {
 
-using runtime::Hold;
+using runtime::AllocationRef;
 using runtime::Kind;
 using runtime::Stream;
 
@@ -16,15 +15,17 @@ using runtime::Stream;
 constexpr std::size_t most_always_staged = std::size_t{64} << 10;
 
 bool is_plain() { return current_entry().manner == Manner::plain; }
-bool on_host(const Hold& hold) { return !hold || hold->on_host(); }
-bool on_device(const Hold& hold) { return !on_host(hold) && hold->kind != Kind::managed; }
+bool on_host(const AllocationRef& hold) { return !hold || hold->on_host(); }
+bool on_device(const AllocationRef& hold) { return !on_host(hold) && hold->kind != Kind::managed; }
 
 std::shared_ptr<Stream> transfer_stream(Handle handle, bool plain) {
   auto stream = stream_for(handle);
   if (!plain || !runtime::any_capture()) return stream;
-  if (is_hip()) {
-    runtime::forbid_during_captures(Status::capture_implicit, "a capture is under way",
-                                    [](const runtime::Capture&) { return true; });
+  if (dialect().copies.plain_calls_fail_in_captures) {
+    runtime::forbid_during_captures(
+        Status::capture_implicit, "a capture is under way", [](const runtime::Capture& capture) {
+          return capture.streams.front()->context()->api == runtime::Api::vendor;
+        });
   }
   stream->check_not_capturing();
   return stream;
@@ -37,40 +38,41 @@ bool host_waits_for(const runtime::Copy& copy) {
          copy.dst->sync_memops;
 }
 
-// Staging would move a large source twice, so the host rather waits: always in HIP, and in CUDA
-// unless the stream is held up by something that this host may have to do.
+// Staging would move a large source twice, so the host rather waits. Some dialects do not if the
+// stream is held up by something that this host may have to do.
 bool waits_in_place_of_staging(const runtime::Copy& copy, Stream& stream) {
-  if (copy.box.region().bytes() <= most_always_staged) return false;
-  if (is_hip()) return true;
-  const runtime::Point earlier = stream.mark();
-  runtime::await({&earlier, 1}, runtime::Patience::while_moving, runtime::Promise::none);
+  if (copy.region.ref().bytes() <= most_always_staged) return false;
+  if (dialect().copies.wait_for_pageable_sources) return true;
+  const runtime::SyncPoint earlier = stream.mark();
+  runtime::await({&earlier, 1}, runtime::WaitMode::until_stalled, runtime::Guarantee::none);
   return reached(earlier);
 }
 
 // For these the vendors promise only that the source is free on return, even where we wait.
 bool may_be_staged(const runtime::Copy& copy) {
-  return !copy.src && !on_host(copy.dst) && !(is_plain() && (is_hip() || copy.dst->sync_memops));
+  return !copy.src && !on_host(copy.dst) &&
+         !(is_plain() && (dialect().copies.wait_for_pageable_sources || copy.dst->sync_memops));
 }
 
-void run_as_if_staged(Stream& stream, runtime::Copy&& copy, runtime::Visit::Notes& notes) {
+void run_as_if_staged(Stream& stream, runtime::Copy&& copy) {
   if (is_plain()) {
-    const runtime::Point earlier = stream.mark();
+    const runtime::SyncPoint earlier = stream.mark();
     runtime::await({&earlier, 1});
   }
-  runtime::note_source(copy.box.region(), runtime::SourceRead::during_call);
-  notes.as_if_staged = true;
-  stream.run(std::move(copy), runtime::Promise::none);
+  runtime::EarlyReads reads;
+  reads.add(copy.region.ref(), runtime::SourceRead::during_call);
+  stream.run(std::move(copy), runtime::Guarantee::none,
+             {.early_reads = &reads, .as_if_staged = true});
 }
 
 void submit_to(Stream& stream, runtime::Copy&& copy) {
   if (stream.capturing()) return stream.submit(std::move(copy));
   if (host_waits_for(copy) || (!copy.src && waits_in_place_of_staging(copy, stream))) {
-    runtime::Visit::Notes* notes = may_be_staged(copy) ? runtime::Visit::notes() : nullptr;
-    return notes != nullptr ? run_as_if_staged(stream, std::move(copy), *notes)
-                            : stream.run(std::move(copy));
+    return runtime::observed() && may_be_staged(copy) ? run_as_if_staged(stream, std::move(copy))
+                                                      : stream.run(std::move(copy));
   }
-  if (!copy.src) runtime::stage(copy, api::copy_on_host);
-  stream.submit(std::move(copy));
+  const auto read = copy.src ? runtime::SourceRead::in_order : runtime::SourceRead::during_call;
+  submit_copy(stream, std::move(copy), read);
 }
 
 void order(Stream& first, Stream& second) {
@@ -105,8 +107,9 @@ void submit_between(MaybeCopy copy, Context& source, Context& destination, Handl
 void submit(MaybeFill fill, Handle stream) {
   const auto target = transfer_stream(stream, is_plain());
   if (!fill) return;
-  const bool interior = fill->box.region().dst != fill->dst->start;
-  if (is_plain() && (!on_device(fill->dst) || fill->dst->sync_memops || (is_hip() && interior))) {
+  const bool interior = fill->region.ref().dst != fill->dst->start;
+  if (is_plain() && (!on_device(fill->dst) || fill->dst->sync_memops ||
+                     (dialect().copies.interior_memsets_wait && interior))) {
     return target->run(std::move(*fill));
   }
   target->submit(std::move(*fill));

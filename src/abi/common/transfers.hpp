@@ -1,5 +1,5 @@
-// Copies and memsets. Each form has a function that checks its arguments and gives the command, or
-// nothing for no bytes. queued<> makes an entry of it, and graphs.hpp makes nodes.
+// BatchCopy and memsets. Each form has a function that checks its arguments and gives the command,
+// or nothing for no bytes. queued<> makes an entry of it, and graphs.hpp makes nodes.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace pitchwise::abi {
 
-using runtime::Claim;
+using runtime::DeclaredMemory;
 using MaybeCopy = std::optional<runtime::Copy>;
 using MaybeFill = std::optional<runtime::Fill>;
 
@@ -34,7 +34,8 @@ struct Queued<Lower> {
 template <auto Lower>
 inline constexpr auto& queued = Queued<Lower>::entry;
 
-MaybeCopy linear_copy(Address dst, Claim dst_claim, Address src, Claim src_claim, std::size_t size);
+MaybeCopy linear_copy(Address dst, DeclaredMemory dst_claim, Address src, DeclaredMemory src_claim,
+                      std::size_t size);
 MaybeCopy copy_unified(Address dst, Address src, std::size_t size);
 MaybeCopy copy_to_device(Address dst, Address src, std::size_t size);
 MaybeCopy copy_to_host(Address dst, Address src, std::size_t size);

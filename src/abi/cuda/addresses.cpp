@@ -6,10 +6,6 @@ namespace {
 
 enum Found : int { found, unknown_name, only_later };
 
-bool is_per_thread(const Symbol& symbol) {
-  return entry_for(symbol.name, Abi::cuda, Manner::normal).per_thread;
-}
-
 // Suffixes are all that follows an underscore.
 std::string_view base_name_of(const Symbol& symbol) {
   const std::string_view name = symbol.name;
@@ -24,16 +20,16 @@ void find_address(std::span<const Symbol> symbols, const char* name, void** addr
   required(address, "the output") = nullptr;
   const std::string_view wanted = &required(name, "the name");
   if (flags > per_thread_flag) refuse(Status::invalid_value, "flags ({:#x}) is unknown", flags);
-  if (version > driver_version) {
-    refuse(Status::invalid_value, "version {} is past the driver's {}", version, driver_version);
+  if (version > dialect().version) {
+    refuse(Status::invalid_value, "version {} is past the driver's {}", version, dialect().version);
   }
   const Symbol* best = nullptr;
   Found result = unknown_name;
   const auto rank = [](const Symbol& symbol) {
-    return std::pair(symbol.since, is_per_thread(symbol));
+    return std::pair(symbol.since, is_per_thread(symbol.name));
   };
   for (const Symbol& symbol : symbols) {
-    if (base_name_of(symbol) != wanted || (is_per_thread(symbol) && flags != per_thread_flag))
+    if (base_name_of(symbol) != wanted || (is_per_thread(symbol.name) && flags != per_thread_flag))
       continue;
     result = only_later;
     if (symbol.since <= version && (best == nullptr || rank(*best) < rank(symbol))) best = &symbol;

@@ -9,8 +9,6 @@
 
 namespace pitchwise::abi::cuda {
 
-void get_driver_version(int* version) { required(version, "the output") = driver_version; }
-
 Status get_export_table(const void** table) {
   if (table != nullptr) *table = nullptr;
   say_once("cuGetExportTable",
@@ -18,7 +16,7 @@ Status get_export_table(const void** table) {
            "(cuGetExportTable), which are not documented. The CUDA runtime (libcudart) does that, "
            "and so does all that is built on it, such as PyTorch, CuPy and programs from nvcc. "
            "Programs on the CUDA driver API or on HIP do not.");
-  if (const runtime::Visit::Notes* call = runtime::Visit::notes()) {
+  if (const runtime::ApiCall* call = runtime::current_call()) {
     notify(&runtime::Observer::refused, *call,
            Error(ErrorCode::not_supported, "NVIDIA's private tables are not documented"));
   }
@@ -88,7 +86,8 @@ void launch_host_function_v2(Handle stream, void (*function)(void*), void* data,
 
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor) {
   required(array, "the output");
-  *array = runtime::arrays().give(make_array(required(descriptor, "the descriptor")));
+  *array = runtime::arrays(runtime::Api::vendor)
+               .give(make_array(required(descriptor, "the descriptor")));
 }
 
 MaybeCopy copy_2d(const CUDA_MEMCPY2D* descriptor) { return described_copy(descriptor); }

@@ -11,9 +11,6 @@ namespace pitchwise::abi::cuda {
 using vendor::cuda::CUDA_MEMCPY2D;
 using vendor::cuda::CUDA_MEMCPY3D;
 
-inline constexpr int driver_version = 13020;
-
-void get_driver_version(int* version);
 /// Refuses, and says why the program cannot run.
 Status get_export_table(const void** table);
 /// The newest form of `name` that `version` has. `status` may be null.

@@ -3,22 +3,21 @@
 #include "abi/common/capture.hpp"
 #include "abi/common/contexts.hpp"
 #include "abi/common/devices.hpp"
-#include "abi/common/error_names.hpp"
 #include "abi/common/functions.hpp"
 #include "abi/common/launches.hpp"
 #include "abi/common/memory.hpp"
+#include "abi/common/memory_ops.hpp"
 #include "abi/common/occupancy.hpp"
 #include "abi/common/pointers.hpp"
 #include "abi/common/pools.hpp"
 #include "abi/common/streams.hpp"
-#include "abi/common/words.hpp"
 #include "abi/cuda/calls.hpp"
 #include "abi/cuda/user_objects.hpp"
 
 namespace pitchwise::abi::cuda {
 namespace {
 
-constexpr Abi this_abi = Abi::cuda;
+constexpr const Dialect& this_dialect = cuda_dialect;
 
 std::span<const Symbol> symbols();
 
@@ -35,12 +34,16 @@ void get_address(const char* name, void** address, int version, std::uint64_t fl
 }  // namespace
 
 #define RUNS(name, since, function) PITCHWISE_ENTRY(name, normal, function)
-#define PLAIN(name, since, function) PITCHWISE_ENTRY(name, plain, function)
+#define PLAIN(name, since, function) PITCHWISE_PLAIN_ENTRY(name, function)
+#define QUERY(name, since, function) PITCHWISE_QUERY_ENTRY(name, normal, function)
+#define EARLY_QUERY(name, since, function) PITCHWISE_QUERY_ENTRY(name, early, function)
 #define EARLY(name, since, function) PITCHWISE_ENTRY(name, early, function)
 #define REFUSED(name, since) PITCHWISE_REFUSED_ENTRY(name)
 #include "abi/cuda/entries.def"
 #undef RUNS
 #undef PLAIN
+#undef QUERY
+#undef EARLY_QUERY
 #undef EARLY
 #undef REFUSED
 
@@ -50,6 +53,8 @@ std::span<const Symbol> symbols() {
 #define REFUSED(name, since) {#name, reinterpret_cast<void*>(&(name)), since},
 #define RUNS(name, since, function) REFUSED(name, since)
 #define PLAIN RUNS
+#define QUERY RUNS
+#define EARLY_QUERY RUNS
 #define EARLY RUNS
   static const Symbol all[] = {
 #include "abi/cuda/entries.def"

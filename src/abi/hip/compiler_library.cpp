@@ -4,7 +4,7 @@
 
 namespace pitchwise::abi::hip {
 
-constexpr Abi this_abi = Abi::hip7;
+constexpr const Dialect& this_dialect = hip7_dialect;
 
 #define DIRECT(name, function) PITCHWISE_DIRECT_ENTRY(name, function)
 #define REFUSED_WITH(name, result) PITCHWISE_REFUSED_ENTRY_WITH(name, result)

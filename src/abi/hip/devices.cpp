@@ -2,8 +2,6 @@
 
 #include "abi/common/contexts.hpp"
 #include "abi/common/devices.hpp"
-#include "abi/common/error_names.hpp"
-#include "abi/common/streams.hpp"
 
 namespace pitchwise::abi::hip {
 namespace {
@@ -48,22 +46,7 @@ T shared_properties(int device) {
   return all;
 }
 
-int take(Status LastResults::* member) {
-  return static_cast<int>(std::exchange(last_results(), {}).*member);
-}
-
-const ErrorName& error_or_unknown(int code) {
-  const ErrorName* error = find_error(Abi::hip7, code);
-  return error != nullptr ? *error : *find_error(Abi::hip7, static_cast<int>(Status::unknown));
-}
-
 }  // namespace
-
-void get_version(int* version) {
-  // major * 10^7 + minor * 10^5 + patch, as the build's stand-in for hipconfig prints them.
-  constexpr std::array versions{PITCHWISE_HIP_VERSIONS};
-  required(version, "the output") = versions[static_cast<std::size_t>(current_entry().abi) - 5];
-}
 
 void find_address(std::span<const Symbol> symbols, const char* name, void** address, int version,
                   std::uint64_t flags, int* status) {
@@ -82,10 +65,6 @@ void find_address(std::span<const Symbol> symbols, const char* name, void** addr
   if (found == symbols.end()) refuse(Status::invalid_value, "there is no {}", wanted);
   *address = found->address;
 }
-
-void set_device(int device) { set_current_context(primary_context(device)->handle); }
-
-void reset_device() { reset_primary(current_context().device.ordinal()); }
 
 void get_properties(Properties* properties, int device) {
   Properties& all = required(properties, "the output");
@@ -108,11 +87,6 @@ void get_old_properties(OldProperties* properties, int device) {
   all = shared_properties<OldProperties>(device);
 }
 
-void choose_device(int* device, const void* properties) {
-  required(static_cast<const char*>(properties), "the properties");
-  required(device, "device") = 0;
-}
-
 void create_context(Handle* context, unsigned flags, int device) {
   check_context_flags(flags);
   retain_primary(context, device);
@@ -126,17 +100,5 @@ void destroy_context(Handle context) {
     stack.pop_back();
   }
 }
-
-void create_default_stream(Handle* stream) { create_stream(stream, 0); }
-
-void create_default_event(Handle* event) { create_event(event, 0); }
-
-int take_last_result() { return take(&LastResults::result); }
-int take_last_error() { return take(&LastResults::error); }
-int peek_last_result() { return static_cast<int>(last_results().result); }
-int peek_last_error() { return static_cast<int>(last_results().error); }
-
-const char* error_name(int code) { return error_or_unknown(code).name; }
-const char* error_text(int code) { return error_or_unknown(code).text; }
 
 }  // namespace pitchwise::abi::hip

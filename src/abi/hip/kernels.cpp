@@ -21,31 +21,11 @@ unsigned blocks_of(unsigned threads, unsigned block) {
 
 }  // namespace
 
-void launch_over(Handle function, Dim3 grid, Dim3 block, void** arguments, std::size_t shared_bytes,
-                 Handle stream) {
-  launch({function, {grid, block, shared_bytes}, arguments}, stream);
-}
-
-void launch_cooperatively_over(Handle function, Dim3 grid, Dim3 block, void** arguments,
-                               unsigned shared_bytes, Handle stream) {
-  launch({function, {grid, block, shared_bytes}, arguments, nullptr, true}, stream);
-}
-
 void launch_timed_over(Handle function, Dim3 grid, Dim3 block, void** arguments,
                        std::size_t shared_bytes, Handle stream, Handle start, Handle stop,
                        unsigned flags) {
   check_flags(flags, any_order);
   launch({function, {grid, block, shared_bytes}, arguments}, stream, start, stop);
-}
-
-void launch_widely_configured(const WideLaunchConfig* config, Handle function, void** arguments) {
-  const auto& [grid, block, shared_bytes, stream, attributes, count] = required(config, "config");
-  launch({function,
-          {grid, block, shared_bytes},
-          arguments,
-          nullptr,
-          read_attributes(attributes, count)},
-         stream);
 }
 
 void launch_threads(Handle function, unsigned all_x, unsigned all_y, unsigned all_z,

@@ -8,15 +8,9 @@
 
 namespace pitchwise::abi::hip {
 
-void launch_over(Handle function, Dim3 grid, Dim3 block, void** arguments, std::size_t shared_bytes,
-                 Handle stream);
-void launch_cooperatively_over(Handle function, Dim3 grid, Dim3 block, void** arguments,
-                               unsigned shared_bytes, Handle stream);
 void launch_timed_over(Handle function, Dim3 grid, Dim3 block, void** arguments,
                        std::size_t shared_bytes, Handle stream, Handle start, Handle stop,
                        unsigned flags);
-void launch_widely_configured(const WideLaunchConfig* config, Handle function, void** arguments);
-
 /// These count the threads of the grid, and not its blocks.
 void launch_threads(Handle function, unsigned all_x, unsigned all_y, unsigned all_z,
                     unsigned block_x, unsigned block_y, unsigned block_z, std::size_t shared_bytes,

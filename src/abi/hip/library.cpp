@@ -4,25 +4,27 @@
 #include "abi/common/contexts.hpp"
 #include "abi/common/descriptors.hpp"
 #include "abi/common/devices.hpp"
-#include "abi/common/error_names.hpp"
 #include "abi/common/functions.hpp"
 #include "abi/common/launches.hpp"
 #include "abi/common/memory.hpp"
+#include "abi/common/memory_ops.hpp"
 #include "abi/common/occupancy.hpp"
 #include "abi/common/pointers.hpp"
 #include "abi/common/pools.hpp"
 #include "abi/common/streams.hpp"
-#include "abi/common/words.hpp"
 #include "abi/hip/devices.hpp"
 #include "abi/hip/kernels.hpp"
 #include "abi/hip/memory.hpp"
 #include "abi/hip/support.hpp"
 #include "abi/hip/transfers.hpp"
+#include "abi/runtime_api/devices.hpp"
+#include "abi/runtime_api/launches.hpp"
+#include "abi/runtime_api/memory.hpp"
 
 namespace pitchwise::abi::hip {
 namespace {
 
-constexpr auto this_abi = static_cast<Abi>(PITCHWISE_ROCM);
+constexpr const Dialect& this_dialect = PITCHWISE_DIALECT;
 
 #if PITCHWISE_ROCM >= 6
 std::span<const Symbol> symbols();
@@ -46,13 +48,15 @@ void get_entry_point(const char* name, void** address, std::uint64_t flags, int*
 #define TAG(tag)
 #define END_TAG(parent)
 #define RUNS(name, function) PITCHWISE_ENTRY(name, normal, function)
-#define PLAIN(name, function) PITCHWISE_ENTRY(name, plain, function)
+#define PLAIN(name, function) PITCHWISE_PLAIN_ENTRY(name, function)
+#define QUERY(name, function) PITCHWISE_QUERY_ENTRY(name, normal, function)
 #define DIRECT(name, function) PITCHWISE_DIRECT_ENTRY(name, function)
 #define REFUSED(name) PITCHWISE_REFUSED_ENTRY(name)
 #define REFUSED_WITH(name, result) PITCHWISE_REFUSED_ENTRY_WITH(name, result)
 #include "abi/hip/entries.def"
 #undef RUNS
 #undef PLAIN
+#undef QUERY
 #undef DIRECT
 #undef REFUSED
 #undef REFUSED_WITH
@@ -65,6 +69,7 @@ std::span<const Symbol> symbols() {
 #define REFUSED(name) {#name, reinterpret_cast<void*>(&(name))},
 #define RUNS(name, function) REFUSED(name)
 #define PLAIN RUNS
+#define QUERY RUNS
 #define DIRECT RUNS
 #define REFUSED_WITH RUNS
   static const Symbol all[] = {

@@ -3,59 +3,11 @@
 #include "abi/common/arrays.hpp"
 #include "abi/common/memory.hpp"
 #include "abi/common/pointers.hpp"
-#include "runtime/memory.hpp"
+#include "abi/runtime_api/memory.hpp"
 
 namespace pitchwise::abi::hip {
-namespace {
 
 using runtime::Kind;
-
-ChannelFormat channel_format_of(const runtime::Array& array) {
-  const auto* const format = std::ranges::find(formats, array.format, &Format::number);
-  if (format == formats.end())
-    refuse(Status::invalid_value, "the array has a format that HIP lacks");
-  const auto bits = [&](unsigned channel) { return channel < array.channels ? format->bits : 0; };
-  return {bits(0), bits(1), bits(2), bits(3), format->kind};
-}
-
-Array3dDescriptor descriptor_of(const ChannelFormat& channels, hipExtent extent, unsigned flags) {
-  const std::array bits{channels.x, channels.y, channels.z, channels.w};
-  const auto* const unlike =
-      std::ranges::find_if(bits, [&](int each) { return each != channels.x; });
-  const auto* const format = std::ranges::find_if(formats, [&](const Format& candidate) {
-    return candidate.bits == channels.x && candidate.kind == channels.f;
-  });
-  if (format == formats.end() ||
-      std::any_of(unlike, bits.end(), [](int each) { return each != 0; })) {
-    refuse(Status::invalid_value, "no format has channels of {}, {}, {} and {} bits, of kind {}",
-           channels.x, channels.y, channels.z, channels.w, channels.f);
-  }
-  return {extent.width,
-          extent.height,
-          extent.depth,
-          format->number,
-          static_cast<unsigned>(unlike - bits.begin()),
-          flags};
-}
-
-Handle publish(const std::shared_ptr<runtime::Array>& array, bool driver_style) {
-  if (current_entry().abi == Abi::hip5) {
-    array->facade = PublicArray{.data = array->allocation->block.get(),
-                                .desc = channel_format_of(*array),
-                                .type = array->flags,
-                                .width = static_cast<unsigned>(array->width),
-                                .height = static_cast<unsigned>(array->height),
-                                .depth = static_cast<unsigned>(array->depth),
-                                .Format = array->format,
-                                .NumChannels = array->channels,
-                                .isDrv = driver_style,
-                                .textureType = 0};
-    array->handle = plan::address_of(std::any_cast<PublicArray>(&array->facade));
-  }
-  return runtime::arrays().give(array);
-}
-
-}  // namespace
 
 void allocate_with_flags(Address* pointer, std::size_t size, unsigned flags) {
   enum : unsigned { signal = 2, last = 4 };
@@ -66,26 +18,13 @@ void allocate_with_flags(Address* pointer, std::size_t size, unsigned flags) {
   *pointer = allocate(Kind::device, size, flags);
 }
 
-void allocate_2d(Address* pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
-  required(pointer, "the output");
-  *pointer = allocate_rows(required(pitch, "pitch"), width, height);
-}
-
-void allocate_3d(hipPitchedPtr* pitched, hipExtent extent) {
-  required(pitched, "the output");
-  std::size_t pitch = 0;
-  const Address start =
-      allocate_rows(pitch, extent.width, base::Checked(extent.height) * extent.depth);
-  *pitched = {reinterpret_cast<void*>(start), pitch, extent.width, extent.height};
-}
-
 void get_all_pointer_attributes(PointerAttributes* attributes, Address pointer) {
   constexpr int no_device = -2;
   PointerAttributes& out = required(attributes, "the output");
-  // ROCm 5 has no memory type for what it does not know.
-  const auto allocation = current_entry().abi == Abi::hip5 || pointer == 0
+
+  const auto allocation = !dialect().memory.has_unregistered_type || pointer == 0
                               ? known_allocation(pointer)
-                              : runtime::allocation_at(pointer);
+                              : backend().allocations.find(pointer);
   if (!allocation) {
     out = {vendor::hip::hipMemoryTypeUnregistered, no_device, 0, 0, 0, 0};
     return;
@@ -103,35 +42,9 @@ void get_allocation_size(Address pointer, std::size_t* size) {
   required(size, "size") = pointer == 0 ? 0 : known_allocation(pointer)->size;
 }
 
-ChannelFormat make_channel_format(int x, int y, int z, int w, int kind) {
-  return {x, y, z, w, kind};
-}
-
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor) {
   required(array, "the output");
   *array = publish(make_array(required(descriptor, "the descriptor")), true);
-}
-
-void allocate_array(Handle* array, const ChannelFormat* format, std::size_t width,
-                    std::size_t height, unsigned flags) {
-  allocate_array_3d(array, format, {width, height, 0}, flags);
-}
-
-void allocate_array_3d(Handle* array, const ChannelFormat* format, hipExtent extent,
-                       unsigned flags) {
-  required(array, "the output");
-  *array = publish(make_array(descriptor_of(required(format, "the format"), extent, flags)), false);
-}
-
-void get_array_info(ChannelFormat* format, hipExtent* extent, unsigned* flags, Handle array) {
-  const auto found = array_for(array);
-  if (format != nullptr) *format = channel_format_of(*found);
-  if (extent != nullptr) *extent = {found->width, found->height, found->depth};
-  if (flags != nullptr) *flags = found->flags;
-}
-
-void get_channel_format(ChannelFormat* format, Handle array) {
-  get_array_info(&required(format, "the output"), nullptr, nullptr, array);
 }
 
 }  // namespace pitchwise::abi::hip

@@ -1,32 +1,11 @@
 // HIP's own structs, beside those of <pitchwise/vendor.hpp>. tests/abi compares them with AMD's.
 #pragma once
 
-#include <pitchwise/vendor.hpp>
-
-#include "abi/common/types.hpp"
+#include "abi/runtime_api/types.hpp"
 
 namespace pitchwise::abi::hip {
 
-using vendor::hip::hipExtent;
-using vendor::hip::hipMemcpy3DParms;
-using vendor::hip::hipMemcpyKind;
-using vendor::hip::hipPitchedPtr;
-using vendor::hip::hipPos;
-
-/// hipChannelFormatDesc
-struct ChannelFormat {
-  int x, y, z, w;
-  int f;
-};
-
-/// hipArray, which ROCm 5's clients may read.
-struct PublicArray {
-  void* data;
-  ChannelFormat desc;
-  unsigned type, width, height, depth, Format, NumChannels;
-  bool isDrv;
-  unsigned textureType;
-};
+using namespace runtime_api;
 
 /// hipPointerAttribute_t
 struct PointerAttributes {
@@ -35,19 +14,6 @@ struct PointerAttributes {
   std::uintptr_t devicePointer, hostPointer;
   int isManaged;
   unsigned allocationFlags;
-};
-
-/// hipMemcpy3DPeerParms
-struct PeerCopy {
-  vendor::hip::hipArray_t srcArray;
-  hipPos srcPos;
-  hipPitchedPtr srcPtr;
-  int srcDevice;
-  vendor::hip::hipArray_t dstArray;
-  hipPos dstPos;
-  hipPitchedPtr dstPtr;
-  int dstDevice;
-  hipExtent extent;
 };
 
 /// hipMemsetParams
@@ -67,15 +33,6 @@ struct KernelNode {
   Dim3 gridDim;
   void** kernelParams;
   unsigned sharedMemBytes;
-};
-
-/// hipLaunchConfig_t
-struct WideLaunchConfig {
-  Dim3 gridDim, blockDim;
-  std::size_t dynamicSmemBytes;
-  std::uintptr_t stream;
-  const LaunchAttribute* attrs;
-  unsigned numAttrs;
 };
 
 /// hipFuncAttributes

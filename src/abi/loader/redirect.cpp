@@ -1,6 +1,8 @@
 // An auditing library for the dynamic loader (see rtld-audit(7)). It sends every search for a
 // vendor's library to the drop-in beside it, also where an RPATH or a full path would win over
 // LD_LIBRARY_PATH. Preloading could not do that: the three HIP versions share their names.
+// It does the same for libpitchwise.so, which a program may bring a copy of: the drop-ins need the
+// engine that they were built with, and a process has only one.
 //
 // Every process under `pitchwise run` loads this, so it needs nothing but the C library.
 #include <dlfcn.h>
@@ -62,6 +64,10 @@ char* beside_us(const char* stem, char major) {
 }
 
 char* drop_in_for(const char* name) {
+  if (const char* version = version_in(name, "libpitchwise")) {
+    const bool is_ours = *version == '\0' || version[1] == PITCHWISE_MAJOR;
+    return is_ours ? beside_us("../libpitchwise", PITCHWISE_MAJOR) : nullptr;
+  }
   if (version_in(name, "libcuda") != nullptr) return beside_us("libcuda", '1');
   for (const char* stem : {"libamdhip64", "libhiprtc"}) {
     const char* version = version_in(name, stem);

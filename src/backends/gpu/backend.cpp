@@ -1,7 +1,7 @@
 #include "backends/gpu/backend.hpp"
 
-#include "backends/gpu/directory.hpp"
-#include "backends/gpu/janitor.hpp"
+#include "backends/gpu/deferred_frees.hpp"
+#include "backends/gpu/lookup.hpp"
 #include "backends/gpu/program.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/stream.hpp"
@@ -16,6 +16,8 @@ constexpr unsigned portable_and_mapped = 3;
 
 Address take_memory(Kind kind, std::size_t size) {
   constexpr unsigned for_all_streams = 1;
+  // The native API keeps track of these, and they go back to the driver late.
+  const runtime::InternalUse internal;
   Address start = 0;
   if (kind == Kind::pinned) {
     driver().cuMemHostAlloc(&start, size, portable_and_mapped);
@@ -60,51 +62,56 @@ Backend::MemoryInfo Backend::memory() const {
   return info;
 }
 
-std::shared_ptr<Queue> Backend::queue_on(std::optional<StreamHandle> stream) {
-  return std::make_shared<Queue>(card_, events_, host_, stream);
+std::shared_ptr<runtime::Queue> Backend::make_queue() {
+  return std::make_shared<Queue>(*this, card_, events_, host_, std::nullopt);
 }
 
-runtime::HostCopy Backend::reader(std::span<const runtime::Hold> holds) const {
-  const InContext in_context(card_.context);
-  return
-      [this, known = places_of(card_, holds), ask = holds.empty()](const plan::RegionRef& region) {
-        const InContext in_own_context(card_.context);
-        Places asked;
-        if (const auto range = ask ? card_.range_at(region.src) : std::nullopt) asked.add(*range);
-        plan::BatchPlan single;
-        single.add(region);
-        copy_and_wait(single, {}, ask ? asked : known, {}, {card_, card_.side_stream}, host_);
-      };
+std::shared_ptr<runtime::Queue> Backend::adopt_queue(void* stream) {
+  return std::make_shared<Queue>(*this, card_, events_, host_, static_cast<StreamHandle>(stream));
 }
 
-runtime::Block Backend::allocate(Kind kind, std::size_t size) {
+runtime::HostCopy Backend::reader(std::span<const runtime::AllocationRef> sources) const {
   const InContext in_context(card_.context);
-  const BesideCaptures beside_captures;
+  return [this, memory_map = memory_map_of(card_, sources)](const plan::RegionRef& region) {
+    const InContext in_own_context(card_.context);
+    plan::BatchPlan single;
+    single.add(region);
+    copy_and_wait(single, {}, memory_map, {}, {card_, card_.side_stream}, host_);
+  };
+}
+
+runtime::Backing Backend::allocate(Kind kind, std::size_t size) {
+  const InContext in_context(card_.context);
+  const RelaxedCaptureMode relaxed_capture;
   Address start = 0;
   try {
     start = take_memory(kind, size);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::out_of_memory) throw;
-    runtime::unfinished_work();  // has finished commands let go of their memory
-    await_tidying();
+    // Finished commands let go of their memory when they are found to have finished.
+    for (runtime::Backend* each : runtime::backends()) each->busy_streams.sweep();
+    {
+      const runtime::Unlocked unlocked;  // a drop-in needs the lock to free
+      wait_for_deferred_frees();
+    }
     start = take_memory(kind, size);
   }
   return {reinterpret_cast<std::byte*>(start), [context = card_.context, kind, start](std::byte*) {
-            tidy_later(context, [kind, start] {
+            free_later(context, [kind, start] {
               kind == Kind::pinned ? driver().cuMemFreeHost(start) : driver().cuMemFree(start);
             });
           }};
 }
 
-runtime::Block Backend::pin(plan::Bounds range) {
+runtime::Backing Backend::pin(plan::Bounds range) {
   const InContext in_context(card_.context);
-  const BesideCaptures beside_captures;
+  const RelaxedCaptureMode relaxed_capture;
   driver().cuMemHostRegister(range.low, range.high - range.low, portable_and_mapped);
   // Not later, since the caller may free the memory next.
   const auto unpin = [context = card_.context](std::byte* start) {
     try {
       const InContext in_own_context(context);
-      const BesideCaptures relaxed;
+      const RelaxedCaptureMode relaxed;
       driver().cuMemHostUnregister(plan::address_of(start));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it has ended with its context
     }
@@ -117,7 +124,7 @@ std::shared_ptr<runtime::Allocation> Backend::foreign_at(Address address) const 
   const std::optional<Range> range = card_.range_at(address);
   if (!range) return nullptr;
   return std::make_shared<runtime::Allocation>(runtime::Allocation{
-      .kind = kind_of(range->place), .size = range->high - range->low, .start = range->low});
+      .kind = kind_of(range->space), .size = range->high - range->low, .start = range->low});
 }
 
 std::shared_ptr<const runtime::Program> Backend::parse(std::string_view text,

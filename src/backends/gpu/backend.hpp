@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backends/gpu/queue.hpp"
-#include "runtime/batch.hpp"
 
 namespace pitchwise::gpu {
 
@@ -13,26 +12,28 @@ ContextHandle current_context();
 /// Never destroyed.
 class Backend final : public runtime::Backend {
  public:
-  Backend(Card& card, Host host) : card_(card), host_(host) {}
+  Backend(Card& card, HostRoutines host) : card_(card), host_(host) {}
 
-  [[nodiscard]] const Card& card() const { return card_; }
   struct MemoryInfo {
     std::size_t free;
     std::size_t size;
   };
   [[nodiscard]] MemoryInfo memory() const;
 
-  /// On a new stream, or on the caller's.
-  std::shared_ptr<Queue> queue_on(std::optional<StreamHandle> stream);
-  /// What reads sources ahead of their stream, the device's too. They lie in these allocations, or
-  /// if there are none, each in a single one.
-  [[nodiscard]] runtime::HostCopy reader(std::span<const runtime::Hold> holds) const;
+  [[nodiscard]] Description describe() const override { return {card_.model, card_.is_drop_in}; }
+  /// Over a drop-in, observers see its work there.
+  [[nodiscard]] bool is_observable() const override { return false; }
+  [[nodiscard]] std::optional<std::size_t> memory_free() const override { return memory().free; }
 
-  runtime::Block allocate(runtime::Kind kind, std::size_t size) override;
+  runtime::Backing allocate(runtime::Kind kind, std::size_t size) override;
   [[nodiscard]] bool reserves(plan::Bounds /*range*/) const override { return false; }
-  std::shared_ptr<runtime::Queue> make_queue() override { return queue_on(std::nullopt); }
-  [[nodiscard]] bool on_gpu() const override { return true; }
-  runtime::Block pin(plan::Bounds range) override;
+  /// What its kernels cannot reach, the driver or the host copies.
+  void check_reaches(const runtime::Allocation& /*allocation*/) const override {}
+  [[nodiscard]] runtime::HostCopy reader(
+      std::span<const runtime::AllocationRef> sources) const override;
+  std::shared_ptr<runtime::Queue> make_queue() override;
+  std::shared_ptr<runtime::Queue> adopt_queue(void* stream) override;
+  runtime::Backing pin(plan::Bounds range) override;
   [[nodiscard]] std::shared_ptr<runtime::Allocation> foreign_at(Address address) const override;
   [[nodiscard]] std::shared_ptr<const runtime::Program> parse(std::string_view text,
                                                               bool vectorise) const override;
@@ -40,7 +41,7 @@ class Backend final : public runtime::Backend {
 
  private:
   Card& card_;
-  Host host_;
+  HostRoutines host_;
   Events events_;
 };
 

@@ -13,7 +13,7 @@ class Phases {
   void add(const plan::RegionRef& region, Route route) {
     const bool host_only = on_host(route.from) && on_host(route.to);
     if (host_only && !overlaps_) return before_.push_back(region);
-    const bool awkward = route.has(Place::pageable) && (overlaps_ || !is_pitched(region));
+    const bool awkward = route.has(MemorySpace::pageable) && (overlaps_ || !is_pitched(region));
     if (!host_only && !awkward) return on_gpu_.add(region);
 
     const plan::Staged staged = plan::stage_through(region, take_buffer(region.bytes()));
@@ -23,9 +23,10 @@ class Phases {
     through_temporary_ |= !host_only;
   }
 
-  void run(const Places& places, Steering steering, const Target& target, const Host& host) const {
+  void run(const MemoryMap& memory_map, GpuOptions gpu_options, const Target& target,
+           const HostRoutines& host) const {
     for (std::size_t index = 0; index < before_.size(); ++index) host.copy(before_[index]);
-    if (!on_gpu_.regions.empty()) run_on_gpu(places, steering, target);
+    if (!on_gpu_.regions.empty()) run_on_gpu(memory_map, gpu_options, target);
     for (std::size_t index = 0; index < after_.size(); ++index) host.copy(after_[index]);
   }
 
@@ -38,14 +39,14 @@ class Phases {
     return plan::address_of(buffers_.back().get());
   }
 
-  void run_on_gpu(const Places& places, Steering steering, const Target& target) const {
-    const BesideCaptures beside_captures;
+  void run_on_gpu(const MemoryMap& memory_map, GpuOptions gpu_options, const Target& target) const {
+    const RelaxedCaptureMode relaxed_capture;
     try {
       if (through_temporary_) {
-        submit_through_temporary(on_gpu_, {}, places, steering, target);
+        submit_through_temporary(on_gpu_, {}, memory_map, gpu_options, target);
       } else {
-        Lease lease(target.card.stock, target.stream, nullptr);
-        Job(on_gpu_, {}, places, steering).submit(target, lease);
+        Lease lease(target.card.staging_pool, target.stream, nullptr);
+        Job(on_gpu_, {}, memory_map, gpu_options).submit(target, lease);
       }
     } catch (...) {
       driver().cuStreamSynchronize.attempt(target.stream);  // what is queued may use the buffers
@@ -64,12 +65,12 @@ class Phases {
 
 }  // namespace
 
-void copy_and_wait(const plan::BatchPlan& plan, plan::Shift shift, const Places& places,
-                   Steering steering, const Target& target, const Host& host) {
+void copy_and_wait(const plan::BatchPlan& plan, plan::Shift shift, const MemoryMap& memory_map,
+                   GpuOptions gpu_options, const Target& target, const HostRoutines& host) {
   Phases phases(plan::writes_a_source(plan, shift));
-  places.for_each(plan, shift,
-                  [&](const plan::RegionRef& region, Route route) { phases.add(region, route); });
-  phases.run(places, steering, target, host);
+  memory_map.for_each(
+      plan, shift, [&](const plan::RegionRef& region, Route route) { phases.add(region, route); });
+  phases.run(memory_map, gpu_options, target, host);
 }
 
 }  // namespace pitchwise::gpu

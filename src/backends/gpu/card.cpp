@@ -5,6 +5,7 @@
 #include <map>
 
 #include "backends/gpu/embedded.hpp"
+#include "runtime/call_scope.hpp"
 
 namespace pitchwise::gpu {
 namespace {
@@ -46,7 +47,7 @@ Card& Card::in(ContextHandle context) {
   thread_local std::pair<U64, Card*> last{0, nullptr};
   if (last.second != nullptr && last.first == id) return *last.second;
 
-  static std::mutex mutex;
+  static DriverMutex mutex;
   static auto* const cards = new std::map<U64, Card*>;
   const std::scoped_lock lock(mutex);
   Card*& card = (*cards)[id];
@@ -58,7 +59,7 @@ Card& Card::in(ContextHandle context) {
 Card::Card(ContextHandle handle) : context(handle) {
   const Driver& calls = driver();
   const InContext in_context(context);
-  const BesideCaptures beside_captures;
+  const RelaxedCaptureMode relaxed_capture;
   calls.cuCtxGetDevice(&ordinal);
   std::array<char, 256> name{};
   calls.cuDeviceGetName(name.data(), name.size() - 1, ordinal);
@@ -69,6 +70,7 @@ Card::Card(ContextHandle handle) : context(handle) {
   has_64_bit_operations = attribute_of(ordinal, wide_operations) != 0;
   has_nor_waits = attribute_of(ordinal, nor_waits) != 0;
 
+  const runtime::InternalUse internal;
   ModuleHandle module = load_module(kernels_ptx());
   calls.cuModuleGetFunction(&copy_few, module, "pitchwise_copy");
   calls.cuModuleGetFunction(&copy_many, module, "pitchwise_copy_many");
@@ -91,16 +93,16 @@ std::optional<Range> Card::range_at(Address address) const {
   driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(), address);
   if (type == 0 || address - start >= size) return std::nullopt;
 
-  Place place = Place::elsewhere;
+  MemorySpace space = MemorySpace::elsewhere;
   if (managed != 0) {
-    place = Place::managed;
+    space = MemorySpace::managed;
   } else if (for_kernels == address && type == cuda::CU_MEMORYTYPE_HOST) {
-    place = Place::pinned;
+    space = MemorySpace::pinned;
   } else if (for_kernels == address && device == ordinal &&
              (owner == nullptr || owner == context)) {
-    place = Place::device;
+    space = MemorySpace::device;
   }
-  return Range{start, start + size, place};
+  return Range{start, start + size, space};
 }
 
 }  // namespace pitchwise::gpu

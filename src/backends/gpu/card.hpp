@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "backends/gpu/stock.hpp"
+#include "backends/gpu/staging_pool.hpp"
 
 namespace pitchwise::gpu {
 
@@ -35,7 +35,7 @@ class Card {
 
   /// For reading sources ahead of their stream. Nothing on it waits for other work.
   StreamHandle side_stream = nullptr;
-  Stock stock;
+  StagingPool staging_pool;
 
  private:
   explicit Card(ContextHandle handle);

@@ -9,7 +9,7 @@
 namespace pitchwise::gpu {
 namespace {
 
-using Engine = Steering::Engine;
+using Engine = GpuOptions::Engine;
 
 bool is_pitched(const plan::RegionRef& region, plan::Side side) {
   const std::ptrdiff_t pitch = region.axes[0].stride(side);
@@ -39,14 +39,15 @@ bool is_pitched(const plan::RegionRef& region) {
           is_pitched(region, plan::Side::destination));
 }
 
-Reason choose(const plan::RegionRef& region, Route route, std::size_t count, Steering steering) {
+Reason choose(const plan::RegionRef& region, Route route, std::size_t count,
+              GpuOptions gpu_options) {
   if (!route.kernels_reach()) return Reason::out_of_reach;
-  if (steering.engine == Engine::kernel) return Reason::kernel_forced;
-  if (steering.engine == Engine::driver) {
+  if (gpu_options.engine == Engine::kernel) return Reason::kernel_forced;
+  if (gpu_options.engine == Engine::driver) {
     return is_pitched(region) ? Reason::driver_forced : Reason::not_pitched;
   }
   const bool contiguous = region.axes.empty();
-  if (!route.has(Place::pinned))
+  if (!route.has(MemorySpace::pinned))
     return contiguous && count == 1 ? Reason::lone_span : Reason::on_device;
   if (!is_pitched(region)) return Reason::not_pitched;
   if (route.from == route.to) return Reason::host_to_host;
@@ -55,12 +56,12 @@ Reason choose(const plan::RegionRef& region, Route route, std::size_t count, Ste
   return count < tuning::many_pieces ? Reason::few_pieces : Reason::small_pieces;
 }
 
-Steering with_settings(Steering steering) {
-  static const Steering settings{
+GpuOptions with_settings(GpuOptions gpu_options) {
+  static const GpuOptions settings{
       engine_setting(),
       static_cast<std::uint16_t>(base::count_setting("PITCHWISE_GPU_SMS", UINT16_MAX).value_or(0))};
-  return {steering.engine != Engine::automatic ? steering.engine : settings.engine,
-          steering.max_sms != 0 ? steering.max_sms : settings.max_sms};
+  return {gpu_options.engine != Engine::automatic ? gpu_options.engine : settings.engine,
+          gpu_options.max_sms != 0 ? gpu_options.max_sms : settings.max_sms};
 }
 
 }  // namespace pitchwise::gpu

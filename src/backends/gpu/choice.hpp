@@ -2,12 +2,12 @@
 // explained without a GPU.
 #pragma once
 
-#include "backends/gpu/places.hpp"
+#include "backends/gpu/memory_map.hpp"
 #include "runtime/command.hpp"
 
 namespace pitchwise::gpu {
 
-using runtime::Steering;
+using runtime::GpuOptions;
 
 /// Those up to small_pieces choose the kernel.
 enum class Reason : std::uint8_t {
@@ -30,10 +30,11 @@ constexpr bool chooses_kernel(Reason reason) { return reason <= Reason::small_pi
 bool is_pitched(const plan::RegionRef& region);
 
 /// `count` is the number of regions in the batch.
-Reason choose(const plan::RegionRef& region, Route route, std::size_t count, Steering steering);
+Reason choose(const plan::RegionRef& region, Route route, std::size_t count,
+              GpuOptions gpu_options);
 
 /// Fills in what the caller has left open from PITCHWISE_GPU_ENGINE and PITCHWISE_GPU_SMS, which
 /// are read once. Throws Error if they are malformed.
-Steering with_settings(Steering steering);
+GpuOptions with_settings(GpuOptions gpu_options);
 
 }  // namespace pitchwise::gpu

@@ -1,9 +1,8 @@
 #include "backends/gpu/driver.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include "base/shared_library.hpp"
 
 namespace pitchwise::gpu {
 namespace {
@@ -15,22 +14,20 @@ using runtime::Status;
 }
 
 Driver load() {
-  const char* chosen = std::getenv("PITCHWISE_CUDA_DRIVER");
-  const char* file = chosen != nullptr && *chosen != '\0' ? chosen : "libcuda.so.1";
-  void* library = dlopen(file, RTLD_NOW);
-  if (library == nullptr) {
+  const base::SharedLibrary library("libcuda.so.1", RTLD_NOW, "PITCHWISE_CUDA_DRIVER");
+  if (!library.is_loaded()) {
     refuse_driver(fmt::format(
         "NVIDIA's driver cannot be loaded ({}); without a GPU, `pitchwise run` supplies a stand-in",
         dlerror()));
   }
   Function<const char*, void**, int, U64, int*> look_up{"cuGetProcAddress_v2"};
-  look_up.address = reinterpret_cast<decltype(look_up.address)>(dlsym(library, look_up.name));
+  look_up.address = library.find<int(const char*, void**, int, U64, int*)>(look_up.name);
   const auto find = [&](const char* name, int version) {
     void* address = nullptr;
     if (look_up.address != nullptr) look_up.attempt(name, &address, version, 0, nullptr);
     if (address == nullptr) {
-      refuse_driver(
-          fmt::format("{} lacks {}: a driver for CUDA 12.8 or later is needed", file, name));
+      refuse_driver(fmt::format("{} lacks {}: a driver for CUDA 12.8 or later is needed",
+                                library.file(), name));
     }
     return address;
   };

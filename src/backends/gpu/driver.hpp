@@ -3,7 +3,9 @@
 
 #include <pitchwise/vendor.hpp>
 
+#include "backends/gpu/driver_mutex.hpp"
 #include "backends/gpu/kernels/table.hpp"
+#include "base/scratch.hpp"
 #include "plan/region.hpp"
 #include "runtime/status.hpp"
 
@@ -57,6 +59,7 @@ struct Function {
 #endif
   runtime::Status
   attempt(Parameters... arguments) const {
+    const base::ScratchPause pause;  // a drop-in keeps what it plans beyond our call
     return static_cast<runtime::Status>(address(arguments...));
   }
 
@@ -71,7 +74,8 @@ struct Driver {
 };
 
 /// libcuda.so.1, or the file that PITCHWISE_CUDA_DRIVER names. Throws Error if that is missing or
-/// too old. Only tests change it.
+/// too old. The first call comes without the runtime's lock, which a drop-in's loading takes.
+/// Only tests change the result.
 Driver& driver();
 
 /// Makes a context the current one while this lives.
@@ -86,14 +90,14 @@ class InContext {
   bool pushed_ = false;
 };
 
-/// Lets this thread allocate and query while this lives, which would otherwise spoil a capture
+/// Lets this thread allocate and query while this lives, which would otherwise invalidate a capture
 /// that is under way.
-class BesideCaptures {
+class RelaxedCaptureMode {
  public:
-  BesideCaptures() { driver().cuThreadExchangeStreamCaptureMode(&mode_); }
-  ~BesideCaptures() { driver().cuThreadExchangeStreamCaptureMode.attempt(&mode_); }
-  BesideCaptures(const BesideCaptures&) = delete;
-  BesideCaptures& operator=(const BesideCaptures&) = delete;
+  RelaxedCaptureMode() { driver().cuThreadExchangeStreamCaptureMode(&mode_); }
+  ~RelaxedCaptureMode() { driver().cuThreadExchangeStreamCaptureMode.attempt(&mode_); }
+  RelaxedCaptureMode(const RelaxedCaptureMode&) = delete;
+  RelaxedCaptureMode& operator=(const RelaxedCaptureMode&) = delete;
 
  private:
   int mode_ = 2;  // relaxed

@@ -32,9 +32,10 @@ U32 alignment_of(const RegionRef& region, plan::Side side) {
   return static_cast<U32>(std::countr_zero(bits));
 }
 
-Crew crew_for(Move move, std::size_t items) {
-  if (items > tuning::warp_items) return Crew::blocks;
-  return items > tuning::thread_items || move == Move::shifted ? Crew::warp : Crew::thread;
+SizeClass crew_for(Move move, std::size_t items) {
+  if (items > tuning::warp_items) return SizeClass::blocks;
+  return items > tuning::thread_items || move == Move::shifted ? SizeClass::warp
+                                                               : SizeClass::thread;
 }
 
 Method by_rows(const RegionRef& region, Move move, U32 unit) {
@@ -80,7 +81,7 @@ Method method_for(const RegionRef& region) {
   const Axis& y = region.axes[turned];
   const std::size_t tiles =
       region.rows() / x.extent / y.extent * in_tiles(x, tile_x).extent * in_tiles(y, tile_y).extent;
-  return {Move::tiles, unit, Crew::blocks, tiles, turned};
+  return {Move::tiles, unit, SizeClass::blocks, tiles, turned};
 }
 
 void Encoder::add_copy(const RegionRef& region) {
@@ -111,9 +112,9 @@ void Encoder::add_fill(const RegionRef& region, std::string_view element) {
 void Encoder::add(const RegionRef& region, const Method& method) {
   Form form{narrow(region.width), method.move, method.unit, 0};
   if (!region.axes.empty()) form.shape = 1 + add_shape(region, method, form);
-  Words& entries = entries_[static_cast<std::size_t>(method.crew)];
+  Words& entries = entries_[static_cast<std::size_t>(method.size_class)];
   for (const U64 word : {U64{region.src}, U64{region.dst}, form.packed()}) entries.push_back(word);
-  if (method.crew != Crew::blocks) return;
+  if (method.size_class != SizeClass::blocks) return;
   first_pieces_.push_back(pieces_);
   pieces_ += method.move == Move::tiles ? method.items : base::ceil_div(method.items, piece_items);
 }
@@ -160,10 +161,16 @@ Header Encoder::header() const {
                "one launch cannot take a table of {} words and {} pieces; split the batch", words(),
                pieces_);
   }
-  const auto count = [&](Crew crew) {
-    return narrow(entries_[static_cast<std::size_t>(crew)].size() / entry_words);
+  const auto count = [&](SizeClass size_class) {
+    return narrow(entries_[static_cast<std::size_t>(size_class)].size() / entry_words);
   };
-  return {0, 0, 0, count(Crew::blocks), count(Crew::warp), count(Crew::thread), narrow(pieces_)};
+  return {0,
+          0,
+          0,
+          count(SizeClass::blocks),
+          count(SizeClass::warp),
+          count(SizeClass::thread),
+          narrow(pieces_)};
 }
 
 void Encoder::write_to(U64* table) const {

@@ -10,13 +10,13 @@
 namespace pitchwise::gpu {
 
 /// Who moves an entry. Entries for blocks are cut into pieces, so all get about as many bytes.
-enum class Crew : std::uint8_t { blocks, warp, thread };
+enum class SizeClass : std::uint8_t { blocks, warp, thread };
 
 /// How the kernel moves a region.
 struct Method {
   Move move;
   U32 unit;
-  Crew crew;
+  SizeClass size_class;
   std::size_t items;
   /// For tiles: the axis along which the source is contiguous.
   std::size_t turned_axis = 0;
@@ -43,7 +43,7 @@ class Encoder {
   void add(const plan::RegionRef& region, const Method& method);
   U32 add_shape(const plan::RegionRef& region, const Method& method, const Form& form);
 
-  std::array<Words, 3> entries_;  // by Crew
+  std::array<Words, 3> entries_;  // by SizeClass
   Words first_pieces_;
   Words records_;
   std::size_t pieces_ = 0;

@@ -21,7 +21,7 @@ SharedEvent Events::record(StreamHandle stream, bool timed) {
 
 // The driver gives times as floats, so each is taken from the one before, and not from a first that
 // may be hours old.
-runtime::Stamp::Time Events::time_of(const SharedEvent& event) {
+runtime::Timestamp::Time Events::time_of(const SharedEvent& event) {
   const std::scoped_lock lock(clock_mutex_);
   if (last_read_) {
     float milliseconds = 0;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "backends/gpu/driver.hpp"
@@ -18,15 +17,15 @@ class Events {
  public:
   SharedEvent record(StreamHandle stream, bool timed);
   /// When a timed event happened. Differences between results are the device's own.
-  runtime::Stamp::Time time_of(const SharedEvent& event);
+  runtime::Timestamp::Time time_of(const SharedEvent& event);
 
  private:
-  std::mutex spares_mutex_;
+  DriverMutex spares_mutex_;
   std::array<std::vector<EventHandle>, 2> spares_;  // untimed and timed
 
-  std::mutex clock_mutex_;
+  DriverMutex clock_mutex_;
   SharedEvent last_read_;
-  runtime::Stamp::Time last_time_;
+  runtime::Timestamp::Time last_time_;
 };
 
 }  // namespace pitchwise::gpu

@@ -40,16 +40,17 @@ std::string words_for(Reason reason) {
 
 std::string words_for(const Method& method) {
   constexpr std::array crews{"shared among blocks", "a warp each", "a thread each"};
-  const char* crew = crews[static_cast<std::size_t>(method.crew)];
-  if (method.move == Move::shifted) return fmt::format("realigned 16 B accesses, {}", crew);
-  if (method.move == Move::units) return fmt::format("{} B accesses, {}", 1 << method.unit, crew);
-  return fmt::format("transposed in {} x {} tiles, {}", tile_x, tile_y, crew);
+  const char* size_class = crews[static_cast<std::size_t>(method.size_class)];
+  if (method.move == Move::shifted) return fmt::format("realigned 16 B accesses, {}", size_class);
+  if (method.move == Move::units)
+    return fmt::format("{} B accesses, {}", 1 << method.unit, size_class);
+  return fmt::format("transposed in {} x {} tiles, {}", tile_x, tile_y, size_class);
 }
 
-const char* name_of(Place place) {
+const char* name_of(MemorySpace space) {
   constexpr std::array names{"device memory", "managed memory", "pinned memory", "pageable memory",
                              "an array"};
-  return names[static_cast<std::size_t>(place)];
+  return names[static_cast<std::size_t>(space)];
 }
 
 std::string launch_of(const Encoder& table, unsigned cap) {
@@ -62,7 +63,7 @@ std::string launch_of(const Encoder& table, unsigned cap) {
 
 }  // namespace
 
-std::string explain(const plan::BatchPlan& plan, Route route, Steering steering) {
+std::string explain(const plan::BatchPlan& plan, Route route, GpuOptions gpu_options) {
   struct Total {
     std::size_t regions = 0;
     std::size_t bytes = 0;
@@ -72,7 +73,7 @@ std::string explain(const plan::BatchPlan& plan, Route route, Steering steering)
   std::size_t bytes = 0;
   for (std::size_t index = 0; index < plan.regions.size(); ++index) {
     const plan::RegionRef region = plan.regions[index];
-    const Reason reason = choose(region, route, plan.regions.size(), steering);
+    const Reason reason = choose(region, route, plan.regions.size(), gpu_options);
     std::string how = is_pitched(region) ? "by its copy calls" : "packed first, or row by row";
     if (chooses_kernel(reason)) {
       how = words_for(method_for(region));
@@ -97,7 +98,8 @@ std::string explain(const plan::BatchPlan& plan, Route route, Steering steering)
                         words_for(group.first));
   }
   if (table.empty()) return text;
-  return text + launch_of(table, sm_cap(steering, bytes, route.has(Place::pinned) ? bytes : 0));
+  return text +
+         launch_of(table, sm_cap(gpu_options, bytes, route.has(MemorySpace::pinned) ? bytes : 0));
 }
 
 }  // namespace pitchwise::gpu

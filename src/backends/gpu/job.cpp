@@ -5,14 +5,15 @@
 namespace pitchwise::gpu {
 namespace {
 
-// From the driver's pool, which takes it back; the stock would keep even a huge one for ever.
+// From the driver's pool, which takes it back; the staging pool would keep even a huge one for
+// ever.
 class Temporary {
  public:
   Temporary(std::size_t size, const Target& target, Lease& lease) : target_(target) {
     if (target.graph != nullptr) {
-      start_ = lease.take(Place::device, size);
+      start_ = lease.take(MemorySpace::device, size);
     } else {
-      const BesideCaptures beside_captures;
+      const RelaxedCaptureMode relaxed_capture;
       driver().cuMemAllocAsync(&start_, size, target.stream);
     }
   }
@@ -31,37 +32,40 @@ class Temporary {
 
 }  // namespace
 
-unsigned sm_cap(Steering steering, std::size_t bytes, std::size_t bytes_over_link) {
-  if (steering.max_sms != 0) return steering.max_sms;
+unsigned sm_cap(GpuOptions gpu_options, std::size_t bytes, std::size_t bytes_over_link) {
+  if (gpu_options.max_sms != 0) return gpu_options.max_sms;
   return 2 * bytes_over_link >= bytes ? tuning::link_sms : 0;
 }
 
-Job::Job(const plan::BatchPlan& plan, plan::Shift shift, const Places& places, Steering steering) {
+Job::Job(const plan::BatchPlan& plan, plan::Shift shift, const MemoryMap& memory_map,
+         GpuOptions gpu_options) {
   std::size_t bytes = 0;
   std::size_t bytes_over_link = 0;
-  places.for_each(plan, shift, [&](const plan::RegionRef& region, Route route) {
-    if (chooses_kernel(choose(region, route, plan.regions.size(), steering))) {
+  memory_map.for_each(plan, shift, [&](const plan::RegionRef& region, Route route) {
+    if (chooses_kernel(choose(region, route, plan.regions.size(), gpu_options))) {
       table_.add_copy(region);
       bytes += region.bytes();
-      if (route.has(Place::pinned)) bytes_over_link += region.bytes();
+      if (route.has(MemorySpace::pinned)) bytes_over_link += region.bytes();
     } else {
       for_driver_.add(region);
-      may_block_ |= route.has(Place::pageable) || (on_host(route.from) && on_host(route.to));
+      may_block_ |= route.has(MemorySpace::pageable) || (on_host(route.from) && on_host(route.to));
     }
   });
-  max_sms_ = sm_cap(steering, bytes, bytes_over_link);
+  max_sms_ = sm_cap(gpu_options, bytes, bytes_over_link);
 }
 
-Job::Job(const plan::RegionRef& region, std::string_view element, Place place, Steering steering)
-    : max_sms_(sm_cap(steering, region.bytes(), place == Place::pinned ? region.bytes() : 0)) {
+Job::Job(const plan::RegionRef& region, std::string_view element, MemorySpace space,
+         GpuOptions gpu_options)
+    : max_sms_(
+          sm_cap(gpu_options, region.bytes(), space == MemorySpace::pinned ? region.bytes() : 0)) {
   table_.add_fill(region, element);
 }
 
 Address Job::upload(const Target& target, Lease& lease) const {
   if (table_.words() <= many_words) return 0;
   const std::size_t bytes = table_.words() * sizeof(U64);
-  const Address on_host = lease.take(Place::pinned, bytes);
-  const Address on_device = lease.take(Place::device, bytes);
+  const Address on_host = lease.take(MemorySpace::pinned, bytes);
+  const Address on_device = lease.take(MemorySpace::device, bytes);
   table_.write_to(reinterpret_cast<U64*>(on_host));
   driver().cuMemcpyAsync(on_device, on_host, bytes, target.stream);
   return on_device;
@@ -98,13 +102,13 @@ void launch(FunctionHandle kernel, unsigned blocks, unsigned threads, void* para
   driver().cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, &parameter, nullptr);
 }
 
-void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, Places places,
-                              Steering steering, const Target& target) {
+void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, MemoryMap memory_map,
+                              GpuOptions gpu_options, const Target& target) {
   constexpr std::size_t alignment = 16;
-  const std::size_t size = plan.survey.bytes + (alignment * plan.regions.size());
-  Lease lease(target.card.stock, target.stream, target.graph);
+  const std::size_t size = plan.stats.bytes + (alignment * plan.regions.size());
+  Lease lease(target.card.staging_pool, target.stream, target.graph);
   const Temporary temporary(size, target, lease);
-  places.add({temporary.start(), temporary.start() + size, Place::device});
+  memory_map.add({temporary.start(), temporary.start() + size, MemorySpace::device});
 
   plan::BatchPlan gather;
   plan::BatchPlan scatter;
@@ -116,8 +120,8 @@ void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, Pl
     scatter.add(staged.out);
     next += base::round_up(region.bytes(), alignment);
   }
-  const Job first(gather, {}, places, steering);
-  const Job second(scatter, {}, places, steering);
+  const Job first(gather, {}, memory_map, gpu_options);
+  const Job second(scatter, {}, memory_map, gpu_options);
   const Address first_table = first.upload(target, lease);
   const Address second_table = second.upload(target, lease);
   first.submit(target, first_table);

@@ -11,9 +11,11 @@ namespace pitchwise::gpu {
 class Job {
  public:
   /// For a plan that writes none of its sources.
-  Job(const plan::BatchPlan& plan, plan::Shift shift, const Places& places, Steering steering);
+  Job(const plan::BatchPlan& plan, plan::Shift shift, const MemoryMap& memory_map,
+      GpuOptions gpu_options);
   /// A fill of memory that kernels reach.
-  Job(const plan::RegionRef& region, std::string_view element, Place place, Steering steering);
+  Job(const plan::RegionRef& region, std::string_view element, MemorySpace space,
+      GpuOptions gpu_options);
 
   [[nodiscard]] bool uses_kernel() const { return !table_.empty(); }
   [[nodiscard]] bool uses_driver() const { return !for_driver_.empty(); }
@@ -40,11 +42,11 @@ class Job {
 };
 
 /// The most multiprocessors for a launch that moves so many bytes, or 0 for all.
-unsigned sm_cap(Steering steering, std::size_t bytes, std::size_t bytes_over_link);
+unsigned sm_cap(GpuOptions gpu_options, std::size_t bytes, std::size_t bytes_over_link);
 
 /// Queues a plan through a temporary on the device, so that all sources are read first.
-void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, Places places,
-                              Steering steering, const Target& target);
+void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, MemoryMap memory_map,
+                              GpuOptions gpu_options, const Target& target);
 
 /// Queues a kernel with a single parameter.
 void launch(FunctionHandle kernel, unsigned blocks, unsigned threads, void* parameter,

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "backends/gpu/janitor.hpp"
+#include "backends/gpu/deferred_frees.hpp"
 #include "runtime/module.hpp"
 
 namespace pitchwise::gpu {
@@ -50,7 +50,7 @@ class Program final : public runtime::Program {
  public:
   Program(Card& card, const std::string& text)
       : context_(card.context), module_(load_module(text.c_str()), [&card](ModuleHandle module) {
-          tidy_later(card.context, [module] { driver().cuModuleUnload(module); });
+          free_later(card.context, [module] { driver().cuModuleUnload(module); });
         }) {
     unsigned count = 0;
     driver().cuModuleGetFunctionCount(&count, module_.get());
@@ -102,7 +102,7 @@ std::shared_ptr<const runtime::Program> load_program(Card& card, std::string_vie
     base::fail(ErrorCode::invalid_module, "these {} bytes are machine code, not PTX", text.size());
   }
   const InContext in_context(card.context);
-  const BesideCaptures beside_captures;
+  const RelaxedCaptureMode relaxed_capture;
   return std::make_shared<Program>(card, std::string(text));
 }
 
@@ -112,7 +112,7 @@ void launch(const runtime::Launch& command, StreamHandle stream) {
   const base::KernelInfo& kernel = command.module->kernel(command.kernel);
   const auto& [grid, block, dynamic_bytes] = command.shape;
   if (kernel.shared_bytes + dynamic_bytes > base::default_shared_bytes) {
-    static std::mutex mutex;  // the limit must only ever rise
+    static DriverMutex mutex;  // the limit must only ever rise
     const std::scoped_lock lock(mutex);
     if (dynamic_bytes > attribute_of(function, max_dynamic_shared_bytes)) {
       driver().cuFuncSetAttribute(function, max_dynamic_shared_bytes,

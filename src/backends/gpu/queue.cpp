@@ -2,12 +2,14 @@
 
 #include <thread>
 
+#include "runtime/observer.hpp"
+
 namespace pitchwise::gpu {
 namespace {
 
-using runtime::After;
-using runtime::Patience;
-using runtime::Ticket;
+using runtime::Dependency;
+using runtime::SequenceNumber;
+using runtime::WaitMode;
 
 // The driver blocks a thread that is about a thousand commands ahead of a stream. That must be the
 // helper, since a caller holds the runtime's lock.
@@ -19,10 +21,24 @@ constexpr auto stall = std::chrono::milliseconds(10);
 
 constinit thread_local bool is_helper = false;
 
+// Over a drop-in, the checker sees our later work as the host's. It must know that the host has
+// waited for the software queue before it.
+void note_finished(const runtime::SyncPoint& point) {
+  if (!runtime::observed() || !runtime::is_drop_in_loaded()) return;
+  const runtime::Lock lock;
+  runtime::notify(&runtime::Observer::finished, std::span(&point, 1));
+}
+
 }  // namespace
 
-Queue::Queue(Card& card, Events& events, Host host, std::optional<StreamHandle> adopted)
-    : card_(card), events_(events), host_(host), owns_stream_(!adopted), shared_(!owns_stream_) {
+Queue::Queue(const runtime::Backend& owner, Card& card, Events& events, HostRoutines host,
+             std::optional<StreamHandle> adopted)
+    : runtime::Queue(owner),
+      card_(card),
+      events_(events),
+      host_(host),
+      owns_stream_(!adopted),
+      shared_(!owns_stream_) {
   const InContext in_context(card.context);
   stream_ = adopted ? *adopted : make_stream();
   ContextHandle context = nullptr;
@@ -38,7 +54,7 @@ Queue::~Queue() {
   if (owns_stream_) driver().cuStreamDestroy.attempt(stream_);
 }
 
-StreamHandle Queue::share() {
+void* Queue::share() {
   shared_ = true;
   return stream_;
 }
@@ -46,94 +62,111 @@ StreamHandle Queue::share() {
 void Queue::flush() {
   if (!shared_ || is_helper) return;
   std::unique_lock lock(mutex_);
-  const Ticket last = finished_ + issued_.size() + held_.size();
+  const SequenceNumber last = finished_ + issued_.size() + held_.size();
   one_issued_.wait(lock, [&] { return finished_ + issued_.size() >= last; });
 }
 
-void Queue::push(runtime::Command&& command) {
+void Queue::follow(const runtime::SyncPoint& point, const runtime::Submission& submission) {
+  if (!point.queue->reached(point.seqno)) {
+    submit(Dependency{point}, submission);
+  } else {
+    note_finished(point);
+  }
+}
+
+void Queue::stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
+                  const runtime::Submission& submission) {
+  submit(runtime::Timestamp{time}, submission);
+}
+
+void Queue::push(runtime::Command&& command, const runtime::Submission& /*submission*/) {
   const InContext in_context(card_.context);
   if (shared_ && capture_of(stream_) != nullptr) {
     base::fail(ErrorCode::invalid_state,
                "the driver is capturing the stream; only the calls of <pitchwise/cuda.h> can join");
   }
-  Step step(std::move(command), card_);
+  QueuedCommand queued(std::move(command), card_);
   if (last() - finished_ >= worth_retiring) retire();
-  const auto* after = std::get_if<After>(&step.command());
-  const bool must_wait = step.needs_host() || (after != nullptr && !event_at(after->point));
+  const auto* after = std::get_if<Dependency>(&queued.command());
+  const bool must_wait = queued.needs_host() || (after != nullptr && !event_at(after->point));
 
   std::unique_lock lock(mutex_);
   if (must_wait || !held_.empty() || issued_.size() >= most_issued) {
     if (held_.empty()) std::thread([self = shared_from_this()] { self->help(); }).detach();
-    held_.push_back(std::move(step));
+    held_.push_back(std::move(queued));
     return;
   }
   lock.unlock();  // there is no helper, and the runtime's lock keeps other callers out
-  SharedEvent end = issue(step);
+  SharedEvent end = issue(queued);
   lock.lock();
-  issued_.push_back({std::move(step), std::move(end)});
+  issued_.push_back({std::move(queued), std::move(end)});
 }
 
-std::optional<SharedEvent> Queue::event_after(Ticket ticket) const {
+std::optional<SharedEvent> Queue::event_after(SequenceNumber seqno) const {
   const std::scoped_lock lock(mutex_);
-  if (ticket > finished_ + issued_.size()) return std::nullopt;
-  return ticket <= finished_ ? nullptr : issued_[ticket - finished_ - 1].end;
+  if (seqno > finished_ + issued_.size()) return std::nullopt;
+  return seqno <= finished_ ? nullptr : issued_[seqno - finished_ - 1].end;
 }
 
-std::optional<SharedEvent> Queue::event_at(const runtime::Point& point) {
-  if (!point.queue->on_gpu()) return std::nullopt;
-  return static_cast<const Queue&>(*point.queue).event_after(point.ticket);
+std::optional<SharedEvent> Queue::event_at(const runtime::SyncPoint& point) {
+  const auto* other = dynamic_cast<const Queue*>(point.queue.get());
+  return other != nullptr ? other->event_after(point.seqno) : std::nullopt;
 }
 
-SharedEvent Queue::issue(Step& step) {
-  if (const auto* after = std::get_if<After>(&step.command())) {
+SharedEvent Queue::issue(QueuedCommand& queued) {
+  if (const auto* after = std::get_if<Dependency>(&queued.command())) {
     const std::optional<SharedEvent> event = event_at(after->point);
-    if (!event) after->point.queue->wait(after->point.ticket, Patience::unlimited);
+    if (!event) {
+      after->point.queue->wait(after->point.seqno, WaitMode::until_done);
+      note_finished(after->point);
+    }
     if (event && *event) driver().cuStreamWaitEvent(stream_, event->get(), 0);
   }
-  if (step.needs_host()) {
-    const BesideCaptures beside_captures;
+  if (queued.needs_host()) {
+    const RelaxedCaptureMode relaxed_capture;
     driver().cuStreamSynchronize(stream_);
   }
-  step.run({card_, stream_}, host_);
-  return events_.record(stream_, std::holds_alternative<runtime::Stamp>(step.command()));
+  queued.run({card_, stream_}, host_);
+  return events_.record(stream_, std::holds_alternative<runtime::Timestamp>(queued.command()));
 }
 
 void Queue::help() {
   is_helper = true;
   std::unique_lock lock(mutex_);
   while (!held_.empty()) {
-    Step& step = held_.front();
+    QueuedCommand& queued = held_.front();
     lock.unlock();
     SharedEvent end;
     try {
       const InContext in_context(card_.context);
-      end = issue(step);
+      end = issue(queued);
     } catch (...) {
       fail(std::current_exception());
     }
     lock.lock();
     // Others may wait for this event in place of all that came before.
     if (!end && !issued_.empty()) end = issued_.back().end;
-    issued_.push_back({std::move(step), std::move(end)});
+    issued_.push_back({std::move(queued), std::move(end)});
     held_.pop_front();
     one_issued_.notify_all();
   }
 }
 
 bool Queue::has_finished(const Issued& issued) const try {
-  const runtime::Command& command = issued.step.command();
+  const runtime::Command& command = issued.queued.command();
   if (issued.end) {
     const InContext in_context(card_.context);
-    const BesideCaptures beside_captures;
+    const RelaxedCaptureMode relaxed_capture;
     if (!has_happened(issued.end.get())) return false;
-    if (const auto* stamp = std::get_if<runtime::Stamp>(&command)) {
+    if (const auto* stamp = std::get_if<runtime::Timestamp>(&command)) {
       *stamp->time = events_.time_of(issued.end);
     }
   }
-  if (const auto* after = std::get_if<After>(&command); after != nullptr && after->takes_failure) {
+  if (const auto* after = std::get_if<Dependency>(&command);
+      after != nullptr && after->takes_failure) {
     fail(after->point.queue->take_failure());
   }
-  issued.step.note_finished(stream_);
+  issued.queued.note_finished(stream_);
   return true;
 } catch (const Error&) {
   fail(std::current_exception());
@@ -152,32 +185,32 @@ void Queue::retire() const {
   }
   // Nobody else asks the queues of a graph's branches.
   for (const Issued& issued : finished) {
-    const auto* after = std::get_if<After>(&issued.step.command());
+    const auto* after = std::get_if<Dependency>(&issued.queued.command());
     if (after != nullptr && after->takes_failure) {
-      static_cast<void>(after->point.queue->reached(after->point.ticket));
+      static_cast<void>(after->point.queue->reached(after->point.seqno));
     }
   }
 }
 
-bool Queue::reached(Ticket ticket) const {
-  if (ticket > finished_) retire();
-  return ticket <= finished_;
+bool Queue::reached(SequenceNumber seqno) const {
+  if (seqno > finished_) retire();
+  return seqno <= finished_;
 }
 
-void Queue::wait(Ticket ticket, Patience patience) {
+void Queue::wait(SequenceNumber seqno, WaitMode mode) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point moved = Clock::now();
-  for (Ticket seen = finished_; !reached(ticket);) {
-    if (patience == Patience::while_moving) {
+  for (SequenceNumber seen = finished_; !reached(seqno);) {
+    if (mode == WaitMode::until_stalled) {
       if (std::exchange(seen, finished_) != seen) moved = Clock::now();
       if (Clock::now() - moved > stall) return;
       std::this_thread::sleep_for(std::chrono::microseconds(50));
-    } else if (const std::optional<SharedEvent> event = event_after(ticket); !event) {
+    } else if (const std::optional<SharedEvent> event = event_after(seqno); !event) {
       std::unique_lock lock(mutex_);
-      one_issued_.wait(lock, [&] { return finished_ + issued_.size() >= ticket; });
+      one_issued_.wait(lock, [&] { return finished_ + issued_.size() >= seqno; });
     } else if (*event) {
       // If this fails, so will the query that retires the command.
-      const BesideCaptures beside_captures;
+      const RelaxedCaptureMode relaxed_capture;
       driver().cuEventSynchronize.attempt(event->get());
     }
   }

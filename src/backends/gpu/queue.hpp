@@ -9,7 +9,7 @@
 #include <deque>
 
 #include "backends/gpu/events.hpp"
-#include "backends/gpu/step.hpp"
+#include "backends/gpu/queued_command.hpp"
 #include "runtime/backend.hpp"
 
 namespace pitchwise::gpu {
@@ -17,37 +17,38 @@ namespace pitchwise::gpu {
 class Queue final : public runtime::Queue, public std::enable_shared_from_this<Queue> {
  public:
   /// On a new stream, or on the caller's.
-  Queue(Card& card, Events& events, Host host, std::optional<StreamHandle> adopted);
+  Queue(const runtime::Backend& owner, Card& card, Events& events, HostRoutines host,
+        std::optional<StreamHandle> adopted);
   ~Queue() override;
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
-  /// The stream, which from now on may also carry the caller's own work.
-  StreamHandle share();
-  /// For after each call: if the stream is shared, waits until nothing is held back, so that the
-  /// caller's next work comes after. Without the runtime's lock.
-  void flush();
+  void* share() override;
+  /// If the stream is shared, waits until nothing is held back.
+  void flush() override;
+  void follow(const runtime::SyncPoint& point, const runtime::Submission& submission) override;
+  void stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
+             const runtime::Submission& submission) override;
 
-  [[nodiscard]] bool reached(runtime::Ticket ticket) const override;
-  void hasten() override {}
-  /// A GPU does not say what it is blocked on, so only Patience::while_moving ever gives up.
-  void wait(runtime::Ticket ticket, runtime::Patience patience) override;
+  [[nodiscard]] bool reached(runtime::SequenceNumber seqno) const override;
+  void note_polled() override {}
+  /// A GPU does not say what it is blocked on, so only WaitMode::until_stalled ever gives up.
+  void wait(runtime::SequenceNumber seqno, runtime::WaitMode mode) override;
   [[nodiscard]] bool failed() const override;
   std::exception_ptr take_failure() override;
-  [[nodiscard]] bool on_gpu() const override { return true; }
 
  private:
   struct Issued {
-    Step step;
+    QueuedCommand queued;
     /// Null if the driver has failed.
     SharedEvent end;
   };
 
-  void push(runtime::Command&& command) override;
+  void push(runtime::Command&& command, const runtime::Submission& submission) override;
   /// The event after a command: null if it has finished, and nothing if it is still held back.
-  [[nodiscard]] std::optional<SharedEvent> event_after(runtime::Ticket ticket) const;
-  [[nodiscard]] static std::optional<SharedEvent> event_at(const runtime::Point& point);
-  SharedEvent issue(Step& step);
+  [[nodiscard]] std::optional<SharedEvent> event_after(runtime::SequenceNumber seqno) const;
+  [[nodiscard]] static std::optional<SharedEvent> event_at(const runtime::SyncPoint& point);
+  SharedEvent issue(QueuedCommand& queued);
   void help();
   void retire() const;
   [[nodiscard]] bool has_finished(const Issued& issued) const;
@@ -55,18 +56,18 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
 
   Card& card_;
   Events& events_;
-  Host host_;
+  HostRoutines host_;
   StreamHandle stream_ = nullptr;
   bool owns_stream_;
   std::atomic<bool> shared_;
 
   // In order: finished commands, then issued ones, then those held back. The helper runs while any
   // are held back, and leaves the one that it is working on in place.
-  mutable std::mutex mutex_;
-  mutable std::atomic<runtime::Ticket> finished_ = 0;
+  mutable DriverMutex mutex_;
+  mutable std::atomic<runtime::SequenceNumber> finished_ = 0;
   mutable std::deque<Issued> issued_;
-  std::deque<Step> held_;
-  std::condition_variable one_issued_;
+  std::deque<QueuedCommand> held_;
+  std::condition_variable_any one_issued_;
 
   mutable std::mutex failure_mutex_;
   mutable std::exception_ptr failure_;

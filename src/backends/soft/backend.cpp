@@ -6,8 +6,10 @@
 #include "backends/soft/kernels.hpp"
 #include "backends/soft/scheduler.hpp"
 #include "base/pages.hpp"
+#include "cpu/engine.hpp"
 #include "ptx/program.hpp"
 #include "runtime/lock.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/observer.hpp"
 #include "runtime/stream.hpp"
 
@@ -16,7 +18,12 @@ namespace {
 
 class Backend final : public runtime::Backend {
  public:
-  runtime::Block allocate(runtime::Kind kind, std::size_t size) override {
+  [[nodiscard]] Description describe() const override {
+    return {"Pitchwise software device", true};
+  }
+  [[nodiscard]] bool is_observable() const override { return true; }
+
+  runtime::Backing allocate(runtime::Kind kind, std::size_t size) override {
     // The heap's pages are not reserved, so the kernel would grant any size and kill us later.
     const bool budgeted = is_budgeted(kind);
     if (size > (budgeted ? base::max_bytes : base::physical_memory())) return nullptr;
@@ -33,8 +40,20 @@ class Backend final : public runtime::Backend {
 
   [[nodiscard]] bool reserves(plan::Bounds range) const override { return heap.reserves(range); }
 
+  void check_reaches(const runtime::Allocation& allocation) const override {
+    if (!is_budgeted(allocation.kind)) return;
+    runtime::refuse(runtime::Status::not_supported,
+                    "{} is on a GPU, which a software device cannot reach",
+                    runtime::describe(allocation));
+  }
+
+  [[nodiscard]] runtime::HostCopy reader(
+      std::span<const runtime::AllocationRef> /*sources*/) const override {
+    return [](const plan::RegionRef& region) { cpu::copy(region); };
+  }
+
   std::shared_ptr<runtime::Queue> make_queue() override {
-    return std::make_shared<Queue>(Scheduler::instance());
+    return std::make_shared<Queue>(*this, Scheduler::instance());
   }
 
   [[nodiscard]] std::shared_ptr<const runtime::Program> parse(std::string_view text,
@@ -63,7 +82,7 @@ void unlock_after_fork() {
   Scheduler::hook_exit();
   pthread_atfork(lock_for_fork, unlock_after_fork, [] {
     Scheduler::disown();
-    runtime::disown_unfinished_work();
+    for (runtime::Backend* each : runtime::backends()) each->busy_streams.disown();
     unlock_after_fork();
   });
 }

@@ -11,18 +11,18 @@ namespace {
 using namespace runtime;
 
 template <class T>
-void apply(const Write& write) {
+void apply(const WriteValue& write) {
   const auto word = write.word.as<T>();
   T content = word.load();
   while (!word.compare_exchange_weak(content, static_cast<T>(write.applied_to(content)))) {
   }
 }
 
-void check(const Hold& hold) {
-  if (!is_revoked(hold)) return;
+void check(const AllocationRef& allocation) {
+  if (!is_revoked(allocation)) return;
   refuse(Status::illegal_address,
          "queued work was dropped, since {} ({} bytes) was unregistered before it could run",
-         describe(*hold), hold->size);
+         describe(*allocation), allocation->size);
 }
 
 void run(const Fence& /*fence*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
@@ -30,11 +30,11 @@ void run(const Fence& /*fence*/) { std::atomic_thread_fence(std::memory_order_se
 void run(const runtime::Copy& copy) {
   check(copy.src);
   check(copy.dst);
-  cpu::copy(copy.box.region());
+  cpu::copy(copy.region.ref());
 }
 
-void run(const Copies& copies) {
-  for (const Hold& hold : copies.holds) check(hold);
+void run(const BatchCopy& copies) {
+  for (const AllocationRef& allocation : copies.allocations) check(allocation);
   if (!copies.in_order) return cpu::copy(*copies.batch, copies.shift);
   const plan::RegionList& regions = copies.batch->regions;
   for (std::size_t index = 0; index < regions.size(); ++index) {
@@ -44,31 +44,31 @@ void run(const Copies& copies) {
 
 void run(const Fill& fill) {
   check(fill.dst);
-  cpu::fill(fill.box.region(), std::as_bytes(std::span(fill.element)));
+  cpu::fill(fill.region.ref(), std::as_bytes(std::span(fill.element)));
 }
 
-void run(const Keep& /*keep*/) {}
+void run(const Retain& /*keep*/) {}
 
-void run(Call& call) { run_host_function(call); }
+void run(HostCall& call) { run_host_function(call); }
 
-void run(const Wait& wait) { check(wait.word.hold); }
+void run(const WaitValue& wait) { check(wait.word.allocation); }
 
-void run(const Write& write) {
-  check(write.word.hold);
+void run(const WriteValue& write) {
+  check(write.word.allocation);
   write.word.size == 4 ? apply<std::uint32_t>(write) : apply<std::uint64_t>(write);
 }
 
-void run(const After& after) {
+void run(const Dependency& after) {
   if (!after.takes_failure || !after.point.queue->failed()) return;
   if (const auto failure = after.point.queue->take_failure()) std::rethrow_exception(failure);
 }
 
-void run(const Stamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); }
+void run(const Timestamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); }
 
 }  // namespace
 
-bool is_over(const Wait& wait) {
-  return is_revoked(wait.word.hold) || wait.accepts(wait.word.load());
+bool is_over(const WaitValue& wait) {
+  return is_revoked(wait.word.allocation) || wait.accepts(wait.word.load());
 }
 
 void execute(Command& command, KernelControl& control, base::Watch* watch) {

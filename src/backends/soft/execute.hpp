@@ -6,10 +6,10 @@
 namespace pitchwise::soft {
 
 /// Whether a wait is over. One on a revoked range is, and execute() then fails it.
-bool is_over(const runtime::Wait& wait);
+bool is_over(const runtime::WaitValue& wait);
 
-/// A Wait or an After must be over already. Throws what a host function throws, and Error for
-/// memory that was revoked or a temporary that cannot be had. A Launch is as for run_kernel().
+/// A WaitValue or an Dependency must be over already. Throws what a host function throws, and Error
+/// for memory that was revoked or a temporary that cannot be had. A Launch is as for run_kernel().
 void execute(runtime::Command& command, KernelControl& control, base::Watch* watch);
 
 }  // namespace pitchwise::soft

@@ -61,9 +61,9 @@ PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
 
 /// Streaming needs a destination that is aligned to the width.
 template <class T, std::size_t Ways, std::size_t Stripes, bool Streaming>
-PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
+PITCHWISE_READS_GAPS void deinterleave(const Stripe* starts, std::size_t count,
                                        const Cells& /*cells*/) {
-  const auto move_rows = [](const Lane& stripe, std::size_t begin, std::size_t end) HWY_ATTR {
+  const auto move_rows = [](const Stripe& stripe, std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t at = begin; at < end; at += sizeof(T)) {
       move_exactly<sizeof(T)>(stripe.dst + at, stripe.src + (at * Ways));
     }
@@ -85,7 +85,7 @@ PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
   common -= common % line_bytes;
   for (std::size_t at = 0; at < common; at += line_bytes) {
 #pragma GCC unroll 4
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       if constexpr (Stripes > 1) {
         for (std::size_t line = 4; line < 4 + Ways; ++line) {
           prefetch(stripe.src + (at * Ways), static_cast<std::ptrdiff_t>(line * line_bytes));
@@ -95,7 +95,7 @@ PITCHWISE_READS_GAPS void deinterleave(const Lane* starts, std::size_t count,
     }
   }
   for (std::size_t i = 0; i < Stripes; ++i) {
-    const Lane& stripe = stripes[i];
+    const Stripe& stripe = stripes[i];
     if (Streaming || common == 0) {
       move_rows(stripe, common, size - heads[i]);
     } else {
@@ -120,8 +120,8 @@ HWY_INLINE void interleave_vectors(Byte* dst, const Byte* src, std::ptrdiff_t pl
 }
 
 template <class T, std::size_t Ways>
-void interleave(const Lane* stripes, std::size_t count, const Cells& cells) {
-  const Lane stripe = *stripes;
+void interleave(const Stripe* stripes, std::size_t count, const Cells& cells) {
+  const Stripe stripe = *stripes;
   const std::ptrdiff_t plane_pitch = cells.along_dst.src;
   constexpr std::size_t step = hn::MaxLanes(LineTag<Byte>());
   const std::size_t size = count * sizeof(T);
@@ -140,7 +140,7 @@ void interleave(const Lane* stripes, std::size_t count, const Cells& cells) {
 /// Highway has no streaming form of its interleaved stores. They go to a buffer of a few vectors
 /// instead, which the compiler keeps in registers.
 template <class T, std::size_t Ways>
-void streaming_interleave(const Lane* stripes, std::size_t count, const Cells& cells) {
+void streaming_interleave(const Stripe* stripes, std::size_t count, const Cells& cells) {
   const LineTag<Byte> bytes;
   constexpr std::size_t step = hn::MaxLanes(bytes);
   constexpr std::size_t cell = Ways * sizeof(T);
@@ -166,7 +166,7 @@ void streaming_interleave(const Lane* stripes, std::size_t count, const Cells& c
       }
     }
   }
-  const Lane rest{src, dst};
+  const Stripe rest{src, dst};
   interleave<T, Ways>(&rest, count, cells);
 }
 
@@ -194,8 +194,8 @@ HWY_INLINE void split_lines(Byte* dst, std::ptrdiff_t plane_pitch, const Byte* s
 
 /// Streaming needs planes that are aligned to the width and lie whole lines apart.
 template <class T, std::size_t Ways, CacheMode Mode>
-void split(const Lane* stripes, std::size_t count, const Cells& cells) {
-  const Lane stripe = *stripes;
+void split(const Stripe* stripes, std::size_t count, const Cells& cells) {
+  const Stripe stripe = *stripes;
   const std::ptrdiff_t plane_pitch = cells.along_src.dst;
   const auto move_cells = [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t at = begin; at < end; at += sizeof(T)) {
@@ -225,14 +225,14 @@ void split(const Lane* stripes, std::size_t count, const Cells& cells) {
 /// The gaps must not be written, so each row takes a store of its own. With constant offsets there
 /// is no address arithmetic besides.
 template <class T, std::size_t Ways, std::size_t Stripes>
-void spread(const Lane* starts, std::size_t count, const Cells& /*cells*/) {
+void spread(const Stripe* starts, std::size_t count, const Cells& /*cells*/) {
   constexpr std::size_t turn = 32 / std::min<std::size_t>(sizeof(T), 4) * sizeof(T);
   const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t size = count * sizeof(T);
   std::size_t at = 0;
   for (; at + turn <= size; at += turn) {
 #pragma GCC unroll 4
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       const Byte* src = stripe.src + at;
       Byte* dst = stripe.dst + (at * Ways);
 #pragma GCC unroll 32
@@ -242,7 +242,7 @@ void spread(const Lane* starts, std::size_t count, const Cells& /*cells*/) {
     }
   }
   for (; at < size; at += sizeof(T)) {
-    for (const Lane& stripe : stripes)
+    for (const Stripe& stripe : stripes)
       move_exactly<sizeof(T)>(stripe.dst + (at * Ways), stripe.src + at);
   }
 }
@@ -299,7 +299,7 @@ constexpr std::size_t rows_per_shuffle(std::size_t width, std::size_t distance) 
 
 /// The source's rows must not overlap, unless they are all the same row.
 template <std::size_t Stripes>
-PITCHWISE_READS_GAPS void shuffle(const Lane* starts, std::size_t count, const Cells& cells) {
+PITCHWISE_READS_GAPS void shuffle(const Stripe* starts, std::size_t count, const Cells& cells) {
   const hn::Full128<Byte> tag;
   const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t width = cells.width;
@@ -319,7 +319,7 @@ PITCHWISE_READS_GAPS void shuffle(const Lane* starts, std::size_t count, const C
   const std::size_t end = count < rows_needed ? 0 : count - rows_needed + 1;
   std::size_t row = 0;
   if (pitch == 0) {
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       std::array<Byte, shuffle_bytes> element{};
       std::memcpy(element.data(), stripe.src, width);
       const auto repeated = hn::TableLookupBytes(hn::LoadU(tag, element.data()), indices);
@@ -328,13 +328,13 @@ PITCHWISE_READS_GAPS void shuffle(const Lane* starts, std::size_t count, const C
   }
   for (; row < end; row += group) {
 #pragma GCC unroll 4
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       const auto loaded = hn::LoadU(tag, row_at(stripe.src, row, pitch) - first);
       hn::StoreU(hn::TableLookupBytes(loaded, indices), tag, stripe.dst + (row * width));
     }
   }
   for (; row < count; ++row) {
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       move_short(stripe.dst + (row * width), row_at(stripe.src, row, pitch), width);
     }
   }

@@ -18,8 +18,8 @@ HWY_INLINE T* row_at(T* first, std::size_t row, std::ptrdiff_t pitch) {
 }
 
 template <std::size_t Stripes>
-HWY_INLINE std::array<Lane, Stripes> load_stripes(const Lane* stripes) {
-  std::array<Lane, Stripes> copy;
+HWY_INLINE std::array<Stripe, Stripes> load_stripes(const Stripe* stripes) {
+  std::array<Stripe, Stripes> copy;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < Stripes; ++i) copy[i] = stripes[i];
   return copy;
@@ -32,9 +32,9 @@ HWY_INLINE void move_row(Byte* dst, const Byte* src, std::size_t width) {
 }
 
 template <std::size_t Bytes, bool Exact>
-void near_narrow_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
+void near_narrow_rows(const Stripe* stripes, std::size_t count, const Cells& cells) {
   // Locals, since stores of bytes could otherwise change `cells` for all the compiler knows.
-  const Lane stripe = *stripes;
+  const Stripe stripe = *stripes;
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
@@ -57,7 +57,7 @@ void near_narrow_rows(const Lane* stripes, std::size_t count, const Cells& cells
 
 /// Moves a row from each stripe in turn. With Prefetch, the stripes together look 32 lines ahead.
 template <std::size_t Bytes, bool Exact, std::size_t Stripes, bool Prefetch>
-void striped_narrow_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+void striped_narrow_rows(const Stripe* starts, std::size_t count, const Cells& cells) {
   const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
@@ -69,7 +69,7 @@ void striped_narrow_rows(const Lane* starts, std::size_t count, const Cells& cel
   const auto lead = static_cast<std::ptrdiff_t>(32 * line_bytes / Stripes / row_footprint);
   for (std::ptrdiff_t from = 0, to = 0; count > 0; --count, from += src_pitch, to += dst_pitch) {
 #pragma GCC unroll 4
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       if constexpr (Prefetch) {
         prefetch(stripe.src + from, lead * src_pitch);
         prefetch(stripe.dst + to, lead * dst_pitch);
@@ -85,26 +85,26 @@ void striped_narrow_rows(const Lane* starts, std::size_t count, const Cells& cel
 
 /// Runs four stripes as two pairs. For rows of a few cache lines, two keep memory busy enough.
 template <Kernel Pair>
-void in_pairs(const Lane* stripes, std::size_t count, const Cells& cells) {
+void in_pairs(const Stripe* stripes, std::size_t count, const Cells& cells) {
   for (std::size_t stripe = 0; stripe < stripe_count; stripe += 2)
     Pair(stripes + stripe, count, cells);
 }
 
 /// Stripes take turns at the single-stripe kernel, which has enough registers to be unrolled.
 template <Kernel Near>
-void in_turns(const Lane* stripes, std::size_t count, const Cells& cells) {
+void in_turns(const Stripe* stripes, std::size_t count, const Cells& cells) {
   constexpr std::size_t turn = 128;
   for (std::size_t row = 0; row < count; row += turn) {
-    for (const Lane& stripe : std::span(stripes, stripe_count)) {
-      const Lane part{row_at(stripe.src, row, cells.src_pitch),
-                      row_at(stripe.dst, row, cells.dst_pitch)};
+    for (const Stripe& stripe : std::span(stripes, stripe_count)) {
+      const Stripe part{row_at(stripe.src, row, cells.src_pitch),
+                        row_at(stripe.dst, row, cells.dst_pitch)};
       Near(&part, std::min(turn, count - row), cells);
     }
   }
 }
 
 template <std::size_t Bytes, bool Exact>
-void far_narrow_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
+void far_narrow_rows(const Stripe* stripes, std::size_t count, const Cells& cells) {
   const std::size_t pitches = base::magnitude(cells.src_pitch) + base::magnitude(cells.dst_pitch);
   if constexpr (Bytes == line_bytes) {
     in_pairs<striped_narrow_rows<Bytes, Exact, 2, !Exact>>(stripes, count, cells);
@@ -118,10 +118,10 @@ void far_narrow_rows(const Lane* stripes, std::size_t count, const Cells& cells)
   }
 }
 
-inline void fill_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
+inline void fill_rows(const Stripe* stripes, std::size_t count, const Cells& cells) {
   const hn::CappedTag<Byte, line_bytes> tag;
   constexpr std::size_t step = hn::MaxLanes(tag);
-  const Lane stripe = *stripes;
+  const Stripe stripe = *stripes;
   const std::size_t width = cells.width;
   const std::ptrdiff_t pitch = cells.dst_pitch;
   for (std::size_t row = 0; row < count; ++row) {
@@ -147,20 +147,20 @@ inline void fill_rows(const Lane* stripes, std::size_t count, const Cells& cells
 }
 
 template <std::size_t Stripes>
-void wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+void wide_rows(const Stripe* starts, std::size_t count, const Cells& cells) {
   const auto stripes = load_stripes<Stripes>(starts);
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
   for (std::size_t row = 0; row < count; ++row) {
 #pragma GCC unroll 2
-    for (const Lane& stripe : stripes) {
+    for (const Stripe& stripe : stripes) {
       move_long(row_at(stripe.dst, row, dst_pitch), row_at(stripe.src, row, src_pitch), width);
     }
   }
 }
 
-inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& cells) {
+inline void far_wide_rows(const Stripe* starts, std::size_t count, const Cells& cells) {
   if (cells.width < burst_bytes) return in_pairs<wide_rows<2>>(starts, count, cells);
   const auto stripes = load_stripes<stripe_count>(starts);
   const std::size_t width = cells.width;
@@ -180,7 +180,7 @@ inline void far_wide_rows(const Lane* starts, std::size_t count, const Cells& ce
   }
 }
 
-inline HWY_NOINLINE void streaming_long_rows(const Lane* stripes, std::size_t count,
+inline HWY_NOINLINE void streaming_long_rows(const Stripe* stripes, std::size_t count,
                                              const Cells& cells) {
   for (std::size_t row = 0; row < count; ++row) {
     std::array<Span, stripe_count> spans;
@@ -198,7 +198,7 @@ inline HWY_NOINLINE void streaming_long_rows(const Lane* stripes, std::size_t co
 /// With WholeLines, every row starts and ends at a line. The loops are left rolled so that nothing
 /// is spilled: a spill queues behind the stores that miss, and fewer misses then overlap.
 template <bool WholeLines>
-void streaming_rows(const Lane* stripes, std::size_t count, const Cells& cells) {
+void streaming_rows(const Stripe* stripes, std::size_t count, const Cells& cells) {
   const std::size_t width = cells.width;
   if (width >= 2 * burst_bytes) return streaming_long_rows(stripes, count, cells);
   const std::ptrdiff_t src_pitch = cells.src_pitch;
@@ -212,7 +212,7 @@ void streaming_rows(const Lane* stripes, std::size_t count, const Cells& cells) 
   const std::ptrdiff_t dst_ahead = static_cast<std::ptrdiff_t>(lead) * dst_pitch;
   for (std::size_t first = 0; first < count; first += turn) {
 #pragma GCC unroll 1
-    for (const Lane& stripe : std::span(stripes, stripe_count)) {
+    for (const Stripe& stripe : std::span(stripes, stripe_count)) {
       const Byte* src = row_at(stripe.src, first, src_pitch);
       Byte* dst = row_at(stripe.dst, first, dst_pitch);
       for (std::size_t left = std::min(turn, count - first);; src += src_pitch, dst += dst_pitch) {

@@ -98,12 +98,12 @@ inline HWY_NOINLINE void transpose_tile(const Tile& tile, std::size_t width,
   const Kernel move_rows = row_set(width).near;
   const Cells cells{width, element_pitch, tile.dst_pitch, {}, {}};
   for (std::size_t row = 0; row < tile.rows; ++row) {
-    const Lane stripe{row_at(tile.src, row, tile.src_pitch), tile.dst + (row * width)};
+    const Stripe stripe{row_at(tile.src, row, tile.src_pitch), tile.dst + (row * width)};
     move_rows(&stripe, tile.columns, cells);
   }
 }
 
-inline Tile tile_at(const Lane& stripe, std::size_t index, const Cells& cells) {
+inline Tile tile_at(const Stripe& stripe, std::size_t index, const Cells& cells) {
   return {.src = row_at(stripe.src, index, cells.src_pitch),
           .dst = row_at(stripe.dst, index, cells.dst_pitch),
           .src_pitch = cells.along_dst.src,
@@ -112,7 +112,7 @@ inline Tile tile_at(const Lane& stripe, std::size_t index, const Cells& cells) {
           .columns = cells.along_src.extent};
 }
 
-inline void near_tiles(const Lane* stripes, std::size_t count, const Cells& cells) {
+inline void near_tiles(const Stripe* stripes, std::size_t count, const Cells& cells) {
   for (std::size_t index = 0; index < count; ++index) {
     transpose_tile(tile_at(*stripes, index, cells), cells.width, cells.along_src.src);
   }
@@ -122,7 +122,7 @@ inline void near_tiles(const Lane* stripes, std::size_t count, const Cells& cell
 /// destination would revisit each of its lines many times, and at a power-of-two pitch they evict
 /// each other.
 template <bool Streaming>
-void far_tiles(const Lane* stripes, std::size_t count, const Cells& cells) {
+void far_tiles(const Stripe* stripes, std::size_t count, const Cells& cells) {
   alignas(line_bytes) std::array<Byte, max_tile_bytes> buffer;
   const std::size_t width = cells.width;
   const std::size_t row_bytes = cells.along_dst.extent * width;

@@ -10,8 +10,8 @@ using plan::Side;
 
 void for_each_region(const runtime::Command& command,
                      base::FunctionRef<const plan::RegionRef&> visit) {
-  if (const auto* copy = std::get_if<runtime::Copy>(&command)) visit(copy->box.region());
-  if (const auto* copies = std::get_if<runtime::Copies>(&command)) {
+  if (const auto* copy = std::get_if<runtime::Copy>(&command)) visit(copy->region.ref());
+  if (const auto* copies = std::get_if<runtime::BatchCopy>(&command)) {
     const plan::RegionList& regions = copies->batch->regions;
     for (std::size_t index = 0; index < regions.size(); ++index)
       visit(copies->shift(regions[index]));
@@ -20,7 +20,7 @@ void for_each_region(const runtime::Command& command,
 
 }  // namespace
 
-void AccessList::know(const runtime::Hold& hold) {
+void AccessList::know(const runtime::AllocationRef& hold) {
   if (!hold) return;
   if (const std::shared_ptr<Tract> tract = atlas_.of(*hold)) return know(tract);
   known_.push_back({{hold->start, hold->end()}, nullptr});
@@ -60,7 +60,7 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
   AccessList list(operation, atlas);
   if (const auto* fill = std::get_if<runtime::Fill>(&command)) {
     list.know(fill->dst);
-    return list.add(fill->box.region(), Side::destination,
+    return list.add(fill->region.ref(), Side::destination,
                     actors.id_of({operation.caller, Act::write}));
   }
   if (const auto* copy = std::get_if<runtime::Copy>(&command)) {
@@ -68,9 +68,9 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
     operation.accesses.reserve(3);
     list.know(copy->src);
     if (copy->dst != copy->src) list.know(copy->dst);
-  } else if (const auto* copies = std::get_if<runtime::Copies>(&command)) {
+  } else if (const auto* copies = std::get_if<runtime::BatchCopy>(&command)) {
     operation.accesses.reserve((2 * copies->batch->regions.size()) + 1);
-    for (const runtime::Hold& hold : copies->holds) list.know(hold);
+    for (const runtime::AllocationRef& hold : copies->allocations) list.know(hold);
   } else {
     return;
   }

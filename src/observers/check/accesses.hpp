@@ -13,7 +13,7 @@ class AccessList {
   AccessList(Operation& operation, const Atlas& atlas) : operation_(operation), atlas_(atlas) {}
 
   /// These name the memory that later boxes may lie in; the rest is pageable.
-  void know(const runtime::Hold& hold);
+  void know(const runtime::AllocationRef& hold);
   void know(const std::shared_ptr<Tract>& tract);
 
   void add(const Box& box, ActorId actor);
@@ -31,7 +31,7 @@ class AccessList {
   bool sorted_ = true;
 };
 
-/// Of a Copy, Copies or Fill; nothing for others. Sources are left out unless `with_sources`.
+/// Of a Copy, BatchCopy or Fill; nothing for others. Sources are left out unless `with_sources`.
 void list_accesses(const runtime::Command& command, bool with_sources, Operation& operation,
                    const Atlas& atlas, Actors& actors);
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "observers/check/finding.hpp"
-#include "runtime/visit.hpp"
+#include "runtime/call_scope.hpp"
 
 namespace pitchwise::check {
 
@@ -29,8 +29,8 @@ constexpr bool conflict(Act a, Act b) {
 
 /// The call that has submitted a command, and the one that made its graph node, if any.
 struct Caller {
-  runtime::Site site = 0;
-  runtime::Site node = 0;
+  runtime::CallSite site = 0;
+  runtime::CallSite node = 0;
 
   friend auto operator<=>(const Caller&, const Caller&) = default;
 };

@@ -19,7 +19,7 @@ void Atlas::add(const runtime::Allocation& allocation, std::shared_ptr<Tract> tr
     next = by_end_.erase(next);
   }
   by_end_.emplace_hint(next, allocation.end(), tract);
-  allocation.dossier = std::make_shared<Dossier>(Dossier{pageable_, std::move(tract)});
+  allocation.shadow = {&owner_, std::move(tract)};
 }
 
 void Atlas::release(const runtime::Allocation& allocation, const Moment& moment,
@@ -28,8 +28,8 @@ void Atlas::release(const runtime::Allocation& allocation, const Moment& moment,
   if (!tract) return;
   tract->released = moment;
   dead_.push_back(tract);
-  if (!allocation.pool && allocation.block && allocation.size <= most_quarantined_bytes) {
-    tract->quarantined = allocation.block;
+  if (!allocation.pool && allocation.backing && allocation.size <= most_quarantined_bytes) {
+    tract->quarantined = allocation.backing;
     quarantined_bytes_ += allocation.size;
     quarantine_.push_back(tract);
   }
@@ -54,10 +54,7 @@ void Atlas::end_quarantine() {
 }
 
 std::shared_ptr<Tract> Atlas::of(const runtime::Allocation& allocation) const {
-  const auto* dossier = static_cast<const Dossier*>(allocation.dossier.get());
-  const bool is_mine = dossier != nullptr && !dossier->pageable.owner_before(pageable_) &&
-                       !pageable_.owner_before(dossier->pageable);
-  return is_mine ? dossier->tract : nullptr;
+  return allocation.shadow.owner == &owner_ ? allocation.shadow.state : nullptr;
 }
 
 std::shared_ptr<Tract> Atlas::at(Address address, Time time) const {

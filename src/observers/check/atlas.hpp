@@ -7,6 +7,8 @@ namespace pitchwise::check {
 
 class Atlas {
  public:
+  explicit Atlas(const Checker& owner) : owner_(owner) {}
+
   void add(const runtime::Allocation& allocation, std::shared_ptr<Tract> tract);
   /// No kernel that is yet to run was submitted before `oldest_launch`.
   void release(const runtime::Allocation& allocation, const Moment& moment, Time oldest_launch);
@@ -25,11 +27,7 @@ class Atlas {
   [[nodiscard]] std::vector<std::shared_ptr<Tract>> live() const;
 
  private:
-  /// What an allocation's dossier points to. A process may have one checker after another.
-  struct Dossier {
-    std::weak_ptr<Tract> pageable;
-    std::shared_ptr<Tract> tract;
-  };
+  const Checker& owner_;
 
   std::shared_ptr<Tract> pageable_ = std::make_shared<Tract>();
   /// They do not overlap.

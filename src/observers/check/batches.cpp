@@ -13,7 +13,7 @@ void check_ends(const Lane& lane, const Operation& copy, const Actors& actors, R
   }
 }
 
-void check_entries(const plan::RegionList& entries, Site site, Time time, const Atlas& atlas,
+void check_entries(const plan::RegionList& entries, CallSite site, Time time, const Atlas& atlas,
                    Actors& actors, Reports& reports) {
   const Lane nowhere("", 0, 0);
   const std::array ids{actors.id_of({{site}, Act::read}), actors.id_of({{site}, Act::write})};

@@ -1,4 +1,4 @@
-// Copies that get in their own way.
+// BatchCopy that get in their own way.
 #pragma once
 
 #include "observers/check/atlas.hpp"
@@ -10,7 +10,7 @@ namespace pitchwise::check {
 void check_ends(const Lane& lane, const Operation& copy, const Actors& actors, Reports& reports);
 
 /// Reports the first entry of a batch that depends on itself or on an earlier one.
-void check_entries(const plan::RegionList& entries, Site site, Time time, const Atlas& atlas,
+void check_entries(const plan::RegionList& entries, CallSite site, Time time, const Atlas& atlas,
                    Actors& actors, Reports& reports);
 
 }  // namespace pitchwise::check

@@ -23,41 +23,37 @@ class Checker final : public runtime::Observer {
   /// For when it has been detached.
   void let_go_of_memory();
 
-  void entered(runtime::Visit::Notes& call) override;
-  void refused(const runtime::Visit::Notes& call, const Error& error) override;
-  void misused(const runtime::Visit::Notes& call, const std::string& reason) override;
-  void entangled(const plan::RegionList& entries) override;
-  void allocated(const runtime::Allocation& allocation, const runtime::Point& from) override;
+  void entered(runtime::ApiCall& call) override;
+  void refused(const runtime::ApiCall& call, const Error& error) override;
+  void misused(const runtime::ApiCall& call, const std::string& reason) override;
+  void batch_overlaps(const plan::RegionList& entries) override;
+  void allocated(const runtime::Allocation& allocation, const runtime::SyncPoint& from) override;
   void freed(const runtime::Allocation& allocation,
-             const std::optional<runtime::Point>& from) override;
+             const std::optional<runtime::SyncPoint>& from) override;
   void released(const runtime::Allocation& allocation) override;
-  void submitted(runtime::Queue& queue, Ticket ticket, const runtime::Command& command) override;
-  void finished(std::span<const runtime::Point> points) override;
-  [[nodiscard]] bool has_settled(const runtime::Point& point) override;
-  void run(runtime::Queue& queue, Ticket ticket, const runtime::Command& command,
+  void submitted(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
+                 const runtime::Submission& submission) override;
+  void finished(std::span<const runtime::SyncPoint> points) override;
+  [[nodiscard]] bool has_settled(const runtime::SyncPoint& point) override;
+  void run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
            Execute execute) override;
   void stalled(runtime::Queue& queue, double seconds) override;
 
  private:
   using Guard = std::unique_lock<std::mutex>;
 
-  /// What a queue's dossier points to.
-  struct Dossier {
-    const Checker* owner;
-    std::shared_ptr<Track> track;
-  };
-
   /// Null if nothing was submitted to it in our time.
   [[nodiscard]] Track* find_track(const runtime::Queue& queue) const;
-  Track& track_for(runtime::Queue& queue, Ticket earlier);
-  [[nodiscard]] Place place_of(const runtime::Point& point) const;
+  Track& track_for(runtime::Queue& queue, SequenceNumber earlier);
+  [[nodiscard]] Place place_of(const runtime::SyncPoint& point) const;
 
-  void describe(const runtime::Command& command, Operation& operation);
+  void describe(const runtime::Command& command, bool with_sources, Operation& operation);
   void describe_word(const runtime::Word& word, Act act, Operation& operation);
-  void read_sources(const runtime::Command& command, runtime::Visit::Notes& call, Caller caller);
+  void read_sources(const runtime::EarlyReads& sources, Caller caller);
 
   void run_copy(Track& track, Operation& operation, Execute execute, Guard& guard);
-  void run_write(Track& track, Operation& operation, const runtime::Write& write, Execute execute);
+  void run_write(Track& track, Operation& operation, const runtime::WriteValue& write,
+                 Execute execute);
   void run_launch(Track& track, Operation& operation, Execute execute, Guard& guard);
   void run_call(Track& track, const Operation& operation, Execute execute, Guard& guard);
   void check_sources_written(const Track& track, const Operation& copy);
@@ -67,7 +63,7 @@ class Checker final : public runtime::Observer {
   std::atomic<bool> begun_ = false;
   Ledger ledger_;
   Actors actors_;
-  Atlas atlas_;
+  Atlas atlas_{*this};
   Reports reports_{ledger_, actors_};
   Time now_ = 0;
   Guards guards_{reports_, actors_, now_};

@@ -24,23 +24,23 @@ void unlocked(std::unique_lock<std::mutex>& guard, const Body& body, const After
 
 }  // namespace
 
-void Checker::run(runtime::Queue& queue, Ticket ticket, const runtime::Command& command,
+void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
                   Execute execute) {
   Guard guard(mutex_);
   Track* track = find_track(queue);
-  if (track == nullptr || track->unrun.empty() || track->unrun.front()->ticket != ticket) {
+  if (track == nullptr || track->unrun.empty() || track->unrun.front()->seqno != seqno) {
     guard.unlock();
     return execute(nullptr);
   }
   const std::shared_ptr<Operation> operation = std::move(track->unrun.front());
   track->unrun.pop_front();
-  track->started = ticket;
-  if (const auto* write = std::get_if<runtime::Write>(&command)) {
+  track->started = seqno;
+  if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
     run_write(*track, *operation, *write, execute);
   } else if (operation->kind == Step::launch) {
     track->running = operation;
     run_launch(*track, *operation, execute, guard);
-  } else if (std::holds_alternative<runtime::Call>(command)) {
+  } else if (std::holds_alternative<runtime::HostCall>(command)) {
     track->running = operation;
     run_call(*track, *operation, execute, guard);
   } else if (operation->kind == Step::wait) {
@@ -78,11 +78,11 @@ void Checker::run_copy(Track& track, Operation& operation, Execute execute, Guar
 
 // It keeps the mutex, so that the history has the writes in their true order, and has each before a
 // wait can ask for it.
-void Checker::run_write(Track& track, Operation& operation, const runtime::Write& write,
+void Checker::run_write(Track& track, Operation& operation, const runtime::WriteValue& write,
                         Execute execute) {
-  if (is_revoked(write.word.hold)) return execute(nullptr);
+  if (is_revoked(write.word.allocation)) return execute(nullptr);
   const Access& access = operation.accesses.front();
-  if (access.tract->is_hosts()) judge_.teach(track.place(operation.ticket));
+  if (access.tract->is_hosts()) judge_.teach(track.place(operation.seqno));
   access.tract->note_written(access.box);
   guards_.starting(operation);
   guards_.finished(track, operation);
@@ -108,7 +108,7 @@ void Checker::run_launch(Track& track, Operation& operation, Execute execute, Gu
 
 // A host function may tell other threads that it has been reached.
 void Checker::run_call(Track& track, const Operation& operation, Execute execute, Guard& guard) {
-  judge_.teach(track.place(operation.ticket));
+  judge_.teach(track.place(operation.seqno));
   guards_.call_starting();
   unlocked(
       guard, [&] { execute(nullptr); },
@@ -146,7 +146,7 @@ void Checker::stalled(runtime::Queue& queue, double seconds) {
   Track* track = find_track(queue);
   const std::vector<Obstacle> obstacles =
       track != nullptr ? obstacles_of(*track) : std::vector<Obstacle>{};
-  reports_.stall(runtime::Visit::site(), obstacles, seconds, judge_.tick());
+  reports_.stall(runtime::current_site(), obstacles, seconds, judge_.tick());
   if (!obstacles.empty() && obstacles.back().operation.kind == Step::wait) {
     words_.explain_miss(static_cast<const Track&>(obstacles.back().lane),
                         obstacles.back().operation);

@@ -45,8 +45,8 @@ bool is_readable(const Tract& tract, const Box& box) {
   return tract.is_pageable() ? base::is_mapped(box.start, box.end() - box.start) : !tract.released;
 }
 
-bool has_started(const Lane& lane, Ticket ticket) {
-  return static_cast<const Track&>(lane).started >= ticket;
+bool has_started(const Lane& lane, SequenceNumber seqno) {
+  return static_cast<const Track&>(lane).started >= seqno;
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ void Guards::submitted(Track& track, Operation& operation) {
   if (operation.guarded.empty()) return;
   std::deque<Due>& due = due_[&track];
   for (const Access& access : operation.guarded) {
-    due.push_back({operation.ticket, access.box});
+    due.push_back({operation.seqno, access.box});
     // The host may still be told by a host function ahead, and then answer it, before this starts.
     if (calls_ == 0 && track.last_call <= track.started) arm(track, operation, access);
   }
@@ -98,7 +98,7 @@ void Guards::arm(Track& track, const Operation& operation, const Access& access)
   if (is_changing || !is_readable(*access.tract, box)) return;
   Guard guard{access.tract->shared_from_this(),
               track.shared_from_this(),
-              operation.ticket,
+              operation.seqno,
               operation.time,
               access.actor,
               hash_of(box)};
@@ -111,7 +111,7 @@ void Guards::arm(Track& track, const Operation& operation, const Access& access)
     if (former.lane == guard.lane) own = &former;
   }
   if (own != nullptr) {
-    if (own->ticket < guard.ticket) *own = std::move(guard);
+    if (own->seqno < guard.seqno) *own = std::move(guard);
     return;
   }
   guards_.emplace(box, std::move(guard));
@@ -125,7 +125,7 @@ void Guards::arm(Track& track, const Operation& operation, const Access& access)
 
 void Guards::suspect(const Box& box, const Guard& guard) {
   if (suspicions_.size() < most_suspicions)
-    suspicions_.push_back({box, guard, now_, runtime::Visit::site()});
+    suspicions_.push_back({box, guard, now_, runtime::current_site()});
 }
 
 void Guards::verify(const Box& box, const Guard& guard) {
@@ -137,7 +137,7 @@ void Guards::decide(Time horizon) {
   for (const auto& [launch, since] : kernels_) horizon = std::min(horizon, since);
   std::erase_if(suspicions_, [&](const Suspicion& suspicion) {
     const auto& [box, guard, noticed, site] = suspicion;
-    if (noticed >= horizon || guard.ticket > guard.lane->judged) return false;
+    if (noticed >= horizon || guard.seqno > guard.lane->judged) return false;
     reports_.host_edit(*guard.tract, {*guard.lane, guard.time, guard.actor, box}, site);
     return true;
   });
@@ -159,7 +159,7 @@ void Guards::end_if(const Box& box, bool verifying, const Test& test) {
 
 void Guards::excuse(const Track& track, const Operation& operation) {
   const auto is_its_own = [&](const Guard& guard) {
-    return guard.lane.get() == &track && guard.ticket == operation.ticket;
+    return guard.lane.get() == &track && guard.seqno == operation.seqno;
   };
   for (const Access& access : operation.guarded) end_if(access.box, false, is_its_own);
   std::erase_if(suspicions_,
@@ -185,7 +185,7 @@ void Guards::starting(const Operation& operation) {
 
 void Guards::finished(Track& track, const Operation& operation) {
   std::erase_if(writers_, [&](const auto& writer) { return writer.first == &operation; });
-  if (operation.ticket > track.judged) return;
+  if (operation.seqno > track.judged) return;
   for (const Access& access : operation.guarded) {
     const auto [first, last] = guards_.equal_range(access.box);
     const auto is_on_track = [&](const auto& entry) { return entry.second.lane.get() == &track; };
@@ -210,26 +210,26 @@ void Guards::kernel_finished(const Operation& launch) {
 void Guards::call_starting() {
   ++calls_;
   std::erase_if(guards_, [&](const auto& entry) {
-    if (has_started(*entry.second.lane, entry.second.ticket)) return false;
+    if (has_started(*entry.second.lane, entry.second.seqno)) return false;
     verify(entry.first, entry.second);
     return true;
   });
 }
 
-void Guards::end_up_to(const Lane& lane, Ticket ticket, bool verifying) {
+void Guards::end_up_to(const Lane& lane, SequenceNumber seqno, bool verifying) {
   const auto found = due_.find(&lane);
   if (found == due_.end()) return;
   std::deque<Due>& due = found->second;
-  for (; !due.empty() && due.front().ticket <= ticket; due.pop_front()) {
+  for (; !due.empty() && due.front().seqno <= seqno; due.pop_front()) {
     end_if(due.front().box, verifying,
-           [&](const Guard& guard) { return guard.lane.get() == &lane && guard.ticket <= ticket; });
+           [&](const Guard& guard) { return guard.lane.get() == &lane && guard.seqno <= seqno; });
   }
   if (due.empty()) due_.erase(found);
 }
 
 void Guards::learnt(const Lane& lane, Time time) {
   std::erase_if(suspicions_, [&](const Suspicion& suspicion) {
-    return suspicion.guard.lane.get() == &lane && suspicion.guard.ticket <= lane.known() &&
+    return suspicion.guard.lane.get() == &lane && suspicion.guard.seqno <= lane.known() &&
            time <= suspicion.noticed;
   });
   // If the judge comes late, the host has had time to make changes that are right.

@@ -31,7 +31,7 @@ class Guards {
   void call_finished() { --calls_; }
 
   /// The host is free to change the operands of these commands.
-  void end_up_to(const Lane& lane, Ticket ticket, bool verifying);
+  void end_up_to(const Lane& lane, SequenceNumber seqno, bool verifying);
   /// The host has known since `time` that more of the lane is over.
   void learnt(const Lane& lane, Time time);
   void released(const Tract& tract);
@@ -46,7 +46,7 @@ class Guards {
   struct Guard {
     std::shared_ptr<Tract> tract;
     std::shared_ptr<Lane> lane;
-    Ticket ticket;
+    SequenceNumber seqno;
     Time time;
     ActorId actor;
     std::uint64_t hash;
@@ -56,7 +56,7 @@ class Guards {
     Guard guard;
     Time noticed;
     /// By the call that was being made.
-    Site site;
+    CallSite site;
   };
   struct Hash {
     std::size_t operator()(const Box& box) const { return box.hash(); }
@@ -67,7 +67,7 @@ class Guards {
     std::size_t unguarded = 0;
   };
   struct Due {
-    Ticket ticket;
+    SequenceNumber seqno;
     Box box;
   };
 

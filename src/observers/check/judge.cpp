@@ -23,19 +23,19 @@ void Judge::submit(Track& track, const std::shared_ptr<Operation>& operation) {
 }
 
 void Judge::submit_for_host(const std::shared_ptr<Operation>& operation) {
-  if (operation->kind == Step::plain) operation->ticket = ++host_->started;
+  if (operation->kind == Step::plain) operation->seqno = ++host_->started;
   host_->unjudged.push_back(operation);
   if (host_->unjudged.size() == 1) advance(*host_);
   note_progress();
 }
 
 void Judge::teach(const Place& place) {
-  guards_.end_up_to(*place.lane, place.ticket, true);
+  guards_.end_up_to(*place.lane, place.seqno, true);
   teach_perhaps(place);
 }
 
 std::shared_ptr<Operation> Judge::teach_perhaps(const Place& place) {
-  if (place.ticket <= place.lane->known()) return nullptr;
+  if (place.seqno <= place.lane->known()) return nullptr;
   auto lesson =
       std::make_shared<Operation>(Operation{.kind = Step::lesson, .time = tick(), .place = place});
   submit_for_host(lesson);
@@ -84,13 +84,13 @@ bool Judge::is_ready(const Track& track, const Operation& operation) const {
   switch (operation.kind) {
     case Step::after:
     case Step::lesson:
-      return operation.is_void || operation.place.ticket <= operation.place.lane->judged;
+      return operation.is_void || operation.place.seqno <= operation.place.lane->judged;
     case Step::launch:
       return operation.ran != 0;
     case Step::wait:
       return operation.ran != 0 &&
              std::ranges::all_of(words_.sources_of(track, operation), [](const auto& source) {
-               return source.place.ticket <= source.place.lane->judged;
+               return source.place.seqno <= source.place.lane->judged;
              });
     default:
       return true;
@@ -139,7 +139,7 @@ std::uint64_t Judge::finish() {
   std::uint64_t unchecked = 0;
   for (const auto& track : busy_) {
     unchecked += static_cast<std::uint64_t>(std::ranges::count_if(
-        track->unjudged, [](const auto& operation) { return operation->ticket != 0; }));
+        track->unjudged, [](const auto& operation) { return operation->seqno != 0; }));
   }
   return unchecked;
 }
@@ -154,8 +154,8 @@ void Judge::judge_next(Track& track) {
     case Step::free:
       return judge_free(track, *operation);
     case Step::after:
-      if (operation->place.ticket > track.seen_of(*operation->place.lane, operation->time)) {
-        track.follow(operation->ticket, operation->place);
+      if (operation->place.seqno > track.seen_of(*operation->place.lane, operation->time)) {
+        track.follow(operation->seqno, operation->place);
       }
       break;
     case Step::wait:
@@ -172,14 +172,14 @@ void Judge::judge_next(Track& track) {
   }
   if (track.horizon() > operation->time) guards_.excuse(track, *operation);
   judge_accesses(track, *operation);
-  track.judged = operation->ticket;
-  if (&track == host_.get()) learn(track.place(operation->ticket), operation->time);
+  track.judged = operation->seqno;
+  if (&track == host_.get()) learn(track.place(operation->seqno), operation->time);
 }
 
 void Judge::judge_wait(Track& track, Operation& wait) {
   const std::vector<Words::Change> sources = words_.sources_of(track, wait);
   for (const Words::Change& source : sources) {
-    track.follow(wait.ticket, source.place, source.submitted);
+    track.follow(wait.seqno, source.place, source.submitted);
   }
   if (sources.empty()) follow_writers(track, wait);
   words_.wait_judged(track, wait);
@@ -187,13 +187,13 @@ void Judge::judge_wait(Track& track, Operation& wait) {
 
 // Some of what the host has learnt may still be queued behind a lesson from this very kernel.
 void Judge::follow_host(Track& track, const Operation& operation) {
-  track.follow(operation.ticket, {}, operation.ran);
+  track.follow(operation.seqno, {}, operation.ran);
   for (const auto& lesson : host_->unjudged) {
     if (lesson->time > operation.ran) break;
     if (lesson->kind != Step::lesson || lesson->is_void) continue;
-    const auto& [lane, ticket] = lesson->place;
-    const Ticket last = std::min(ticket, lane->judged);
-    if (last > track.seen_of(*lane, operation.time)) track.follow(operation.ticket, {lane, last});
+    const auto& [lane, seqno] = lesson->place;
+    const SequenceNumber last = std::min(seqno, lane->judged);
+    if (last > track.seen_of(*lane, operation.time)) track.follow(operation.seqno, {lane, last});
   }
 }
 
@@ -203,8 +203,8 @@ void Judge::follow_writers(Track& track, const Operation& operation) {
   for (const Access& flag : operation.flags) {
     if (flag.tract->is_hosts() || !operation.by_vendor_rules) follow_host(track, operation);
     for (Trail& trail : flag.tract->live_trails()) {
-      const Ticket seen = track.seen_of(*trail.lane, operation.time);
-      Ticket last = 0;
+      const SequenceNumber seen = track.seen_of(*trail.lane, operation.time);
+      SequenceNumber last = 0;
       Time submitted = 0;
       trail.writes.search(flag.box, seen, [&](const BoxLog::Entry& entry, bool& /*done*/) {
         // For a wait, value writes have been ruled out by their values.
@@ -213,7 +213,7 @@ void Judge::follow_writers(Track& track, const Operation& operation) {
         submitted = std::max(submitted, entry.time);
       });
       last = std::min(last, static_cast<Track&>(*trail.lane).started);
-      if (last > seen) track.follow(operation.ticket, {trail.lane, last}, submitted);
+      if (last > seen) track.follow(operation.seqno, {trail.lane, last}, submitted);
     }
   }
 }
@@ -231,14 +231,14 @@ void Judge::judge_accesses(Track& track, const Operation& operation) {
     if (tract.freed) {
       reports_.use_after_free(tract, first, *tract.freed);
     } else if (made.lane && tract.made.time < operation.time &&
-               made.ticket > track.seen_of(*made.lane, operation.time)) {
+               made.seqno > track.seen_of(*made.lane, operation.time)) {
       reports_.use_before_allocation(tract, first);
     }
     find_races(track, operation, accesses);
     Trail& trail = tract.trail_of(track);
     for (const Access& access : accesses) {
       (writes(actors_[access.actor].act) ? trail.writes : trail.reads)
-          .add({access.box, operation.ticket, access.actor, operation.time});
+          .add({access.box, operation.seqno, access.actor, operation.time});
     }
   }
 }
@@ -247,7 +247,7 @@ void Judge::find_races(Track& track, const Operation& operation, std::span<const
   Tract& tract = *accesses.front().tract;
   for (Trail& trail : tract.live_trails()) {
     if (trail.lane.get() == &track || (trail.reads.empty() && trail.writes.empty())) continue;
-    const Ticket seen = track.seen_of(*trail.lane, operation.time);
+    const SequenceNumber seen = track.seen_of(*trail.lane, operation.time);
     for (const Access& access : accesses) {
       const Act act = actors_[access.actor].act;
       std::size_t rivals = 0;
@@ -268,7 +268,7 @@ void Judge::judge_free(Track& track, const Operation& free) {
   const Moment& moment = tract.freed.emplace(
       Moment{free.caller.site, free.time, &track == host_.get() ? Place{} : track.place(0)});
   for (Trail& trail : tract.live_trails()) {
-    const Ticket seen = track.seen_of(*trail.lane, free.time);
+    const SequenceNumber seen = track.seen_of(*trail.lane, free.time);
     for (const BoxLog* log : {&trail.writes, &trail.reads}) {
       for (const BoxLog::Entry& entry : log->entries()) {
         if (entry.order <= seen) continue;

@@ -64,7 +64,7 @@ void KernelWatch::enter(const std::shared_ptr<Tract>& tract) const {
   ++tract->kernels_inside;
   scene_.judge.kernel_entered(launch_, *tract);
   if (tract->is_hosts() && !lesson_)
-    lesson_ = scene_.judge.teach_perhaps(track_.place(launch_.ticket));
+    lesson_ = scene_.judge.teach_perhaps(track_.place(launch_.seqno));
 }
 
 ActorId KernelWatch::actor_of(const base::AccessSite& site) {
@@ -137,8 +137,7 @@ void KernelWatch::note_writes() {
 void KernelWatch::conclude(bool trusts_coverage) {
   list_footprints();
   // The GPU back end's kernels are copies, which may take padding along.
-  const bool minds_unwritten =
-      trusts_coverage && launch_.flags.empty() && !launch_.kernel.starts_with("pitchwise_");
+  const bool minds_unwritten = trusts_coverage && launch_.flags.empty() && !launch_.is_internal;
   bool is_explained = false;
   for (const base::Offence& offence : offences) {
     if (offence.kind != base::Offence::Kind::unwritten) {

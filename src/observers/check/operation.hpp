@@ -18,13 +18,13 @@ struct Operation {
     write,
     wait,
     launch,
-    // These take no ticket.
+    // These take no sequence number.
     free,
     lesson,  ///< the host learns that `place` is over
   };
 
   Kind kind = Kind::plain;
-  Ticket ticket = 0;
+  SequenceNumber seqno = 0;
   /// Of its submission.
   Time time = 0;
   Caller caller = {};
@@ -38,7 +38,7 @@ struct Operation {
   /// What an After follows.
   Place place = {};
   /// A wait; for a value write, the word and its value. The word has no hold.
-  runtime::Wait wait = {};
+  runtime::WaitValue wait = {};
   /// A value write that does not simply assign.
   bool combines = false;
 
@@ -51,6 +51,8 @@ struct Operation {
 
   /// For a launch.
   std::string kernel = {};
+  /// A launch of one of the GPU back end's own kernels.
+  bool is_internal = false;
   /// A lesson that a kernel has turned out not to give.
   bool is_void = false;
 };
@@ -59,16 +61,16 @@ struct Operation {
 struct Track : Lane {
   using Lane::Lane;
 
-  [[nodiscard]] Place place(Ticket ticket) { return {shared_from_this(), ticket}; }
+  [[nodiscard]] Place place(SequenceNumber seqno) { return {shared_from_this(), seqno}; }
 
   std::deque<std::shared_ptr<Operation>> unjudged;
   std::deque<std::shared_ptr<Operation>> unrun;
   /// A kernel or a host function.
   std::shared_ptr<Operation> running;
   /// The last command that has started.
-  Ticket started = 0;
+  SequenceNumber started = 0;
   /// The last host function that has been submitted.
-  Ticket last_call = 0;
+  SequenceNumber last_call = 0;
 };
 
 inline Track& track_of(const Place& place) { return static_cast<Track&>(*place.lane); }

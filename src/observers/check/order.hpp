@@ -10,13 +10,13 @@
 #include <vector>
 
 #include "base/function_ref.hpp"
+#include "runtime/call_scope.hpp"
 #include "runtime/command.hpp"
-#include "runtime/visit.hpp"
 
 namespace pitchwise::check {
 
-using runtime::Site;
-using runtime::Ticket;
+using runtime::CallSite;
+using runtime::SequenceNumber;
 
 /// Counts the events that the checker has seen.
 using Time = std::uint64_t;
@@ -26,7 +26,7 @@ class Lane;
 /// A command, or the moment after it.
 struct Place {
   std::shared_ptr<Lane> lane;
-  Ticket ticket = 0;
+  SequenceNumber seqno = 0;
 };
 
 /// What comes before a command, apart from its own lane.
@@ -41,46 +41,48 @@ struct Clock {
 /// follows.
 class Lane : public std::enable_shared_from_this<Lane> {
  public:
-  Lane(std::string stream, Site made, Ticket earlier)
+  Lane(std::string stream, CallSite made, SequenceNumber earlier)
       : name(std::move(stream)), made_at(made), judged(earlier), retired_(earlier) {}
 
   /// The last of its commands that the host knew to be over at that time.
-  [[nodiscard]] Ticket known_at(Time time) const;
-  [[nodiscard]] Ticket known() const { return marks_.empty() ? retired_ : marks_.back().ticket; }
+  [[nodiscard]] SequenceNumber known_at(Time time) const;
+  [[nodiscard]] SequenceNumber known() const {
+    return marks_.empty() ? retired_ : marks_.back().seqno;
+  }
   /// Commands up to this precede everything that is yet to be judged.
-  [[nodiscard]] Ticket retired() const { return retired_; }
+  [[nodiscard]] SequenceNumber retired() const { return retired_; }
 
   /// The last of another lane's commands that precedes this lane's next, submitted at `time`.
-  [[nodiscard]] Ticket seen_of(const Lane& other, Time time) const;
+  [[nodiscard]] SequenceNumber seen_of(const Lane& other, Time time) const;
   [[nodiscard]] Time horizon() const { return clocks_.empty() ? 0 : clocks_.back().clock.horizon; }
 
-  /// From `ticket` on, this lane follows a place that has been judged, and the host up to
+  /// From `seqno` on, this lane follows a place that has been judged, and the host up to
   /// `horizon`.
-  void follow(Ticket ticket, const Place& place, Time horizon = 0);
+  void follow(SequenceNumber seqno, const Place& place, Time horizon = 0);
 
   std::string name;
-  Site made_at;
-  Ticket judged;
+  CallSite made_at;
+  SequenceNumber judged;
 
  private:
   friend class HostKnowledge;
 
   struct Change {
-    Ticket from;
+    SequenceNumber from;
     Clock clock;
   };
   struct Mark {
     Time time;
-    Ticket ticket;
+    SequenceNumber seqno;
   };
 
-  [[nodiscard]] const Clock* clock_at(Ticket ticket) const;
+  [[nodiscard]] const Clock* clock_at(SequenceNumber seqno) const;
   void retire_up_to(Time time);
 
   std::deque<Change> clocks_;
   /// What the host has learnt and when, as far as a command that is not yet judged may predate it.
   std::deque<Mark> marks_;
-  Ticket retired_;
+  SequenceNumber retired_;
 };
 
 class HostKnowledge {

@@ -71,7 +71,7 @@ bool looks_blocking(const Party& party) {
 const char* verb(Act act) { return writes(act) ? "writes" : "reads"; }
 bool is_out_of_order(Act act) { return act == Act::early_read || act == Act::loose_read; }
 
-std::string condition_of(const runtime::Wait& wait) {
+std::string condition_of(const runtime::WaitValue& wait) {
   constexpr std::array phrases{"reach", "be at least", "equal", "share a bit with",
                                "share a clear bit with"};
   const std::uint64_t all = wait.word.size == 4 ? UINT32_MAX : UINT64_MAX;
@@ -183,7 +183,7 @@ void Reports::race(const Tract& tract, const Deed& one, const Deed& other, Time 
   });
 }
 
-void Reports::host_edit(const Tract& tract, const Deed& deed, Site noticed_by) {
+void Reports::host_edit(const Tract& tract, const Deed& deed, CallSite noticed_by) {
   ledger_.report(Kind::race, {deed.actor, 0, 1}, deed.time, [&] {
     const Party use = party(deed);
     const Act act = actors_[deed.actor].act;
@@ -310,7 +310,7 @@ void Reports::kernel_fault(const Lane& lane, const Operation& launch, const std:
       });
 }
 
-void Reports::refusal(Site site, const Error& error, const Tract* tract, Time time) {
+void Reports::refusal(CallSite site, const Error& error, const Tract* tract, Time time) {
   Kind kind = error.code() == ErrorCode::overlap ? Kind::overlap : Kind::invalid_argument;
   if (error.code() == ErrorCode::out_of_bounds) kind = Kind::out_of_bounds;
   if (tract != nullptr && tract->released) kind = Kind::use_after_free;
@@ -329,7 +329,7 @@ void Reports::refusal(Site site, const Error& error, const Tract* tract, Time ti
   });
 }
 
-void Reports::misuse(Site site, const std::string& reason, Time time) {
+void Reports::misuse(CallSite site, const std::string& reason, Time time) {
   ledger_.report(Kind::invalid_argument, {site, 0, 4}, time, [&] {
     return Finding{Kind::invalid_argument,
                    format("{} goes against the vendor's documents: {}", call_at(site), reason),
@@ -337,7 +337,7 @@ void Reports::misuse(Site site, const std::string& reason, Time time) {
   });
 }
 
-void Reports::stall(Site site, std::span<const Obstacle> obstacles, double seconds, Time time) {
+void Reports::stall(CallSite site, std::span<const Obstacle> obstacles, double seconds, Time time) {
   ledger_.report(Kind::stall, {site, 0, 0}, time, [&] {
     Finding finding{
         .kind = Kind::stall, .message = {}, .parties = {party_of("blocked", Caller{site})}};

@@ -18,7 +18,7 @@ struct Deed {
 struct WordUse {
   const Lane& lane;
   Caller caller;
-  const runtime::Wait& wait;
+  const runtime::WaitValue& wait;
 };
 
 /// What holds up one lane.
@@ -37,7 +37,7 @@ class Reports {
   Reports(Ledger& ledger, const Actors& actors) : ledger_(ledger), actors_(actors) {}
 
   void race(const Tract& tract, const Deed& one, const Deed& other, Time time);
-  void host_edit(const Tract& tract, const Deed& deed, Site noticed_by);
+  void host_edit(const Tract& tract, const Deed& deed, CallSite noticed_by);
   void own_overlap(const Tract& tract, const Deed& read, const Box& written);
   /// Two accesses of a batch, whose `time` is the number of their entry.
   void dependent_entries(const Tract& tract, const Deed& first, const Deed& second, Time time);
@@ -50,11 +50,11 @@ class Reports {
   void kernel_fault(const Lane& lane, const Operation& launch, const std::string& message);
 
   /// `tract` is the one that the refusal is about, or null.
-  void refusal(Site site, const Error& error, const Tract* tract, Time time);
-  void misuse(Site site, const std::string& reason, Time time);
+  void refusal(CallSite site, const Error& error, const Tract* tract, Time time);
+  void misuse(CallSite site, const std::string& reason, Time time);
 
   /// The obstacles start with the lane for which the host waits.
-  void stall(Site site, std::span<const Obstacle> obstacles, double seconds, Time time);
+  void stall(CallSite site, std::span<const Obstacle> obstacles, double seconds, Time time);
   void lost_wakeup(const Tract& tract, const WordUse& wait, const WordUse& write, Time time);
   /// Allocations of one site.
   void leak(std::span<const std::shared_ptr<Tract>> tracts);

@@ -11,13 +11,13 @@ namespace pitchwise::check {
 
 /// A call, and where it stands in the order. The lane is null if that is the host's moment.
 struct Moment {
-  Site site = 0;
+  CallSite site = 0;
   Time time = 0;
   Place place = {};
 };
 
-/// The accesses of one lane that later work may not follow. Entries are ordered by ticket, and
-/// tagged with their actor.
+/// The accesses of one lane that later work may not follow. Entries are ordered by sequence number,
+/// and tagged with their actor.
 struct Trail {
   std::shared_ptr<Lane> lane;
   BoxLog reads = {};
@@ -54,6 +54,8 @@ class Tract : public std::enable_shared_from_this<Tract> {
   runtime::Kind kind = runtime::Kind::registered;
   Bounds bounds;
   bool of_module = false;
+  /// If so, it is a leak at exit.
+  bool is_for_program_to_free = false;
   /// As runtime::describe(), with the size.
   std::string description;
   Moment made;
@@ -61,7 +63,7 @@ class Tract : public std::enable_shared_from_this<Tract> {
   std::optional<Moment> freed;
   std::optional<Moment> released;
   /// Keeps the addresses from being given out again at once.
-  runtime::Block quarantined;
+  runtime::Backing quarantined;
   /// Running kernels that have reached it.
   std::size_t kernels_inside = 0;
   /// Reads of unwritten bytes, which one of those kernels may turn out to have written.

@@ -26,7 +26,7 @@ bool meet(const runtime::Word& a, const runtime::Word& b) {
 }
 
 bool follows(const Track& track, const Operation& operation, const Place& place) {
-  return place.ticket <= track.seen_of(*place.lane, operation.time);
+  return place.seqno <= track.seen_of(*place.lane, operation.time);
 }
 
 }  // namespace
@@ -42,13 +42,13 @@ void Words::changed(Track& track, const Operation& write, std::uint64_t before,
                     std::uint64_t after) {
   History& history = history_of(write.wait.word);
   // All that is yet to be judged follows these.
-  const auto is_retired = [](const Place& place) { return place.ticket <= place.lane->retired(); };
+  const auto is_retired = [](const Place& place) { return place.seqno <= place.lane->retired(); };
   while (!history.changes.empty() && is_retired(history.changes.front().place)) {
     history.changes.pop_front();
     history.forgot_changes = false;
   }
   history.forgot_changes |= keep(history.changes,
-                                 {track.place(write.ticket), write.time, write.caller,
+                                 {track.place(write.seqno), write.time, write.caller,
                                   write.wait.word, before, after, write.combines},
                                  most_changes);
 }
@@ -81,11 +81,11 @@ void Words::write_judged(Track& track, const Operation& write) {
     reports_.lost_wakeup(*write.tracts.front(), {*use.place.lane, use.caller, use.wait},
                          {track, write.caller, write.wait}, write.time);
   }
-  keep(history.assignments, {track.place(write.ticket), write.caller, write.wait});
+  keep(history.assignments, {track.place(write.seqno), write.caller, write.wait});
 }
 
 void Words::wait_judged(Track& track, const Operation& wait) {
-  if (wait.wait.until != runtime::Wait::Until::equal) return;
+  if (wait.wait.until != runtime::WaitValue::Until::equal) return;
   History& history = history_of(wait.wait.word);
   // A write that follows neither may as well have come before a value that the host has stored.
   const auto is_source = [&](const Use& use) {
@@ -100,16 +100,16 @@ void Words::wait_judged(Track& track, const Operation& wait) {
                            {*use.place.lane, use.caller, use.wait}, wait.time);
     }
   }
-  keep(history.equality_waits, {track.place(wait.ticket), wait.caller, wait.wait});
+  keep(history.equality_waits, {track.place(wait.seqno), wait.caller, wait.wait});
 }
 
 void Words::explain_miss(const Track& track, const Operation& wait) {
   const History* history = find(wait.wait.word);
-  if (history == nullptr || wait.wait.until != runtime::Wait::Until::equal) return;
+  if (history == nullptr || wait.wait.until != runtime::WaitValue::Until::equal) return;
   for (const Change& change : history->changes) {
     if (!is_same(change.word, wait.wait.word) || !wait.wait.accepts(change.before)) continue;
     if (wait.wait.accepts(change.after) || follows(track, wait, change.place)) continue;
-    const runtime::Wait write{change.word, {}, change.after};
+    const runtime::WaitValue write{change.word, {}, change.after};
     reports_.lost_wakeup(*wait.tracts.front(), {track, wait.caller, wait.wait},
                          {*change.place.lane, change.caller, write}, wait.time);
   }

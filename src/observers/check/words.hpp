@@ -38,7 +38,7 @@ class Words {
   struct Use {
     Place place;
     Caller caller;
-    runtime::Wait wait;
+    runtime::WaitValue wait;
   };
   /// Only the latest of each are kept.
   struct History {

@@ -1,12 +1,12 @@
 #include "observers/sites/python.hpp"
 
-#include <dlfcn.h>
 #include <link.h>
 
 #include <map>
 #include <mutex>
 #include <utility>
 
+#include "base/shared_library.hpp"
 #include "plan/region.hpp"
 
 namespace pitchwise::observers {
@@ -16,11 +16,12 @@ constexpr std::size_t most_lines = 12;
 
 using Object = void*;
 
+constexpr base::SharedLibrary process;
+
 // Calls a function of the stable ABI. All of ours are in Python 3.9 and later.
 template <class Result, class... Parameters>
 struct Function {
-  explicit Function(const char* name)
-      : address(reinterpret_cast<Result (*)(Parameters...)>(dlsym(RTLD_DEFAULT, name))) {}
+  explicit Function(const char* name) : address(process.find<Result(Parameters...)>(name)) {}
   __attribute__((no_sanitize("undefined"))) Result operator()(Parameters... arguments) const {
     return address(arguments...);
   }
@@ -43,7 +44,7 @@ struct Interpreter {
   Function<const char*, Object> characters{"PyBytes_AsString"};
   Function<void, Object> keep{"Py_IncRef"};
   Function<void, Object> drop{"Py_DecRef"};
-  Object none = dlsym(RTLD_DEFAULT, "_Py_NoneStruct");
+  Object none = process.find<void>("_Py_NoneStruct");
 
   /// Each code object is kept, so that its address stays its own.
   std::map<Object, Frame> codes;
@@ -72,7 +73,7 @@ struct Interpreter {
 
 Interpreter* interpreter() {
   static Interpreter* const only =
-      dlsym(RTLD_DEFAULT, "PyFrame_GetCode") != nullptr ? new Interpreter : nullptr;
+      process.find<void>("PyFrame_GetCode") != nullptr ? new Interpreter : nullptr;
   return only;
 }
 

@@ -37,7 +37,7 @@ struct Table {
     return *only;
   }
 
-  Site number(Origin origin) {
+  CallSite number(Origin origin) {
     const std::scoped_lock lock(mutex);
     const auto [entry, fresh] = sites.emplace(std::move(origin), origins.size() + 1);
     if (fresh) origins.push_back(&entry->first);
@@ -45,7 +45,7 @@ struct Table {
   }
 
   std::mutex mutex;
-  std::map<Origin, Site> sites;
+  std::map<Origin, CallSite> sites;
   std::vector<const Origin*> origins;
 };
 
@@ -53,7 +53,7 @@ struct Table {
 struct Unwound {
   const char* name = nullptr;
   Address top = 0;
-  Site site = 0;
+  CallSite site = 0;
   std::size_t count = 0;
   std::array<Address, most_frames> returns;
   std::array<const Address*, most_frames> slots;
@@ -121,6 +121,13 @@ const Unwound& this_stack(const char* name, Address top) {
   return stack;
 }
 
+std::vector<PythonLine> python_lines_of(const runtime::ApiCall* call) {
+  if (call == nullptr || call->site == 0) return {};
+  Table& table = Table::instance();
+  const std::scoped_lock lock(table.mutex);
+  return table.origins[call->site - 1]->python;
+}
+
 bool is_packaged(const Frame& frame) {
   constexpr std::array folders{
       "/usr/include/",  "/include/c++/",   "/include/pitchwise/", "/rustc/",      "/rustlib/",
@@ -131,11 +138,11 @@ bool is_packaged(const Frame& frame) {
 
 }  // namespace
 
-[[gnu::noinline]] Site capture_site(const char* name) {
-  const Unwound& stack = this_stack(name, plan::address_of(__builtin_frame_address(0)));
-  // Python's lock comes before the runtime's.
-  if (runtime::holds_lock()) return stack.site;
-  std::vector<PythonLine> python = python_stack();
+[[gnu::noinline]] CallSite capture_site(const runtime::ApiCall& call) {
+  const Unwound& stack = this_stack(call.name, plan::address_of(__builtin_frame_address(0)));
+  // Python's lock comes before the runtime's, so a nested call takes the outer call's lines.
+  std::vector<PythonLine> python =
+      runtime::holds_lock() ? python_lines_of(call.outer) : python_stack();
   if (python.empty()) return stack.site;
   // The interpreter's own frames change as it specialises a loop, and would split its sites.
   Origin origin = stack.origin(std::move(python));
@@ -143,21 +150,13 @@ bool is_packaged(const Frame& frame) {
   return Table::instance().number(std::move(origin));
 }
 
-const char* call_at(Site site) {
+const char* call_at(CallSite site) {
   Table& table = Table::instance();
   const std::scoped_lock lock(table.mutex);
   return site == 0 ? "" : table.origins[site - 1]->name;
 }
 
-bool is_through_library(Site site) {
-  Table& table = Table::instance();
-  const std::scoped_lock lock(table.mutex);
-  return site != 0 && std::ranges::any_of(table.origins[site - 1]->returns, [](Address address) {
-           return binary_at(address).starts_with("libpitchwise.so");
-         });
-}
-
-std::vector<Frame> stack_at(Site site) {
+std::vector<Frame> stack_at(CallSite site) {
   if (site == 0) return {};
   Table& table = Table::instance();
   const std::scoped_lock lock(table.mutex);

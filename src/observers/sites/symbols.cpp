@@ -13,6 +13,8 @@
 #include <map>
 #include <memory>
 
+#include "base/shared_library.hpp"
+
 namespace pitchwise::observers {
 
 // Rust's older names are C++ names with a hash at their end, and escapes.
@@ -34,8 +36,7 @@ namespace {
 class DebugInfo {
  public:
   // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
-#define PITCHWISE_LOAD(name) \
-  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
+#define PITCHWISE_LOAD(name) decltype(&::name) name = find<decltype(::name)>(#name)
   // NOLINTEND(bugprone-macro-parentheses)
 
   /// Innermost first. Empty if there is no library, or it knows nothing of the address.
@@ -64,8 +65,9 @@ class DebugInfo {
   }
 
  private:
-  void* find(const char* name) {
-    void* address = library_ != nullptr ? dlsym(library_, name) : nullptr;
+  template <class Function>
+  Function* find(const char* name) {
+    auto* address = library_.find<Function>(name);
     complete_ = complete_ && address != nullptr;
     return address;
   }
@@ -125,7 +127,7 @@ class DebugInfo {
     return (base / file).lexically_normal();
   }
 
-  void* library_ = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
+  base::SharedLibrary library_{"libdw.so.1", RTLD_NOW};
   bool complete_ = true;
   PITCHWISE_LOAD(dwfl_begin);
   PITCHWISE_LOAD(dwfl_report_begin);
@@ -166,7 +168,8 @@ std::vector<Frame> look_up(std::uintptr_t address) {
   static auto* const debug_info = new DebugInfo;
   Dl_info object{};
   if (dladdr(reinterpret_cast<void*>(address), &object) == 0) return {};
-  const std::string_view binary = binary_at(address);
+  const std::string_view path = object.dli_fname;
+  const std::string_view binary = path.substr(path.rfind('/') + 1);
   if (is_left_out(binary)) return {};
   std::vector<Frame> frames = debug_info->frames_at(address);
   if (frames.empty()) frames.push_back({demangled(object.dli_sname), {}});
@@ -178,13 +181,6 @@ std::vector<Frame> look_up(std::uintptr_t address) {
 }
 
 }  // namespace
-
-std::string_view binary_at(std::uintptr_t address) {
-  Dl_info object{};
-  if (dladdr(reinterpret_cast<void*>(address), &object) == 0) return {};
-  const std::string_view path = object.dli_fname;
-  return path.substr(path.rfind('/') + 1);
-}
 
 std::vector<Frame> frames_of(std::span<const std::uintptr_t> returns) {
   static auto* const known = new std::map<std::uintptr_t, std::vector<Frame>>;

@@ -14,9 +14,6 @@ namespace pitchwise::observers {
 /// A C++ or Rust symbol as its source spells it; any other as it is, and null as "".
 std::string demangled(const char* name);
 
-/// The name of the program or library that holds this code, without its folder; or "".
-std::string_view binary_at(std::uintptr_t address);
-
 /// Innermost first, with inlined calls, up to main(). Pitchwise's own frames and the C library's
 /// are left out. For one thread at a time.
 std::vector<Frame> frames_of(std::span<const std::uintptr_t> returns);

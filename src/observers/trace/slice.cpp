@@ -18,9 +18,10 @@ std::string detail(const char* name, const std::string& text) {
   return fmt::format(R"(,"{}":{})", name, observers::json_string(text));
 }
 
-std::string memory_of(const runtime::Hold& hold) {
-  if (!hold) return "pageable memory";
-  return hold->device != nullptr ? describe(*hold) : "memory that was read during the call";
+std::string memory_of(const runtime::AllocationRef& allocation) {
+  if (!allocation) return "pageable memory";
+  return allocation->device != nullptr ? describe(*allocation)
+                                       : "memory that was read during the call";
 }
 
 std::string shape_of(const plan::RegionRef& region) {
@@ -30,8 +31,8 @@ std::string shape_of(const plan::RegionRef& region) {
 }
 
 std::string end_of(const char* name, const plan::RegionRef& region, plan::Side side,
-                   const runtime::Hold& hold) {
-  std::string text = memory_of(hold);
+                   const runtime::AllocationRef& allocation) {
+  std::string text = memory_of(allocation);
   const char* lead = ", strides";
   for (const plan::Axis& axis : region.axes) {
     text += fmt::format("{} {}", std::exchange(lead, ","), axis.stride(side));
@@ -46,14 +47,14 @@ std::string word_details(const runtime::Word& word, std::uint64_t value) {
 
 struct Describe {
   Slice operator()(const runtime::Copy& copy) const {
-    const plan::RegionRef region = copy.box.region();
+    const plan::RegionRef region = copy.region.ref();
     return {"copy",
             detail("shape", shape_of(region)) +
                 end_of("from", region, plan::Side::source, copy.src) +
                 end_of("to", region, plan::Side::destination, copy.dst),
             region.bytes()};
   }
-  Slice operator()(const runtime::Copies& copies) const {
+  Slice operator()(const runtime::BatchCopy& copies) const {
     const plan::RegionList& regions = copies.batch->regions;
     if (regions.empty()) return {};
     std::size_t bytes = 0;
@@ -66,7 +67,7 @@ struct Describe {
             bytes};
   }
   Slice operator()(const runtime::Fill& fill) const {
-    const plan::RegionRef region = fill.box.region();
+    const plan::RegionRef region = fill.region.ref();
     return {
         "fill",
         detail("shape", shape_of(region)) + end_of("to", region, plan::Side::destination, fill.dst),
@@ -79,14 +80,14 @@ struct Describe {
     return {observers::demangled(launch.module->kernel(launch.kernel).name.c_str()),
             detail("grid", show(launch.shape.grid)) + detail("block", show(launch.shape.block))};
   }
-  Slice operator()(const runtime::Call& /*call*/) const { return {"host function"}; }
-  Slice operator()(const runtime::Wait& wait) const {
+  Slice operator()(const runtime::HostCall& /*call*/) const { return {"host function"}; }
+  Slice operator()(const runtime::WaitValue& wait) const {
     return {"value seen", word_details(wait.word, wait.value)};
   }
-  Slice operator()(const runtime::Write& write) const {
+  Slice operator()(const runtime::WriteValue& write) const {
     return {"value write", word_details(write.word, write.value)};
   }
-  Slice operator()(const runtime::After& after) const {
+  Slice operator()(const runtime::Dependency& after) const {
     if (!after.point.queue) return {};
     return {fmt::format("after {}", name_of(after.point.queue->tag))};
   }

@@ -14,7 +14,6 @@ using observers::json_string;
 constexpr std::size_t most_buffered = std::size_t{64} << 10;
 // Above all ids of threads.
 constexpr std::uint32_t first_track = 1U << 24;
-constexpr std::uint32_t tracks_per_engine = 1U << 29;
 
 std::string microseconds(Nanoseconds time) {
   return fmt::format("{}.{:03}", time / 1000, time % 1000);
@@ -26,11 +25,11 @@ Nanoseconds now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Timeline::Timeline(const std::string& folder, std::uint32_t engine)
+Timeline::Timeline(const std::string& folder)
     : journal_(folder, ".trace"),
       process_(getpid()),
-      next_track_(first_track + (engine * tracks_per_engine)),
-      next_arrow_(((static_cast<std::uint64_t>(process_) * 2) + engine) << 36) {}
+      next_track_(first_track),
+      next_arrow_(static_cast<std::uint64_t>(process_) << 36) {}
 
 void Timeline::name_track(std::uint32_t track, std::string_view name) {
   const auto add = [&](const char* kind, std::string_view text) {

@@ -19,8 +19,7 @@ struct Spot {
 
 class Timeline {
  public:
-  /// A process may hold two engines, the library's and the drop-ins'. `engine` is 0 or 1.
-  Timeline(const std::string& folder, std::uint32_t engine);
+  explicit Timeline(const std::string& folder);
 
   /// One that is no thread's.
   std::uint32_t add_track(std::string_view name);

@@ -8,8 +8,8 @@ namespace pitchwise::trace {
 namespace {
 
 using observers::json_string;
-using runtime::Ticket;
-using runtime::Visit;
+using runtime::ApiCall;
+using runtime::SequenceNumber;
 
 constexpr std::size_t most_drawn = std::size_t{1} << 16;
 
@@ -24,7 +24,7 @@ void Tracer::flush() {
   timeline_.flush();
 }
 
-const std::string& Tracer::details_of(runtime::Site site) {
+const std::string& Tracer::details_of(runtime::CallSite site) {
   const auto [entry, fresh] = sites_.try_emplace(site);
   if (fresh && site != 0) {
     entry->second = fmt::format(R"(,"call":{})", json_string(observers::call_at(site)));
@@ -35,8 +35,8 @@ const std::string& Tracer::details_of(runtime::Site site) {
   return entry->second;
 }
 
-void Tracer::entered(Visit::Notes& call) {
-  if (call.site == 0) call.site = observers::capture_site(call.name);
+void Tracer::entered(ApiCall& call) {
+  if (call.site == 0) call.site = observers::capture_site(call);
   {
     // Finding a source line is slow, and should not count as the call's time.
     const std::scoped_lock lock(mutex_);
@@ -45,31 +45,33 @@ void Tracer::entered(Visit::Notes& call) {
   beginnings[depth++ % beginnings.size()] = now();
 }
 
-void Tracer::left(const Visit::Notes& call) {
+void Tracer::left(const ApiCall& call) {
   const Nanoseconds end = now();
   const std::scoped_lock lock(mutex_);
   timeline_.slice({timeline_.thread_track(), beginnings[--depth % beginnings.size()]}, end,
                   call.name, details_of(call.site));
 }
 
-void Tracer::submitted(runtime::Queue& queue, Ticket ticket, const runtime::Command& command) {
+void Tracer::submitted(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
+                       const runtime::Submission& submission) {
   Slice slice = slice_of(command);
   const std::scoped_lock lock(mutex_);
   Row& row = rows_[&queue];
-  if (ticket == 1) row = {};
+  if (seqno == 1) row = {};
   if (slice.name.empty()) return;
   if (row.track == 0) row.track = timeline_.add_track(name_of(queue.tag));
-  const Visit::Notes* call = Visit::notes();
-  if (call != nullptr) slice.details += details_of(call->node != 0 ? call->node : call->site);
+  const ApiCall* call = runtime::current_call();
+  if (call != nullptr)
+    slice.details += details_of(submission.node != 0 ? submission.node : call->site);
   row.queued.push_back(
-      {ticket, std::move(slice), {call != nullptr ? timeline_.thread_track() : 0, now()}});
+      {seqno, std::move(slice), {call != nullptr ? timeline_.thread_track() : 0, now()}});
 }
 
-void Tracer::finished(std::span<const runtime::Point> /*points*/) { flush(); }
+void Tracer::finished(std::span<const runtime::SyncPoint> /*points*/) { flush(); }
 
-std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, Ticket ticket) {
+std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, SequenceNumber seqno) {
   std::deque<Queued>& queued = rows_[&queue].queued;
-  if (queued.empty() || queued.front().ticket != ticket) return std::nullopt;
+  if (queued.empty() || queued.front().seqno != seqno) return std::nullopt;
   Queued first = std::move(queued.front());
   queued.pop_front();
   return first;
@@ -79,30 +81,29 @@ std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, Ticket t
 Spot Tracer::begin(Row& row, const Queued& queued, const runtime::Command& command) {
   const Spot start{row.track, now()};
   if (queued.submission.track != 0) timeline_.arrow(queued.submission, start, "submit");
-  if (const auto* after = std::get_if<runtime::After>(&command)) {
+  if (const auto* after = std::get_if<runtime::Dependency>(&command)) {
     const Row& other = rows_[after->point.queue.get()];
-    const auto later =
-        std::ranges::upper_bound(other.drawn, after->point.ticket, {}, &Drawn::ticket);
+    const auto later = std::ranges::upper_bound(other.drawn, after->point.seqno, {}, &Drawn::seqno);
     if (later != other.drawn.begin()) {
       timeline_.arrow({other.track, std::prev(later)->start}, start, "dependency");
     }
-  } else if (const auto* wait = std::get_if<runtime::Wait>(&command)) {
+  } else if (const auto* wait = std::get_if<runtime::WaitValue>(&command)) {
     timeline_.slice({row.track, std::max(row.free_since, queued.submission.time)}, start.time - 1,
                     "value wait", queued.slice.details);
     const auto write = writes_.find(wait->word.address);
     if (write != writes_.end()) timeline_.arrow(write->second, start, "value");
-  } else if (const auto* write = std::get_if<runtime::Write>(&command)) {
+  } else if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
     writes_[write->word.address] = start;
   }
-  row.drawn.push_back({queued.ticket, start.time});
+  row.drawn.push_back({queued.seqno, start.time});
   if (row.drawn.size() > most_drawn) row.drawn.pop_front();
   return start;
 }
 
-void Tracer::run(runtime::Queue& queue, Ticket ticket, const runtime::Command& command,
+void Tracer::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
                  Execute execute) {
   std::unique_lock lock(mutex_);
-  std::optional<Queued> queued = take(queue, ticket);
+  std::optional<Queued> queued = take(queue, seqno);
   if (!queued) {
     lock.unlock();
     return execute(nullptr);

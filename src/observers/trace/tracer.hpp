@@ -13,28 +13,28 @@ namespace pitchwise::trace {
 
 class Tracer final : public runtime::Observer {
  public:
-  /// As for Timeline.
-  Tracer(const std::string& folder, std::uint32_t engine) : timeline_(folder, engine) {}
+  /// Its journal goes into this folder.
+  explicit Tracer(const std::string& folder) : timeline_(folder) {}
 
   void flush();
 
-  void entered(runtime::Visit::Notes& call) override;
-  void left(const runtime::Visit::Notes& call) override;
-  void submitted(runtime::Queue& queue, runtime::Ticket ticket,
-                 const runtime::Command& command) override;
-  void finished(std::span<const runtime::Point> points) override;
-  void run(runtime::Queue& queue, runtime::Ticket ticket, const runtime::Command& command,
+  void entered(runtime::ApiCall& call) override;
+  void left(const runtime::ApiCall& call) override;
+  void submitted(runtime::Queue& queue, runtime::SequenceNumber seqno,
+                 const runtime::Command& command, const runtime::Submission& submission) override;
+  void finished(std::span<const runtime::SyncPoint> points) override;
+  void run(runtime::Queue& queue, runtime::SequenceNumber seqno, const runtime::Command& command,
            Execute execute) override;
 
  private:
   struct Queued {
-    runtime::Ticket ticket;
+    runtime::SequenceNumber seqno;
     Slice slice;
     /// In the call that has submitted it.
     Spot submission;
   };
   struct Drawn {
-    runtime::Ticket ticket;
+    runtime::SequenceNumber seqno;
     Nanoseconds start;
   };
   struct Row {
@@ -45,15 +45,15 @@ class Tracer final : public runtime::Observer {
     Nanoseconds free_since = 0;
   };
 
-  const std::string& details_of(runtime::Site site);
-  std::optional<Queued> take(const runtime::Queue& queue, runtime::Ticket ticket);
+  const std::string& details_of(runtime::CallSite site);
+  std::optional<Queued> take(const runtime::Queue& queue, runtime::SequenceNumber seqno);
   Spot begin(Row& row, const Queued& queued, const runtime::Command& command);
 
   std::mutex mutex_;
   Timeline timeline_;
   /// A queue that is gone leaves its row to the next at that address.
   std::map<const runtime::Queue*, Row> rows_;
-  std::map<runtime::Site, std::string> sites_;
+  std::map<runtime::CallSite, std::string> sites_;
   /// The last value write to each word.
   std::map<plan::Address, Spot> writes_;
 };

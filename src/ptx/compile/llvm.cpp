@@ -1,11 +1,10 @@
 #include "ptx/compile/llvm.hpp"
 
-#include <dlfcn.h>
-
 #include <atomic>
 #include <cstdlib>
 #include <optional>
 
+#include "base/shared_library.hpp"
 #include "ptx/failure.hpp"
 
 namespace pitchwise::ptx::llvm {
@@ -26,23 +25,16 @@ std::atomic<bool> gone;
                             cause));
 }
 
-void* open_library() {
-  const char* chosen = std::getenv("PITCHWISE_LLVM");
-  const bool by_default = chosen == nullptr || *chosen == '\0';
-  void* library = dlopen(by_default ? "libLLVM.so.19.1" : chosen, RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) give_up(fmt::format("it cannot be loaded: {}", dlerror()));
-  return library;
-}
-
 template <class Signature>
-Signature* find(void* library, const std::string& name) {
-  void* symbol = dlsym(library, name.c_str());
-  if (symbol == nullptr) give_up(fmt::format("the library has no {}", name));
-  return reinterpret_cast<Signature*>(symbol);
+Signature* find(const base::SharedLibrary& library, const std::string& name) {
+  auto* function = library.find<Signature>(name.c_str());
+  if (function == nullptr) give_up(fmt::format("the library has no {}", name));
+  return function;
 }
 
 Api load() {
-  void* library = open_library();
+  const base::SharedLibrary library("libLLVM.so.19.1", RTLD_LAZY, "PITCHWISE_LLVM");
+  if (!library.is_loaded()) give_up(fmt::format("it cannot be loaded: {}", dlerror()));
   Api loaded{};
 #define PITCHWISE_FIND(name, signature) loaded.name = find<signature>(library, "LLVM" #name);
   PITCHWISE_LLVM_FUNCTIONS(PITCHWISE_FIND)

@@ -11,9 +11,9 @@ namespace pitchwise::plan {
 namespace {
 
 Hazards find_hazards(const RegionList& regions) {
-  Survey survey;
-  for (std::size_t index = 0; index < regions.size(); ++index) survey.add(regions[index]);
-  return plan::find_hazards(regions, survey);
+  BatchStats stats;
+  for (std::size_t index = 0; index < regions.size(); ++index) stats.add(regions[index]);
+  return plan::find_hazards(regions, stats);
 }
 
 // Random boxes in a few arrays, near each other and far apart, kept free of hazards by noting who

@@ -1,0 +1,68 @@
+// Where the operands of a batch lie, as one GPU sees them.
+#pragma once
+
+#include <optional>
+
+#include "base/function_ref.hpp"
+#include "base/scratch.hpp"
+#include "plan/batch_plan.hpp"
+
+namespace pitchwise::gpu {
+
+enum class MemorySpace : std::uint8_t {
+  device,
+  managed,
+  pinned,
+  pageable,
+  /// Memory that the driver knows and kernels cannot reach, such as another GPU's.
+  elsewhere,
+};
+
+constexpr bool kernels_reach(MemorySpace space) { return space <= MemorySpace::pinned; }
+constexpr bool on_host(MemorySpace space) {
+  return space == MemorySpace::pinned || space == MemorySpace::pageable;
+}
+
+struct Route {
+  MemorySpace from;
+  MemorySpace to;
+
+  [[nodiscard]] bool kernels_reach() const {
+    return gpu::kernels_reach(from) && gpu::kernels_reach(to);
+  }
+  [[nodiscard]] bool has(MemorySpace space) const { return from == space || to == space; }
+  friend bool operator==(Route, Route) = default;
+};
+
+/// An allocation.
+struct Range {
+  plan::Address low;
+  plan::Address high;
+  MemorySpace space;
+
+  friend bool operator==(const Range&, const Range&) = default;
+};
+
+class MemoryMap {
+ public:
+  using Visitor = base::FunctionRef<const plan::RegionRef&, Route>;
+
+  /// Whatever is not added is pageable. Ranges do not overlap, and are quickest in rising order.
+  void add(const Range& range);
+
+  /// The route of a whole plan, if its sources lie in one allocation and its destinations too.
+  [[nodiscard]] std::optional<Route> route_of(const plan::BatchPlan& plan, plan::Shift shift) const;
+  /// Visits the shifted regions of a plan. One that was joined across allocations is cut apart.
+  void for_each(const plan::BatchPlan& plan, plan::Shift shift, Visitor visit) const;
+
+  friend bool operator==(const MemoryMap&, const MemoryMap&) = default;
+
+ private:
+  /// The allocation that holds a byte, or the pageable stretch around it.
+  [[nodiscard]] Range around(plan::Address address) const;
+  void visit_parts(const plan::RegionRef& region, Visitor visit) const;
+
+  base::ScratchVector<Range> ranges_;
+};
+
+}  // namespace pitchwise::gpu

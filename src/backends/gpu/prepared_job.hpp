@@ -1,0 +1,38 @@
+// A plan's job, and its table on the device, kept for later runs.
+#pragma once
+
+#include "backends/gpu/job.hpp"
+
+namespace pitchwise::gpu {
+
+/// Any thread may use one. Queued work must own a share of it.
+class PreparedJob final : public runtime::PreparedBatch {
+ public:
+  /// As for a Job.
+  PreparedJob(Card& card, const plan::BatchPlan& plan, plan::Shift shift, MemoryMap memory_map,
+              GpuOptions gpu_options);
+
+  /// Whether it can run the same plan under these conditions.
+  [[nodiscard]] bool suits(const Card& card, const plan::BatchPlan& plan, plan::Shift shift,
+                           const MemoryMap& memory_map, GpuOptions gpu_options) const;
+  [[nodiscard]] bool may_block() const { return job_.may_block(); }
+  void submit(const Target& target, plan::Shift shift);
+  /// Says that a run on this stream has finished.
+  void note_finished(StreamHandle stream);
+
+ private:
+  const Card& card_;
+  plan::Shift shift_;
+  MemoryMap memory_map_;
+  std::optional<Route> route_;
+  GpuOptions gpu_options_;
+  Job job_;
+
+  DriverMutex mutex_;
+  Lease lease_;
+  Address table_ = 0;
+  /// Until the upload is known to have finished, only this stream may count on it.
+  std::optional<StreamHandle> uploading_on_;
+};
+
+}  // namespace pitchwise::gpu
