@@ -1,3 +1,8 @@
+option(PITCHWISE_BUILD_BENCH "Build the program behind `pitchwise bench`; needs OpenMP" ON)
+if(NOT PITCHWISE_BUILD_BENCH AND NOT PITCHWISE_BUILD_PEERS)
+  return()
+endif()
+
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2 REQUIRED)
@@ -11,6 +16,10 @@ target_include_directories(pitchwise_harness PUBLIC .)
 target_link_libraries(pitchwise_harness
   PUBLIC pitchwise::pitchwise fmt::fmt ${CMAKE_DL_LIBS}
   PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)
+
+if(PITCHWISE_BUILD_CLI AND PITCHWISE_BUILD_BENCH)
+  add_subdirectory(command)
+endif()
 
 if(NOT PITCHWISE_SANITIZE)  # it replaces operator new, as the sanitizers do
   add_executable(pitchwise_planning planning.cpp)

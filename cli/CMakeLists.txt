@@ -1,13 +1,16 @@
 find_package(CLI11 2 REQUIRED)
 
+add_subdirectory(flags)
+
 add_executable(pitchwise_cli
-  environment.cpp journals.cpp launch.cpp main.cpp process.cpp report_file.cpp shape_flags.cpp)
+  environment.cpp journals.cpp launch.cpp main.cpp process.cpp report_file.cpp)
 set_target_properties(pitchwise_cli PROPERTIES OUTPUT_NAME pitchwise)
-target_link_libraries(pitchwise_cli PRIVATE pitchwise_harness CLI11::CLI11)
+target_link_libraries(pitchwise_cli PRIVATE pitchwise_flags)
 add_subdirectory(check)
 pitchwise_compile_together(pitchwise_cli)
-# Nearly all of its build time goes to templates of CLI11 and JSON, and none of its run time.
-target_compile_options(pitchwise_cli PRIVATE -O0)
+if(TARGET pitchwise_bench)
+  add_dependencies(pitchwise_cli pitchwise_bench)
+endif()
 if(PITCHWISE_BUILD_DROP_INS)
   add_dependencies(pitchwise_cli pitchwise_drop_ins)
 endif()

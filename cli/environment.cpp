@@ -5,7 +5,8 @@
 #include <filesystem>
 #include <sstream>
 
-#include "shape_flags.hpp"
+#include "flags/parse.hpp"
+#include "process.hpp"
 
 namespace cli {
 namespace {
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 constexpr const char* redirect_library = "libpitchwise_redirect.so";
 
 fs::path drop_in_folder() {
-  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path programs = own_folder();
   // Installed, or in the build tree.
   for (const char* libraries : {PITCHWISE_LIB_FROM_BIN, "../lib"}) {
     const fs::path folder = (programs / libraries / "pitchwise").lexically_normal();

@@ -25,7 +25,7 @@ class Launcher {
       throw CLI::ValidationError(fmt::format("{0} needs a program: pitchwise {0} -- CMD", name_));
     }
     Program program{program_, devices_.environment(false)};
-    if (check == nullptr && !trace_) become(program);
+    if (check == nullptr && !trace_) exec_program(program);
 
     std::optional<ReportFile> trace;
     if (trace_) trace.emplace("--trace", *trace_);

@@ -1,7 +1,6 @@
 #include "process.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,24 +10,13 @@
 #include <system_error>
 
 namespace cli {
-namespace {
 
-// With OMP_PROC_BIND set, the OpenMP runtime of `bench` binds this thread to one CPU as it loads,
-// and a program would inherit that. So the mask is noted before any library starts.
-cpu_set_t first_affinity;
-bool has_first_affinity = false;
-
-__attribute__((no_sanitize("address", "thread"))) void note_affinity() {
-  has_first_affinity = sched_getaffinity(0, sizeof(first_affinity), &first_affinity) == 0;
+std::filesystem::path own_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }
 
-[[gnu::section(".preinit_array"), gnu::used]] void (*const before_libraries)() = note_affinity;
-
-}  // namespace
-
-void become(Program program) {
+void exec_program(Program program) {
   for (const auto& [name, value] : program.environment) setenv(name.c_str(), value.c_str(), 1);
-  if (has_first_affinity) sched_setaffinity(0, sizeof(first_affinity), &first_affinity);
   std::vector<char*> arguments;
   arguments.reserve(program.command.size() + 1);
   for (std::string& argument : program.command) arguments.push_back(argument.data());
@@ -57,7 +45,7 @@ Ending run_to_end(const Program& program) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGCHLD, inherited_action);
     sigprocmask(SIG_SETMASK, &inherited_mask, nullptr);
-    become(program);
+    exec_program(program);
   }
   std::signal(SIGPIPE, SIG_IGN);
   int status = 0;

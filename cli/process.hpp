@@ -1,6 +1,7 @@
-// Starting the user's program.
+// Starting other programs.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,11 @@ struct Ending {
   int signal = 0;
 };
 
+/// The folder that holds this executable, with links resolved.
+std::filesystem::path own_folder();
+
 /// The program takes this process's place, so signals, streams and the exit status are its own.
-[[noreturn]] void become(Program program);
+[[noreturn]] void exec_program(Program program);
 
 /// Runs it as a child, and passes on the signals that are sent to this process.
 Ending run_to_end(const Program& program);

@@ -8,7 +8,7 @@
 #include "check/results.hpp"
 #include "check/sarif.hpp"
 #include "check/terminal.hpp"
-#include "shape_flags.hpp"
+#include "flags/parse.hpp"
 
 namespace cli::check {
 namespace {

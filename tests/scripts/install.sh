@@ -14,6 +14,18 @@ if grep -rIl -e "$source_dir" -e "$work/first" "$prefix"; then
   exit 1
 fi
 "$prefix/bin/pitchwise" info
+"$prefix/bin/pitchwise" bench --quick --cached --width 64
+if ldd "$prefix/bin/pitchwise" | grep -E 'lib[gi]?omp'; then
+  echo "the command links OpenMP, which only the benchmark needs" >&2
+  exit 1
+fi
+mv "$prefix/bin/pitchwise-bench" "$work"
+status=0
+"$prefix/bin/pitchwise" bench 2>"$work/error" || status=$?
+if ((status != 1)) || ! grep "bin/pitchwise-bench, which is missing" "$work/error"; then
+  echo "without its program, \`pitchwise bench\` gave status $status and: $(<"$work/error")" >&2
+  exit 1
+fi
 
 cp -r "$source_dir/examples" "$work/examples"
 cmake -S "$work/examples" -B "$work/build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
