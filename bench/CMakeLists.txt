@@ -37,6 +37,7 @@ endif()
 
 if(PITCHWISE_BUILD_PEERS)
   add_library(pitchwise_direct MODULE python/direct.cpp)
+  target_include_directories(pitchwise_direct PRIVATE .)
   target_link_libraries(pitchwise_direct PRIVATE pitchwise::pitchwise)
   add_subdirectory(device)
   add_subdirectory(kernels)

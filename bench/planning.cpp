@@ -3,12 +3,13 @@
 #include <malloc.h>
 
 #include <atomic>
-#include <chrono>
 #include <cstring>
 #include <numeric>
 #include <pitchwise/pitchwise.hpp>
 #include <random>
 #include <vector>
+
+#include "harness/rounds.hpp"
 
 namespace {
 
@@ -46,15 +47,9 @@ std::size_t extra_heap(const Body& body) {
 
 template <class Body>
 double median_nanoseconds(const Body& body) {
-  std::array<double, 7> times{};
-  for (double& time : times) {
-    const auto start = std::chrono::steady_clock::now();
-    body();
-    time =
-        std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-  }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  bench::Rounds rounds(1);
+  rounds.run(7, [&](std::size_t) { return bench::seconds_for(body); });
+  return rounds.median_seconds(0) * 1e9;
 }
 
 hip::hipMemcpy3DOperand at(std::byte* start, std::size_t pitch = 0, std::size_t height = 0) {

@@ -3,7 +3,7 @@
 
 #include "check/programs.hpp"
 #include "device/driver.hpp"
-#include "device/timing.hpp"
+#include "harness/rounds.hpp"
 
 extern "C" int cuMemcpyBatchAsync_v2(unsigned char** dsts, unsigned char** srcs, std::size_t* sizes,
                                      std::size_t count, const unsigned* attributes,

@@ -3,7 +3,7 @@
 
 #include "check/programs.hpp"
 #include "device/driver.hpp"
-#include "device/timing.hpp"
+#include "harness/rounds.hpp"
 #include "kernels/jobs.hpp"
 
 extern "C" {

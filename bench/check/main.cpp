@@ -8,12 +8,12 @@
 
 #include "check/programs.hpp"
 #include "device/driver.hpp"
-#include "device/timing.hpp"
+#include "harness/rounds.hpp"
 
 namespace bench {
 namespace {
 
-constexpr int rounds = 5;
+constexpr std::size_t rounds = 5;
 
 std::vector<Program> all_programs() {
   std::vector<Program> all = copy_programs();
@@ -55,16 +55,16 @@ Sample sample(const char* launcher, std::size_t index) {
 }
 
 void compare(const Program& program, std::size_t index) {
-  Rounds times{{{}, {}}};
+  Rounds times(2);
   std::array<double, 2> peaks{};
-  for (std::size_t turn = 0; turn < 2 * std::size_t{rounds}; ++turn) {
-    const std::size_t side = (turn + (turn / 2)) % 2;
+  times.run(rounds, [&](std::size_t side) {
     const Sample taken = sample(side == 0 ? "run" : "check", index);
-    times.seconds[side].push_back(taken.seconds);
     peaks[side] = std::max(peaks[side], taken.peak_kib / 1024);
-  }
+    return taken.seconds;
+  });
   fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {:.0f} | {:.0f} |\n", program.name,
-             1e3 * times.typical(0), 1e3 * times.typical(1), times.ratio(0, 1), peaks[0], peaks[1]);
+             1e3 * times.median_seconds(0), 1e3 * times.median_seconds(1), times.ratio(0, 1),
+             peaks[0], peaks[1]);
   std::fflush(stdout);
 }
 

@@ -5,7 +5,7 @@
 #include <pitchwise/pitchwise.hpp>
 
 #include "driver.hpp"
-#include "timing.hpp"
+#include "harness/rounds.hpp"
 
 namespace bench {
 namespace {
@@ -51,11 +51,11 @@ void time_copy(std::size_t mebibytes, std::size_t width, std::size_t pitch, void
       check(std::memcmp(dst + (row * width), src + (row * pitch), width));
     }
   }
-  const Rounds rounds = interleave(contestants, 31);
+  const Rounds rounds = time_calls(contestants, 31);
   fmt::print("| {} MiB, {} | {:.1f} | {:.2f} | {:.2f} |\n", mebibytes,
              width == pitch ? "contiguous" : fmt::format("w{} p{}", width, pitch),
-             static_cast<double>(bytes * repeats) / rounds.typical(0) / 1e9, rounds.ratio(1, 0),
-             rounds.ratio(2, 0));
+             static_cast<double>(bytes * repeats) / rounds.median_seconds(0) / 1e9,
+             rounds.ratio(1, 0), rounds.ratio(2, 0));
   check(cuMemFree_v2(src));
   check(cuMemFree_v2(dst));
 }

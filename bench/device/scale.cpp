@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "driver.hpp"
-#include "timing.hpp"
+#include "harness/rounds.hpp"
 
 namespace bench {
 namespace {
@@ -89,7 +89,7 @@ void time_look_ups() {
       }
     };
     fmt::print("| {} | {:.0f} |\n", count,
-               interleave({ask}, 5).typical(0) * 1e9 / static_cast<double>(asked.size()));
+               time_calls({ask}, 5).median_seconds(0) * 1e9 / static_cast<double>(asked.size()));
   }
   for (unsigned char* memory : live) check(cuMemFree_v2(memory));
 }

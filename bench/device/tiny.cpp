@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "driver.hpp"
+#include "harness/rounds.hpp"
 #include "pocl.hpp"
-#include "timing.hpp"
 
 namespace bench {
 namespace {
@@ -78,11 +78,11 @@ void time_case(const char* name, std::size_t count, bool wait_for_each) {
       device.wait();
     };
   };
-  const Rounds rounds = interleave({job(pocl), job(ours)}, 31);
+  const Rounds rounds = time_calls({job(pocl), job(ours)}, 31);
   check(pocl.result() == source && ours.result() == source ? 0 : 1);
   const double scale = 1e6 / static_cast<double>(count);
-  fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} |\n", name, rounds.typical(0) * scale,
-             rounds.typical(1) * scale, rounds.ratio(1, 0));
+  fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} |\n", name, rounds.median_seconds(0) * scale,
+             rounds.median_seconds(1) * scale, rounds.ratio(1, 0));
 }
 
 }  // namespace

@@ -85,7 +85,6 @@ Result Track::race(const Workload& workload, std::span<const Contestant> contest
   struct Entrant {
     Runner run;
     std::size_t repeats;
-    std::size_t index;
   };
   Result result{workload.group, workload.name, workload.payload(), {}};
   std::vector<Entrant> entrants;
@@ -105,16 +104,14 @@ Result Track::race(const Workload& workload, std::span<const Contestant> contest
     // Events are good to about a microsecond, so short runs are timed several together.
     constexpr double long_enough = 0.002;
     const double repeats = std::clamp(long_enough / seconds_of(run, 1), 1.0, 100.0);
-    entrants.push_back({run, static_cast<std::size_t>(repeats), entrants.size()});
+    entrants.push_back({run, static_cast<std::size_t>(repeats)});
     result.timings.push_back({contestant.name, contestant.threads, {}});
   }
 
-  for (std::size_t round = 0; round < rounds; ++round) {
-    std::ranges::shuffle(entrants, random_);
-    for (const Entrant& entrant : entrants) {
-      result.timings[entrant.index].seconds.push_back(seconds_of(entrant.run, entrant.repeats));
-    }
-  }
+  Rounds samples(entrants.size());
+  samples.run(rounds,
+              [&](std::size_t i) { return seconds_of(entrants[i].run, entrants[i].repeats); });
+  for (std::size_t i = 0; i < entrants.size(); ++i) result.timings[i].seconds = samples.seconds(i);
   return result;
 }
 

@@ -48,7 +48,6 @@ class Track {
   Function<void*, CUstream_st*> record_{"cuEventRecord"};
   Function<CUstream_st*> synchronize_{"cuStreamSynchronize"};
   Function<float*, void*, void*> elapsed_{"cuEventElapsedTime"};
-  std::mt19937_64 random_{1};
 };
 
 }  // namespace bench::gpu

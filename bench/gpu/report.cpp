@@ -23,7 +23,7 @@ std::optional<double> ratio_to(const char* kind, const Timing& own, const Result
     if (!peer.name.starts_with(kind)) continue;
     if (best == nullptr || median(peer.seconds) < median(best->seconds)) best = &peer;
   }
-  return best != nullptr ? std::optional(speed_ratio(own, *best)) : std::nullopt;
+  return best != nullptr ? std::optional(speed_ratio(own.seconds, best->seconds)) : std::nullopt;
 }
 
 std::vector<std::string> names_in(const Result& result) {

@@ -7,20 +7,12 @@
 #include <chrono>
 #include <cstring>
 #include <ctime>
-#include <numeric>
 #include <thread>
 
 namespace bench {
 namespace {
 
 constexpr std::size_t page = 4096;
-
-template <class Body>
-double seconds_of(const Body& body) {
-  const auto start = std::chrono::steady_clock::now();
-  body();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 // Thread pools spin for a while after their work, and would take a core from the next contestant.
 void wait_until_idle() {
@@ -51,21 +43,14 @@ std::pair<std::size_t, std::size_t> largest_spans(std::span<const Workload> work
   return {source, destination};
 }
 
+bool is_far_behind(const Timing& timing, const Result& result) {
+  return !is_own(timing) && std::ranges::any_of(result.timings, [&](const Timing& other) {
+    return !is_own(other) && other.threads <= timing.threads &&
+           1.5 * median(other.seconds) < median(timing.seconds);
+  });
+}
+
 }  // namespace
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
-double speed_ratio(const Timing& own, const Timing& peer) {
-  std::vector<double> ratios;
-  ratios.reserve(peer.seconds.size());
-  for (std::size_t round = 0; round < peer.seconds.size(); ++round) {
-    ratios.push_back(peer.seconds[round] / own.seconds[round]);
-  }
-  return median(ratios);
-}
 
 double gigabytes_per_second(const Result& result, const Timing& timing) {
   return static_cast<double>(result.payload) / median(timing.seconds) / 1e9;
@@ -131,12 +116,12 @@ double Track::verify(const Workload& workload, const Contestant& contestant, con
   const std::size_t size = workload.spans().second + page;
   std::memset(destination_.data(), untouched, size);
   const Runner run = bind(source_.data(), destination_.data());
-  const double seconds = seconds_of([&] { run(1); });
+  const double seconds = seconds_for([&] { run(1); });
   check_bytes(workload, fmt::format("{} on {} threads", contestant.name, contestant.threads),
               expected_.data(), destination_.data(), size);
   if (workload.cache == Cache::cold) return seconds;
   constexpr std::size_t warm_runs = 4;
-  return seconds_of([&] { run(warm_runs); }) / warm_runs;
+  return seconds_for([&] { run(warm_runs); }) / warm_runs;
 }
 
 // One untimed run wakes the contestant's threads and leaves the caches as it, not the contestant
@@ -153,7 +138,7 @@ double Track::sample(const Workload& workload, const Binder& bind, double estima
     wait_until_idle();
     places.front()(1);
     const auto timed = std::span(places).subspan(1);
-    return seconds_of([&] {
+    return seconds_for([&] {
              for (const Runner& run : timed) run(1);
            }) /
            static_cast<double>(timed.size());
@@ -167,7 +152,7 @@ double Track::sample(const Workload& workload, const Binder& bind, double estima
   }
   wait_until_idle();
   run(2 + (runs / 4));
-  return seconds_of([&] { run(runs); }) / static_cast<double>(runs);
+  return seconds_for([&] { run(runs); }) / static_cast<double>(runs);
 }
 
 Result Track::race(const Workload& workload, std::span<const Contestant> contestants,
@@ -175,37 +160,31 @@ Result Track::race(const Workload& workload, std::span<const Contestant> contest
   std::memset(expected_.data(), untouched, workload.spans().second + page);
   byte_loop(workload, source_.data(), expected_.data());
 
-  struct Entrant {
-    Binder bind;
-    double estimate;
-    std::size_t index;
-  };
   Result result{workload.group, workload.name, workload.payload(), {}};
-  std::vector<Entrant> entrants;
+  std::vector<Binder> binders;
+  std::vector<double> estimates;
   for (const Contestant& contestant : contestants) {
     if (const Binder bind = contestant.prepare(workload)) {
-      entrants.push_back({bind, verify(workload, contestant, bind), entrants.size()});
+      binders.push_back(bind);
+      estimates.push_back(verify(workload, contestant, bind));
       result.timings.push_back({contestant.name, contestant.threads, {}});
     }
   }
 
-  // After three rounds, a peer that is far behind another cannot matter.
-  const auto outclassed = [&](const Entrant& entrant) {
-    const Timing& timing = result.timings[entrant.index];
-    return !is_own(timing) && std::ranges::any_of(result.timings, [&](const Timing& other) {
-      return !is_own(other) && other.threads <= timing.threads &&
-             1.5 * median(other.seconds) < median(timing.seconds);
+  Rounds samples(binders.size());
+  const auto run = [&](std::size_t count) {
+    samples.run(count, [&](std::size_t index) {
+      const bool is_first = samples.seconds(index).empty();
+      return sample(workload, binders[index],
+                    is_first ? estimates[index] : samples.median_seconds(index));
     });
+    for (std::size_t i = 0; i < binders.size(); ++i) result.timings[i].seconds = samples.seconds(i);
   };
-  for (std::size_t round = 0; round < rounds; ++round) {
-    if (round == 3) std::erase_if(entrants, outclassed);
-    std::ranges::shuffle(entrants, random_);
-    for (Entrant& entrant : entrants) {
-      std::vector<double>& seconds = result.timings[entrant.index].seconds;
-      seconds.push_back(sample(workload, entrant.bind, entrant.estimate));
-      entrant.estimate = median(seconds);
-    }
-  }
+  // Only the best peer is reported, so one that is far behind another after three rounds can stop.
+  const std::size_t first_rounds = std::min<std::size_t>(rounds, 3);
+  run(first_rounds);
+  samples.drop_if([&](std::size_t index) { return is_far_behind(result.timings[index], result); });
+  run(rounds - first_rounds);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "harness/contestant.hpp"
+#include "harness/rounds.hpp"
 
 namespace bench {
 
@@ -25,9 +26,6 @@ struct Result {
   std::vector<Timing> timings;
 };
 
-double median(std::vector<double> values);
-/// The median over the rounds of the peer's time divided by ours.
-double speed_ratio(const Timing& own, const Timing& peer);
 double gigabytes_per_second(const Result& result, const Timing& timing);
 
 /// What a destination holds before a run that is checked.

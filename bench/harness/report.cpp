@@ -26,7 +26,7 @@ std::vector<Comparison> compare(const Result& result) {
       if (best == nullptr || median(peer.seconds) < median(best->seconds)) best = &peer;
     }
     if (best == nullptr) continue;
-    comparisons.push_back({&own, best, speed_ratio(own, *best)});
+    comparisons.push_back({&own, best, speed_ratio(own.seconds, best->seconds)});
   }
   return comparisons;
 }

@@ -10,7 +10,7 @@
 #include <limits>
 #include <optional>
 
-#include "device/timing.hpp"
+#include "harness/rounds.hpp"
 #include "runners.hpp"
 #include "tables.hpp"
 
@@ -44,15 +44,12 @@ double first_launch(std::string who) {
 }
 
 void time_first_launch() {
-  // Not interleave(), which would count the start and the end of each process.
-  Rounds rounds{{{}, {}}};
-  for (int round = 0; round < 9; ++round) {
-    rounds.seconds[0].push_back(first_launch("pocl"));
-    rounds.seconds[1].push_back(first_launch("pitchwise"));
-  }
+  // Each process times itself, so that its start and its exit are not counted.
+  Rounds rounds(2);
+  rounds.run(9, [](std::size_t index) { return first_launch(index == 0 ? "pocl" : "pitchwise"); });
   fmt::print("| first launch, {} lines of PTX | {:.0f} ms | {:.0f} ms | {:.1f} |\n",
-             std::ranges::count(source_text("first.ptx"), '\n'), rounds.typical(0) * 1e3,
-             rounds.typical(1) * 1e3, rounds.ratio(1, 0));
+             std::ranges::count(source_text("first.ptx"), '\n'), rounds.median_seconds(0) * 1e3,
+             rounds.median_seconds(1) * 1e3, rounds.ratio(1, 0));
 }
 
 void time_empty_launch() {

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "device/timing.hpp"
+#include "harness/rounds.hpp"
 #include "runners.hpp"
 #include "tables.hpp"
 
@@ -29,14 +29,14 @@ Race race(const Job& job, int launches_per_sample) {
   std::deque<OnPocl> peers;
   for (const std::size_t threads : thread_counts) enter(peers.emplace_back(job, threads));
 
-  const Rounds rounds = interleave(contestants, 21);
+  const Rounds rounds = time_calls(contestants, 21);
   Race result{{},
               {},
-              rounds.typical(0) / launches_per_sample,
+              rounds.median_seconds(0) / launches_per_sample,
               ours.mode(),
-              rounds.typical(1) / launches_per_sample};
+              rounds.median_seconds(1) / launches_per_sample};
   for (std::size_t index = 2; const std::size_t threads : thread_counts) {
-    const Race::Peer peer{threads, rounds.typical(index) / launches_per_sample,
+    const Race::Peer peer{threads, rounds.median_seconds(index) / launches_per_sample,
                           rounds.ratio(0, index)};
     if (threads == equal) result.equal = peer;
     if (threads == 1 || peer.seconds < result.best.seconds) result.best = peer;

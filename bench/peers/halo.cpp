@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "device/check.hpp"
-#include "device/timing.hpp"
+#include "harness/rounds.hpp"
 
 namespace {
 
@@ -12,7 +12,7 @@ using halo::Block;
 using halo::Three;
 using halo::Transfer;
 
-constexpr int rounds = 21;
+constexpr std::size_t rounds = 21;
 
 class Datatypes {
  public:
@@ -102,8 +102,9 @@ void compare(MPI_Comm grid, int rank, std::size_t side, std::size_t depth) {
         MPI_Barrier(grid);
       };
     };
-    const bench::Rounds times = bench::interleave({repeated(ours), repeated(theirs)}, rounds);
-    return fmt::format("{:.0f} | {:.2f}", 1e6 * times.typical(0) / static_cast<double>(repeats),
+    const bench::Rounds times = bench::time_calls({repeated(ours), repeated(theirs)}, rounds);
+    return fmt::format("{:.0f} | {:.2f}",
+                       1e6 * times.median_seconds(0) / static_cast<double>(repeats),
                        times.ratio(0, 1));
   };
   const std::string pack =

@@ -1,6 +1,7 @@
-// The C++ call that main.py holds the Python one against, on the same memory.
-#include <chrono>
+// The C++ call that main.py compares the Python one with, on the same memory.
 #include <pitchwise/pitchwise.hpp>
+
+#include "harness/rounds.hpp"
 
 /// The seconds that so many copies of rows of bytes take.
 extern "C" [[gnu::visibility("default")]] double time_copies(std::byte* to, std::ptrdiff_t to_pitch,
@@ -8,10 +9,10 @@ extern "C" [[gnu::visibility("default")]] double time_copies(std::byte* to, std:
                                                              std::ptrdiff_t from_pitch,
                                                              std::size_t rows, std::size_t width,
                                                              std::size_t count) {
-  const auto start = std::chrono::steady_clock::now();
-  for (std::size_t turn = 0; turn < count; ++turn) {
-    pitchwise::copy({.from = pitchwise::View{from, {rows, width}, {from_pitch, 1}},
-                     .to = pitchwise::View{to, {rows, width}, {to_pitch, 1}}});
-  }
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return bench::seconds_for([&] {
+    for (std::size_t turn = 0; turn < count; ++turn) {
+      pitchwise::copy({.from = pitchwise::View{from, {rows, width}, {from_pitch, 1}},
+                       .to = pitchwise::View{to, {rows, width}, {to_pitch, 1}}});
+    }
+  });
 }
