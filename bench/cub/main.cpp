@@ -1,12 +1,11 @@
 // The 1D batches of `pitchwise bench --device cuda:0`, with CUB's batched copy as a further peer.
 // Usage: pitchwise-cub-bench LIBRARY, where the library is made from batched_copy.cu.
-#include <dlfcn.h>
-
 #include <cstdio>
 
 #include "gpu/catalog.hpp"
 #include "gpu/contestants.hpp"
 #include "gpu/report.hpp"
+#include "harness/shared_library.hpp"
 
 namespace bench::gpu {
 namespace {
@@ -48,11 +47,7 @@ Runner cub_runner(const Gpu& gpu, const BatchedCopy& copy, const Workload& workl
 }
 
 void run(const char* library) {
-  void* const loaded = dlopen(library, RTLD_NOW);
-  const BatchedCopy copy{"batched_copy",
-                         loaded != nullptr ? dlsym(loaded, "batched_copy") : nullptr};
-  if (copy.address == nullptr) throw std::runtime_error(dlerror());
-
+  const BatchedCopy copy{"batched_copy", SharedLibrary(library).function("batched_copy")};
   const Gpu gpu("cuda:0");
   std::vector<Contestant> contestants = standard_contestants(gpu);
   contestants.push_back({cub_name, 1, [&](const Workload& workload) -> Binder {

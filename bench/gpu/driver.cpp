@@ -1,9 +1,10 @@
 #include "gpu/driver.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstdlib>
+
+#include "harness/shared_library.hpp"
 
 namespace bench::gpu {
 
@@ -12,11 +13,8 @@ DriverError::DriverError(const char* function, int result)
 
 void* address_in_driver(const char* function) {
   const char* chosen = std::getenv("PITCHWISE_CUDA_DRIVER");
-  static void* const library =
-      dlopen(chosen != nullptr && *chosen != '\0' ? chosen : "libcuda.so.1", RTLD_NOW);
-  void* address = library != nullptr ? dlsym(library, function) : nullptr;
-  if (address == nullptr) throw std::runtime_error(fmt::format("the driver lacks {}", function));
-  return address;
+  static const SharedLibrary driver(chosen != nullptr && *chosen != '\0' ? chosen : "libcuda.so.1");
+  return driver.function(function);
 }
 
 Gpu::Gpu(std::string_view name) : device(pitchwise::Device::open(name)) {

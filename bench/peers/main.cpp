@@ -1,9 +1,8 @@
 // The benchmark against other libraries. main.py calls run_peers() with its own contestants.
-#include <dlfcn.h>
-
 #include <CLI/CLI.hpp>
 
 #include "harness/report.hpp"
+#include "harness/shared_library.hpp"
 #include "peers.hpp"
 
 namespace bench {
@@ -56,19 +55,19 @@ Contestant from_python(const PythonPeer& peer) {
 
 class Mpi {
  public:
-  Mpi(const char* name, const char* module)
-      : contestant{name, 1, {}}, module_(dlopen(module, RTLD_NOW | RTLD_LOCAL)) {
-    if (module_ == nullptr) throw std::runtime_error(dlerror());
-    reinterpret_cast<void (*)(Contestant&)>(dlsym(module_, "start_mpi"))(contestant);
+  Mpi(const char* name, const char* module) : contestant{name, 1, {}} {
+    const SharedLibrary library(module);
+    stop_ = library.function<void()>("stop_mpi");
+    library.function<void(Contestant&)>("start_mpi")(contestant);
   }
   Mpi(const Mpi&) = delete;
   Mpi& operator=(const Mpi&) = delete;
-  ~Mpi() { reinterpret_cast<void (*)()>(dlsym(module_, "stop_mpi"))(); }
+  ~Mpi() { stop_(); }
 
   Contestant contestant;
 
  private:
-  void* module_;
+  void (*stop_)();
 };
 
 int run(int argc, const char* const* argv, std::span<const PythonPeer> python_peers) {
