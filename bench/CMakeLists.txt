@@ -9,9 +9,9 @@ find_package(CLI11 2 REQUIRED)
 
 # The workloads and the timing, shared by `pitchwise bench` and the peer benchmark.
 add_library(pitchwise_harness STATIC
-  harness/catalog.cpp harness/own.cpp harness/race.cpp harness/report.cpp harness/row_loop.cpp
-  harness/shapes.cpp harness/workload.cpp
-  gpu/catalog.cpp gpu/contestants.cpp gpu/driver.cpp gpu/race.cpp gpu/report.cpp)
+  harness/catalog.cpp harness/comparison.cpp harness/pages.cpp harness/pitchwise_calls.cpp
+  harness/report.cpp harness/row_loop.cpp harness/shapes.cpp harness/verify.cpp harness/workload.cpp
+  gpu/catalog.cpp gpu/comparison.cpp gpu/driver.cpp gpu/implementations.cpp gpu/report.cpp)
 target_include_directories(pitchwise_harness PUBLIC .)
 target_link_libraries(pitchwise_harness
   PUBLIC pitchwise::pitchwise fmt::fmt ${CMAKE_DL_LIBS}

@@ -33,7 +33,7 @@ fs::path drop_in_folder() {
 }
 
 // Puts `first` before a list's other entries. What an outer `run` or `env` put there is dropped.
-Variable in_front(const char* name, const std::string& first, const fs::path& folder) {
+Variable prepend_to_list(const char* name, const std::string& first, const fs::path& folder) {
   std::string value = first;
   const char* old = std::getenv(name);
   if (old == nullptr || *old == '\0') return {name, value};
@@ -72,15 +72,15 @@ std::vector<Variable> DeviceFlags::environment(bool for_building) const {
   }
   const fs::path root = folder / ("rocm-" + rocm);
   const std::string libraries = folder.string() + ":" + (root / "lib").string();
-  std::vector<Variable> variables{in_front("LD_AUDIT", folder / redirect_library, folder),
-                                  in_front("LD_LIBRARY_PATH", libraries, folder),
+  std::vector<Variable> variables{prepend_to_list("LD_AUDIT", folder / redirect_library, folder),
+                                  prepend_to_list("LD_LIBRARY_PATH", libraries, folder),
                                   {"PITCHWISE_ROCM", rocm}};
   if (devices_) variables.push_back({"PITCHWISE_DEVICES", std::to_string(*devices_)});
   if (memory_) variables.push_back({"PITCHWISE_DEVICE_MEMORY", std::to_string(*memory_)});
   if (verbose_) variables.push_back({"PITCHWISE_VERBOSE", "1"});
   if (for_building || rocm_) {
-    variables.push_back(in_front("LIBRARY_PATH", libraries, folder));
-    variables.push_back(in_front("PATH", root / "bin", folder));
+    variables.push_back(prepend_to_list("LIBRARY_PATH", libraries, folder));
+    variables.push_back(prepend_to_list("PATH", root / "bin", folder));
     variables.push_back({"HIP_PATH", root});
     variables.push_back({"ROCM_PATH", root});
   }

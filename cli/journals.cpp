@@ -27,7 +27,7 @@ Journals::~Journals() {
   fs::remove_all(folder_, ignored);
 }
 
-std::vector<fs::path> Journals::ending_in(std::string_view suffix) const {
+std::vector<fs::path> Journals::with_suffix(std::string_view suffix) const {
   if (!fs::exists(folder_)) {
     throw std::runtime_error(
         fmt::format("{} was removed while the program ran, and the results with it; set TMPDIR",
@@ -53,7 +53,7 @@ void for_each_line(const fs::path& journal, const std::function<void(const std::
 void write_trace(const Journals& journals, std::ostream& out) {
   out << R"({"displayTimeUnit":"ns","traceEvents":[)";
   const char* separator = "\n";
-  for (const fs::path& journal : journals.ending_in(".trace")) {
+  for (const fs::path& journal : journals.with_suffix(".trace")) {
     for_each_line(journal,
                   [&](const std::string& line) { out << std::exchange(separator, ",\n") << line; });
   }

@@ -18,7 +18,7 @@ class Journals {
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// By process id. Throws if the program has removed the folder.
-  [[nodiscard]] std::vector<std::filesystem::path> ending_in(std::string_view suffix) const;
+  [[nodiscard]] std::vector<std::filesystem::path> with_suffix(std::string_view suffix) const;
 
  private:
   std::filesystem::path folder_;

@@ -33,8 +33,8 @@ class Launcher {
     if (trace) program.environment.push_back({"PITCHWISE_TRACE_JOURNALS", journals.folder()});
     if (check != nullptr) check->prepare(journals, trace_, program.environment);
 
-    const Ending ending = run_to_end(program);
-    const int status = check != nullptr ? check->report(journals, ending) : ending.status;
+    const ExitStatus exit_status = run_and_wait(program);
+    const int status = check != nullptr ? check->report(journals, exit_status) : exit_status.code;
     if (trace) trace->write([&](std::ostream& out) { write_trace(journals, out); });
     return status;
   }

@@ -28,7 +28,7 @@ void exec_program(Program program) {
 }
 
 // The signals stay blocked afterwards, so that a second Ctrl-C does not cut the reports short.
-Ending run_to_end(const Program& program) {
+ExitStatus run_and_wait(const Program& program) {
   sigset_t awaited;
   sigemptyset(&awaited);
   for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2}) {

@@ -14,9 +14,9 @@ struct Program {
   std::vector<Variable> environment;
 };
 
-struct Ending {
+struct ExitStatus {
   /// As a shell gives it: 128 and the signal's number, if there was one.
-  int status = 0;
+  int code = 0;
   int signal = 0;
 };
 
@@ -27,6 +27,6 @@ std::filesystem::path own_folder();
 [[noreturn]] void exec_program(Program program);
 
 /// Runs it as a child, and passes on the signals that are sent to this process.
-Ending run_to_end(const Program& program);
+ExitStatus run_and_wait(const Program& program);
 
 }  // namespace cli

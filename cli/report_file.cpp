@@ -30,11 +30,11 @@ ReportFile::ReportFile(const std::string& flag, fs::path path) : path_(std::move
 
   path_ = fs::weakly_canonical(fs::absolute(path_), error);
   if (error) refuse(error.value());
-  if (!std::ofstream(draft())) refuse(errno);
-  fs::remove(draft());
+  if (!std::ofstream(temporary_path())) refuse(errno);
+  fs::remove(temporary_path());
 }
 
-fs::path ReportFile::draft() const {
+fs::path ReportFile::temporary_path() const {
   return path_.parent_path() / fmt::format(".pitchwise-{}.draft", getpid());
 }
 
@@ -44,13 +44,14 @@ bool ReportFile::is(const fs::path& other) const {
 }
 
 void ReportFile::write(const std::function<void(std::ostream&)>& content) const {
-  std::ofstream file(is_stream_ ? path_ : draft(), is_stream_ ? std::ios::app : std::ios::trunc);
+  std::ofstream file(is_stream_ ? path_ : temporary_path(),
+                     is_stream_ ? std::ios::app : std::ios::trunc);
   if (file) content(file);
   file.close();
-  if (file && (is_stream_ || std::rename(draft().c_str(), path_.c_str()) == 0)) return;
+  if (file && (is_stream_ || std::rename(temporary_path().c_str(), path_.c_str()) == 0)) return;
   const int cause = errno;
   std::error_code ignored;
-  fs::remove(draft(), ignored);
+  fs::remove(temporary_path(), ignored);
   throw std::runtime_error(
       fmt::format("cannot write \"{}\": {}", path_.string(), std::strerror(cause)));
 }

@@ -18,7 +18,7 @@ class ReportFile {
   void write(const std::function<void(std::ostream&)>& content) const;
 
  private:
-  [[nodiscard]] std::filesystem::path draft() const;
+  [[nodiscard]] std::filesystem::path temporary_path() const;
 
   std::filesystem::path path_;
   /// A pipe, a device or one of our own descriptors, which cannot be replaced.

@@ -21,7 +21,7 @@ std::vector<Program> all_programs() {
   return all;
 }
 
-void be_the_program(const Program& program) {
+void run_as_child(const Program& program) {
   void* context = nullptr;
   check(cuInit(0));
   check(cuDevicePrimaryCtxRetain(&context, 0));
@@ -37,10 +37,10 @@ struct Sample {
   double peak_kib = 0;
 };
 
-// A finding makes it fail.
+// Throws if the child fails, which it does if the checker has a finding.
 Sample sample(const char* launcher, std::size_t index) {
   const std::string command =
-      fmt::format(R"(cd "$BENCH_FOLDER" && ./pitchwise {} ./pitchwise-check-bench --be {} 2>&1)",
+      fmt::format(R"(cd "$BENCH_FOLDER" && ./pitchwise {} ./pitchwise-check-bench --child {} 2>&1)",
                   launcher, index);
   // NOLINTNEXTLINE(bugprone-command-processor): the text is our own
   FILE* output = popen(command.c_str(), "r");
@@ -73,8 +73,8 @@ void compare(const Program& program, std::size_t index) {
 
 int main(int argc, char** argv) try {
   const std::vector<bench::Program> programs = bench::all_programs();
-  if (argc == 3 && std::string_view(argv[1]) == "--be") {
-    bench::be_the_program(programs.at(std::stoul(argv[2])));
+  if (argc == 3 && std::string_view(argv[1]) == "--child") {
+    bench::run_as_child(programs.at(std::stoul(argv[2])));
     return 0;
   }
   setenv("BENCH_FOLDER", std::filesystem::read_symlink("/proc/self/exe").parent_path().c_str(), 1);

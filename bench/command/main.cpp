@@ -6,7 +6,7 @@
 #include "flags/bench.hpp"
 #include "flags/gpu.hpp"
 #include "flags/parse.hpp"
-#include "gpu/contestants.hpp"
+#include "gpu/implementations.hpp"
 #include "gpu/report.hpp"
 #include "harness/report.hpp"
 
@@ -51,9 +51,10 @@ std::vector<Workload> cpu_workloads(const BenchFlags& flags, const ShapeFlags& s
 void bench_on_cpu(const BenchFlags& flags, const ShapeFlags& shape) {
   const std::vector<Workload> workloads = cpu_workloads(flags, shape);
   const std::size_t threads = pitchwise::thread_count();
-  const std::array contestants{pitchwise_call(threads), pitchwise_plan(threads), row_loop(threads)};
+  const std::array implementations{pitchwise_call(threads), pitchwise_plan(threads),
+                                   row_loop(threads)};
   const std::size_t slack = pitchwise::info().l3_bytes * (flags.quick ? 8 : 32);
-  run_and_report(workloads, contestants,
+  run_and_report(workloads, implementations,
                  {.rounds = flags.quick ? 3U : 11U,
                   .slack = flags.cached ? 0 : std::min(slack, std::size_t{2} << 30),
                   .json = flags.json});
@@ -75,7 +76,7 @@ void bench_on_gpu(const std::string& name, const BenchFlags& flags, const ShapeF
   const gpu::Gpu gpu(name);
   const gpu::Options options{.quick = flags.quick, .json = flags.json};
   if (workloads.empty()) workloads = filtered(gpu::workloads_for(gpu, options), flags);
-  gpu::run_and_report(gpu, workloads, gpu::standard_contestants(gpu), options);
+  gpu::run_and_report(gpu, workloads, gpu::standard_implementations(gpu), options);
 }
 
 int run(int argc, char** argv) {

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "gpu/catalog.hpp"
-#include "gpu/contestants.hpp"
+#include "gpu/implementations.hpp"
 #include "gpu/report.hpp"
 #include "harness/shared_library.hpp"
 
@@ -49,14 +49,14 @@ Runner cub_runner(const Gpu& gpu, const BatchedCopy& copy, const Workload& workl
 void run(const char* library) {
   const BatchedCopy copy{"batched_copy", SharedLibrary(library).function("batched_copy")};
   const Gpu gpu("cuda:0");
-  std::vector<Contestant> contestants = standard_contestants(gpu);
-  contestants.push_back({cub_name, 1, [&](const Workload& workload) -> Binder {
-                           return std::bind_front(cub_runner, std::cref(gpu), copy,
-                                                  std::cref(workload));
-                         }});
+  std::vector<Implementation> implementations = standard_implementations(gpu);
+  implementations.push_back({cub_name, 1, [&](const Workload& workload) -> Binder {
+                               return std::bind_front(cub_runner, std::cref(gpu), copy,
+                                                      std::cref(workload));
+                             }});
   std::vector<Workload> workloads = workloads_for(gpu, {});
   keep_matching(workloads, {"spans"});
-  run_and_report(gpu, workloads, contestants, {});
+  run_and_report(gpu, workloads, implementations, {});
 }
 
 }  // namespace

@@ -35,23 +35,23 @@ void time_copy(std::size_t mebibytes, std::size_t width, std::size_t pitch, void
     };
   };
   const auto queue = [&] { check(cuMemcpy2DAsync_v2(&copy, stream)); };
-  const std::vector<std::function<void()>> contestants{repeated([&] { pitchwise::copy(copy); }),
-                                                       repeated([&] {
-                                                         queue();
-                                                         check(cuStreamSynchronize(stream));
-                                                       }),
-                                                       [&] {
-                                                         repeated(queue)();
-                                                         check(cuStreamSynchronize(stream));
-                                                       }};
-  for (const auto& contestant : contestants) {
+  const std::vector<std::function<void()>> calls{repeated([&] { pitchwise::copy(copy); }),
+                                                 repeated([&] {
+                                                   queue();
+                                                   check(cuStreamSynchronize(stream));
+                                                 }),
+                                                 [&] {
+                                                   repeated(queue)();
+                                                   check(cuStreamSynchronize(stream));
+                                                 }};
+  for (const auto& call : calls) {
     std::memset(dst, 0, bytes);
-    contestant();
+    call();
     for (std::size_t row = 0; row < rows; ++row) {
       check(std::memcmp(dst + (row * width), src + (row * pitch), width));
     }
   }
-  const Rounds rounds = time_calls(contestants, 31);
+  const Rounds rounds = time_calls(calls, 31);
   fmt::print("| {} MiB, {} | {:.1f} | {:.2f} | {:.2f} |\n", mebibytes,
              width == pitch ? "contiguous" : fmt::format("w{} p{}", width, pitch),
              static_cast<double>(bytes * repeats) / rounds.median_seconds(0) / 1e9,

@@ -10,7 +10,7 @@
 
 int main(int argc, char** argv) try {
   using namespace bench;
-  // Those that count memory and threads come before those that add to them.
+  // Memory use and thread counts are measured first, before the other parts raise them.
   const std::pair<std::string_view, void (*)()> parts[] = {{"memory", measure_memory_over_time},
                                                            {"streams", measure_blocked_streams},
                                                            {"look-ups", time_look_ups},

@@ -42,7 +42,7 @@ void measure_streams(std::size_t count, std::size_t blocked) {
     if (i < blocked) check(cuStreamWaitValue32_v2(streams[i], words + i, 1, equal));
     check(cuStreamWriteValue32_v2(streams[i], words + i, 2, 0));
   }
-  // The others finish with no help from the host.
+  // The streams that are not blocked must finish although the host makes no call.
   const auto watch = [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       while (std::atomic_ref(words[i]) != 2) std::this_thread::yield();

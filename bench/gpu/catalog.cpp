@@ -15,8 +15,8 @@ class Catalog {
   explicit Catalog(std::size_t scale) : scale_(scale), shrink_(scale * scale * scale) {
     rows();
     boxes();
-    over_the_link();
-    spans();
+    host_transfers();
+    buffer_sizes();
     single_calls();
   }
 
@@ -30,8 +30,8 @@ class Catalog {
 
   // Several times the L2 cache of any card.
   [[nodiscard]] std::size_t payload() const { return 256 * mib / shrink_; }
-  // Never so few that a batch would go to another engine.
-  [[nodiscard]] std::size_t some(std::size_t count) const {
+  // At least 20 entries, since the GPU back end gives smaller batches to another engine.
+  [[nodiscard]] std::size_t scaled_count(std::size_t count) const {
     return std::max<std::size_t>(count / shrink_, 20);
   }
 
@@ -51,13 +51,13 @@ class Catalog {
 
   void boxes() {
     for (const std::size_t cells : {64 / scale_, 256 / scale_}) {
-      for (const Way way : {Way::pack, Way::unpack}) {
-        add("boxes", fmt::format("halo 26 of {}^3 {}", cells, name_of(way)),
-            whole_halo({cells, 1}, way));
+      for (const Direction direction : {Direction::pack, Direction::unpack}) {
+        add("boxes", fmt::format("halo 26 of {}^3 {}", cells, name_of(direction)),
+            whole_halo({cells, 1}, direction));
       }
     }
     std::vector<Box> unlike;
-    for (std::size_t from = 0, to = 0; unlike.size() < some(1000);) {
+    for (std::size_t from = 0, to = 0; unlike.size() < scaled_count(1000);) {
       const std::size_t width = 8 + (random_() % 249);
       const std::size_t pitch = width + 1 + (random_() % 64);
       const std::size_t height = 2 + (random_() % 15);
@@ -74,31 +74,32 @@ class Catalog {
     return scattered(count, slot, narrowest, 2 * count * slot, random_);
   }
 
-  void over_the_link() {
-    for (const auto& [way, route] : {std::pair{"up", Route{Memory::pinned, Memory::device}},
-                                     {"down", Route{Memory::device, Memory::pinned}}}) {
+  void host_transfers() {
+    for (const auto& [direction, route] : {std::pair{"up", Route{Memory::pinned, Memory::device}},
+                                           {"down", Route{Memory::device, Memory::pinned}}}) {
       const auto add_blocks = [&](const char* group, std::size_t count, std::size_t size) {
-        add(group, fmt::format("{} x {} KiB {}", count, size / kib, way), blocks(count, size, size),
-            route);
+        add(group, fmt::format("{} x {} KiB {}", count, size / kib, direction),
+            blocks(count, size, size), route);
       };
-      add_blocks("blocks", some(10'000), 4 * kib);
+      add_blocks("blocks", scaled_count(10'000), 4 * kib);
       // These lie on either side of the thresholds for the choice of engine.
       add_blocks("link", 8, 4 * kib);
       add_blocks("link", 16, 4 * kib);
-      add_blocks("link", some(1000), 24 * kib);
-      add_blocks("link", some(1000), 32 * kib);
+      add_blocks("link", scaled_count(1000), 24 * kib);
+      add_blocks("link", scaled_count(1000), 32 * kib);
       for (const std::size_t width : {512U, 1042U}) {
-        add("link", fmt::format("w{} p2048 {}", width, way),
+        add("link", fmt::format("w{} p2048 {}", width, direction),
             {gather(width, 2048, payload() / 16 / width)}, route);
       }
     }
   }
 
-  void spans() {
-    add("spans", fmt::format("{} x 64-256 B", some(100'000)), blocks(some(100'000), 256, 64));
+  void buffer_sizes() {
+    add("spans", fmt::format("{} x 64-256 B", scaled_count(100'000)),
+        blocks(scaled_count(100'000), 256, 64));
     for (const std::size_t size : {2 * kib, 32 * kib}) {
-      add("spans", fmt::format("KV {} x {} KiB", some(4096), size / kib),
-          blocks(some(4096), size, size));
+      add("spans", fmt::format("KV {} x {} KiB", scaled_count(4096), size / kib),
+          blocks(scaled_count(4096), size, size));
     }
   }
 

@@ -8,7 +8,7 @@ namespace bench::gpu {
 /// `scale` divides the side of a grid, and its cube the other payloads. It is at most 8.
 std::vector<Workload> standard_workloads(std::size_t scale);
 
-/// The kinds of peer. The name of a contestant starts with its kind.
+/// The kinds of peer. The name of an implementation starts with its kind.
 inline constexpr const char* contiguous_name = "contiguous";
 inline constexpr const char* driver_name = "driver";
 inline constexpr const char* cub_name = "CUB";

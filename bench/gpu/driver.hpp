@@ -39,7 +39,7 @@ struct Gpu {
   explicit Gpu(std::string_view name);
 
   pitchwise::Device device;
-  /// All contestants work on this.
+  /// All implementations work on this.
   pitchwise::Stream stream = device.stream();
   CUstream_st* handle = static_cast<CUstream_st*>(stream.native_handle());
 

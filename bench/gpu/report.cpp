@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gpu/catalog.hpp"
-#include "gpu/race.hpp"
+#include "gpu/comparison.hpp"
 
 namespace bench::gpu {
 namespace {
@@ -48,7 +48,7 @@ std::vector<std::string> verdicts_on(const Timing& own, const Result& result) {
 
 void print_timings(const Result& result) {
   for (const Timing& own : result.timings) {
-    if (!is_own(own)) continue;
+    if (!is_pitchwise(own)) continue;
     const auto cell = [&](const char* kind) {
       const std::optional<double> ratio = ratio_to(kind, own, result);
       return ratio ? fmt::format("{:.2f}x", *ratio) : "-";
@@ -70,7 +70,7 @@ Json to_json(const Result& result, bool timed) {
     Json entry{{"name", timing.name},
                {"seconds", median(timing.seconds)},
                {"gb_per_s", gigabytes_per_second(result, timing)}};
-    if (is_own(timing)) {
+    if (is_pitchwise(timing)) {
       for (const char* kind : peer_kinds) {
         if (const auto ratio = ratio_to(kind, timing, result)) entry["ratios"][kind] = *ratio;
       }
@@ -89,12 +89,12 @@ std::vector<Workload> workloads_for(const Gpu& gpu, const Options& options) {
 }
 
 void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
-                    std::span<const Contestant> contestants, const Options& options) {
+                    std::span<const Implementation> implementations, const Options& options) {
   const pitchwise::DeviceInfo info = gpu.device.info();
   const bool timed = !info.software;
   const std::size_t wanted_rounds = options.quick ? 3 : 7;
   const std::size_t rounds = timed ? wanted_rounds : 0;
-  Track track(gpu, workloads);
+  Comparison comparison(gpu, workloads);
 
   if (options.json) {
     Json json{{"version", 1},
@@ -104,7 +104,8 @@ void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
               {"software", info.software},
               {"rounds", rounds}};
     for (const Workload& workload : workloads) {
-      json["cases"].push_back(to_json(track.race(workload, contestants, rounds), timed));
+      json["cases"].push_back(
+          to_json(comparison.compare(workload, implementations, rounds), timed));
     }
     return fmt::print("{}\n", json.dump(1));
   }
@@ -119,7 +120,7 @@ void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
         gpu.device.name());
   }
   for (const Workload& workload : workloads) {
-    const Result result = track.race(workload, contestants, rounds);
+    const Result result = comparison.compare(workload, implementations, rounds);
     timed ? print_timings(result)
           : fmt::print("{:<34} right by {}\n", result.name, fmt::join(names_in(result), ", "));
     std::fflush(stdout);

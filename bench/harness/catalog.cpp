@@ -30,8 +30,8 @@ class Catalog {
     workloads.push_back({group, std::move(name), std::move(boxes), cache, fill_size});
   }
 
-  void add_both_ways(const char* group, const std::string& name, const Box& box,
-                     Cache cache = Cache::cold) {
+  void add_gather_and_scatter(const char* group, const std::string& name, const Box& box,
+                              Cache cache = Cache::cold) {
     add(group, name + " gather", {box}, cache);
     add(group, name + " scatter", {box.reversed()}, cache);
   }
@@ -47,25 +47,25 @@ class Catalog {
     for (const std::size_t width : {1U, 4U, 8U, 12U, 24U, 64U, 100U, 256U, 1000U, 4096U}) {
       const std::size_t pitch = std::bit_ceil(2 * width);
       const std::size_t payload = (width == 1 ? 16 : 64) * mib / shrink_;
-      add_both_ways("pitched", fmt::format("w{} p{}", width, pitch),
-                    gather(width, pitch, payload / width));
+      add_gather_and_scatter("pitched", fmt::format("w{} p{}", width, pitch),
+                             gather(width, pitch, payload / width));
     }
     for (const std::size_t width : {1U, 4U, 8U, 12U, 24U, 64U, 100U}) {
-      add_both_ways("pitched", fmt::format("w{} p512", width),
-                    gather(width, 512, 512 * kib / shrink_));
+      add_gather_and_scatter("pitched", fmt::format("w{} p512", width),
+                             gather(width, 512, 512 * kib / shrink_));
     }
   }
 
   void halos() {
     for (const std::size_t depth : {1U, 3U}) {
-      for (const Way way : {Way::pack, Way::unpack}) {
+      for (const Direction direction : {Direction::pack, Direction::unpack}) {
         const auto name = [&](const char* part) {
-          return fmt::format("halo {} d{} {}", part, depth, name_of(way));
+          return fmt::format("halo {} d{} {}", part, depth, name_of(direction));
         };
-        add("halo", name("x"), {halo_box(grid(depth), way, {0, 0, -1})});
-        add("halo", name("y"), {halo_box(grid(depth), way, {0, -1, 0})});
-        add("halo", name("z"), {halo_box(grid(depth), way, {-1, 0, 0})});
-        add("halo", name("26"), whole_halo(grid(depth), way));
+        add("halo", name("x"), {halo_box(grid(depth), direction, {0, 0, -1})});
+        add("halo", name("y"), {halo_box(grid(depth), direction, {0, -1, 0})});
+        add("halo", name("z"), {halo_box(grid(depth), direction, {-1, 0, 0})});
+        add("halo", name("26"), whole_halo(grid(depth), direction));
       }
     }
   }
@@ -119,12 +119,12 @@ class Catalog {
   void cached() {
     for (const std::size_t width : {1U, 4U, 12U, 64U, 256U, 1000U}) {
       const std::size_t pitch = std::bit_ceil(2 * width);
-      add_both_ways("cached", fmt::format("cached w{} p{}", width, pitch),
-                    gather(width, pitch, 64 * kib / width), Cache::reused);
+      add_gather_and_scatter("cached", fmt::format("cached w{} p{}", width, pitch),
+                             gather(width, pitch, 64 * kib / width), Cache::reused);
     }
-    for (const Way way : {Way::pack, Way::unpack}) {
-      add("cached", fmt::format("cached halo 26 d1 {}", name_of(way)), whole_halo(grid(1), way),
-          Cache::reused);
+    for (const Direction direction : {Direction::pack, Direction::unpack}) {
+      add("cached", fmt::format("cached halo 26 d1 {}", name_of(direction)),
+          whole_halo(grid(1), direction), Cache::reused);
     }
     add("cached", "cached 16 x 16 B", {gather(16, 64, 16)}, Cache::reused);
   }
@@ -138,7 +138,7 @@ class Catalog {
     add("read", "4K RGB, then read", {rgb_frame()}, Cache::read_back);
   }
 
-  // Widths, pitches and offsets that suit nothing.
+  // Widths, pitches and offsets that are aligned to no vector or cache line.
   void odd_shapes() {
     const std::size_t payload = 32 * mib / shrink_;
     struct Odd {
@@ -149,7 +149,7 @@ class Catalog {
           Odd{200, 333, 5}, Odd{1024, 2048, 0}, Odd{1042, 2085, 1}, Odd{50'001, 65'539, 7}}) {
       Box box = gather(width, pitch, payload / width);
       box.from = box.to = offset;
-      add_both_ways("odd", fmt::format("w{} p{} +{}", width, pitch, offset), box);
+      add_gather_and_scatter("odd", fmt::format("w{} p{} +{}", width, pitch, offset), box);
     }
     constexpr std::size_t cell = 24;
     const std::size_t slices = 129 / shrink_;

@@ -10,25 +10,25 @@
 namespace bench {
 namespace {
 
-struct Comparison {
+struct PeerRatio {
   const Timing* own;
   const Timing* peer;
   double ratio;
 };
 
-std::vector<Comparison> compare(const Result& result) {
-  std::vector<Comparison> comparisons;
+std::vector<PeerRatio> peer_ratios(const Result& result) {
+  std::vector<PeerRatio> ratios;
   for (const Timing& own : result.timings) {
-    if (!is_own(own)) continue;
+    if (!is_pitchwise(own)) continue;
     const Timing* best = nullptr;
     for (const Timing& peer : result.timings) {
-      if (is_own(peer) || peer.threads > own.threads) continue;
+      if (is_pitchwise(peer) || peer.threads > own.threads) continue;
       if (best == nullptr || median(peer.seconds) < median(best->seconds)) best = &peer;
     }
     if (best == nullptr) continue;
-    comparisons.push_back({&own, best, speed_ratio(own.seconds, best->seconds)});
+    ratios.push_back({&own, best, speed_ratio(own.seconds, best->seconds)});
   }
-  return comparisons;
+  return ratios;
 }
 
 nlohmann::ordered_json to_json(const Result& result) {
@@ -42,7 +42,7 @@ nlohmann::ordered_json to_json(const Result& result) {
                                {"seconds", median(timing.seconds)},
                                {"gb_per_s", gigabytes_per_second(result, timing)}});
   }
-  for (const auto& [own, peer, ratio] : compare(result)) {
+  for (const auto& [own, peer, ratio] : peer_ratios(result)) {
     json["ratios"].push_back({{"name", own->name},
                               {"threads", own->threads},
                               {"peer", peer->name},
@@ -57,7 +57,7 @@ class Table {
   Table() { fmt::print(row_format, "case", "threads", "GB/s", "peer", "GB/s", "ratio"); }
 
   void add(const Result& result) {
-    for (const auto& [own, peer, ratio] : compare(result)) {
+    for (const auto& [own, peer, ratio] : peer_ratios(result)) {
       const bool planned = own->name == planned_name;
       fmt::print(row_format, result.name + (planned ? " (plan)" : ""), own->threads,
                  fmt::format("{:.2f}", gigabytes_per_second(result, *own)), peer->name,
@@ -102,16 +102,16 @@ class Progress {
 
 }  // namespace
 
-void run_and_report(std::span<const Workload> workloads, std::span<const Contestant> contestants,
-                    const Options& options) {
-  Track track = [&] {
+void run_and_report(std::span<const Workload> workloads,
+                    std::span<const Implementation> implementations, const Options& options) {
+  Comparison comparison = [&] {
     const Progress progress("preparing memory");
-    return Track(workloads, options.slack);
+    return Comparison(workloads, options.slack);
   }();
-  const auto race = [&](std::size_t index) {
+  const auto compare = [&](std::size_t index) {
     const Progress progress(
         fmt::format("[{}/{}] {}", index + 1, workloads.size(), workloads[index].name));
-    return track.race(workloads[index], contestants, options.rounds);
+    return comparison.compare(workloads[index], implementations, options.rounds);
   };
 
   if (options.json) {
@@ -120,11 +120,11 @@ void run_and_report(std::span<const Workload> workloads, std::span<const Contest
                                 {"pitchwise", info.version},
                                 {"simd_target", info.simd_target},
                                 {"rounds", options.rounds}};
-    for (std::size_t i = 0; i < workloads.size(); ++i) json["cases"].push_back(to_json(race(i)));
+    for (std::size_t i = 0; i < workloads.size(); ++i) json["cases"].push_back(to_json(compare(i)));
     fmt::print("{}\n", json.dump(1));
   } else {
     Table table;
-    for (std::size_t i = 0; i < workloads.size(); ++i) table.add(race(i));
+    for (std::size_t i = 0; i < workloads.size(); ++i) table.add(compare(i));
     table.finish();
   }
 }

@@ -1,7 +1,7 @@
 // What most programs do: the C library, once for each row.
 #include <cstring>
 
-#include "harness/contestant.hpp"
+#include "harness/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -41,7 +41,7 @@ Runner by_rows(const Workload& workload, std::size_t threads, const std::byte* s
 }
 
 // A 2D copy, with nothing between the loop and memcpy.
-struct Flat {
+struct Copy2D {
   const std::byte* src;
   std::byte* dst;
   std::size_t width;
@@ -61,17 +61,17 @@ struct Flat {
 // Each thread takes an equal number of whole boxes.
 Runner by_boxes(const Workload& workload, std::size_t threads, const std::byte* src,
                 std::byte* dst) {
-  std::vector<Flat> flats;
-  flats.reserve(workload.boxes.size());
+  std::vector<Copy2D> copies;
+  copies.reserve(workload.boxes.size());
   for (const Box& box : workload.boxes) {
-    flats.push_back(
+    copies.push_back(
         {src + box.from, dst + box.to, box.width, box.dims.empty() ? Dim{1, 0, 0} : box.dims[0]});
   }
-  if (flats.size() == 1) return repeating(flats.front());
-  return repeating([flats, threads] {
+  if (copies.size() == 1) return repeating(copies.front());
+  return repeating([copies, threads] {
     in_parallel(threads, [&](std::size_t thread) {
-      const std::size_t end = flats.size() * (thread + 1) / threads;
-      for (std::size_t i = flats.size() * thread / threads; i < end; ++i) flats[i]();
+      const std::size_t end = copies.size() * (thread + 1) / threads;
+      for (std::size_t i = copies.size() * thread / threads; i < end; ++i) copies[i]();
     });
   });
 }
@@ -104,7 +104,7 @@ Runner bind(const Workload& workload, std::size_t threads, const std::byte* src,
 
 }  // namespace
 
-Contestant row_loop(std::size_t threads) {
+Implementation row_loop(std::size_t threads) {
   return {"row loop", threads, [threads](const Workload& workload) -> Binder {
             return [threads, &workload](const std::byte* src, std::byte* dst) {
               return bind(workload, threads, src, dst);

@@ -20,13 +20,13 @@ Box transposed(std::size_t element, std::size_t rows, std::size_t columns) {
           {dim(columns, element, rows * element), dim(rows, columns * element, element)}};
 }
 
-Box halo_box(Grid grid, Way way, std::array<int, 3> zyx, std::size_t packed) {
+Box halo_box(Grid grid, Direction direction, std::array<int, 3> zyx, std::size_t packed) {
   const std::size_t cells = grid.cells;
   const std::size_t depth = grid.depth;
   const std::size_t pitch = (cells + (2 * depth)) * sizeof(double);
   const std::size_t slice = pitch * (cells + (2 * depth));
   const auto first = [&](int side) {
-    const std::size_t outward = way == Way::unpack && side != 0 ? depth : 0;
+    const std::size_t outward = direction == Direction::unpack && side != 0 ? depth : 0;
     return side > 0 ? cells + outward : depth - outward;
   };
   const auto extent = [&](int side) { return side == 0 ? cells : depth; };
@@ -35,15 +35,15 @@ Box halo_box(Grid grid, Way way, std::array<int, 3> zyx, std::size_t packed) {
   Box box{(first(z) * slice) + (first(y) * pitch) + (first(x) * sizeof(double)), packed, width, {}};
   if (extent(z) > 1) box.dims.push_back(dim(extent(z), slice, extent(y) * width));
   if (extent(y) > 1) box.dims.push_back(dim(extent(y), pitch, width));
-  return way == Way::pack ? box : box.reversed();
+  return direction == Direction::pack ? box : box.reversed();
 }
 
-std::vector<Box> whole_halo(Grid grid, Way way) {
+std::vector<Box> whole_halo(Grid grid, Direction direction) {
   std::vector<Box> boxes;
   std::size_t packed = 0;
   for (int i = 0; i < 27; ++i) {
     if (i == 13) continue;
-    boxes.push_back(halo_box(grid, way, {(i / 9) - 1, (i / 3 % 3) - 1, (i % 3) - 1}, packed));
+    boxes.push_back(halo_box(grid, direction, {(i / 9) - 1, (i / 3 % 3) - 1, (i % 3) - 1}, packed));
     packed += boxes.back().rows() * boxes.back().width;
   }
   return boxes;

@@ -22,12 +22,14 @@ struct Grid {
   std::size_t depth;
 };
 
-enum class Way : std::uint8_t { pack, unpack };
-inline const char* name_of(Way way) { return way == Way::pack ? "pack" : "unpack"; }
+enum class Direction : std::uint8_t { pack, unpack };
+inline const char* name_of(Direction direction) {
+  return direction == Direction::pack ? "pack" : "unpack";
+}
 
 /// Packs the cells that go to the neighbour in one direction, or unpacks into the ghosts there.
-Box halo_box(Grid grid, Way way, std::array<int, 3> zyx, std::size_t packed = 0);
-std::vector<Box> whole_halo(Grid grid, Way way);
+Box halo_box(Grid grid, Direction direction, std::array<int, 3> zyx, std::size_t packed = 0);
+std::vector<Box> whole_halo(Grid grid, Direction direction);
 
 /// Contiguous boxes between distinct slots, chosen at random, of two pools of `pool` bytes.
 std::vector<Box> scattered(std::size_t count, std::size_t slot, std::size_t narrowest,

@@ -76,7 +76,7 @@ pitchwise::Batch Workload::batch(const std::byte* src, std::byte* dst) const {
   return entries;
 }
 
-std::pair<std::size_t, std::size_t> Workload::spans() const {
+std::pair<std::size_t, std::size_t> Workload::buffer_sizes() const {
   std::size_t source = 0;
   std::size_t destination = 0;
   for (const Box& box : boxes) {

@@ -85,7 +85,7 @@ struct Workload {
   [[nodiscard]] bool is_spans() const;
   [[nodiscard]] pitchwise::Batch batch(const std::byte* src, std::byte* dst) const;
   /// Bytes that the source, and the destination, must hold.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> spans() const;
+  [[nodiscard]] std::pair<std::size_t, std::size_t> buffer_sizes() const;
 };
 
 /// The standard cases. `shrink` divides the payload of the large ones.

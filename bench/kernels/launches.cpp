@@ -53,13 +53,13 @@ void time_first_launch() {
 }
 
 void time_empty_launch() {
-  const Race result = race(empty_job(), 1000);
+  const KernelTimes result = compare_with_pocl(empty_job(), 1000);
   fmt::print("| empty launch and wait | {:.2f} µs | {:.2f} µs | {:.1f} |\n",
              result.best.seconds * 1e6, result.seconds * 1e6, result.best.ratio);
 }
 
 template <class Runner, class... Options>
-double from_nothing_to_result(const Job& job, Options... options) {
+double time_setup_and_launch(const Job& job, Options... options) {
   std::optional<Runner> runner;
   const double seconds = seconds_for([&] { runner.emplace(job, options...).run(); });
   if (runner) runner->verify();
@@ -70,9 +70,9 @@ double from_nothing_to_result(const Job& job, Options... options) {
 
 void print_first_launch(std::string_view who) {
   const Job job = filter_job();
-  fmt::print("{}\n", who == "pocl" ? from_nothing_to_result<OnPocl>(
+  fmt::print("{}\n", who == "pocl" ? time_setup_and_launch<OnPocl>(
                                          job, std::numeric_limits<std::size_t>::max())
-                                   : from_nothing_to_result<OnPitchwise>(job));
+                                   : time_setup_and_launch<OnPitchwise>(job));
 }
 
 void time_launches(std::string_view filter) {

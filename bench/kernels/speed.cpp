@@ -11,33 +11,33 @@
 
 namespace bench {
 
-Race race(const Job& job, int launches_per_sample) {
-  std::vector<std::function<void()>> contestants;
-  const auto enter = [&](const auto& runner) {
+KernelTimes compare_with_pocl(const Job& job, int launches_per_sample) {
+  std::vector<std::function<void()>> calls;
+  const auto add_call = [&](const auto& runner) {
     runner.run();
     runner.verify();
-    contestants.emplace_back([&runner, launches_per_sample] {
+    calls.emplace_back([&runner, launches_per_sample] {
       for (int i = 0; i < launches_per_sample; ++i) runner.run();
     });
   };
   const OnPitchwise ours(job);
   const OnPitchwise resumable(job, {.vectorise = false});
-  enter(ours);
-  enter(resumable);
+  add_call(ours);
+  add_call(resumable);
   const std::size_t equal = std::min(pitchwise::thread_count(), pocl_threads());
   const std::set<std::size_t> thread_counts{1, equal, pocl_threads()};
   std::deque<OnPocl> peers;
-  for (const std::size_t threads : thread_counts) enter(peers.emplace_back(job, threads));
+  for (const std::size_t threads : thread_counts) add_call(peers.emplace_back(job, threads));
 
-  const Rounds rounds = time_calls(contestants, 21);
-  Race result{{},
-              {},
-              rounds.median_seconds(0) / launches_per_sample,
-              ours.mode(),
-              rounds.median_seconds(1) / launches_per_sample};
+  const Rounds rounds = time_calls(calls, 21);
+  KernelTimes result{{},
+                     {},
+                     rounds.median_seconds(0) / launches_per_sample,
+                     ours.mode(),
+                     rounds.median_seconds(1) / launches_per_sample};
   for (std::size_t index = 2; const std::size_t threads : thread_counts) {
-    const Race::Peer peer{threads, rounds.median_seconds(index) / launches_per_sample,
-                          rounds.ratio(0, index)};
+    const KernelTimes::Peer peer{threads, rounds.median_seconds(index) / launches_per_sample,
+                                 rounds.ratio(0, index)};
     if (threads == equal) result.equal = peer;
     if (threads == 1 || peer.seconds < result.best.seconds) result.best = peer;
     ++index;
@@ -64,7 +64,7 @@ void time_kernels(std::string_view filter) {
           "|---|--:|--:|--:|--:|--:|---|--:|\n",
           pitchwise::thread_count());
     }
-    const Race result = race(make(), 1);
+    const KernelTimes result = compare_with_pocl(make(), 1);
     fmt::print("| {} | {:.2f} ({}) | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} | {:.2f} |\n", name,
                result.best.seconds * 1e3, result.best.threads, result.equal.seconds * 1e3,
                result.seconds * 1e3, result.best.ratio, result.equal.ratio, result.mode,

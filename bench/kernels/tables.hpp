@@ -7,7 +7,7 @@
 namespace bench {
 
 /// Seconds for one launch and wait. A ratio is how many times as fast as PoCL we are.
-struct Race {
+struct KernelTimes {
   struct Peer {
     std::size_t threads;
     double seconds;
@@ -21,7 +21,7 @@ struct Race {
   double resumable_seconds;
 };
 
-Race race(const Job& job, int launches_per_sample);
+KernelTimes compare_with_pocl(const Job& job, int launches_per_sample);
 
 /// Each prints those of its rows whose names contain `filter`, and throws if a result is wrong.
 void time_kernels(std::string_view filter);

@@ -44,7 +44,7 @@ void run(const Plane& plane, const std::byte* fill_value) {
 
 }  // namespace
 
-Contestant eigen() {
+Implementation eigen() {
   return {"Eigen", 1, [](const Workload& workload) -> Binder {
             const Plane first = planes_of(workload, nullptr, nullptr).front();
             if (first.columns.extent != 0 && first.element != first.width) return {};

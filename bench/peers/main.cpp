@@ -1,4 +1,4 @@
-// The benchmark against other libraries. main.py calls run_peers() with its own contestants.
+// The benchmark against other libraries. main.py calls run_peers() with its own implementations.
 #include <CLI/CLI.hpp>
 
 #include "harness/report.hpp"
@@ -7,7 +7,7 @@
 
 namespace bench {
 
-/// A contestant written in Python, as main.py declares it. Handles are positive.
+/// An implementation written in Python, as main.py declares it. Handles are positive.
 struct PythonPeer {  // NOLINT(misc-use-internal-linkage): the exported function takes it
   const char* name;
   std::int64_t threads;
@@ -26,7 +26,7 @@ std::vector<std::int64_t> describe(const Workload& workload) {
   const auto add = [&](auto... values) {
     (numbers.push_back(static_cast<std::int64_t>(values)), ...);
   };
-  add(workload.fill_size, workload.spans().first, workload.spans().second);
+  add(workload.fill_size, workload.buffer_sizes().first, workload.buffer_sizes().second);
   for (const Box& box : workload.boxes) {
     add(box.from, box.to, box.width, widest_element(box), box.dims.size());
     for (const Dim& dim : box.dims) add(dim.extent, dim.from, dim.to);
@@ -34,7 +34,7 @@ std::vector<std::int64_t> describe(const Workload& workload) {
   return numbers;
 }
 
-Contestant from_python(const PythonPeer& peer) {
+Implementation from_python(const PythonPeer& peer) {
   const auto owned = [&peer](std::int64_t handle) {
     return std::shared_ptr<void>(nullptr, [&peer, handle](void*) { peer.release(handle); });
   };
@@ -55,16 +55,16 @@ Contestant from_python(const PythonPeer& peer) {
 
 class Mpi {
  public:
-  Mpi(const char* name, const char* module) : contestant{name, 1, {}} {
+  Mpi(const char* name, const char* module) : implementation{name, 1, {}} {
     const SharedLibrary library(module);
     stop_ = library.function<void()>("stop_mpi");
-    library.function<void(Contestant&)>("start_mpi")(contestant);
+    library.function<void(Implementation&)>("start_mpi")(implementation);
   }
   Mpi(const Mpi&) = delete;
   Mpi& operator=(const Mpi&) = delete;
   ~Mpi() { stop_(); }
 
-  Contestant contestant;
+  Implementation implementation;
 
  private:
   void (*stop_)();
@@ -84,13 +84,14 @@ int run(int argc, const char* const* argv, std::span<const PythonPeer> python_pe
   keep_matching(workloads, filter);
   const Mpi mpich("MPICH", MPICH_MODULE);
   const Mpi open_mpi("Open MPI", OPEN_MPI_MODULE);
-  std::vector<Contestant> contestants{eigen(), opencv(), mpich.contestant, open_mpi.contestant};
+  std::vector<Implementation> implementations{eigen(), opencv(), mpich.implementation,
+                                              open_mpi.implementation};
   for (const std::size_t threads : {1U, 2U}) {
-    contestants.insert(contestants.end(),
-                       {pitchwise_call(threads), pitchwise_plan(threads), row_loop(threads)});
+    implementations.insert(implementations.end(),
+                           {pitchwise_call(threads), pitchwise_plan(threads), row_loop(threads)});
   }
-  for (const PythonPeer& peer : python_peers) contestants.push_back(from_python(peer));
-  run_and_report(workloads, contestants, options);
+  for (const PythonPeer& peer : python_peers) implementations.push_back(from_python(peer));
+  run_and_report(workloads, implementations, options);
   return 0;
 }
 

@@ -1,4 +1,4 @@
-"""NumPy and PyTorch as contestants. Usage: main.py PEERS_MODULE [flags of bench/run]."""
+"""NumPy and PyTorch as implementations. Usage: main.py PEERS_MODULE [flags of bench/run]."""
 
 import ctypes
 import gc

@@ -84,9 +84,9 @@ Binder prepare(const Workload& workload) {
 }  // namespace
 }  // namespace bench
 
-extern "C" [[gnu::visibility("default")]] void start_mpi(bench::Contestant& contestant) {
+extern "C" [[gnu::visibility("default")]] void start_mpi(bench::Implementation& implementation) {
   MPI_Init(nullptr, nullptr);
-  contestant.prepare = bench::prepare;
+  implementation.prepare = bench::prepare;
 }
 
 extern "C" [[gnu::visibility("default")]] void stop_mpi() { MPI_Finalize(); }

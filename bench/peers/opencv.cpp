@@ -70,7 +70,7 @@ std::function<void()> call_for(const Plane& plane, const std::byte* fill_value) 
 
 }  // namespace
 
-Contestant opencv() {
+Implementation opencv() {
   cv::setNumThreads(1);
   return {"OpenCV", 1, [](const Workload& workload) -> Binder {
             return [&workload](const std::byte* src, std::byte* dst) {

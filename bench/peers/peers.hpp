@@ -2,12 +2,12 @@
 
 #include <bit>
 
-#include "harness/contestant.hpp"
+#include "harness/implementation.hpp"
 
 namespace bench {
 
-Contestant eigen();
-Contestant opencv();
+Implementation eigen();
+Implementation opencv();
 
 /// The widest element, up to 8 bytes, to which all of a box's rows are aligned.
 inline std::size_t widest_element(const Box& box) {

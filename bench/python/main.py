@@ -33,7 +33,7 @@ def repeated(call: Callable[..., object], *arguments: object) -> Runner:
     return run
 
 
-def race(
+def compare(
     title: str, ours: Runner, peers: dict[str, Runner], verify: Callable[[Runner], bool]
 ) -> None:
     """Prints a row, with the median over shuffled rounds of our speed over the fastest peer's."""
@@ -76,12 +76,12 @@ def large(direct: Any, size: int, pitch: int) -> None:
     ends = (dst.ctypes.data, width, src.ctypes.data, pitch, rows, width)
     peers: dict[str, Runner] = {"C++": lambda count: direct(*ends, count)}
     title = f"{size} MiB, w{width} p{pitch}"
-    race(title, repeated(pitchwise.copy, dst, src), peers, copies(dst, src))
+    compare(title, repeated(pitchwise.copy, dst, src), peers, copies(dst, src))
 
 
 def tiny(title: str, dst: Any, src: Any) -> None:
     peers = {"`numpy.copyto`": repeated(np.copyto, dst, src)}
-    race(title, repeated(pitchwise.copy, dst, src), peers, copies(dst, src))
+    compare(title, repeated(pitchwise.copy, dst, src), peers, copies(dst, src))
 
 
 def blocks(pool: int) -> None:
@@ -114,7 +114,7 @@ def blocks(pool: int) -> None:
         "PyTorch's `index_copy_`": runner(select, tensors, tensor_choices),
     }
     title = f"4,096 blocks of 2 KiB, pools of {pool * 2048 // MIB} MiB"
-    race(title, runner(pitchwise.copy_blocks, caches, choices), peers, verify)
+    compare(title, runner(pitchwise.copy_blocks, caches, choices), peers, verify)
 
 
 def main(module: str) -> None:

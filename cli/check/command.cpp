@@ -77,12 +77,12 @@ void Command::prepare(const Journals& journals, const std::optional<std::string>
        fmt::format("{} {} {:.0f}", schedule_, seed_.value_or(0), std::ceil(hang_timeout_ * 1000))});
 }
 
-int Command::report(const Journals& journals, Ending ending) const {
-  const Results results = gather(journals, suppressions_, ending);
+int Command::report(const Journals& journals, ExitStatus exit_status) const {
+  const Results results = gather(journals, suppressions_, exit_status);
   print(results);
   if (json_) json_->write([&](std::ostream& out) { out << json_of(results).dump(2) << '\n'; });
   if (sarif_) sarif_->write([&](std::ostream& out) { out << sarif_of(results).dump(2) << '\n'; });
-  return ending.status == 0 && results.errors() > 0 ? status_for_findings : ending.status;
+  return exit_status.code == 0 && results.errors() > 0 ? status_for_findings : exit_status.code;
 }
 
 }  // namespace cli::check

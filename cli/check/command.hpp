@@ -18,7 +18,7 @@ class Command {
   void prepare(const Journals& journals, const std::optional<std::string>& trace,
                std::vector<Variable>& environment);
   /// Returns the exit status.
-  [[nodiscard]] int report(const Journals& journals, Ending ending) const;
+  [[nodiscard]] int report(const Journals& journals, ExitStatus exit_status) const;
 
  private:
   std::optional<std::string> json_path_;

@@ -8,7 +8,8 @@
 namespace cli::check {
 namespace {
 
-// The kernels, calls and callers of its parties. Whoever made the memory has no part in a race.
+// The names that a suppression can match: the kernels, calls and callers of a finding's parties.
+// The allocation counts only if it is the sole party, as in a leak.
 std::vector<std::string> functions_of(const Json& finding) {
   std::vector<std::string> names;
   const Json& parties = finding.at("parties");
@@ -23,14 +24,14 @@ std::vector<std::string> functions_of(const Json& finding) {
   return names;
 }
 
-class Gatherer {
+class JournalMerger {
  public:
   void read(const std::filesystem::path& journal) {
     counted_.clear();
     ++results.journals;
     ++results.unfinished_journals;
     for_each_line(journal, [&](const std::string& line) {
-      // A full disk leaves broken lines, and then no end.
+      // A full disk leaves broken lines. The journal then has no "end", which is reported as a gap.
       const Json entry = Json::parse(line, nullptr, false);
       if (entry.is_object()) take(entry);
     });
@@ -72,14 +73,14 @@ std::size_t Results::errors() const {
 
 std::vector<std::string> Results::gaps() const {
   std::vector<std::string> clauses;
-  if (ending.signal != 0) {
-    clauses.push_back(fmt::format("the program was ended by signal {} ({})", ending.signal,
-                                  strsignal(ending.signal)));
-  } else if (ending.status != 0) {
-    clauses.push_back(fmt::format("the program failed with status {}", ending.status));
+  if (exit_status.signal != 0) {
+    clauses.push_back(fmt::format("the program was ended by signal {} ({})", exit_status.signal,
+                                  strsignal(exit_status.signal)));
+  } else if (exit_status.code != 0) {
+    clauses.push_back(fmt::format("the program failed with status {}", exit_status.code));
   }
   if (journals == 0) clauses.emplace_back("no process has called the driver or a software device");
-  if (unfinished_journals > 0 && ending.signal == 0) {
+  if (unfinished_journals > 0 && exit_status.signal == 0) {
     clauses.emplace_back(
         "a process has not ended through exit(), so its last work may be unchecked");
   }
@@ -91,13 +92,13 @@ std::vector<std::string> Results::gaps() const {
   return clauses;
 }
 
-Results gather(const Journals& journals, const Suppressions& suppressions, Ending ending) {
-  Gatherer gatherer;
-  for (const std::filesystem::path& journal : journals.ending_in(".check")) gatherer.read(journal);
-  Results results = std::move(gatherer.results);
-  results.ending = ending;
+Results gather(const Journals& journals, const Suppressions& suppressions, ExitStatus exit_status) {
+  JournalMerger merger;
+  for (const std::filesystem::path& journal : journals.with_suffix(".check")) merger.read(journal);
+  Results results = std::move(merger.results);
+  results.exit_status = exit_status;
   results.suppressed = std::erase_if(results.findings, [&](const Json& finding) {
-    return suppressions.cover(finding.at("kind"), functions_of(finding));
+    return suppressions.match(finding.at("kind"), functions_of(finding));
   });
   std::vector<Json> warnings;
   std::ranges::remove_copy_if(results.findings, std::back_inserter(warnings), is_error);
@@ -114,7 +115,7 @@ Json json_of(const Results& results) {
           {"gaps", results.gaps()},
           {"unsupported", results.unsupported},
           {"operations", results.operations},
-          {"exit_status", results.ending.status}};
+          {"exit_status", results.exit_status.code}};
 }
 
 }  // namespace cli::check

@@ -25,12 +25,12 @@ struct Results {
   std::uint64_t unchecked = 0;
   std::size_t journals = 0;
   std::size_t unfinished_journals = 0;
-  Ending ending;
+  ExitStatus exit_status;
 };
 
 inline bool is_error(const Json& finding) { return finding.at("severity") == "error"; }
 
-Results gather(const Journals& journals, const Suppressions& suppressions, Ending ending);
+Results gather(const Journals& journals, const Suppressions& suppressions, ExitStatus exit_status);
 
 Json json_of(const Results& results);
 

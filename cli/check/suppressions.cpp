@@ -42,8 +42,9 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
-// A lambda's name has a # too, but none after a space. Files that were joined have several marks.
-std::string_view meat_of(std::string_view line) {
+// Within a line only a # after a space starts a comment, since the name of a lambda has a # too.
+// Any line may start with a byte order mark, if the file was concatenated from several.
+std::string_view without_comment(std::string_view line) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   if (line.starts_with('#')) return {};
@@ -97,7 +98,7 @@ void Suppressions::read(const std::string& path) {
   std::string_view rest = text;
   for (std::size_t number = 1; !rest.empty(); ++number) {
     const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
-    const std::string_view line = meat_of(rest.substr(0, end));
+    const std::string_view line = without_comment(rest.substr(0, end));
     rest.remove_prefix(std::min(rest.size(), end + (rest.substr(end).starts_with("\r\n") ? 2 : 1)));
     try {
       if (!line.empty()) rules_.push_back(parse(line));
@@ -107,7 +108,7 @@ void Suppressions::read(const std::string& path) {
   }
 }
 
-bool Suppressions::cover(const std::string& kind, const std::vector<std::string>& functions) const {
+bool Suppressions::match(const std::string& kind, const std::vector<std::string>& functions) const {
   return std::ranges::any_of(rules_, [&](const Rule& rule) {
     return (rule.kind == "*" || rule.kind == kind) &&
            std::ranges::any_of(

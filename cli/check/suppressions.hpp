@@ -12,7 +12,7 @@ class Suppressions {
   void read(const std::string& path);
 
   /// Whether a line matches the kind and one of the functions.
-  [[nodiscard]] bool cover(const std::string& kind,
+  [[nodiscard]] bool match(const std::string& kind,
                            const std::vector<std::string>& functions) const;
 
  private:

@@ -19,7 +19,7 @@ bool wants_colour() {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-std::string in(const char* colour, std::string_view text) {
+std::string coloured(const char* colour, std::string_view text) {
   return wants_colour() ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
 }
 
@@ -42,9 +42,9 @@ std::string report_of(const Json& finding) {
   const std::size_t body = text.find('\n');
   const std::size_t count = finding.at("count");
   return fmt::format("{}{}{}{}\n",
-                     in(is_error(finding) ? red : yellow,
-                        (is_error(finding) ? "" : "warning: ") + text.substr(0, message)),
-                     in(bold, text.substr(message, body - message)),
+                     coloured(is_error(finding) ? red : yellow,
+                              (is_error(finding) ? "" : "warning: ") + text.substr(0, message)),
+                     coloured(bold, text.substr(message, body - message)),
                      count > 1 ? fmt::format(" ({} times)", count) : "", text.substr(body));
 }
 
@@ -53,9 +53,9 @@ std::string summary_of(const Results& results) {
   const std::size_t errors = results.errors();
   const std::size_t warnings = results.findings.size() - errors;
   std::vector<std::string> parts;
-  if (errors > 0) parts.push_back(in(red, counted(errors, "finding")));
-  if (warnings > 0) parts.push_back(in(yellow, counted(warnings, "warning")));
-  if (parts.empty()) parts.push_back(gaps.empty() ? in(green, "clean") : "no findings");
+  if (errors > 0) parts.push_back(coloured(red, counted(errors, "finding")));
+  if (warnings > 0) parts.push_back(coloured(yellow, counted(warnings, "warning")));
+  if (parts.empty()) parts.push_back(gaps.empty() ? coloured(green, "clean") : "no findings");
   if (results.suppressed > 0) parts.push_back(fmt::format("{} suppressed", results.suppressed));
   if (results.operations > 0)
     parts.push_back(counted(results.operations, "operation") + " checked");

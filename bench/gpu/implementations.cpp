@@ -1,4 +1,4 @@
-#include "gpu/contestants.hpp"
+#include "gpu/implementations.hpp"
 
 #define PITCHWISE_WITHOUT_CUDA_H
 #include <pitchwise/cuda.h>
@@ -77,7 +77,8 @@ int call_pitchwise(const Descriptors& all, bool spans, CUstream_st* stream) {
                                 : pitchwise_cuMemcpy2DAsync(all.in_2d.data(), stream);
 }
 
-Runner own_call(const Gpu& gpu, const Workload& workload, const std::byte* src, std::byte* dst) {
+Runner pitchwise_call_runner(const Gpu& gpu, const Workload& workload, const std::byte* src,
+                             std::byte* dst) {
   if (!is_pitched(workload)) {
     return repeating([&gpu, batch = workload.batch(src, dst)] { gpu.stream.copy(batch); });
   }
@@ -88,7 +89,8 @@ Runner own_call(const Gpu& gpu, const Workload& workload, const std::byte* src, 
   });
 }
 
-Runner own_plan(const Gpu& gpu, const Workload& workload, const std::byte* src, std::byte* dst) {
+Runner pitchwise_plan_runner(const Gpu& gpu, const Workload& workload, const std::byte* src,
+                             std::byte* dst) {
   return repeating(
       [&gpu, plan = pitchwise::Plan(workload.batch(src, dst))] { gpu.stream.copy(plan); });
 }
@@ -126,20 +128,22 @@ Runner contiguous(const Gpu& gpu, const Workload& workload, const std::byte* src
 
 }  // namespace
 
-std::vector<Contestant> standard_contestants(const Gpu& gpu) {
-  const auto contestant = [&gpu](std::string name, decltype(&own_call) bind,
-                                 bool (*takes)(const Workload&)) {
-    return Contestant{std::move(name), 1, [&gpu, bind, takes](const Workload& workload) -> Binder {
-                        if (!takes(workload)) return {};
-                        return std::bind_front(bind, std::cref(gpu), std::cref(workload));
-                      }};
+std::vector<Implementation> standard_implementations(const Gpu& gpu) {
+  const auto implementation = [&gpu](std::string name, decltype(&pitchwise_call_runner) bind,
+                                     bool (*takes)(const Workload&)) {
+    return Implementation{std::move(name), 1,
+                          [&gpu, bind, takes](const Workload& workload) -> Binder {
+                            if (!takes(workload)) return {};
+                            return std::bind_front(bind, std::cref(gpu), std::cref(workload));
+                          }};
   };
   const auto any = [](const Workload&) { return true; };
   const auto batches = [](const Workload& workload) { return workload.boxes.size() > 1; };
-  return {contestant(pitchwise_name, own_call, any), contestant(planned_name, own_plan, batches),
-          contestant(std::string(driver_name) + " batch", driver_batch, is_pitched),
-          contestant(std::string(driver_name) + " loop", driver_loop, is_pitched),
-          contestant(contiguous_name, contiguous, any)};
+  return {implementation(pitchwise_name, pitchwise_call_runner, any),
+          implementation(planned_name, pitchwise_plan_runner, batches),
+          implementation(std::string(driver_name) + " batch", driver_batch, is_pitched),
+          implementation(std::string(driver_name) + " loop", driver_loop, is_pitched),
+          implementation(contiguous_name, contiguous, any)};
 }
 
 }  // namespace bench::gpu

@@ -1,3 +1,4 @@
+// The libraries and loops that a benchmark compares, behind one interface.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,7 @@ using Runner = std::function<void(std::size_t repeats)>;
 /// Builds whatever a library needs for one source and destination: its views or descriptors.
 using Binder = std::function<Runner(const std::byte* src, std::byte* dst)>;
 
-struct Contestant {
+struct Implementation {
   std::string name;
   std::size_t threads;
   /// An empty binder for a workload that it cannot run. The workload outlives the binder.
@@ -33,10 +34,10 @@ inline constexpr const char* pitchwise_name = "Pitchwise";
 inline constexpr const char* planned_name = "Pitchwise plan";
 
 /// One call, which checks and plans its arguments each time.
-Contestant pitchwise_call(std::size_t threads);
+Implementation pitchwise_call(std::size_t threads);
 /// A Plan made beforehand; for batches only.
-Contestant pitchwise_plan(std::size_t threads);
+Implementation pitchwise_plan(std::size_t threads);
 /// memcpy for each row, with OpenMP for more than one thread.
-Contestant row_loop(std::size_t threads);
+Implementation row_loop(std::size_t threads);
 
 }  // namespace bench

@@ -1,8 +1,8 @@
-// Pitchwise as a contestant, called as a user would: by the vendors' descriptors where they can
-// describe the work, else by views.
+// Pitchwise as an implementation, called as a user would: by the vendors' descriptors where they
+// can describe the work, else by views.
 #include <optional>
 
-#include "harness/contestant.hpp"
+#include "harness/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -73,7 +73,7 @@ Runner batch_runner(const Workload& workload, const std::byte* src, std::byte* d
 
 }  // namespace
 
-Contestant pitchwise_call(std::size_t threads) {
+Implementation pitchwise_call(std::size_t threads) {
   return {pitchwise_name, threads, [threads](const Workload& workload) -> Binder {
             return [threads, &workload](const std::byte* src, std::byte* dst) {
               pitchwise::set_thread_count(threads);
@@ -84,7 +84,7 @@ Contestant pitchwise_call(std::size_t threads) {
           }};
 }
 
-Contestant pitchwise_plan(std::size_t threads) {
+Implementation pitchwise_plan(std::size_t threads) {
   return {planned_name, threads, [threads](const Workload& workload) -> Binder {
             if (workload.boxes.size() == 1) return {};
             return [threads, &workload](const std::byte* src, std::byte* dst) {

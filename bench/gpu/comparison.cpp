@@ -1,10 +1,11 @@
-#include "gpu/race.hpp"
+#include "gpu/comparison.hpp"
 
 #include <fmt/format.h>
 
 #include <cstring>
 
 #include "gpu/catalog.hpp"
+#include "harness/verify.hpp"
 
 namespace bench::gpu {
 namespace {
@@ -12,24 +13,24 @@ namespace {
 // Checked beyond a destination's last byte.
 constexpr std::size_t guard = 4096;
 
-std::size_t room_for(const Workload& workload) {
-  const auto [source, destination] = workload.spans();
+std::size_t buffer_size_for(const Workload& workload) {
+  const auto [source, destination] = workload.buffer_sizes();
   return std::max(source, destination) + guard;
 }
 
-std::size_t room_for(std::span<const Workload> workloads) {
+std::size_t buffer_size_for(std::span<const Workload> workloads) {
   std::size_t size = 0;
-  for (const Workload& workload : workloads) size = std::max(size, room_for(workload));
+  for (const Workload& workload : workloads) size = std::max(size, buffer_size_for(workload));
   check_host_memory(5 * size);  // three pageable buffers, and up to two pinned ones
   return size;
 }
 
 }  // namespace
 
-Track::Track(const Gpu& gpu, std::span<const Workload> workloads)
-    : Track(gpu, workloads, room_for(workloads)) {}
+Comparison::Comparison(const Gpu& gpu, std::span<const Workload> workloads)
+    : Comparison(gpu, workloads, buffer_size_for(workloads)) {}
 
-Track::Track(const Gpu& gpu, std::span<const Workload> workloads, std::size_t size)
+Comparison::Comparison(const Gpu& gpu, std::span<const Workload> workloads, std::size_t size)
     : gpu_(gpu), noise_(size), result_(size), expected_(size) {
   noise_.fill_with_noise();
   const auto allocate = [&](auto& buffers, std::optional<pitchwise::Memory> memory) {
@@ -44,19 +45,19 @@ Track::Track(const Gpu& gpu, std::span<const Workload> workloads, std::size_t si
   for (void** event : {&start_, &end_}) Function<void**, unsigned>{"cuEventCreate"}(event, 0);
 }
 
-Track::Ends Track::ends_of(const Workload& workload) const {
+Comparison::Ends Comparison::ends_of(const Workload& workload) const {
   const auto& [from, to] = workload.route;
   return {from ? sources_.at(*from).as<std::byte>() : noise_.data(),
           to ? destinations_.at(*to).as<std::byte>() : result_.data()};
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the driver writes it
-void Track::move(std::byte* to, const std::byte* from, std::size_t size) const {
+void Comparison::move(std::byte* to, const std::byte* from, std::size_t size) const {
   if (to != from) gpu_.copy(number_of(to), number_of(from), size, gpu_.handle);
   synchronize_(gpu_.handle);
 }
 
-double Track::seconds_of(const Runner& run, std::size_t repeats) const {
+double Comparison::seconds_of(const Runner& run, std::size_t repeats) const {
   record_(start_, gpu_.handle);
   run(repeats);
   record_(end_, gpu_.handle);
@@ -67,51 +68,52 @@ double Track::seconds_of(const Runner& run, std::size_t repeats) const {
   return static_cast<double>(milliseconds) / 1e3 / static_cast<double>(repeats);
 }
 
-void Track::verify(const Workload& workload, const Contestant& contestant, const Runner& run) {
-  const std::size_t size = workload.spans().second + guard;
+void Comparison::verify(const Workload& workload, const Implementation& implementation,
+                        const Runner& run) {
+  const std::size_t size = workload.buffer_sizes().second + guard;
   std::byte* const dst = ends_of(workload).dst;
-  std::memset(result_.data(), untouched, size);
+  std::memset(result_.data(), sentinel_byte, size);
   move(dst, result_.data(), size);
   seconds_of(run, 1);
   move(result_.data(), dst, size);
-  check_bytes(workload, contestant.name, expected_.data(), result_.data(), size);
+  check_bytes(workload, implementation.name, expected_.data(), result_.data(), size);
 }
 
-Result Track::race(const Workload& workload, std::span<const Contestant> contestants,
-                   std::size_t rounds) {
-  std::memset(expected_.data(), untouched, workload.spans().second + guard);
+Result Comparison::compare(const Workload& workload,
+                           std::span<const Implementation> implementations, std::size_t rounds) {
+  std::memset(expected_.data(), sentinel_byte, workload.buffer_sizes().second + guard);
   byte_loop(workload, noise_.data(), expected_.data());
 
-  struct Entrant {
+  struct Prepared {
     Runner run;
     std::size_t repeats;
   };
   Result result{workload.group, workload.name, workload.payload(), {}};
-  std::vector<Entrant> entrants;
-  for (const Contestant& contestant : contestants) {
-    const Binder bind = contestant.prepare(workload);
+  std::vector<Prepared> prepared;
+  for (const Implementation& implementation : implementations) {
+    const Binder bind = implementation.prepare(workload);
     if (!bind) continue;
     const Runner run = bind(ends_of(workload).src, ends_of(workload).dst);
     try {
-      // The contiguous copy is a yardstick, and moves other bytes.
-      if (contestant.name != contiguous_name) verify(workload, contestant, run);
+      // The contiguous copy only shows the peak bandwidth; its bytes are not those of the workload.
+      if (implementation.name != contiguous_name) verify(workload, implementation, run);
     } catch (const DriverError& error) {
-      if (!contestant.name.starts_with(driver_name)) throw;
-      fmt::print(stderr, "\"{}\" goes without the {}: {}\n", workload.name, contestant.name,
+      if (!implementation.name.starts_with(driver_name)) throw;
+      fmt::print(stderr, "\"{}\" is timed without the {}: {}\n", workload.name, implementation.name,
                  error.what());
       continue;
     }
     // Events are good to about a microsecond, so short runs are timed several together.
     constexpr double long_enough = 0.002;
     const double repeats = std::clamp(long_enough / seconds_of(run, 1), 1.0, 100.0);
-    entrants.push_back({run, static_cast<std::size_t>(repeats)});
-    result.timings.push_back({contestant.name, contestant.threads, {}});
+    prepared.push_back({run, static_cast<std::size_t>(repeats)});
+    result.timings.push_back({implementation.name, implementation.threads, {}});
   }
 
-  Rounds samples(entrants.size());
+  Rounds samples(prepared.size());
   samples.run(rounds,
-              [&](std::size_t i) { return seconds_of(entrants[i].run, entrants[i].repeats); });
-  for (std::size_t i = 0; i < entrants.size(); ++i) result.timings[i].seconds = samples.seconds(i);
+              [&](std::size_t i) { return seconds_of(prepared[i].run, prepared[i].repeats); });
+  for (std::size_t i = 0; i < prepared.size(); ++i) result.timings[i].seconds = samples.seconds(i);
   return result;
 }
 
