@@ -1,6 +1,6 @@
 """Turns the JSON of `bench/run --json` into the tables and the plot of docs/performance.md.
 
-Usage: report.py RESULTS.json PLOT.svg    The tables go to standard output.
+Usage: report.py RESULTS.json [PLOT.svg]    The tables go to standard output.
 """
 
 import json
@@ -11,11 +11,12 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-import matplotlib.pyplot as plt
-
 THREADS = (1, 2)
 OUT_OF_CACHE = ("pitched", "halo", "frame", "batch")
-FLOOR = 0.95
+
+
+def peer_is_faster(ratio: float) -> bool:
+    return round(ratio, 2) < 1
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Case:
         timings = self.data["timings"]
         own = next(t for t in timings if (t["name"], t["threads"]) == ("Pitchwise", threads))
         ratio = self.ratio(threads)
-        text = f"{ratio:.2f}" if round(ratio, 2) >= FLOOR else f"**{ratio:.2f}**"
+        text = f"**{ratio:.2f}**" if peer_is_faster(ratio) else f"{ratio:.2f}"
         if planned := self.comparison(threads, "Pitchwise plan"):
             text += f" ({planned['ratio']:.2f})"
         return [f"{own['gb_per_s']:.2f}", (self.comparison(threads) or {})["peer"], text]
@@ -52,47 +53,45 @@ def named(*names: str) -> Callable[[Case], bool]:
     return lambda case: case.name.startswith(names)
 
 
-TARGETS: list[tuple[str, float, Callable[[Case], bool]]] = [
-    (
-        "Aligned scatter, rows of 64 B or more, pitch 2w",
-        2,
-        named("w64 p128 scatter", "w256 p512 scatter", "w4096 p8192 scatter"),
+SUMMARY_ROWS: dict[str, Callable[[Case], bool]] = {
+    "Aligned scatter, rows of 64 B or more, pitch twice the width": named(
+        "w64 p128 scatter", "w256 p512 scatter", "w4096 p8192 scatter"
     ),
-    ("Gather of 1 B rows, pitch 2w", 3, named("w1 p2 gather")),
-    ("Gather of 4 and 8 B rows, pitch 2w", 1.5, named("w4 p8 gather", "w8 p16 gather")),
-    ("4K frames", 1.5, lambda case: case.group == "frame"),
-    ("KV blocks", 1.5, named("KV")),
-    ("100,000 small copies", 1.5, named("100000 x")),
-    ("26-region halo", 1.3, named("halo 26")),
-    ("Transposes of 1, 4 and 8 B", 2, lambda case: case.group == "transpose"),
-    ("One cached 16 x 16 B copy", 1, named("cached 16 x 16")),
-    ("Any case", FLOOR, lambda case: True),
-]
+    "Gather of 1 B rows, pitch twice the width": named("w1 p2 gather"),
+    "Gather of 4 and 8 B rows, pitch twice the width": named("w4 p8 gather", "w8 p16 gather"),
+    "4K frames": lambda case: case.group == "frame",
+    "KV-cache blocks": named("KV"),
+    "100,000 small copies": named("100000 x"),
+    "26-region halo": named("halo 26"),
+    "Transposes of 1, 4 and 8 B": lambda case: case.group == "transpose",
+    "One cached 16 x 16 B copy": named("cached 16 x 16"),
+    "All cases": lambda case: True,
+}
 
 
 def print_row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |")
 
 
-def summary(ratios: list[float], target: float) -> str:
+def summary(ratios: list[float]) -> str:
     low, high = (f"{ratio:.2f}" for ratio in (min(ratios), max(ratios)))
     text = low if low == high else f"{low} to {high}"
-    short = sum(round(ratio, 2) < target for ratio in ratios)
-    if short == 0:
+    behind = sum(map(peer_is_faster, ratios))
+    if behind == 0:
         return text
-    return f"{text}, **short**" + (f" in {short} of {len(ratios)}" if len(ratios) > 1 else "")
+    return f"{text}; a peer is faster" + (f" in {behind} of {len(ratios)}" if ratios[1:] else "")
 
 
-def print_targets(cases: list[Case]) -> None:
-    print_row("Cases", "Target", "1 thread", "2 threads")
-    print("|---|--:|---|---|")
+def print_summary(cases: list[Case]) -> None:
+    print_row("Cases", "Ratio, 1 thread", "Ratio, 2 threads")
+    print("|---|---|---|")
     cold = [case for case in cases if case.group in OUT_OF_CACHE]
     means = (geometric_mean(case.ratio(threads) for case in cold) for threads in THREADS)
     title = f"Geometric mean of the {len(cold)} out-of-cache cases"
-    print_row(title, "1.35", *(summary([mean], 1.35) for mean in means))
-    for title, target, covers in TARGETS:
+    print_row(title, *(summary([mean]) for mean in means))
+    for title, covers in SUMMARY_ROWS.items():
         ratios = ([case.ratio(threads) for case in cases if covers(case)] for threads in THREADS)
-        print_row(title, f"{target:g}", *(summary(each, target) for each in ratios))
+        print_row(title, *map(summary, ratios))
 
 
 def print_cases(cases: list[Case]) -> None:
@@ -105,6 +104,8 @@ def print_cases(cases: list[Case]) -> None:
 
 
 def plot(cases: list[Case], path: str) -> None:
+    import matplotlib.pyplot as plt  # the tables do not need it
+
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pitchwise", "font.size": 8})
     figure, panels = plt.subplots(1, 2, figsize=(11, 10), layout="constrained")
     cold = [case for case in cases if case.group in OUT_OF_CACHE]
@@ -127,13 +128,14 @@ def plot(cases: list[Case], path: str) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
     cases = [Case(data) for data in json.loads(Path(sys.argv[1]).read_text())["cases"]]
-    print_targets(cases)
+    print_summary(cases)
     print()
     print_cases(cases)
-    plot(cases, sys.argv[2])
+    if len(sys.argv) == 3:
+        plot(cases, sys.argv[2])
 
 
 if __name__ == "__main__":

@@ -119,14 +119,4 @@ class Catalog {
 
 std::vector<Workload> standard_workloads(std::size_t scale) { return Catalog(scale).workloads; }
 
-std::vector<Goal> goals_of(std::string_view group) {
-  const Goal never_slower{driver_name, 0.95};
-  if (group == "aligned") return {{contiguous_name, 0.9}, never_slower};
-  if (group == "odd") return {{contiguous_name, 0.8}, never_slower};
-  if (group == "boxes") return {{driver_name, 10}};
-  if (group == "blocks") return {{contiguous_name, 0.85}, never_slower};
-  if (group == "spans") return {{cub_name, 1}, never_slower};
-  return {never_slower};
-}
-
 }  // namespace bench::gpu

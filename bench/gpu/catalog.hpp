@@ -1,4 +1,4 @@
-// The standard workloads of a GPU, and the speed that each should reach.
+// The standard workloads of a GPU.
 #pragma once
 
 #include "harness/workload.hpp"
@@ -12,13 +12,5 @@ std::vector<Workload> standard_workloads(std::size_t scale);
 inline constexpr const char* contiguous_name = "contiguous";
 inline constexpr const char* driver_name = "driver";
 inline constexpr const char* cub_name = "CUB";
-
-/// The least ratio of our speed to that of the best peer of a kind.
-struct Goal {
-  const char* peer;
-  double ratio;
-};
-
-std::vector<Goal> goals_of(std::string_view group);
 
 }  // namespace bench::gpu

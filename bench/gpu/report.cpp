@@ -14,9 +14,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array peer_kinds{contiguous_name, driver_name, cub_name};
-constexpr const char* row_format = "{:<34} {:>9} {:>8} {:>11} {:>8} {:>7}  {}\n";
+constexpr const char* row_format = "{:<34} {:>9} {:>8} {:>11} {:>8} {:>7}{}\n";
 
-// Of our speed to that of the best peer of a kind, if one took part.
+// Pitchwise's speed over that of the best peer of a kind, if one took part.
 std::optional<double> ratio_to(const char* kind, const Timing& own, const Result& result) {
   const Timing* best = nullptr;
   for (const Timing& peer : result.timings) {
@@ -34,16 +34,40 @@ std::vector<std::string> names_in(const Result& result) {
   return names;
 }
 
-// Each of the goals, and what became of it.
-std::vector<std::string> verdicts_on(const Timing& own, const Result& result) {
-  std::vector<std::string> verdicts;
-  for (const Goal& goal : goals_of(result.group)) {
-    const std::optional<double> ratio = ratio_to(goal.peer, own, result);
-    const char* verdict = "not compared";
-    if (ratio) verdict = *ratio >= goal.ratio ? "met" : "MISSED";
-    verdicts.push_back(fmt::format("{}x {} {}", goal.ratio, goal.peer, verdict));
+struct Threshold {
+  const char* peer;
+  double ratio;
+};
+
+std::vector<Threshold> thresholds_of(std::string_view group) {
+  const Threshold level{driver_name, 0.95};
+  if (group == "aligned") return {{contiguous_name, 0.9}, level};
+  if (group == "odd") return {{contiguous_name, 0.8}, level};
+  if (group == "boxes") return {{driver_name, 10}};
+  if (group == "blocks") return {{contiguous_name, 0.85}, level};
+  if (group == "spans") return {{cub_name, 1}, level};
+  return {level};
+}
+
+// Format 1 of the JSON has these texts as its member "goals". The table gives only the ratios.
+std::vector<std::string> threshold_texts(const Timing& own, const Result& result) {
+  std::vector<std::string> texts;
+  for (const auto& [peer, least] : thresholds_of(result.group)) {
+    const std::optional<double> ratio = ratio_to(peer, own, result);
+    const char* outcome = "not compared";
+    if (ratio) outcome = *ratio >= least ? "met" : "MISSED";
+    texts.push_back(fmt::format("{}x {} {}", least, peer, outcome));
   }
-  return verdicts;
+  return texts;
+}
+
+// Not the contiguous copy, which does other work. scripts/gpu-check counts these notes.
+std::string note_on_faster_peers(const Timing& own, const Result& result) {
+  std::vector<const char*> faster;
+  for (const char* kind : {driver_name, cub_name}) {
+    if (peer_is_faster(ratio_to(kind, own, result).value_or(1))) faster.push_back(kind);
+  }
+  return faster.empty() ? "" : fmt::format("  faster: {}", fmt::join(faster, ", "));
 }
 
 void print_timings(const Result& result) {
@@ -56,7 +80,7 @@ void print_timings(const Result& result) {
     fmt::print(row_format, result.name + (own.name == planned_name ? " (plan)" : ""),
                fmt::format("{:.1f}", median(own.seconds) * 1e6),
                fmt::format("{:.1f}", gigabytes_per_second(result, own)), cell(contiguous_name),
-               cell(driver_name), cell(cub_name), fmt::join(verdicts_on(own, result), ", "));
+               cell(driver_name), cell(cub_name), note_on_faster_peers(own, result));
   }
 }
 
@@ -74,7 +98,7 @@ Json to_json(const Result& result, bool timed) {
       for (const char* kind : peer_kinds) {
         if (const auto ratio = ratio_to(kind, timing, result)) entry["ratios"][kind] = *ratio;
       }
-      entry["goals"] = verdicts_on(timing, result);
+      entry["goals"] = threshold_texts(timing, result);
     }
     json["timings"].push_back(entry);
   }
@@ -112,7 +136,7 @@ void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
 
   if (timed) {
     fmt::print("{} is {}\n", gpu.device.name(), info.model);
-    fmt::print(row_format, "case", "us", "GB/s", contiguous_name, driver_name, cub_name, "goals");
+    fmt::print(row_format, "case", "us", "GB/s", contiguous_name, driver_name, cub_name, "");
   } else {
     fmt::print(
         "{} is not a GPU: its driver is Pitchwise's drop-in, and the CPU does the work.\n"
@@ -125,6 +149,7 @@ void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
           : fmt::print("{:<34} right by {}\n", result.name, fmt::join(names_in(result), ", "));
     std::fflush(stdout);
   }
+  if (timed) fmt::print("{}\n", ratio_legend);
   fmt::print("Every result equals that of a plain byte loop.\n");
 }
 

@@ -16,8 +16,8 @@ struct Options {
 /// The standard workloads, at a size that suits the options, or a CPU that stands in for the GPU.
 std::vector<Workload> workloads_for(const Gpu& gpu, const Options& options);
 
-/// Times each workload, and prints how it compares with each kind of peer and with its goals. If
-/// the driver is Pitchwise's drop-in, it says so, checks the bytes and gives no timing at all.
+/// Times each workload, and prints its ratio to each kind of peer. If the driver is Pitchwise's
+/// drop-in, it says so, checks the bytes and gives no timing at all.
 void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
                     std::span<const Implementation> implementations, const Options& options);
 

@@ -54,7 +54,7 @@ nlohmann::ordered_json to_json(const Result& result) {
 
 class Table {
  public:
-  Table() { fmt::print(row_format, "case", "threads", "GB/s", "peer", "GB/s", "ratio"); }
+  Table() { fmt::print(row_format, "case", "threads", "GB/s", "peer", "GB/s", "ratio", ""); }
 
   void add(const Result& result) {
     for (const auto& [own, peer, ratio] : peer_ratios(result)) {
@@ -62,7 +62,8 @@ class Table {
       fmt::print(row_format, result.name + (planned ? " (plan)" : ""), own->threads,
                  fmt::format("{:.2f}", gigabytes_per_second(result, *own)), peer->name,
                  fmt::format("{:.2f}", gigabytes_per_second(result, *peer)),
-                 fmt::format("{:.2f}x", ratio));
+                 fmt::format("{:.2f}x", ratio),
+                 peer_is_faster(ratio) ? "  faster: " + peer->name : "");
       if (!planned) logs_[own->threads].push_back(std::log(ratio));
     }
     std::fflush(stdout);
@@ -74,13 +75,13 @@ class Table {
       const double mean =
           std::accumulate(logs.begin(), logs.end(), 0.0) / static_cast<double>(logs.size());
       fmt::print(row_format, "geometric mean", threads, "", "", "",
-                 fmt::format("{:.2f}x", std::exp(mean)));
+                 fmt::format("{:.2f}x", std::exp(mean)), "");
     }
-    fmt::print("Every result equals that of a plain byte loop.\n");
+    fmt::print("{}\nEvery result equals that of a plain byte loop.\n", ratio_legend);
   }
 
  private:
-  static constexpr const char* row_format = "{:<34} {:>7} {:>7}  {:<10} {:>7} {:>7}\n";
+  static constexpr const char* row_format = "{:<34} {:>7} {:>7}  {:<10} {:>7} {:>7}{}\n";
   std::map<std::size_t, std::vector<double>> logs_;
 };
 

@@ -26,4 +26,9 @@ inline double gigabytes_per_second(const Result& result, const Timing& timing) {
   return static_cast<double>(result.payload) / median(timing.seconds) / 1e9;
 }
 
+/// Whether a ratio is below 1 when printed with two decimals.
+inline bool peer_is_faster(double ratio) { return ratio < 0.995; }
+
+inline constexpr const char* ratio_legend = "A ratio is Pitchwise's speed over the peer's.";
+
 }  // namespace bench

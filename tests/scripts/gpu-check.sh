@@ -52,8 +52,9 @@ if grep -E 'GB/s|[0-9]x|seconds|gb_per_s' ours/bench.txt json; then exit 1; fi
 bench() { PITCHWISE_CUDA_DRIVER=$work/mock/libcuda.so.1 "$build/bin/pitchwise" bench --device --quick "$@"; }
 bench --filter 'unlike,x 64-256' >table
 expect table '^case +us +GB/s +contiguous +driver +CUB' \
-  'unlike boxes \(plan\) +[0-9.]+ +[0-9.]+ +[0-9.]+x +[0-9.]+x +- +10x driver (met|MISSED)$' \
-  '1x CUB not compared, 0.95x driver (met|MISSED)$'
+  'unlike boxes \(plan\) +[0-9.]+ +[0-9.]+ +[0-9.]+x +[0-9.]+x +-(  faster: driver)?$'
+# A row names the driver exactly if its ratio to the driver is below 1.
+if grep -E 'x +0\.[0-9]+x +-$|x +[1-9][0-9.]*x +-  faster' table; then exit 1; fi
 bench --json --width 100 --height 9 --src-pitch 128 >json
 expect json '"software": false' '"gb_per_s": [0-9]' '"driver": [0-9]'
 
