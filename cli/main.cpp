@@ -45,7 +45,8 @@ void add_explain(CLI::App& app) {
 // The benchmark is a program of its own because it links OpenMP, whose runtime can pin a process to
 // one CPU as it loads. The programs of `run` and `check` would inherit that.
 void add_bench(CLI::App& app, std::span<char*> arguments) {
-  app.add_subcommand("bench", bench_summary)->preparse_callback([arguments](std::size_t) {
+  app.add_subcommand("bench", bench_summary)->preparse_callback([&app, arguments](std::size_t) {
+    if (app.count("--version") > 0) throw CLI::CallForVersion(app.version(), 0);
     const std::filesystem::path program = own_folder() / "pitchwise-bench";
     if (!std::filesystem::exists(program)) {
       throw std::runtime_error(
