@@ -7,6 +7,7 @@ option(PITCHWISE_BUILD_PYTHON "Build the Python package; needs nanobind" OFF)
 option(PITCHWISE_BUILD_EXAMPLES "Build the examples" OFF)
 option(PITCHWISE_BUILD_TESTS "Build the tests" OFF)
 option(PITCHWISE_BUILD_PEERS "Build the benchmark against other libraries" OFF)
+option(PITCHWISE_UNITY "Compile most folders as one unit each" ON)
 option(PITCHWISE_WERROR "Treat warnings as errors" OFF)
 set(PITCHWISE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

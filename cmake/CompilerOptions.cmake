@@ -33,10 +33,9 @@ if(PITCHWISE_SANITIZE)
 endif()
 
 # Most files are small beside their headers, so those of one folder compile several times as fast
-# together. Their private names must then differ. Plain debug builds, which the linter reads, keep
-# them apart, as do files with options of their own.
+# together. Their private names must then differ. Files with options of their own stay apart.
 function(pitchwise_compile_together)
-  if(CMAKE_BUILD_TYPE STREQUAL Debug AND NOT PITCHWISE_SANITIZE)
+  if(NOT PITCHWISE_UNITY)
     return()
   endif()
   foreach(target IN LISTS ARGV)

@@ -12,6 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 enable_testing()
+set(expect ${CMAKE_CURRENT_SOURCE_DIR}/expect.sh)
 foreach(name IN ITEMS demo descriptors device kernel views)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE pitchwise::pitchwise)
@@ -19,7 +20,7 @@ foreach(name IN ITEMS demo descriptors device kernel views)
 endforeach()
 
 if(TARGET pitchwise_cli)
-  set(PITCHWISE_COMMAND pitchwise_cli)
+  set(PITCHWISE_COMMAND $<TARGET_FILE:pitchwise_cli>)
 else()
   find_program(PITCHWISE_COMMAND pitchwise REQUIRED)
 endif()
@@ -36,8 +37,8 @@ endforeach()
 target_link_libraries(example_kv_cache PRIVATE pitchwise::pitchwise)
 
 foreach(name IN ITEMS device driver_api kernel kv_cache)
-  add_test(NAME checked_${name} COMMAND ${PITCHWISE_COMMAND} check -- $<TARGET_FILE:example_${name}>)
-  set_tests_properties(checked_${name} PROPERTIES PASS_REGULAR_EXPRESSION "pitchwise: clean")
+  add_test(NAME checked_${name} COMMAND ${expect} "^pitchwise: clean"
+                                        ${PITCHWISE_COMMAND} check -- $<TARGET_FILE:example_${name}>)
 endforeach()
 
 if(NOT PITCHWISE_SANITIZE)  # MPI is not built for the sanitizers

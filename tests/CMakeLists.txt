@@ -13,12 +13,17 @@ if(PITCHWISE_SANITIZE MATCHES "thread")  # every target shares out its work alik
   set_source_files_properties(support/engines.cpp PROPERTIES COMPILE_DEFINITIONS BEST_TARGET_ONLY)
 endif()
 
+add_library(pitchwise_test_main STATIC support/main.cpp)
+target_link_libraries(pitchwise_test_main PUBLIC GTest::gtest)
+set(gtest_flags --gtest_brief=1 --exit-77-if-skipped)
+
 function(pitchwise_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;USES")
   add_executable(test_${name} ${test_SOURCES})
-  target_link_libraries(test_${name} PRIVATE ${test_USES} GTest::gtest_main)
+  target_link_libraries(test_${name} PRIVATE ${test_USES} pitchwise_test_main)
   pitchwise_compile_together(test_${name})
-  add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+  add_test(NAME ${name} COMMAND test_${name} ${gtest_flags})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 pitchwise_test(unit
@@ -44,6 +49,7 @@ endif()
 add_subdirectory(kernels)
 add_subdirectory(fuzz)
 add_subdirectory(check)
+add_subdirectory(release)
 
 # The drop-ins, loaded by path. Of our sources these tests see only the vendors' structs.
 if(PITCHWISE_BUILD_DROP_INS)
@@ -59,7 +65,8 @@ if(PITCHWISE_BUILD_DROP_INS)
             driver/launches_test.cpp driver/memory_test.cpp driver/modules_test.cpp
             driver/process_test.cpp driver/programs_test.cpp driver/streams_test.cpp
     USES pitchwise_test_driver)
-  add_dependencies(test_driver pitchwise_drop_ins)
+  # The other versions of ROCm are built with `all`, and left out of the short sanitizer runs.
+  add_dependencies(test_driver pitchwise_cuda pitchwise_hip7 pitchwise_hiprtc7)
 
   # The GPU back end, with the CUDA drop-in for its driver.
   pitchwise_test(gpu
@@ -89,13 +96,19 @@ foreach(hip IN ITEMS hip5 hip7)
 endforeach()
 
 # ThreadSanitizer cannot see into the OpenMP runtime, which the benchmark's row loop uses.
-if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE MATCHES "thread")
-  add_test(NAME cli
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/cli.sh $<TARGET_FILE:pitchwise_cli>)
+if(PITCHWISE_BUILD_CLI)
+  if(NOT TARGET pitchwise_bench OR PITCHWISE_SANITIZE MATCHES "thread")
+    set(cli_flags --without-bench)
+  endif()
+  add_test(NAME cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/cli.sh $<TARGET_FILE:pitchwise_cli>
+                            ${cli_flags})
 endif()
 if(PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
   add_test(NAME run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/run.sh $<TARGET_FILE:pitchwise_cli>
                             ${CMAKE_C_COMPILER})
+  set_tests_properties(run PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+if(TARGET pitchwise_bench AND NOT PITCHWISE_SANITIZE)
   add_test(NAME install
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install.sh ${PROJECT_SOURCE_DIR}
                    ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
@@ -108,7 +121,7 @@ if(NOT PITCHWISE_SANITIZE)
                    ${PROJECT_SOURCE_DIR}/src/backends/gpu/kernels/kernels.cu)
   set_tests_properties(assemble PROPERTIES SKIP_RETURN_CODE 77)
 endif()
-if(PITCHWISE_BUILD_CLI AND PITCHWISE_BUILD_DROP_INS AND NOT PITCHWISE_SANITIZE)
+if(TARGET pitchwise_bench AND PITCHWISE_BUILD_DROP_INS AND NOT PITCHWISE_SANITIZE)
   add_test(NAME gpu_check
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/gpu-check.sh ${PROJECT_SOURCE_DIR}
                    ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${PITCHWISE_VENDOR_HEADERS}/nvcc)

@@ -13,9 +13,9 @@ add_executable(example_stencil stencil.cpp)
 target_link_libraries(example_stencil PRIVATE pitchwise::pitchwise MPI::MPI_CXX)
 foreach(ranks IN ITEMS 1 2 8)
   add_test(NAME example_stencil_${ranks}
-           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:example_stencil>)
+           COMMAND ${expect} "on ${ranks} ranks, 0 cells differ"
+                   ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:example_stencil>)
   # Open MPI would refuse more ranks than cores, and the root of a container.
   set_tests_properties(example_stencil_${ranks} PROPERTIES
-    PASS_REGULAR_EXPRESSION "on ${ranks} ranks, 0 cells differ"
     ENVIRONMENT "OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe;OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1")
 endforeach()

@@ -86,10 +86,8 @@ TEST_F(Concurrency, OneChannelIsReadWhileAnotherIsWritten) {
   EXPECT_EQ(plane, std::vector(pixels, 'a'));
 }
 
+#ifndef SANITIZED  // the sanitizers do not support new threads after a threaded fork
 TEST_F(Concurrency, AChildForkedDuringACopyGetsWorkersOfItsOwn) {
-#ifdef SANITIZED
-  GTEST_SKIP() << "the sanitizers do not support new threads after a threaded fork";
-#endif
   std::atomic<bool> stop = false;
   std::thread busy([&] {
     Reversal job;
@@ -104,6 +102,7 @@ TEST_F(Concurrency, AChildForkedDuringACopyGetsWorkersOfItsOwn) {
   stop = true;
   busy.join();
 }
+#endif
 
 TEST_F(Concurrency, TheDefaultCountFollowsTheAffinityMask) {
   unsetenv("PITCHWISE_THREADS");

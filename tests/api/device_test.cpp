@@ -318,10 +318,8 @@ TEST_F(Devices, AFenceIsCapturedLikeOtherWork) {
   stream.wait();
 }
 
+#ifndef SANITIZED  // the sanitizers do not support new threads after a threaded fork
 TEST_F(Devices, AForkedChildKeepsBuffersAndNeedsNewStreams) {
-#ifdef SANITIZED
-  GTEST_SKIP() << "the sanitizers do not support new threads after a threaded fork";
-#endif
   const Buffer buffer = device.allocate<int>({1});
   stream.fill(buffer, 21);
   stream.wait();
@@ -339,6 +337,7 @@ TEST_F(Devices, AForkedChildKeepsBuffersAndNeedsNewStreams) {
   open();
   stream.wait();
 }
+#endif
 
 }  // namespace
 }  // namespace pitchwise::testing

@@ -7,8 +7,10 @@ if(PITCHWISE_BUILD_DROP_INS)
   pitchwise_test(check_driver
     SOURCES checked.cpp memory_test.cpp order_test.cpp random_test.cpp
     USES pitchwise_test_driver)
-  add_dependencies(test_check_driver pitchwise_drop_ins)
-  target_compile_definitions(test_check_driver PRIVATE
+  add_dependencies(test_check_driver pitchwise_cuda pitchwise_hip7)
+  pitchwise_test(check_mixed SOURCES mixed_test.cpp USES pitchwise_test_driver pitchwise::pitchwise)
+  add_dependencies(test_check_mixed pitchwise_cuda pitchwise_hip7)
+  set_source_files_properties(checked.cpp PROPERTIES COMPILE_DEFINITIONS
     JOURNAL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/journals")
 endif()
 
@@ -18,8 +20,15 @@ if(PITCHWISE_BUILD_DROP_INS AND PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
   add_test(NAME check_command
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py
                    $<TARGET_FILE:pitchwise_cli> ${CMAKE_C_COMPILER})
-  foreach(suite IN ITEMS conformance gpu)
-    add_test(NAME checked_${suite}
-             COMMAND pitchwise_cli check -- $<TARGET_FILE:test_${suite}> --gtest_brief=1)
-  endforeach()
+  # The cases that are left out ask for what the device lacks, or end a child without exit(). Either
+  # makes a check incomplete.
+  set(expect_clean ${PROJECT_SOURCE_DIR}/examples/expect.sh "^pitchwise: clean"
+                   $<TARGET_FILE:pitchwise_cli> check
+                   --suppressions ${CMAKE_CURRENT_SOURCE_DIR}/deliberate.supp)
+  add_test(NAME checked_conformance
+           COMMAND ${expect_clean} -- $<TARGET_FILE:test_conformance> ${gtest_flags})
+  add_test(NAME checked_gpu
+           COMMAND ${expect_clean} -- $<TARGET_FILE:test_gpu> ${gtest_flags}
+                   --gtest_filter=-*.RefusesWhatItCannotDo*:*.NothingIsFreedOnce*)
+  set_tests_properties(checked_conformance checked_gpu PROPERTIES SKIP_RETURN_CODE 77)
 endif()

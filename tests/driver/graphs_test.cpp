@@ -199,8 +199,10 @@ TEST_P(Graphs, DriverStyleMemsetNodesChangeTheirStructInRocm7) {
   EXPECT_EQ(*memory, 9);
 }
 
-TEST_P(Graphs, MemoryOperationNodes) {
-  if (rocm() == 5) GTEST_SKIP() << "ROCm 5 has no such nodes";
+using GraphsSinceRocm6 = Graphs;
+ON_DRIVERS(GraphsSinceRocm6, 0, 6, 7);
+
+TEST_P(GraphsSinceRocm6, MemoryOperationNodes) {
   auto* word = reinterpret_cast<std::uint32_t*>(pinned_bytes(4));
   abi::MemoryOperation write{.waitValue = {abi::MemoryOperation::write_32,
                                            reinterpret_cast<std::uintptr_t>(word), 3, 0, 0}};
@@ -289,8 +291,10 @@ TEST_P(Graphs, BadShapesAndHandles) {
   EXPECT_EQ(api("GraphLaunch", clone, nullptr), invalid_value);
 }
 
-TEST_P(Graphs, AUserObjectLivesWhileTheCallerAGraphOrAnExecutableHasIt) {
-  if (!is_cuda()) GTEST_SKIP() << "HIP's user objects are not supported";
+using CudaGraphs = Graphs;
+ON_DRIVERS(CudaGraphs, 0);
+
+TEST_P(CudaGraphs, AUserObjectLivesWhileTheCallerAGraphOrAnExecutableHasIt) {
   static std::atomic<int> destroyed;
   destroyed = 0;
   const auto destroy = +[](void* counter) { ++*static_cast<std::atomic<int>*>(counter); };

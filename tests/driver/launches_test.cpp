@@ -50,8 +50,10 @@ TEST_P(Launches, TakeABufferOfArguments) {
   });
 }
 
-TEST_P(Launches, TakeAConfiguration) {
-  if (rocm() == 5 || rocm() == 6) GTEST_SKIP() << "these calls came with ROCm 7";
+using LaunchesSinceRocm7 = Launches;
+ON_DRIVERS(LaunchesSinceRocm7, 0, 7);
+
+TEST_P(LaunchesSinceRocm7, TakeAConfiguration) {
   abi::LaunchAttribute attribute{8, {1}};
   abi::LaunchConfig config{shape.grid, shape.block, 100, number_of(new_stream()), &attribute, 1};
   const auto launch_configured = [&](Handle kernel, void** arguments) {
@@ -71,8 +73,10 @@ TEST_P(Launches, TakeAConfiguration) {
   EXPECT_EQ(launch_configured(function("step"), nullptr), too_large_to_cooperate);
 }
 
-TEST_P(Launches, TakeHipsDim3ByValue) {
-  if (is_cuda()) GTEST_SKIP() << "the driver API has no such call";
+using HipLaunches = Launches;
+ON_DRIVERS(HipLaunches, 5, 6, 7);
+
+TEST_P(HipLaunches, TakeHipsDim3ByValue) {
   struct dim3 {
     std::uint32_t x, y, z;
   };
@@ -93,8 +97,7 @@ TEST_P(Launches, TakeHipsDim3ByValue) {
   EXPECT_EQ(api("LaunchKernel", &number_of, grid, block, nullptr, 0, nullptr), invalid_function);
 }
 
-TEST_P(Launches, TakeHipsCountOfThreadsAndEvents) {
-  if (is_cuda()) GTEST_SKIP() << "the driver API has no such call";
+TEST_P(HipLaunches, TakeHipsCountOfThreadsAndEvents) {
   Handle start = new_event();
   Handle stop = new_event();
   expect_shape([&](Handle kernel, void** arguments) {
@@ -272,8 +275,10 @@ TEST_P(Launches, EachKindOfFaultHasItsCode) {
   }
 }
 
-TEST_P(Launches, CanGoToTheThreadsOwnStream) {
-  if (!is_cuda()) GTEST_SKIP() << "HIP's module calls have no such form";
+using CudaLaunches = Launches;
+ON_DRIVERS(CudaLaunches, 0);
+
+TEST_P(CudaLaunches, CanGoToTheThreadsOwnStream) {
   Handle own = handle(2);
   Handle graph = nullptr;
   std::size_t nodes = 0;

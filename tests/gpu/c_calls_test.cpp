@@ -4,11 +4,11 @@
 #include "gpu/fixture.hpp"
 #include "support/sanitizers.hpp"
 
+#ifndef SANITIZED
 namespace {
 constinit thread_local std::size_t own_allocations = 0;
 }  // namespace
 
-#ifndef SANITIZED
 [[gnu::noinline]] void* operator new(std::size_t size) {
   if (!pitchwise::testing::is_in_driver()) ++own_allocations;
   if (void* block = std::malloc(size)) return block;
@@ -321,10 +321,8 @@ TEST_P(CCalls, AMillionEntriesTakeOneLaunch) {
   EXPECT_TRUE(result(to, source.size()) == blocks.result_of(source));
 }
 
+#ifndef SANITIZED  // the sanitizers bring their own operator new
 TEST_P(CCalls, TheSteadyStateAllocatesNothingAndNeverWaits) {
-#ifdef SANITIZED
-  GTEST_SKIP() << "the sanitizers bring their own operator new";
-#endif
   Pointer from = device_bytes(80'000);
   Pointer to = device_bytes(80'000);
   const Blocks small(from, to, 5, 100);
@@ -350,6 +348,7 @@ TEST_P(CCalls, TheSteadyStateAllocatesNothingAndNeverWaits) {
     EXPECT_EQ(calls.of(call_of), 0U) << call_of;
   }
 }
+#endif
 
 TEST_P(CCalls, ARefusedCallQueuesNothingAndSaysWhy) {
   Pointer from = device_bytes(1 << 21);

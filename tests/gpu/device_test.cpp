@@ -229,6 +229,54 @@ TEST_P(Gpu, EventsOrderStreamsOfBothKindsOfDevice) {
   EXPECT_GT(end.since(start).count(), 0);
 }
 
+TEST_P(Gpu, TheCheckerFollowsEventsBetweenBothKindsOfDevice) {
+  const Checker checker;
+  const Stream on_cpu = Device::open("cpu").stream();
+  const Buffer on_card = device.allocate<int>({64});
+  std::vector<int> pageable(64);
+  std::vector<int> result(64);
+  const View middle{pageable.data(), {64}};
+  for (int round = 1; round <= 20; ++round) {
+    on_cpu.fill(middle, round);
+    stream.after(on_cpu.mark());
+    stream.copy({.from = middle, .to = on_card});
+    stream.copy({.from = on_card.flip(0), .to = middle});
+    stream.copy({.from = on_card, .to = middle});
+    on_cpu.after(stream.mark());
+    on_cpu.copy({.from = middle, .to = View{result.data(), {64}}});
+  }
+  on_cpu.wait();
+  EXPECT_THAT(result, ::testing::Each(20));
+  for (const Finding& finding : checker.findings()) ADD_FAILURE() << finding.text;
+}
+
+// Over the drop-in, all three take the one runtime's lock, and the first two also the back end's
+// mutexes.
+TEST_P(Gpu, NativeCallsCCallsAndTheDriversOwnRunSideBySide) {
+  constexpr int rounds = 200;
+  const Buffer buffer = device.allocate<int>({64});
+  const Blocks blocks(on_device(Bytes(8000, 1)), device_bytes(8000), 500, 16);
+  Pointer own = device_bytes(64);
+  const std::array streams{new_stream(), new_stream()};
+  const std::jthread c_calls([&] {
+    for (int round = 0; round < rounds; ++round) EXPECT_OK(blocks.submit(streams[0]));
+  });
+  const std::jthread driver_calls([&] {
+    for (int round = 0; round < rounds; ++round) {
+      EXPECT_OK(set_on(streams[1], own, 1, 64));
+      EXPECT_OK(api("StreamSynchronize", streams[1]));
+    }
+  });
+  const std::jthread waiter([&] {
+    for (int round = 0; round < rounds; ++round) stream.wait();
+  });
+  std::vector<int> result(64);
+  for (int round = 1; round <= rounds; ++round) stream.fill(buffer, round);
+  stream.copy({.from = buffer, .to = View{result.data(), {64}}});
+  stream.wait();
+  EXPECT_THAT(result, ::testing::Each(rounds));
+}
+
 TEST_P(Gpu, LaunchesKernelsDirectlyAndInGraphsWithBranches) {
   const Module module = device.load(sample_ptx);
   const Kernel add = module.kernel("add");

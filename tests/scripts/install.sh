@@ -40,14 +40,15 @@ read -ra flags <<<"$(pkg-config --cflags --libs pitchwise)"
 "$compiler" -std=c++20 "$work/examples/descriptors.cpp" "${flags[@]}" -o "$work/descriptors"
 LD_LIBRARY_PATH=$libdir "$work/descriptors"
 
-if nm -DC --defined-only "$libdir/libpitchwise.so" |
-  grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|$|::)| pitchwise_(cu|last_error)' ||
-  nm -DC --defined-only "$libdir/libpitchwise.so" | grep -E ' pitchwise::(base|plan|cpu|runtime|soft|gpu|api|abi)::'; then
+# The engine's insides are exported too, for the drop-ins, but under a tag of their own.
+nm -DC --defined-only "$libdir/libpitchwise.so" | grep -vE '@PITCHWISE_PRIVATE$| A PITCHWISE_' >"$work/public"
+if grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|@|::)| pitchwise_(cu|last_error)' "$work/public" ||
+  grep -E '^\S+ \S pitchwise::(base|plan|cpu|ptx|runtime|soft|gpu|check|rules|platform|api|gpu_api|abi)::' "$work/public"; then
   echo "the library exports these names, which are not public" >&2
   exit 1
 fi
 
-if grep -q PITCHWISE_CUDA_DRIVER "$libdir/pitchwise/libpitchwise_driver.so"; then
-  echo "the drop-ins have linked the code that loads a driver, and so could load themselves" >&2
+if nm -DC --defined-only "$libdir"/pitchwise/*.so* | grep ' pitchwise::runtime::'; then
+  echo "a drop-in has its own copy of these parts of the engine" >&2
   exit 1
 fi

@@ -191,8 +191,9 @@ expect 2 'knows only' env "${settings[@]}" hipconfig --cpp_config
 if (($(nproc) > 1)); then
   expect 0 "^$(grep Cpus_allowed_list /proc/self/status)\$" \
     env OMP_PROC_BIND=true "${run[@]}" -- grep Cpus_allowed_list /proc/self/status
-else
+elif ((failures == 0)); then
   echo "skipped: the CPU affinity, which cannot narrow from one CPU"
+  exit 77
 fi
 
 ((failures == 0))

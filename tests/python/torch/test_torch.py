@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
+import torch
 
 import pitchwise
-
-torch = pytest.importorskip("torch", reason="PyTorch is too large to install for every run")
 
 
 @pytest.mark.parametrize("name", ["bool", "int64", "bfloat16", "float8_e4m3fn", "complex64"])
