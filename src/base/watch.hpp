@@ -27,8 +27,8 @@ struct AccessSite {
   std::string file;
   std::uint32_t line = 0;
   /// Whether it may be how the kernel hears from other work, and how it tells others.
-  bool listens = false;
-  bool publishes = false;
+  bool may_acquire = false;
+  bool may_release = false;
 };
 
 /// `count` runs of `width` bytes, each `pitch` after the one before. They do not touch.
@@ -47,7 +47,7 @@ struct Footprint {
 };
 
 /// An access that is wrong whatever else runs. It is made all the same.
-struct Offence {
+struct Violation {
   enum class Kind : std::uint8_t {
     forbidden,       ///< some byte lies in a Territory::Kind::forbidden
     outside_shared,  ///< it leaves the block's shared memory, static and dynamic
@@ -66,7 +66,7 @@ struct Offence {
 };
 
 /// A stretch of addresses that are all alike.
-struct Territory {
+struct ShadowRange {
   enum class Kind : std::uint8_t { written, unwritten, forbidden };
 
   Kind kind;
@@ -84,12 +84,12 @@ class Watch {
 
   /// What holds an address of global memory. Any thread may ask. It takes a lock and a search, so
   /// answers are worth keeping until the launch ends.
-  [[nodiscard]] virtual Territory territory_at(std::uintptr_t address) const = 0;
+  [[nodiscard]] virtual ShadowRange range_at(std::uintptr_t address) const = 0;
 
   /// One for each instruction that has used global memory.
   std::vector<Footprint> footprints;
   /// At most one for each instruction and kind.
-  std::vector<Offence> offences;
+  std::vector<Violation> violations;
   /// Why it ended early, if it did.
   std::string fault;
 };

@@ -105,8 +105,8 @@ struct MemoryAccess {
   bool is_shared = false;
   const Instruction* instruction = nullptr;
   /// As in base::AccessSite.
-  bool listens = false;
-  bool publishes = false;
+  bool may_acquire = false;
+  bool may_release = false;
 
   [[nodiscard]] bool writes() const { return use != base::Use::read && use != base::Use::poll; }
 };
@@ -120,7 +120,7 @@ constexpr std::size_t column_cells(const std::optional<base::Extent3>& block) {
 /// The log of a watched block has a column of addresses for each MemoryAccess. An access to shared
 /// memory is logged only if it is out of bounds or misaligned. It then also marks column 0, so that
 /// one scan tells whether there was any.
-inline constexpr std::size_t shared_offence_column = 0;
+inline constexpr std::size_t shared_violation_column = 0;
 constexpr std::size_t column_of(std::size_t access) { return access + 1; }
 /// Marks an empty cell of the log. Null and its neighbours are too likely as wild pointers.
 inline constexpr std::uint64_t no_address = 0xa5c3'96e1'7b2d'48f7;

@@ -13,8 +13,8 @@
 namespace pitchwise::testing {
 namespace {
 
-using Kind = base::Territory::Kind;
-using Wrong = base::Offence::Kind;
+using Kind = base::ShadowRange::Kind;
+using Wrong = base::Violation::Kind;
 using Bytes = std::set<std::size_t>;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
@@ -27,11 +27,9 @@ class Arena final : public base::Watch {
   [[nodiscard]] std::uintptr_t start() const { return reinterpret_cast<std::uintptr_t>(&memory_); }
   /// From there up to the next mark.
   void mark(std::size_t offset, Kind kind) { marks_[start() + offset] = kind; }
-  [[nodiscard]] Kind kind_at(std::size_t offset) const {
-    return territory_at(start() + offset).kind;
-  }
+  [[nodiscard]] Kind kind_at(std::size_t offset) const { return range_at(start() + offset).kind; }
 
-  [[nodiscard]] base::Territory territory_at(std::uintptr_t address) const override {
+  [[nodiscard]] base::ShadowRange range_at(std::uintptr_t address) const override {
     const auto above = marks_.upper_bound(address);
     const auto& [low, kind] = *std::prev(above);
     return {kind, low, above == marks_.end() ? UINTPTR_MAX : above->first};
@@ -82,10 +80,10 @@ class Watched : public ::testing::TestWithParam<bool> {
     return all;
   }
 
-  [[nodiscard]] std::vector<std::string> offences() const {
+  [[nodiscard]] std::vector<std::string> violations() const {
     constexpr std::array names{"forbidden", "outside", "misaligned", "unwritten"};
     std::vector<std::string> all;
-    for (const base::Offence& each : arena->offences) {
+    for (const base::Violation& each : arena->violations) {
       all.push_back(fmt::format(
           "{}: {} {}+{} by {}.{}{}", each.site.ptx_line,
           names.at(static_cast<std::size_t>(each.kind)),
@@ -139,8 +137,8 @@ class Model {
   std::size_t check(const Instruction& instruction) {
     const Bytes wanted = permitted_bytes(instruction);
     EXPECT_TRUE(recorded_bytes(arena_, instruction.site) == wanted);
-    std::map<Wrong, const base::Offence*> reported;
-    for (const base::Offence& each : arena_.offences) {
+    std::map<Wrong, const base::Violation*> reported;
+    for (const base::Violation& each : arena_.violations) {
       if (fields(each.site) == fields(instruction.site)) reported[each.kind] = &each;
     }
     std::set<Wrong> justified;
@@ -150,7 +148,7 @@ class Model {
         if (!reported.contains(kind)) ADD_FAILURE() << "missed at " << access.offset;
       }
       for (const Wrong kind : wrongs(instruction, access.offset, own)) {
-        const base::Offence* found = reported.contains(kind) ? reported[kind] : nullptr;
+        const base::Violation* found = reported.contains(kind) ? reported[kind] : nullptr;
         if (found != nullptr && found->block == access.block && found->thread == access.thread &&
             found->address == arena_.start() + access.offset && found->size == instruction.bytes) {
           justified.insert(kind);
@@ -213,7 +211,7 @@ TEST_P(Watched, RandomKernelsAgreeWithTheModel) {
       SCOPED_TRACE(instruction.site.ptx_line);
       matched += model.check(instruction);
     }
-    EXPECT_EQ(matched, arena->footprints.size() + arena->offences.size());
+    EXPECT_EQ(matched, arena->footprints.size() + arena->violations.size());
   }
 }
 
@@ -222,7 +220,7 @@ TEST_P(Watched, RegularRunsAreGathered) {
     setp.lt.u32 %p, %t, 20; @%p ld.u32 %v, [%own+8];
     ld.global.u8 %v, [%own];)");
   EXPECT_THAT(rows(), ElementsAre("2: 0+6400", "3: 8+80*50/128", "4: 0+1*1600/4"));
-  EXPECT_THAT(offences(), IsEmpty());
+  EXPECT_THAT(violations(), IsEmpty());
 }
 
 TEST_P(Watched, ABlocksOwnMemoryIsNotGlobal) {
@@ -231,7 +229,7 @@ TEST_P(Watched, ABlocksOwnMemoryIsNotGlobal) {
     cvta.shared.u64 %at, cells; mad.wide.u32 %at, %t, 4, %at; st.u32 [%at], %t;
     cvta.param.u64 %at, arena; ld.u32 %v, [%at];)");
   EXPECT_THAT(rows(), IsEmpty());
-  EXPECT_THAT(offences(), IsEmpty());
+  EXPECT_THAT(violations(), IsEmpty());
 }
 
 TEST_P(Watched, SharedMemoryHasBoundsAndAlignment) {
@@ -239,7 +237,7 @@ TEST_P(Watched, SharedMemoryHasBoundsAndAlignment) {
     st.shared.u32 [%at], %t;
     setp.eq.u32 %p, %t, 5; @%p ld.shared.u32 %v, [%at+2];
     bar.sync 0; cvta.shared.u64 %at, %at; ld.u32 %v, [%at+-4];)");
-  EXPECT_THAT(offences(),
+  EXPECT_THAT(violations(),
               ElementsAre("3: outside 128+4 by 0.32 of 128", "4: misaligned 22+4 by 0.5 of 128",
                           "5: outside -4+4 by 0.0 of 128"));
 }
@@ -247,7 +245,7 @@ TEST_P(Watched, SharedMemoryHasBoundsAndAlignment) {
 TEST_P(Watched, DynamicSharedMemoryEndsWhereTheLaunchSays) {
   launch({{1, 1, 1}, {11, 1, 1}, 42}, R"(st.shared.u32 [cells], 0;
     mov.u64 %at, more; mad.wide.u32 %at, %t, 4, %at; st.shared.u32 [%at], %t;)");
-  EXPECT_THAT(offences(), ElementsAre("3: outside 168+4 by 0.10 of 170"));
+  EXPECT_THAT(violations(), ElementsAre("3: outside 168+4 by 0.10 of 170"));
 }
 
 TEST_P(Watched, WhatTheLaunchHasWrittenMayBeRead) {
@@ -255,7 +253,7 @@ TEST_P(Watched, WhatTheLaunchHasWrittenMayBeRead) {
   launch({{1, 1, 1}, {32, 1, 1}}, R"(st.global.u8 [%own+1], %t;
     ld.global.u32 %v, [%own];
     bar.sync 0; ld.global.u32 %v, [%own+4]; add.u32 %v, %v, 1;)");
-  EXPECT_THAT(offences(), ElementsAre("4: unwritten 128+4 by 0.31"));
+  EXPECT_THAT(violations(), ElementsAre("4: unwritten 128+4 by 0.31"));
 }
 
 TEST_P(Watched, WhatAnotherBlockHasSignalledMayBeRead) {
@@ -266,7 +264,7 @@ TEST_P(Watched, WhatAnotherBlockHasSignalledMayBeRead) {
     write: st.u32 [%own+64], %v;
     st.release.gpu.u32 [%own], 1;)");
   EXPECT_THAT(rows(), ElementsAre("3: 0+28", "4: 64+28", "5: 64+32", "6: 0+32"));
-  EXPECT_THAT(offences(), IsEmpty());
+  EXPECT_THAT(violations(), IsEmpty());
 }
 
 TEST_P(Watched, AFaultKeepsWhatCameBefore) {
@@ -275,9 +273,9 @@ TEST_P(Watched, AFaultKeepsWhatCameBefore) {
     st.global.u32 [%at+16], 1;)"),
                ptx::Failure);
   EXPECT_THAT(rows(), ElementsAre("2: 0+4", "3: 8+8"));
-  ASSERT_EQ(arena->offences.size(), 1U);
-  EXPECT_EQ(arena->offences[0].kind, Wrong::forbidden);
-  EXPECT_EQ(arena->offences[0].address, 16U);
+  ASSERT_EQ(arena->violations.size(), 1U);
+  EXPECT_EQ(arena->violations[0].kind, Wrong::forbidden);
+  EXPECT_EQ(arena->violations[0].address, 16U);
 }
 
 }  // namespace

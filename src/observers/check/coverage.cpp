@@ -73,8 +73,8 @@ bool Coverage::touches(const Box& box) {
   return found;
 }
 
-base::Territory Coverage::territory_at(Address address) {
-  using enum base::Territory::Kind;
+base::ShadowRange Coverage::range_at(Address address) {
+  using enum base::ShadowRange::Kind;
   flatten();
   if (full_) return {written, whole_.low, whole_.high};
   if (bytes_) return {unwritten, whole_.low, whole_.high, bytes_};

@@ -20,7 +20,7 @@ class Coverage {
   [[nodiscard]] bool touches(const Box& box);
   [[nodiscard]] bool is_bulky() const { return bytes_ != nullptr; }
   /// The stretch around an address of the allocation that is all written, or all not.
-  base::Territory territory_at(Address address);
+  base::ShadowRange range_at(Address address);
 
  private:
   void flatten();

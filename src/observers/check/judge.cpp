@@ -9,7 +9,7 @@ using Step = Operation::Kind;
 constexpr std::size_t most_rivals = 64;
 
 // It may follow work through memory alone, so all that might have written there is judged first.
-bool listens(const Operation& operation) { return !operation.flags.empty(); }
+bool reads_flags(const Operation& operation) { return !operation.flags.empty(); }
 
 }  // namespace
 
@@ -73,7 +73,7 @@ bool Judge::advance(Track& track) {
   bool moved = false;
   for (; !track.unjudged.empty(); moved = true) {
     const Operation& next = *track.unjudged.front();
-    if (listens(next) || !is_ready(track, next)) break;
+    if (reads_flags(next) || !is_ready(track, next)) break;
     judge_next(track);
   }
   return moved;
@@ -111,7 +111,7 @@ bool Judge::judge_one_listener() {
   for (const auto& track : busy_) {
     if (track->unjudged.empty()) continue;
     const Operation& next = *track->unjudged.front();
-    if (!listens(next) || !is_ready(*track, next)) continue;
+    if (!reads_flags(next) || !is_ready(*track, next)) continue;
     const bool is_explained = next.kind == Step::wait && !words_.sources_of(*track, next).empty();
     const auto may_have_signalled = [&](const Visitor& visitor) {
       return visitor.since < next.ran &&
@@ -165,7 +165,7 @@ void Judge::judge_next(Track& track) {
       words_.write_judged(track, *operation);
       break;
     case Step::launch:
-      if (listens(*operation)) follow_writers(track, *operation);
+      if (reads_flags(*operation)) follow_writers(track, *operation);
       break;
     case Step::plain:
       break;

@@ -6,7 +6,7 @@ namespace pitchwise::check {
 namespace {
 
 using base::Use;
-using Ground = base::Territory::Kind;
+using RangeKind = base::ShadowRange::Kind;
 
 // An instruction that polls or signals no more than this is taken to use flags, and not data.
 constexpr std::size_t most_flag_bytes = 256;
@@ -22,7 +22,7 @@ Act act_of(Use use) {
 bool uses_flags(const base::Footprint& footprint) {
   std::size_t bytes = 0;
   for (const base::Rows& rows : footprint.rows) bytes += rows.width * rows.count;
-  return (footprint.site.listens || footprint.site.publishes) && bytes <= most_flag_bytes;
+  return (footprint.site.may_acquire || footprint.site.may_release) && bytes <= most_flag_bytes;
 }
 
 }  // namespace
@@ -35,28 +35,28 @@ std::shared_ptr<Tract> KernelWatch::tract_at(Address address) const {
 }
 
 // The native API lets kernels use pageable memory.
-base::Territory KernelWatch::gap_at(Address address) const {
+base::ShadowRange KernelWatch::gap_at(Address address) const {
   const auto [before, after] = scene_.atlas.around(address);
   const Address low = before != nullptr ? before->bounds.high : 0;
   Address high = after != nullptr ? after->bounds.low : ~Address{0};
   if (after != nullptr && high <= address) high = after->bounds.high;
-  if (launch_.by_vendor_rules) return {Ground::forbidden, low, high};
+  if (launch_.by_vendor_rules) return {RangeKind::forbidden, low, high};
   const bool is_guarded = before != nullptr && before->kind != runtime::Kind::registered;
   const Address open = std::min(high, low + (is_guarded || before == nullptr ? gap_after : 0));
-  if (address < open) return {Ground::forbidden, low, open};
+  if (address < open) return {RangeKind::forbidden, low, open};
   enter(scene_.atlas.pageable());
-  return {Ground::written, open, high};
+  return {RangeKind::written, open, high};
 }
 
-base::Territory KernelWatch::territory_at(std::uintptr_t address) const {
+base::ShadowRange KernelWatch::range_at(std::uintptr_t address) const {
   const std::scoped_lock lock(scene_.mutex);
   const std::shared_ptr<Tract> tract = tract_at(address);
   if (!tract) return gap_at(address);
   if (tract->released && tract->released->time < launch_.time && !tract->of_module) {
-    return {Ground::forbidden, tract->bounds.low, tract->bounds.high};
+    return {RangeKind::forbidden, tract->bounds.low, tract->bounds.high};
   }
   enter(tract);
-  return tract->territory_at(address);
+  return tract->range_at(address);
 }
 
 void KernelWatch::enter(const std::shared_ptr<Tract>& tract) const {
@@ -86,30 +86,31 @@ void KernelWatch::list_footprints() {
     }
     if (!uses_flags(footprint)) continue;
     for (const Access& access : std::span(launch_.accesses).subspan(first)) {
-      if (footprint.site.listens) launch_.flags.push_back(access);
-      signals_host |= footprint.site.publishes && access.tract->is_hosts();
+      if (footprint.site.may_acquire) launch_.flags.push_back(access);
+      signals_host |= footprint.site.may_release && access.tract->is_hosts();
     }
   }
   if (lesson_) lesson_->is_void = !signals_host;
 }
 
-void KernelWatch::report(const base::Offence& offence) {
-  const std::shared_ptr<Tract> holder = offence.shared_bytes ? nullptr : tract_at(offence.address);
+void KernelWatch::report(const base::Violation& violation) {
+  const std::shared_ptr<Tract> holder =
+      violation.shared_bytes ? nullptr : tract_at(violation.address);
   const Tract* tract = holder.get();
-  if (tract == nullptr && !offence.shared_bytes) {
-    const auto [before, after] = scene_.atlas.around(offence.address);
-    const std::size_t past = before != nullptr ? offence.address - before->bounds.high : SIZE_MAX;
-    const std::size_t ahead = after != nullptr ? after->bounds.low - offence.address : SIZE_MAX;
+  if (tract == nullptr && !violation.shared_bytes) {
+    const auto [before, after] = scene_.atlas.around(violation.address);
+    const std::size_t past = before != nullptr ? violation.address - before->bounds.high : SIZE_MAX;
+    const std::size_t ahead = after != nullptr ? after->bounds.low - violation.address : SIZE_MAX;
     if (std::min(past, ahead) < 2 * gap_after) tract = past <= ahead ? before : after;
   }
-  scene_.reports.offence(
-      tract, offence,
-      {track_, launch_.time, actor_of(offence.site), {offence.address, offence.size}});
+  scene_.reports.violation(
+      tract, violation,
+      {track_, launch_.time, actor_of(violation.site), {violation.address, violation.size}});
 }
 
 // Other work may have written the bytes since the kernel asked, and a kernel that is still running
 // may have done so before.
-void KernelWatch::doubt(const base::Offence& unwritten) {
+void KernelWatch::doubt(const base::Violation& unwritten) {
   const std::shared_ptr<Tract> tract = tract_at(unwritten.address);
   if (!visited_.contains(tract)) return;
   const Box box{unwritten.address,
@@ -121,7 +122,7 @@ void KernelWatch::doubt(const base::Offence& unwritten) {
       tract.get(), Tract::Doubt{box, actor,
                                 [=, &reports = scene_.reports, memory = tract.get(),
                                  lane = track_.shared_from_this(), time = launch_.time] {
-                                  reports.offence(memory, unwritten, {*lane, time, actor, box});
+                                  reports.violation(memory, unwritten, {*lane, time, actor, box});
                                 }});
 }
 
@@ -139,12 +140,12 @@ void KernelWatch::conclude(bool trusts_coverage) {
   // The GPU back end's kernels are copies, which may take padding along.
   const bool minds_unwritten = trusts_coverage && launch_.flags.empty() && !launch_.is_internal;
   bool is_explained = false;
-  for (const base::Offence& offence : offences) {
-    if (offence.kind != base::Offence::Kind::unwritten) {
-      report(offence);
+  for (const base::Violation& violation : violations) {
+    if (violation.kind != base::Violation::Kind::unwritten) {
+      report(violation);
       is_explained = true;
     } else if (minds_unwritten) {
-      doubt(offence);
+      doubt(violation);
     }
   }
   if (!fault.empty() && !is_explained) scene_.reports.kernel_fault(track_, launch_, fault);

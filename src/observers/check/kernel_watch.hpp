@@ -23,19 +23,19 @@ class KernelWatch final : public base::Watch {
   KernelWatch(Scene scene, Track& track, Operation& launch)
       : scene_(scene), track_(track), launch_(launch) {}
 
-  [[nodiscard]] base::Territory territory_at(std::uintptr_t address) const override;
+  [[nodiscard]] base::ShadowRange range_at(std::uintptr_t address) const override;
 
   /// Gives the launch its accesses and flags, and reports its offences.
   void conclude(bool trusts_coverage);
 
  private:
   [[nodiscard]] std::shared_ptr<Tract> tract_at(Address address) const;
-  [[nodiscard]] base::Territory gap_at(Address address) const;
+  [[nodiscard]] base::ShadowRange gap_at(Address address) const;
   void enter(const std::shared_ptr<Tract>& tract) const;
   ActorId actor_of(const base::AccessSite& site);
   void list_footprints();
-  void report(const base::Offence& offence);
-  void doubt(const base::Offence& unwritten);
+  void report(const base::Violation& violation);
+  void doubt(const base::Violation& unwritten);
   void note_writes();
 
   Scene scene_;

@@ -96,47 +96,47 @@ std::string text_of(const Obstacle& obstacle) {
   }
 }
 
-std::string place_of(const base::Offence& offence) {
-  return format("block ({}), thread ({})", fmt::join(offence.block, ", "),
-                fmt::join(offence.thread, ", "));
+std::string place_of(const base::Violation& violation) {
+  return format("block ({}), thread ({})", fmt::join(violation.block, ", "),
+                fmt::join(violation.thread, ", "));
 }
 
-Kind kind_of(const base::Offence& offence, const Tract* tract) {
-  if (offence.kind == base::Offence::Kind::unwritten) return Kind::uninitialized;
-  const bool in_dead_tract = offence.kind == base::Offence::Kind::forbidden && tract != nullptr &&
-                             tract->released &&
-                             tract->bounds.meets({offence.address, offence.address + 1});
+Kind kind_of(const base::Violation& violation, const Tract* tract) {
+  if (violation.kind == base::Violation::Kind::unwritten) return Kind::uninitialized;
+  const bool in_dead_tract = violation.kind == base::Violation::Kind::forbidden &&
+                             tract != nullptr && tract->released &&
+                             tract->bounds.meets({violation.address, violation.address + 1});
   return in_dead_tract ? Kind::use_after_free : Kind::out_of_bounds;
 }
 
 // Where an access lies, and what to do about it.
-std::pair<std::string, const char*> explain(const base::Offence& offence, const Tract* tract) {
+std::pair<std::string, const char*> explain(const base::Violation& violation, const Tract* tract) {
   const char* const check_index = "compare the index with the size before the access";
-  const Address end = offence.address + offence.size;
-  if (offence.kind == base::Offence::Kind::misaligned) {
+  const Address end = violation.address + violation.size;
+  if (violation.kind == base::Violation::Kind::misaligned) {
     return {format("at {}{:#x}, which is misaligned",
-                   offence.shared_bytes ? "shared memory offset " : "", offence.address),
+                   violation.shared_bytes ? "shared memory offset " : "", violation.address),
             "align the pointer, offset and pitch to the size of the access"};
   }
-  if (offence.shared_bytes) {
+  if (violation.shared_bytes) {
     return {format("at offset {} of shared memory, of which the block has {} bytes",
-                   static_cast<std::int64_t>(offence.address), *offence.shared_bytes),
+                   static_cast<std::int64_t>(violation.address), *violation.shared_bytes),
             "launch it with more dynamic shared memory, or check the index"};
   }
-  if (offence.kind == base::Offence::Kind::unwritten) {
+  if (violation.kind == base::Violation::Kind::unwritten) {
     return {"that nothing has written", "fill the memory, or copy to it, before the launch"};
   }
-  if (kind_of(offence, tract) == Kind::use_after_free) {
+  if (kind_of(violation, tract) == Kind::use_after_free) {
     return {"of memory that was freed", "free it after the launch"};
   }
   if (tract == nullptr) {
-    return {format("at {:#x}, which is in no allocation", offence.address),
+    return {format("at {:#x}, which is in no allocation", violation.address),
             "pass it device, managed, pinned or registered memory, and check the index"};
   }
   return {end > tract->bounds.high
               ? format("that end {} bytes past their allocation", end - tract->bounds.high)
               : format("that start {} bytes before their allocation",
-                       tract->bounds.low - offence.address),
+                       tract->bounds.low - violation.address),
           check_index};
 }
 
@@ -278,23 +278,23 @@ void Reports::unwritten_source(const Tract& tract, const Deed& read) {
   });
 }
 
-void Reports::offence(const Tract* tract, const base::Offence& offence, const Deed& deed) {
-  const Kind kind = kind_of(offence, tract);
-  ledger_.report(kind, {deed.actor, static_cast<std::uint64_t>(offence.kind), 2}, deed.time, [&] {
+void Reports::violation(const Tract* tract, const base::Violation& violation, const Deed& deed) {
+  const Kind kind = kind_of(violation, tract);
+  ledger_.report(kind, {deed.actor, static_cast<std::uint64_t>(violation.kind), 2}, deed.time, [&] {
     const Party kernel = party(deed);
-    const auto [where, fix] = explain(offence, tract);
+    const auto [where, fix] = explain(violation, tract);
     Finding finding{
         .kind = kind,
-        .message = format("{}, {}, {} {} bytes {}", title(kernel), place_of(offence),
+        .message = format("{}, {}, {} {} bytes {}", title(kernel), place_of(violation),
                           kind == Kind::uninitialized ? "reads" : verb(actors_[deed.actor].act),
-                          offence.size, where),
+                          violation.size, where),
         .parties = {kernel},
         .fix = fix};
     if (tract == nullptr) return finding;
     if (tract->released && kind == Kind::use_after_free) {
       finding.parties.push_back(party_of("free", *tract->released));
     }
-    if (offence.address >= tract->bounds.low)
+    if (violation.address >= tract->bounds.low)
       finding.bytes = describe_bytes(deed.box, tract->origin());
     return about(*tract, std::move(finding));
   });

@@ -46,7 +46,7 @@ class Reports {
   void use_before_allocation(const Tract& tract, const Deed& use);
   void unwritten_source(const Tract& tract, const Deed& read);
   /// `tract` holds the address or is the nearest, and may be null.
-  void offence(const Tract* tract, const base::Offence& offence, const Deed& deed);
+  void violation(const Tract* tract, const base::Violation& violation, const Deed& deed);
   void kernel_fault(const Lane& lane, const Operation& launch, const std::string& message);
 
   /// `tract` is the one that the refusal is about, or null.

@@ -75,11 +75,11 @@ bool Tract::shows_host_writes(const Box& box) {
 
 bool Tract::any_written(const Box& box) { return coverage_.touches(box) || shows_host_writes(box); }
 
-base::Territory Tract::territory_at(Address address) {
-  const base::Territory territory = coverage_.territory_at(address);
-  const bool stale = territory.kind == base::Territory::Kind::unwritten && kernels_inside <= 1 &&
-                     shows_host_writes(Box::of({territory.low, territory.high}));
-  return stale ? coverage_.territory_at(address) : territory;
+base::ShadowRange Tract::range_at(Address address) {
+  const base::ShadowRange range = coverage_.range_at(address);
+  const bool stale = range.kind == base::ShadowRange::Kind::unwritten && kernels_inside <= 1 &&
+                     shows_host_writes(Box::of({range.low, range.high}));
+  return stale ? coverage_.range_at(address) : range;
 }
 
 }  // namespace pitchwise::check

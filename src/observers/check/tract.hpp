@@ -48,7 +48,7 @@ class Tract : public std::enable_shared_from_this<Tract> {
     if (coverage_.is_bulky()) coverage_.add_all();
   }
   [[nodiscard]] bool any_written(const Box& box);
-  [[nodiscard]] base::Territory territory_at(Address address);
+  [[nodiscard]] base::ShadowRange range_at(Address address);
 
   std::uint64_t id = 0;
   runtime::Kind kind = runtime::Kind::registered;

@@ -108,9 +108,9 @@ void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
   if (access.use == Use::write) return;
   const bool combines =
       access.use == Use::update || (access.use == Use::swap && is_retried_swap(flow, node));
-  access.publishes = access.writes() && (!combines || kernel_releases);
-  access.listens = access.use != Use::signal && (!combines || changes_nothing(instruction)) &&
-                   !is_only_moved(flow, node);
+  access.may_release = access.writes() && (!combines || kernel_releases);
+  access.may_acquire = access.use != Use::signal && (!combines || changes_nothing(instruction)) &&
+                       !is_only_moved(flow, node);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ void watch_access(InstructionContext& ctx, const MemoryAccess& access, const Val
   const auto report = [&] {
     ir.when(predefined::logs(), [&] {
       enter(ctx, column_of(number), address);
-      if (access.is_shared) enter(ctx, shared_offence_column, address);
+      if (access.is_shared) enter(ctx, shared_violation_column, address);
     });
     ir.when(ir.invert(predefined::logs()), [&] {
       ir.call("void", Ir::host_function(services::record),

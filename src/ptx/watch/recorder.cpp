@@ -5,7 +5,7 @@
 namespace pitchwise::ptx {
 namespace {
 
-using Offence = base::Offence::Kind;
+using Violation = base::Violation::Kind;
 
 std::uintptr_t number_of(const std::byte* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
@@ -74,11 +74,11 @@ void Recorder::drain(const BlockInfo& block, const LoggedAccesses& logged) noexc
   };
   for (const std::uint32_t access : logged.global)
     drain_column(cursors_[access], column(column_of(access)));
-  const std::span offenders = column(shared_offence_column);
+  const std::span violators = column(shared_violation_column);
   if (logged.shared.empty() ||
-      (offenders[0] == no_address && progression(offenders, 0) == offenders.size()))
+      (violators[0] == no_address && progression(violators, 0) == violators.size()))
     return;
-  std::ranges::fill(offenders, no_address);
+  std::ranges::fill(violators, no_address);
   for (const std::uint32_t access : logged.shared)
     drain_column(cursors_[access], column(column_of(access)));
 } catch (...) {
@@ -135,7 +135,7 @@ inline bool Recorder::any_written(const Zone& zone, std::uintptr_t address, std:
 void Recorder::add_in_zone(Cursor& cursor, Run run) {
   if (cursor.zone.kind == Zone::Kind::local_or_parameters) return;
   if (cursor.zone.kind == Zone::Kind::forbidden)
-    return note_offence(cursor, Offence::forbidden, run);
+    return note_violation(cursor, Violation::forbidden, run);
   cursor.summary->elements.add(run.address >> cursor.log_bytes, run.count);
   if (cursor.zone.kind == Zone::Kind::written) return;
   const std::size_t bytes = cursor.access.bytes;
@@ -144,7 +144,7 @@ void Recorder::add_in_zone(Cursor& cursor, Run run) {
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Run one{run.address + (i * bytes), run.thread + i, 1};
       if (any_written(cursor.zone, one.address, bytes)) continue;
-      note_offence(cursor, Offence::unwritten, one);
+      note_violation(cursor, Violation::unwritten, one);
       break;
     }
   }
@@ -153,12 +153,13 @@ void Recorder::add_in_zone(Cursor& cursor, Run run) {
 
 void Recorder::add_by_bytes(Cursor& cursor, Run one) {
   const MemoryAccess& access = cursor.access;
-  if (one.address % access.bytes != 0) note_offence(cursor, Offence::misaligned, one);
+  if (one.address % access.bytes != 0) note_violation(cursor, Violation::misaligned, one);
   std::size_t unwritten = 0;
   for (std::size_t i = 0; i < access.bytes; ++i) {
     const std::uintptr_t byte = one.address + i;
     if (!cursor.zone.holds(byte)) cursor.zone = zone_at(byte);
-    if (cursor.zone.kind == Zone::Kind::forbidden) note_offence(cursor, Offence::forbidden, one);
+    if (cursor.zone.kind == Zone::Kind::forbidden)
+      note_violation(cursor, Violation::forbidden, one);
     if (cursor.zone.kind > Zone::Kind::unwritten) continue;
     cursor.summary->bytes.add(byte, 1);
     if (cursor.zone.kind == Zone::Kind::written) continue;
@@ -166,27 +167,27 @@ void Recorder::add_by_bytes(Cursor& cursor, Run one) {
     if (access.writes()) written_.add(byte, 1);
   }
   if (access.needs_value && unwritten == access.bytes)
-    note_offence(cursor, Offence::unwritten, one);
+    note_violation(cursor, Violation::unwritten, one);
 }
 
 void Recorder::check_shared(Cursor& cursor, Run one) {
   const Zone whole{Zone::Kind::shared, 0, block_->shared_bytes};
   if (!whole.holds(one.address, cursor.access.bytes))
-    note_offence(cursor, Offence::outside_shared, one, true);
+    note_violation(cursor, Violation::outside_shared, one, true);
   if ((one.address & (cursor.access.bytes - 1)) != 0)
-    note_offence(cursor, Offence::misaligned, one, true);
+    note_violation(cursor, Violation::misaligned, one, true);
 }
 
-void Recorder::note_offence(Cursor& cursor, Offence kind, Run one, bool in_shared) {
-  auto& offences = cursor.summary->offences;
-  if (offences.contains(kind)) return;
-  offences[kind] = {kind,
-                    {},
-                    block_->index,
-                    coordinates_of(one.thread, block_->block),
-                    one.address,
-                    cursor.access.bytes,
-                    in_shared ? std::optional(block_->shared_bytes) : std::nullopt};
+void Recorder::note_violation(Cursor& cursor, Violation kind, Run one, bool in_shared) {
+  auto& violations = cursor.summary->violations;
+  if (violations.contains(kind)) return;
+  violations[kind] = {kind,
+                      {},
+                      block_->index,
+                      coordinates_of(one.thread, block_->block),
+                      one.address,
+                      cursor.access.bytes,
+                      in_shared ? std::optional(block_->shared_bytes) : std::nullopt};
 }
 
 Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
@@ -200,9 +201,9 @@ Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
   for (const Zone& zone : own) {
     if (zone.holds(address)) return zone;
   }
-  const base::Territory& territory = territory_at(address);
-  std::uintptr_t low = territory.low;
-  std::uintptr_t high = territory.high;
+  const base::ShadowRange& range = range_at(address);
+  std::uintptr_t low = range.low;
+  std::uintptr_t high = range.high;
   for (const Zone& zone : own) {
     if (zone.low > address) {
       high = std::min(high, zone.low);
@@ -210,18 +211,18 @@ Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
       low = std::max(low, zone.low + zone.size);
     }
   }
-  using Kind = base::Territory::Kind;
-  const Kind kind = territory.kind;
+  using Kind = base::ShadowRange::Kind;
+  const Kind kind = range.kind;
   if (kind == Kind::forbidden) return {Zone::Kind::forbidden, low, high - low};
   return {kind == Kind::written ? Zone::Kind::written : Zone::Kind::unwritten, low, high - low,
-          territory.exceptions.get()};
+          range.exceptions.get()};
 }
 
-const base::Territory& Recorder::territory_at(std::uintptr_t address) {
-  const auto known = territories_.upper_bound(address);
-  if (known != territories_.end() && known->second.low <= address) return known->second;
-  const base::Territory found = watch_.territory_at(address);
-  return territories_.emplace_hint(known, found.high, found)->second;
+const base::ShadowRange& Recorder::range_at(std::uintptr_t address) {
+  const auto known = ranges_.upper_bound(address);
+  if (known != ranges_.end() && known->second.low <= address) return known->second;
+  const base::ShadowRange found = watch_.range_at(address);
+  return ranges_.emplace_hint(known, found.high, found)->second;
 }
 
 }  // namespace pitchwise::ptx

@@ -17,7 +17,7 @@ struct AccessSummary {
   /// The bytes of accesses that are misaligned, or not all in one territory.
   BitSet bytes;
   /// The first of each kind, without its site.
-  std::map<base::Offence::Kind, base::Offence> offences;
+  std::map<base::Violation::Kind, base::Violation> violations;
 };
 
 class Recorder {
@@ -70,9 +70,9 @@ class Recorder {
   void add_by_bytes(Cursor& cursor, Run one);
   bool any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes);
   void check_shared(Cursor& cursor, Run one);
-  void note_offence(Cursor& cursor, base::Offence::Kind kind, Run one, bool in_shared = false);
+  void note_violation(Cursor& cursor, base::Violation::Kind kind, Run one, bool in_shared = false);
   Zone zone_at(std::uintptr_t address);
-  const base::Territory& territory_at(std::uintptr_t address);
+  const base::ShadowRange& range_at(std::uintptr_t address);
 
   const CompiledKernel& kernel_;
   const std::byte* parameters_;
@@ -81,7 +81,7 @@ class Recorder {
   const BlockInfo* block_ = nullptr;
   std::vector<Cursor> cursors_;
   /// By their upper ends.
-  std::multimap<std::uintptr_t, base::Territory> territories_;
+  std::multimap<std::uintptr_t, base::ShadowRange> ranges_;
   std::exception_ptr error_;
 };
 

@@ -8,7 +8,7 @@ namespace {
 base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
   base::AccessSite site{access.use, full_name(instruction), instruction.location.line, {},
-                        0,          access.listens,         access.publishes};
+                        0,          access.may_acquire,     access.may_release};
   if (const auto file = module.file_of(instruction)) {
     site.file = *file;
     site.line = instruction.source.line;
@@ -20,12 +20,12 @@ base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
 void absorb(AccessSummary& into, AccessSummary& other) {
   into.elements.absorb(other.elements);
   into.bytes.absorb(other.bytes);
-  const auto rank = [](const base::Offence& each) {
+  const auto rank = [](const base::Violation& each) {
     return std::tuple(each.block[2], each.block[1], each.block[0]);
   };
-  for (const auto& [kind, offence] : other.offences) {
-    base::Offence& kept = into.offences.try_emplace(kind, offence).first->second;
-    if (rank(offence) < rank(kept)) kept = offence;
+  for (const auto& [kind, violation] : other.violations) {
+    base::Violation& kept = into.violations.try_emplace(kind, violation).first->second;
+    if (rank(violation) < rank(kept)) kept = violation;
   }
 }
 
@@ -86,8 +86,8 @@ void Recording::finish() {
   for (const auto& [location, sum] : by_location) {
     const auto& [access, summary] = sum;
     base::AccessSite site = site_of(kernel_.module, *access);
-    for (const auto& [kind, offence] : summary->offences)
-      watch_.offences.emplace_back(offence).site = site;
+    for (const auto& [kind, violation] : summary->violations)
+      watch_.violations.emplace_back(violation).site = site;
     std::vector<base::Rows> rows = rows_of(*summary, access->bytes);
     if (!rows.empty()) watch_.footprints.push_back({std::move(site), std::move(rows)});
   }
