@@ -19,38 +19,38 @@ using plan::Address;
 
 constexpr std::size_t most_frames = 32;
 
-struct Origin {
+struct SiteKey {
   const char* name = "";
   std::vector<Address> returns;
   std::vector<PythonLine> python;
 
-  friend auto operator<=>(const Origin&, const Origin&) = default;
+  friend auto operator<=>(const SiteKey&, const SiteKey&) = default;
 };
 
-struct Table {
-  Table() {
+struct SiteTable {
+  SiteTable() {
     pthread_atfork([] { instance().mutex.lock(); }, [] { instance().mutex.unlock(); },
                    [] { instance().mutex.unlock(); });
   }
-  static Table& instance() {
-    static auto* const only = new Table;  // static destructors may make calls
+  static SiteTable& instance() {
+    static auto* const only = new SiteTable;  // static destructors may make calls
     return *only;
   }
 
-  CallSite number(Origin origin) {
+  CallSite number(SiteKey key) {
     const std::scoped_lock lock(mutex);
-    const auto [entry, fresh] = sites.emplace(std::move(origin), origins.size() + 1);
-    if (fresh) origins.push_back(&entry->first);
+    const auto [entry, fresh] = sites.emplace(std::move(key), keys.size() + 1);
+    if (fresh) keys.push_back(&entry->first);
     return entry->second;
   }
 
   std::mutex mutex;
-  std::map<Origin, CallSite> sites;
-  std::vector<const Origin*> origins;
+  std::map<SiteKey, CallSite> sites;
+  std::vector<const SiteKey*> keys;
 };
 
 // A stack that has been unwound: its return addresses, and where each of them lay.
-struct Unwound {
+struct UnwoundStack {
   const char* name = nullptr;
   Address top = 0;
   CallSite site = 0;
@@ -68,7 +68,7 @@ struct Unwound {
 
   // Frames below `top` are the unwinder's own.
   static _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
-    auto& stack = *static_cast<Unwound*>(argument);
+    auto& stack = *static_cast<UnwoundStack*>(argument);
     const Address frame = _Unwind_GetCFA(context);
     if (_Unwind_GetIP(context) == 0) return _URC_END_OF_STACK;
     if (frame <= stack.top) return _URC_NO_REASON;
@@ -77,58 +77,58 @@ struct Unwound {
     return ++stack.count < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
   }
 
-  [[nodiscard]] Origin origin(std::vector<PythonLine> python = {}) const {
+  [[nodiscard]] SiteKey key(std::vector<PythonLine> python = {}) const {
     return {name, {returns.begin(), returns.begin() + count}, std::move(python)};
   }
 };
 
 // A thread's recent stacks, in sets by name and depth.
-struct Recent {
+struct StackCache {
   static constexpr std::size_t sets = 16;
   static constexpr std::size_t ways = 8;
 
-  std::array<std::array<Unwound, ways>, sets> stacks;
-  std::size_t turn = 0;
+  std::array<std::array<UnwoundStack, ways>, sets> stacks;
+  std::size_t next_victim = 0;
 };
 
 // Not a thread_local object: the main thread's would be gone before static destructors make calls.
-Recent& recent() {
-  static constinit thread_local Recent* mine = nullptr;
+StackCache& stack_cache() {
+  static constinit thread_local StackCache* mine = nullptr;
   if (mine != nullptr) return *mine;
-  static const pthread_key_t key = [] {
+  static const pthread_key_t slot = [] {
     pthread_key_t made{};
-    pthread_key_create(&made, [](void* /*recent*/) { delete std::exchange(mine, nullptr); });
+    pthread_key_create(&made, [](void* /*stack_cache*/) { delete std::exchange(mine, nullptr); });
     return made;
   }();
-  mine = new Recent;
-  pthread_setspecific(key, mine);
+  mine = new StackCache;
+  pthread_setspecific(slot, mine);
   return *mine;
 }
 
-const Unwound& this_stack(const char* name, Address top) {
-  Recent& all = recent();
+const UnwoundStack& this_stack(const char* name, Address top) {
+  StackCache& all = stack_cache();
   auto& set =
-      all.stacks[((top ^ plan::address_of(name)) * 0x9e3779b97f4a7c15 >> 32) % Recent::sets];
-  for (const Unwound& stack : set) {
+      all.stacks[((top ^ plan::address_of(name)) * 0x9e3779b97f4a7c15 >> 32) % StackCache::sets];
+  for (const UnwoundStack& stack : set) {
     if (stack.top == top && stack.name == name && stack.is_current()) return stack;
   }
-  Unwound& stack = set[all.turn++ % Recent::ways];
+  UnwoundStack& stack = set[all.next_victim++ % StackCache::ways];
   stack.name = name;
   stack.top = top;
   stack.count = 0;
-  _Unwind_Backtrace(Unwound::add_frame, &stack);
-  stack.site = Table::instance().number(stack.origin());
+  _Unwind_Backtrace(UnwoundStack::add_frame, &stack);
+  stack.site = SiteTable::instance().number(stack.key());
   return stack;
 }
 
 std::vector<PythonLine> python_lines_of(const runtime::ApiCall* call) {
   if (call == nullptr || call->site == 0) return {};
-  Table& table = Table::instance();
+  SiteTable& table = SiteTable::instance();
   const std::scoped_lock lock(table.mutex);
-  return table.origins[call->site - 1]->python;
+  return table.keys[call->site - 1]->python;
 }
 
-bool is_packaged(const Frame& frame) {
+bool is_library_frame(const Frame& frame) {
   constexpr std::array folders{
       "/usr/include/",  "/include/c++/",   "/include/pitchwise/", "/rustc/",      "/rustlib/",
       "/registry/src/", "/site-packages/", "/dist-packages/",     "/lib/python3", "<frozen"};
@@ -139,35 +139,35 @@ bool is_packaged(const Frame& frame) {
 }  // namespace
 
 [[gnu::noinline]] CallSite capture_site(const runtime::ApiCall& call) {
-  const Unwound& stack = this_stack(call.name, plan::address_of(__builtin_frame_address(0)));
+  const UnwoundStack& stack = this_stack(call.name, plan::address_of(__builtin_frame_address(0)));
   // Python's lock comes before the runtime's, so a nested call takes the outer call's lines.
   std::vector<PythonLine> python =
       runtime::holds_lock() ? python_lines_of(call.outer) : python_stack();
   if (python.empty()) return stack.site;
   // The interpreter's own frames change as it specialises a loop, and would split its sites.
-  Origin origin = stack.origin(std::move(python));
-  origin.returns.erase(std::ranges::find_if(origin.returns, is_in_python), origin.returns.end());
-  return Table::instance().number(std::move(origin));
+  SiteKey key = stack.key(std::move(python));
+  key.returns.erase(std::ranges::find_if(key.returns, is_in_python), key.returns.end());
+  return SiteTable::instance().number(std::move(key));
 }
 
 const char* call_at(CallSite site) {
-  Table& table = Table::instance();
+  SiteTable& table = SiteTable::instance();
   const std::scoped_lock lock(table.mutex);
-  return site == 0 ? "" : table.origins[site - 1]->name;
+  return site == 0 ? "" : table.keys[site - 1]->name;
 }
 
 std::vector<Frame> stack_at(CallSite site) {
   if (site == 0) return {};
-  Table& table = Table::instance();
+  SiteTable& table = SiteTable::instance();
   const std::scoped_lock lock(table.mutex);
-  const Origin& origin = *table.origins[site - 1];
-  std::vector<Frame> frames = frames_of(origin.returns);
-  if (!origin.python.empty()) {
+  const SiteKey& key = *table.keys[site - 1];
+  std::vector<Frame> frames = frames_of(key.returns);
+  if (!key.python.empty()) {
     // Bindings are known by their Python callers; an extension whose source is here is kept.
     std::erase_if(frames, [](const Frame& frame) { return access(frame.file.c_str(), F_OK) != 0; });
-    for (const PythonLine& line : origin.python) frames.push_back(frame_of(line));
+    for (const PythonLine& line : key.python) frames.push_back(frame_of(line));
   }
-  if (!std::ranges::all_of(frames, is_packaged)) std::erase_if(frames, is_packaged);
+  if (!std::ranges::all_of(frames, is_library_frame)) std::erase_if(frames, is_library_frame);
   return frames;
 }
 

@@ -57,7 +57,8 @@ std::uint32_t Timeline::thread_track() {
   return known.second;
 }
 
-void Timeline::slice(Spot start, Nanoseconds end, std::string_view name, std::string_view details) {
+void Timeline::slice(TrackPoint start, Nanoseconds end, std::string_view name,
+                     std::string_view details) {
   lines_ +=
       fmt::format(R"({{"ph":"X","name":{},"pid":{},"tid":{},"ts":{},"dur":{},"args":{{{}}}}})",
                   json_string(name), process_, start.track, microseconds(start.time),
@@ -65,11 +66,11 @@ void Timeline::slice(Spot start, Nanoseconds end, std::string_view name, std::st
   end_event();
 }
 
-void Timeline::arrow(Spot from, Spot to, const char* name) {
-  const auto add = [&](const char* phase, Spot spot) {
+void Timeline::arrow(TrackPoint from, TrackPoint to, const char* name) {
+  const auto add = [&](const char* phase, TrackPoint point) {
     lines_ +=
         fmt::format(R"({{{},"name":"{}","cat":"order","id":"{:#x}","pid":{},"tid":{},"ts":{}}})",
-                    phase, name, next_arrow_, process_, spot.track, microseconds(spot.time));
+                    phase, name, next_arrow_, process_, point.track, microseconds(point.time));
     end_event();
   };
   add(R"("ph":"s")", from);

@@ -12,7 +12,7 @@ using Nanoseconds = std::int64_t;
 Nanoseconds now();
 
 /// A moment within a slice.
-struct Spot {
+struct TrackPoint {
   std::uint32_t track = 0;
   Nanoseconds time = 0;
 };
@@ -27,8 +27,9 @@ class Timeline {
   std::uint32_t thread_track();
 
   /// `details` are as in Slice.
-  void slice(Spot start, Nanoseconds end, std::string_view name, std::string_view details = {});
-  void arrow(Spot from, Spot to, const char* name);
+  void slice(TrackPoint start, Nanoseconds end, std::string_view name,
+             std::string_view details = {});
+  void arrow(TrackPoint from, TrackPoint to, const char* name);
 
   /// What has not been flushed is lost in a crash.
   void flush();

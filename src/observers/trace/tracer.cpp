@@ -11,10 +11,10 @@ using observers::json_string;
 using runtime::ApiCall;
 using runtime::SequenceNumber;
 
-constexpr std::size_t most_drawn = std::size_t{1} << 16;
+constexpr std::size_t most_slice_starts = std::size_t{1} << 16;
 
 // When this thread's calls began. They nest if a host function makes one.
-constinit thread_local std::array<Nanoseconds, 8> beginnings{};
+constinit thread_local std::array<Nanoseconds, 8> call_starts{};
 constinit thread_local std::size_t depth = 0;
 
 }  // namespace
@@ -42,13 +42,13 @@ void Tracer::entered(ApiCall& call) {
     const std::scoped_lock lock(mutex_);
     details_of(call.site);
   }
-  beginnings[depth++ % beginnings.size()] = now();
+  call_starts[depth++ % call_starts.size()] = now();
 }
 
 void Tracer::left(const ApiCall& call) {
   const Nanoseconds end = now();
   const std::scoped_lock lock(mutex_);
-  timeline_.slice({timeline_.thread_track(), beginnings[--depth % beginnings.size()]}, end,
+  timeline_.slice({timeline_.thread_track(), call_starts[--depth % call_starts.size()]}, end,
                   call.name, details_of(call.site));
 }
 
@@ -56,21 +56,21 @@ void Tracer::submitted(runtime::Queue& queue, SequenceNumber seqno, const runtim
                        const runtime::Submission& submission) {
   Slice slice = slice_of(command);
   const std::scoped_lock lock(mutex_);
-  Row& row = rows_[&queue];
-  if (seqno == 1) row = {};
+  QueueTrack& state = tracks_[&queue];
+  if (seqno == 1) state = {};
   if (slice.name.empty()) return;
-  if (row.track == 0) row.track = timeline_.add_track(name_of(queue.tag));
+  if (state.track == 0) state.track = timeline_.add_track(name_of(queue.tag));
   const ApiCall* call = runtime::current_call();
   if (call != nullptr)
     slice.details += details_of(submission.node != 0 ? submission.node : call->site);
-  row.queued.push_back(
+  state.queued.push_back(
       {seqno, std::move(slice), {call != nullptr ? timeline_.thread_track() : 0, now()}});
 }
 
 void Tracer::finished(std::span<const runtime::SyncPoint> /*points*/) { flush(); }
 
 std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, SequenceNumber seqno) {
-  std::deque<Queued>& queued = rows_[&queue].queued;
+  std::deque<Queued>& queued = tracks_[&queue].queued;
   if (queued.empty() || queued.front().seqno != seqno) return std::nullopt;
   Queued first = std::move(queued.front());
   queued.pop_front();
@@ -78,25 +78,26 @@ std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, Sequence
 }
 
 // Draws what leads to a command, and returns where its slice starts.
-Spot Tracer::begin(Row& row, const Queued& queued, const runtime::Command& command) {
-  const Spot start{row.track, now()};
+TrackPoint Tracer::begin(QueueTrack& state, const Queued& queued, const runtime::Command& command) {
+  const TrackPoint start{state.track, now()};
   if (queued.submission.track != 0) timeline_.arrow(queued.submission, start, "submit");
   if (const auto* after = std::get_if<runtime::Dependency>(&command)) {
-    const Row& other = rows_[after->point.queue.get()];
-    const auto later = std::ranges::upper_bound(other.drawn, after->point.seqno, {}, &Drawn::seqno);
-    if (later != other.drawn.begin()) {
+    const QueueTrack& other = tracks_[after->point.queue.get()];
+    const auto later =
+        std::ranges::upper_bound(other.slice_starts, after->point.seqno, {}, &SliceStart::seqno);
+    if (later != other.slice_starts.begin()) {
       timeline_.arrow({other.track, std::prev(later)->start}, start, "dependency");
     }
   } else if (const auto* wait = std::get_if<runtime::WaitValue>(&command)) {
-    timeline_.slice({row.track, std::max(row.free_since, queued.submission.time)}, start.time - 1,
-                    "value wait", queued.slice.details);
+    timeline_.slice({state.track, std::max(state.idle_since, queued.submission.time)},
+                    start.time - 1, "value wait", queued.slice.details);
     const auto write = writes_.find(wait->word.address);
     if (write != writes_.end()) timeline_.arrow(write->second, start, "value");
   } else if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
     writes_[write->word.address] = start;
   }
-  row.drawn.push_back({queued.seqno, start.time});
-  if (row.drawn.size() > most_drawn) row.drawn.pop_front();
+  state.slice_starts.push_back({queued.seqno, start.time});
+  if (state.slice_starts.size() > most_slice_starts) state.slice_starts.pop_front();
   return start;
 }
 
@@ -108,8 +109,8 @@ void Tracer::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Com
     lock.unlock();
     return execute(nullptr);
   }
-  Row& row = rows_[&queue];
-  const Spot start = begin(row, *queued, command);
+  QueueTrack& state = tracks_[&queue];
+  const TrackPoint start = begin(state, *queued, command);
   lock.unlock();
 
   const Nanoseconds began = now();
@@ -131,7 +132,7 @@ void Tracer::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Com
   }
   lock.lock();
   timeline_.slice(start, end, slice.name, slice.details);
-  row.free_since = end;
+  state.idle_since = end;
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -31,31 +31,31 @@ class Tracer final : public runtime::Observer {
     runtime::SequenceNumber seqno;
     Slice slice;
     /// In the call that has submitted it.
-    Spot submission;
+    TrackPoint submission;
   };
-  struct Drawn {
+  struct SliceStart {
     runtime::SequenceNumber seqno;
     Nanoseconds start;
   };
-  struct Row {
+  struct QueueTrack {
     std::uint32_t track = 0;
     std::deque<Queued> queued;
     /// The latest few, from which arrows may yet start.
-    std::deque<Drawn> drawn;
-    Nanoseconds free_since = 0;
+    std::deque<SliceStart> slice_starts;
+    Nanoseconds idle_since = 0;
   };
 
   const std::string& details_of(runtime::CallSite site);
   std::optional<Queued> take(const runtime::Queue& queue, runtime::SequenceNumber seqno);
-  Spot begin(Row& row, const Queued& queued, const runtime::Command& command);
+  TrackPoint begin(QueueTrack& state, const Queued& queued, const runtime::Command& command);
 
   std::mutex mutex_;
   Timeline timeline_;
   /// A queue that is gone leaves its row to the next at that address.
-  std::map<const runtime::Queue*, Row> rows_;
+  std::map<const runtime::Queue*, QueueTrack> tracks_;
   std::map<runtime::CallSite, std::string> sites_;
   /// The last value write to each word.
-  std::map<plan::Address, Spot> writes_;
+  std::map<plan::Address, TrackPoint> writes_;
 };
 
 }  // namespace pitchwise::trace
