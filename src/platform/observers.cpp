@@ -126,7 +126,7 @@ CheckerClaim::~CheckerClaim() {
   state.set_policy();
   if (!state.claims.empty()) return;
   runtime::detach(*state.checker);
-  std::exchange(state.checker, nullptr)->let_go_of_memory();
+  std::exchange(state.checker, nullptr)->end_quarantine();
 }
 
 std::vector<check::Finding> CheckerClaim::findings() const {

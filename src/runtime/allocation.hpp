@@ -8,8 +8,8 @@
 #include "runtime/call_scope.hpp"
 
 namespace pitchwise::check {
+class AllocationShadow;
 class Checker;
-class Tract;
 }  // namespace pitchwise::check
 
 namespace pitchwise::runtime {
@@ -58,7 +58,7 @@ struct Allocation {
   /// Set when a registered range is handed back. Work that is still queued must not touch it.
   /// Back ends read only this member.
   std::shared_ptr<std::atomic<bool>> revoked = {};
-  mutable CheckerSlot<check::Tract> shadow = {};
+  mutable CheckerSlot<check::AllocationShadow> shadow = {};
 
   [[nodiscard]] plan::Address end() const { return start + size; }
   /// By the vendors' rules. Flags 1 to 3 make HIP's fine-grained, signal and uncached memory.

@@ -7,7 +7,7 @@
 #include "runtime/command.hpp"
 
 namespace pitchwise::check {
-struct Track;
+struct QueueState;
 }  // namespace pitchwise::check
 
 namespace pitchwise::runtime {
@@ -92,7 +92,7 @@ class Queue {
     std::uint64_t number = 0;
     CallSite made = current_site();
   } tag;
-  CheckerSlot<check::Track> shadow;
+  CheckerSlot<check::QueueState> shadow;
 
  private:
   virtual void push(Command&& command, const Submission& submission) = 0;

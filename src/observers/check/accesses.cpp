@@ -20,97 +20,101 @@ void for_each_region(const runtime::Command& command,
 
 }  // namespace
 
-void AccessList::know(const runtime::AllocationRef& hold) {
-  if (!hold) return;
-  if (const std::shared_ptr<Tract> tract = atlas_.of(*hold)) return know(tract);
-  known_.push_back({{hold->start, hold->end()}, nullptr});
+void AccessList::add_allocation(const runtime::AllocationRef& allocation) {
+  if (!allocation) return;
+  if (const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(*allocation))
+    return add_allocation(shadow);
+  extents_.push_back({{allocation->start, allocation->end()}, nullptr});
   sorted_ = false;
 }
 
-void AccessList::know(const std::shared_ptr<Tract>& tract) {
-  if (tract->is_pageable()) return;
-  known_.push_back({tract->bounds, tract.get()});
-  operation_.tracts.push_back(tract);
+void AccessList::add_allocation(const std::shared_ptr<AllocationShadow>& shadow) {
+  if (shadow->is_pageable()) return;
+  extents_.push_back({shadow->bounds, shadow.get()});
+  operation_.shadows.push_back(shadow);
   sorted_ = false;
 }
 
-void AccessList::add(const Box& box, ActorId actor) {
-  const auto end_of = [](const Known& known) { return known.bounds.high; };
-  if (!std::exchange(sorted_, true)) std::ranges::sort(known_, {}, end_of);
-  const auto next = std::ranges::upper_bound(known_, box.start, {}, end_of);
-  if (next == known_.end() || next->bounds.low >= box.end()) {
-    return operation_.accesses.push_back({atlas_.pageable().get(), box, actor});
+void AccessList::add(const Box& box, AccessorId accessor) {
+  const auto end_of = [](const Extent& extent) { return extent.bounds.high; };
+  if (!std::exchange(sorted_, true)) std::ranges::sort(extents_, {}, end_of);
+  const auto next = std::ranges::upper_bound(extents_, box.start, {}, end_of);
+  if (next == extents_.end() || next->bounds.low >= box.end()) {
+    return operation_.accesses.push_back({shadow_memory_.pageable().get(), box, accessor});
   }
   const bool starts_inside = next->bounds.low <= box.start;
   if (starts_inside && box.end() <= next->bounds.high) {
-    if (next->tract != nullptr) operation_.accesses.push_back({next->tract, box, actor});
+    if (next->shadow != nullptr) operation_.accesses.push_back({next->shadow, box, accessor});
     return;
   }
   for (const Box& half : box.halves(starts_inside ? next->bounds.high : next->bounds.low)) {
-    add(half, actor);
+    add(half, accessor);
   }
 }
 
-void AccessList::add(const plan::RegionRef& region, Side side, ActorId actor) {
-  for_each_box(region, side, [&](const Box& box) { add(box, actor); });
+void AccessList::add(const plan::RegionRef& region, Side side, AccessorId accessor) {
+  for_each_box(region, side, [&](const Box& box) { add(box, accessor); });
 }
 
 void list_accesses(const runtime::Command& command, bool with_sources, Operation& operation,
-                   const Atlas& atlas, Actors& actors) {
-  AccessList list(operation, atlas);
+                   const ShadowMemory& shadow_memory, AccessorTable& accessors) {
+  AccessList list(operation, shadow_memory);
   if (const auto* fill = std::get_if<runtime::Fill>(&command)) {
-    list.know(fill->dst);
+    list.add_allocation(fill->dst);
     return list.add(fill->region.ref(), Side::destination,
-                    actors.id_of({operation.caller, Act::write}));
+                    accessors.id_of({operation.caller, AccessType::write}));
   }
   if (const auto* copy = std::get_if<runtime::Copy>(&command)) {
-    operation.tracts.reserve(2);
+    operation.shadows.reserve(2);
     operation.accesses.reserve(3);
-    list.know(copy->src);
-    if (copy->dst != copy->src) list.know(copy->dst);
+    list.add_allocation(copy->src);
+    if (copy->dst != copy->src) list.add_allocation(copy->dst);
   } else if (const auto* copies = std::get_if<runtime::BatchCopy>(&command)) {
     operation.accesses.reserve((2 * copies->batch->regions.size()) + 1);
-    for (const runtime::AllocationRef& hold : copies->allocations) list.know(hold);
+    for (const runtime::AllocationRef& allocation : copies->allocations)
+      list.add_allocation(allocation);
   } else {
     return;
   }
-  const ActorId reader = actors.id_of({operation.caller, Act::read});
-  const ActorId writer = actors.id_of({operation.caller, Act::write});
+  const AccessorId reader = accessors.id_of({operation.caller, AccessType::read});
+  const AccessorId writer = accessors.id_of({operation.caller, AccessType::write});
   std::vector<Access>& accesses = operation.accesses;
   // All sources come first, since the accesses of one tract are judged together.
   for_each_region(command, [&](const plan::RegionRef& region) {
     if (with_sources) list.add(region, Side::source, reader);
   });
-  const bool reads_device =
-      std::ranges::any_of(accesses, [](const Access& access) { return !access.tract->is_hosts(); });
+  const bool reads_device = std::ranges::any_of(
+      accesses, [](const Access& access) { return !access.shadow->is_host_visible(); });
   for_each_region(command, [&](const plan::RegionRef& region) {
     const std::size_t first_write = accesses.size();
     list.add(region, Side::destination, writer);
-    if (!reads_device || first_write == accesses.size() || !accesses.back().tract->is_hosts())
+    if (!reads_device || first_write == accesses.size() ||
+        !accesses.back().shadow->is_host_visible())
       return;
     // The source is listed once more, to be moved to the downloads.
     const auto written = static_cast<std::ptrdiff_t>(accesses.size());
     list.add(region, Side::source, reader);
     std::copy_if(accesses.begin() + written, accesses.end(),
                  std::back_inserter(operation.downloads),
-                 [](const Access& access) { return !access.tract->is_hosts(); });
+                 [](const Access& access) { return !access.shadow->is_host_visible(); });
     accesses.erase(accesses.begin() + written, accesses.end());
   });
 }
 
-void list_sources(const plan::RegionList& regions, ActorId actor, Operation& operation,
-                  const Atlas& atlas) {
-  AccessList list(operation, atlas);
-  std::set<const Tract*> known;
+void list_sources(const plan::RegionList& regions, AccessorId accessor, Operation& operation,
+                  const ShadowMemory& shadow_memory) {
+  AccessList list(operation, shadow_memory);
+  std::set<const AllocationShadow*> known;
   for (std::size_t index = 0; index < regions.size(); ++index) {
     const Bounds bounds = regions[index].bounds(Side::source);
     for (const Address address : {bounds.low, bounds.high - 1}) {
-      const std::shared_ptr<Tract> tract = atlas.at(address, operation.time);
-      if (tract && !tract->released && known.insert(tract.get()).second) list.know(tract);
+      const std::shared_ptr<AllocationShadow> shadow = shadow_memory.at(address, operation.time);
+      if (shadow && !shadow->released && known.insert(shadow.get()).second)
+        list.add_allocation(shadow);
     }
   }
   for (std::size_t index = 0; index < regions.size(); ++index) {
-    list.add(regions[index], Side::source, actor);
+    list.add(regions[index], Side::source, accessor);
   }
 }
 

@@ -1,8 +1,8 @@
 // The bytes that commands use, by tract.
 #pragma once
 
-#include "observers/check/atlas.hpp"
 #include "observers/check/operation.hpp"
+#include "observers/check/shadow_memory.hpp"
 
 namespace pitchwise::check {
 
@@ -10,33 +10,34 @@ namespace pitchwise::check {
 /// entries.
 class AccessList {
  public:
-  AccessList(Operation& operation, const Atlas& atlas) : operation_(operation), atlas_(atlas) {}
+  AccessList(Operation& operation, const ShadowMemory& shadow_memory)
+      : operation_(operation), shadow_memory_(shadow_memory) {}
 
   /// These name the memory that later boxes may lie in; the rest is pageable.
-  void know(const runtime::AllocationRef& hold);
-  void know(const std::shared_ptr<Tract>& tract);
+  void add_allocation(const runtime::AllocationRef& allocation);
+  void add_allocation(const std::shared_ptr<AllocationShadow>& shadow);
 
-  void add(const Box& box, ActorId actor);
-  void add(const plan::RegionRef& region, plan::Side side, ActorId actor);
+  void add(const Box& box, AccessorId accessor);
+  void add(const plan::RegionRef& region, plan::Side side, AccessorId accessor);
 
  private:
-  struct Known {
+  struct Extent {
     Bounds bounds;
-    Tract* tract;  ///< null for memory that is not the program's
+    AllocationShadow* shadow;  ///< null for memory that is not the program's
   };
 
   Operation& operation_;
-  const Atlas& atlas_;
-  std::vector<Known> known_;
+  const ShadowMemory& shadow_memory_;
+  std::vector<Extent> extents_;
   bool sorted_ = true;
 };
 
 /// Of a Copy, BatchCopy or Fill; nothing for others. Sources are left out unless `with_sources`.
 void list_accesses(const runtime::Command& command, bool with_sources, Operation& operation,
-                   const Atlas& atlas, Actors& actors);
+                   const ShadowMemory& shadow_memory, AccessorTable& accessors);
 
 /// The sources of regions, looked up among the live tracts.
-void list_sources(const plan::RegionList& regions, ActorId actor, Operation& operation,
-                  const Atlas& atlas);
+void list_sources(const plan::RegionList& regions, AccessorId accessor, Operation& operation,
+                  const ShadowMemory& shadow_memory);
 
 }  // namespace pitchwise::check

@@ -21,7 +21,7 @@ Bounds remainders(const Box& box, std::size_t modulus) {
 }
 
 // The value other than 0 that has a majority, if one has.
-std::size_t usual(std::span<const BoxLog::Entry> entries, std::size_t Box::* member) {
+std::size_t majority_of(std::span<const BoxLog::Entry> entries, std::size_t Box::* member) {
   std::size_t leader = 0;
   std::size_t lead = 0;
   for (const BoxLog::Entry& entry : entries) {
@@ -125,8 +125,8 @@ void BoxLog::index_all() {
   }
   const auto fresh = std::span<const Entry>(entries_).subspan(indexed_);
   Tree& tree = trees_.emplace_back();
-  tree.slice_pitch = usual(fresh, &Box::slice_pitch);
-  tree.pitch = usual(fresh, &Box::pitch);
+  tree.slice_pitch = majority_of(fresh, &Box::slice_pitch);
+  tree.pitch = majority_of(fresh, &Box::pitch);
   std::vector<Member> members;
   members.reserve(fresh.size());
   for (const Entry& entry : fresh) {

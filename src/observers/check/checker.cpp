@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "observers/check/accesses.hpp"
-#include "observers/check/batches.hpp"
+#include "observers/check/copy_overlap.hpp"
 #include "observers/sites/sites.hpp"
 #include "observers/sites/symbols.hpp"
 #include "runtime/memory.hpp"
@@ -15,7 +15,6 @@ namespace {
 
 using runtime::ApiCall;
 using runtime::Status;
-using Step = Operation::Kind;
 
 bool by_vendor_rules() {
   const ApiCall* call = runtime::current_call();
@@ -23,7 +22,7 @@ bool by_vendor_rules() {
 }
 
 // These pass on what was reported when it happened.
-bool is_aftermath(const Error& error) {
+bool repeats_earlier_failure(const Error& error) {
   constexpr std::array statuses{Status::illegal_address,     Status::timeout,
                                 Status::failed_assertion,    Status::stack_overflow,
                                 Status::illegal_instruction, Status::invalid_call,
@@ -32,7 +31,7 @@ bool is_aftermath(const Error& error) {
 }
 
 // The program may be right, and a GPU would have done it.
-bool is_beyond_us(const Error& error) {
+bool is_unsupported(const Error& error) {
   constexpr std::array statuses{Status::not_supported, Status::invalid_ptx, Status::newer_ptx,
                                 Status::machine_code, Status::no_compiler};
   return std::ranges::find(statuses, runtime::status_of(error)) != statuses.end();
@@ -40,166 +39,171 @@ bool is_beyond_us(const Error& error) {
 
 }  // namespace
 
-Checker::Checker(const std::string& folder) : ledger_(folder) {
+Checker::Checker(const std::string& folder) : log_(folder) {
   for (const runtime::Backend* backend : runtime::backends()) {
     if (!backend->is_observable()) continue;
     for (const auto& [end, allocation] : backend->allocations.all()) {
-      const auto tract = std::make_shared<Tract>(*allocation, Moment{});
-      tract->note_all_written();
-      atlas_.add(*allocation, tract);
+      const auto shadow = std::make_shared<AllocationShadow>(*allocation, LifetimeEvent{});
+      shadow->note_all_written();
+      shadow_memory_.add(*allocation, shadow);
     }
   }
 }
 
 std::vector<Finding> Checker::findings() {
-  const Guard guard(mutex_);
-  return ledger_.findings();
+  const Lock lock(mutex_);
+  return log_.findings();
 }
 
 void Checker::finish() {
-  const Guard guard(mutex_);
-  const std::uint64_t unchecked = judge_.finish();
-  std::map<CallSite, std::vector<std::shared_ptr<Tract>>> leaks;
-  for (const auto& tract : atlas_.live()) {
-    if (tract->made.site == 0 || !tract->is_for_program_to_free) continue;
-    leaks[tract->made.site].push_back(tract);
+  const Lock lock(mutex_);
+  const std::uint64_t unchecked = detector_.finish();
+  std::map<CallSite, std::vector<std::shared_ptr<AllocationShadow>>> leaks;
+  for (const auto& shadow : shadow_memory_.live()) {
+    if (shadow->made.site == 0 || !shadow->is_for_program_to_free) continue;
+    leaks[shadow->made.site].push_back(shadow);
   }
   // Several calls may stand on one line, and their findings fold.
-  std::map<std::string, std::vector<std::shared_ptr<Tract>>> by_source;
-  for (const auto& [site, tracts] : leaks) {
+  std::map<std::string, std::vector<std::shared_ptr<AllocationShadow>>> by_source;
+  for (const auto& [site, shadows] : leaks) {
     std::string source = observers::call_at(site);
 
     for (const observers::Frame& frame : observers::stack_at(site)) source += show(frame);
-    std::ranges::copy(tracts, std::back_inserter(by_source[source]));
+    std::ranges::copy(shadows, std::back_inserter(by_source[source]));
   }
-  for (const auto& [source, tracts] : by_source) reports_.leak(tracts);
-  ledger_.end(operations_, unchecked);
+  for (const auto& [source, shadows] : by_source) reports_.leak(shadows);
+  log_.end(operations_, unchecked);
 }
 
-void Checker::let_go_of_memory() {
-  const Guard guard(mutex_);
-  atlas_.end_quarantine();
+void Checker::end_quarantine() {
+  const Lock lock(mutex_);
+  shadow_memory_.end_quarantine();
 }
 
 void Checker::entered(ApiCall& call) {
   if (call.site == 0) call.site = observers::capture_site(call);
   if (begun_.load(std::memory_order_relaxed)) return;
-  const Guard guard(mutex_);
-  ledger_.begin();
+  const Lock lock(mutex_);
+  log_.begin();
   begun_ = true;
 }
 
 void Checker::refused(const ApiCall& call, const Error& error) {
   const bool was_done_already = runtime::status_of(error) == Status::peer_already_enabled;
-  if (call.is_query || is_aftermath(error) || was_done_already) return;
-  const Guard guard(mutex_);
-  if (is_beyond_us(error)) {
-    trusts_coverage_ = false;
-    return ledger_.note_unsupported(fmt::format("{}: {}", call.name, error.what()));
+  if (call.is_query || repeats_earlier_failure(error) || was_done_already) return;
+  const Lock lock(mutex_);
+  if (is_unsupported(error)) {
+    knows_all_writes_ = false;
+    return log_.note_unsupported(fmt::format("{}: {}", call.name, error.what()));
   }
-  const Time time = judge_.tick();
+  const Time time = detector_.tick();
   const Address address = base::address_in(error);
-  const std::shared_ptr<Tract> tract = address != 0 ? atlas_.at(address, time) : nullptr;
+  const std::shared_ptr<AllocationShadow> shadow =
+      address != 0 ? shadow_memory_.at(address, time) : nullptr;
   // What a refused copy should have written is missing for that reason.
-  if (tract && error.code() == ErrorCode::out_of_bounds) tract->note_all_written();
-  reports_.refusal(call.site, error, tract.get(), time);
+  if (shadow && error.code() == ErrorCode::out_of_bounds) shadow->note_all_written();
+  reports_.refusal(call.site, error, shadow.get(), time);
 }
 
 void Checker::misused(const ApiCall& call, const std::string& reason) {
   if (call.api != runtime::Api::vendor) return;
-  const Guard guard(mutex_);
-  reports_.misuse(call.site, reason, judge_.tick());
+  const Lock lock(mutex_);
+  reports_.misuse(call.site, reason, detector_.tick());
 }
 
 void Checker::batch_overlaps(const plan::RegionList& entries) {
-  const Guard guard(mutex_);
-  check_entries(entries, runtime::current_site(), judge_.tick(), atlas_, actors_, reports_);
+  const Lock lock(mutex_);
+  check_batch_overlap(entries, runtime::current_site(), detector_.tick(), shadow_memory_,
+                      accessors_, reports_);
 }
 
-Track* Checker::find_track(const runtime::Queue& queue) const {
+QueueState* Checker::find_state(const runtime::Queue& queue) const {
   return queue.shadow.owner == this ? queue.shadow.state.get() : nullptr;
 }
 
-Track& Checker::track_for(runtime::Queue& queue, SequenceNumber earlier) {
-  if (Track* track = find_track(queue)) return *track;
-  const auto track = std::make_shared<Track>(name_of(queue.tag), queue.tag.made, earlier);
-  track->started = earlier;
-  queue.shadow = {this, track};
-  return *track;
+QueueState& Checker::state_for(runtime::Queue& queue, SequenceNumber earlier) {
+  if (QueueState* state = find_state(queue)) return *state;
+  const auto state = std::make_shared<QueueState>(name_of(queue.tag), queue.tag.made, earlier);
+  state->started = earlier;
+  queue.shadow = {this, state};
+  return *state;
 }
 
-Place Checker::place_of(const runtime::SyncPoint& point) const {
-  Track* track = point.queue ? find_track(*point.queue) : nullptr;
-  return track != nullptr ? track->place(point.seqno) : Place{};
+Epoch Checker::epoch_of(const runtime::SyncPoint& point) const {
+  QueueState* state = point.queue ? find_state(*point.queue) : nullptr;
+  return state != nullptr ? state->epoch(point.seqno) : Epoch{};
 }
 
 void Checker::allocated(const runtime::Allocation& allocation, const runtime::SyncPoint& from) {
-  const Guard guard(mutex_);
-  if (from.queue) track_for(*from.queue, from.seqno);
-  const auto tract = std::make_shared<Tract>(
-      allocation, Moment{runtime::current_site(), judge_.tick(), place_of(from)});
+  const Lock lock(mutex_);
+  if (from.queue) state_for(*from.queue, from.seqno);
+  const auto shadow = std::make_shared<AllocationShadow>(
+      allocation, LifetimeEvent{runtime::current_site(), detector_.tick(), epoch_of(from)});
   // The native API lets the host write a software device's memory.
-  if (allocation.api == runtime::Api::native && !allocation.pool) tract->poison();
-  tract->is_for_program_to_free = !allocation.of_module &&
-                                  allocation.kind != runtime::Kind::registered &&
-                                  !runtime::InternalUse::is_active();
-  atlas_.add(allocation, tract);
+  if (allocation.api == runtime::Api::native && !allocation.pool) shadow->poison();
+  shadow->is_for_program_to_free = !allocation.of_module &&
+                                   allocation.kind != runtime::Kind::registered &&
+                                   !runtime::InternalUse::is_active();
+  shadow_memory_.add(allocation, shadow);
 }
 
 void Checker::freed(const runtime::Allocation& allocation,
                     const std::optional<runtime::SyncPoint>& from) {
-  const Guard guard(mutex_);
-  const std::shared_ptr<Tract> tract = atlas_.of(allocation);
-  if (!tract || tract->released) return;
-  const auto free = std::make_shared<Operation>(Operation{.kind = Step::free,
-                                                          .time = judge_.tick(),
+  const Lock lock(mutex_);
+  const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation);
+  if (!shadow || shadow->released) return;
+  const auto free = std::make_shared<Operation>(Operation{.kind = OpKind::free,
+                                                          .time = detector_.tick(),
                                                           .caller = {runtime::current_site()},
-                                                          .tracts = {tract}});
-  from ? judge_.submit(track_for(*from->queue, from->seqno), free) : judge_.submit_for_host(free);
+                                                          .shadows = {shadow}});
+  from ? detector_.submit(state_for(*from->queue, from->seqno), free)
+       : detector_.submit_for_host(free);
 }
 
 void Checker::released(const runtime::Allocation& allocation) {
-  const Guard guard(mutex_);
-  const std::shared_ptr<Tract> tract = atlas_.of(allocation);
-  if (!tract) return;
-  guards_.released(*tract);
-  words_.released(*tract);
-  const Time time = judge_.tick();
-  atlas_.release(allocation, {runtime::current_site(), time},
-                 launches_.empty() ? time : *launches_.begin());
+  const Lock lock(mutex_);
+  const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation);
+  if (!shadow) return;
+  checksums_.released(*shadow);
+  memory_ops_.released(*shadow);
+  const Time time = detector_.tick();
+  shadow_memory_.release(allocation, {runtime::current_site(), time},
+                         launches_.empty() ? time : *launches_.begin());
 }
 
-void Checker::describe_word(const runtime::Word& word, Act act, Operation& operation) {
-  const std::shared_ptr<Tract> known = word.allocation ? atlas_.of(*word.allocation) : nullptr;
-  operation.tracts = {known ? known : atlas_.pageable()};
+void Checker::describe_word(const runtime::Word& word, AccessType type, Operation& operation) {
+  const std::shared_ptr<AllocationShadow> known =
+      word.allocation ? shadow_memory_.of(*word.allocation) : nullptr;
+  operation.shadows = {known ? known : shadow_memory_.pageable()};
   operation.wait.word = {word.address, word.size, nullptr};
   // A wait races with nothing: waiting for a change is what it is for.
-  (act == Act::poll ? operation.flags : operation.accesses)
-      .push_back({operation.tracts.front().get(),
+  (type == AccessType::poll ? operation.flags : operation.accesses)
+      .push_back({operation.shadows.front().get(),
                   {word.address, word.size},
-                  actors_.id_of({operation.caller, act})});
+                  accessors_.id_of({operation.caller, type})});
 }
 
 void Checker::describe(const runtime::Command& command, bool with_sources, Operation& operation) {
   if (const auto* after = std::get_if<runtime::Dependency>(&command)) {
-    operation.place = place_of(after->point);
-    if (operation.place.lane) operation.kind = Step::after;
+    operation.epoch = epoch_of(after->point);
+    if (operation.epoch.queue) operation.kind = OpKind::dependency;
   } else if (const auto* wait = std::get_if<runtime::WaitValue>(&command)) {
-    operation.kind = Step::wait;
+    operation.kind = OpKind::value_wait;
     operation.wait = *wait;
-    describe_word(wait->word, Act::poll, operation);
+    describe_word(wait->word, AccessType::poll, operation);
   } else if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
-    operation.kind = Step::write;
+    operation.kind = OpKind::value_write;
     operation.combines = write->by != runtime::WriteValue::By::assigning;
     operation.wait.value = write->word.size == 4 ? write->value & UINT32_MAX : write->value;
-    describe_word(write->word, operation.combines ? Act::reduce : Act::assign, operation);
+    describe_word(write->word, operation.combines ? AccessType::reduce : AccessType::assign,
+                  operation);
   } else if (const auto* launch = std::get_if<runtime::Launch>(&command)) {
-    operation.kind = Step::launch;
+    operation.kind = OpKind::launch;
     operation.kernel = observers::demangled(launch->module->kernel(launch->kernel).name.c_str());
     operation.is_internal = launch->module->is_internal();
     launches_.insert(operation.time);
   } else {
-    list_accesses(command, with_sources, operation, atlas_, actors_);
+    list_accesses(command, with_sources, operation, shadow_memory_, accessors_);
   }
 }
 
@@ -207,50 +211,50 @@ void Checker::describe(const runtime::Command& command, bool with_sources, Opera
 void Checker::read_sources(const runtime::EarlyReads& sources, Caller caller) {
   if (sources.during_call.empty() && sources.any_time.empty()) return;
   const auto reads =
-      std::make_shared<Operation>(Operation{.time = judge_.tick(), .caller = caller});
-  for (const Act act : {Act::early_read, Act::loose_read}) {
-    list_sources(act == Act::early_read ? sources.during_call : sources.any_time,
-                 actors_.id_of({caller, act}), *reads, atlas_);
+      std::make_shared<Operation>(Operation{.time = detector_.tick(), .caller = caller});
+  for (const AccessType type : {AccessType::early_read, AccessType::any_time_read}) {
+    list_sources(type == AccessType::early_read ? sources.during_call : sources.any_time,
+                 accessors_.id_of({caller, type}), *reads, shadow_memory_);
   }
-  judge_.submit_for_host(reads);
+  detector_.submit_for_host(reads);
 }
 
 void Checker::submitted(runtime::Queue& queue, SequenceNumber seqno,
                         const runtime::Command& command, const runtime::Submission& submission) {
   const CallSite site = runtime::current_site();
   const Caller caller{site, submission.node == site ? 0 : submission.node};
-  const Guard guard(mutex_);
-  Track& track = track_for(queue, seqno - 1);
+  const Lock lock(mutex_);
+  QueueState& state = state_for(queue, seqno - 1);
   if (submission.early_reads != nullptr) read_sources(*submission.early_reads, caller);
   const auto operation = std::make_shared<Operation>();
   operation->seqno = seqno;
-  operation->time = judge_.tick();
+  operation->time = detector_.tick();
   operation->caller = caller;
   operation->by_vendor_rules = by_vendor_rules();
   describe(command, !submission.as_if_staged, *operation);
-  if (std::holds_alternative<runtime::HostCall>(command)) track.last_call = seqno;
-  if (operation->kind == Step::plain && !operation->accesses.empty()) {
+  if (std::holds_alternative<runtime::HostCall>(command)) state.last_host_function = seqno;
+  if (operation->kind == OpKind::plain && !operation->accesses.empty()) {
     if (std::holds_alternative<runtime::Copy>(command) && by_vendor_rules()) {
-      check_ends(track, *operation, actors_, reports_);
+      check_copy_overlap(state, *operation, accessors_, reports_);
     }
-    if (!submission.blocks) guards_.submitted(track, *operation);
+    if (!submission.blocks) checksums_.submitted(state, *operation);
   }
-  if (operation->kind > Step::after || !operation->accesses.empty()) ++operations_;
-  track.unrun.push_back(operation);
-  judge_.submit(track, operation);
+  if (operation->kind > OpKind::dependency || !operation->accesses.empty()) ++operations_;
+  state.unstarted.push_back(operation);
+  detector_.submit(state, operation);
 }
 
 void Checker::finished(std::span<const runtime::SyncPoint> points) {
-  const Guard guard(mutex_);
+  const Lock lock(mutex_);
   for (const runtime::SyncPoint& point : points) {
-    if (const Place place = place_of(point); place.lane) judge_.teach(place);
+    if (const Epoch epoch = epoch_of(point); epoch.queue) detector_.add_host_edge(epoch);
   }
 }
 
 bool Checker::has_settled(const runtime::SyncPoint& point) {
-  const Guard guard(mutex_);
-  const Track* track = find_track(*point.queue);
-  return track == nullptr || point.seqno <= track->known();
+  const Lock lock(mutex_);
+  const QueueState* state = find_state(*point.queue);
+  return state == nullptr || point.seqno <= state->host_synced();
 }
 
 }  // namespace pitchwise::check

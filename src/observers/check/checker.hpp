@@ -4,8 +4,8 @@
 #include <mutex>
 #include <set>
 
-#include "observers/check/atlas.hpp"
-#include "observers/check/judge.hpp"
+#include "observers/check/shadow_memory.hpp"
+#include "observers/check/stream_race_detector.hpp"
 #include "runtime/observer.hpp"
 
 namespace pitchwise::check {
@@ -21,7 +21,7 @@ class Checker final : public runtime::Observer {
   /// For the end of the process: judges what is left, and reports leaks.
   void finish();
   /// For when it has been detached.
-  void let_go_of_memory();
+  void end_quarantine();
 
   void entered(runtime::ApiCall& call) override;
   void refused(const runtime::ApiCall& call, const Error& error) override;
@@ -40,40 +40,41 @@ class Checker final : public runtime::Observer {
   void stalled(runtime::Queue& queue, double seconds) override;
 
  private:
-  using Guard = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<std::mutex>;
 
   /// Null if nothing was submitted to it in our time.
-  [[nodiscard]] Track* find_track(const runtime::Queue& queue) const;
-  Track& track_for(runtime::Queue& queue, SequenceNumber earlier);
-  [[nodiscard]] Place place_of(const runtime::SyncPoint& point) const;
+  [[nodiscard]] QueueState* find_state(const runtime::Queue& queue) const;
+  QueueState& state_for(runtime::Queue& queue, SequenceNumber earlier);
+  [[nodiscard]] Epoch epoch_of(const runtime::SyncPoint& point) const;
 
   void describe(const runtime::Command& command, bool with_sources, Operation& operation);
-  void describe_word(const runtime::Word& word, Act act, Operation& operation);
+  void describe_word(const runtime::Word& word, AccessType type, Operation& operation);
   void read_sources(const runtime::EarlyReads& sources, Caller caller);
 
-  void run_copy(Track& track, Operation& operation, Execute execute, Guard& guard);
-  void run_write(Track& track, Operation& operation, const runtime::WriteValue& write,
+  void run_copy(QueueState& queue, Operation& operation, Execute execute, Lock& lock);
+  void run_write(QueueState& queue, Operation& operation, const runtime::WriteValue& write,
                  Execute execute);
-  void run_launch(Track& track, Operation& operation, Execute execute, Guard& guard);
-  void run_call(Track& track, const Operation& operation, Execute execute, Guard& guard);
-  void check_sources_written(const Track& track, const Operation& copy);
-  [[nodiscard]] std::vector<Obstacle> obstacles_of(Track& track) const;
+  void run_launch(QueueState& queue, Operation& operation, Execute execute, Lock& lock);
+  void run_host_function(QueueState& queue, const Operation& operation, Execute execute,
+                         Lock& lock);
+  void check_sources_written(const QueueState& queue, const Operation& copy);
+  [[nodiscard]] std::vector<Blocker> blockers_of(QueueState& queue) const;
 
   std::mutex mutex_;
   std::atomic<bool> begun_ = false;
-  Ledger ledger_;
-  Actors actors_;
-  Atlas atlas_{*this};
-  Reports reports_{ledger_, actors_};
+  FindingLog log_;
+  AccessorTable accessors_;
+  ShadowMemory shadow_memory_{*this};
+  Reports reports_{log_, accessors_};
   Time now_ = 0;
-  Guards guards_{reports_, actors_, now_};
-  Words words_{reports_};
-  Judge judge_{reports_, actors_, guards_, words_, now_};
+  HostChecksums checksums_{reports_, accessors_, now_};
+  StreamMemoryOps memory_ops_{reports_};
+  StreamRaceDetector detector_{reports_, accessors_, checksums_, memory_ops_, now_};
   /// When the kernels that have not run were submitted.
   std::set<Time> launches_;
   std::uint64_t operations_ = 0;
   /// False once some work that might have written memory was not done.
-  bool trusts_coverage_ = true;
+  bool knows_all_writes_ = true;
 };
 
 }  // namespace pitchwise::check

@@ -5,20 +5,18 @@
 namespace pitchwise::check {
 namespace {
 
-using Step = Operation::Kind;
-
 // Runs the body without the mutex, and then `after` with it, whatever the body throws.
 template <class Body, class After>
-void unlocked(std::unique_lock<std::mutex>& guard, const Body& body, const After& after) {
-  guard.unlock();
+void unlocked(std::unique_lock<std::mutex>& lock, const Body& body, const After& after) {
+  lock.unlock();
   try {
     body();
   } catch (...) {
-    guard.lock();
+    lock.lock();
     after();
     throw;
   }
-  guard.lock();
+  lock.lock();
   after();
 }
 
@@ -26,130 +24,133 @@ void unlocked(std::unique_lock<std::mutex>& guard, const Body& body, const After
 
 void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
                   Execute execute) {
-  Guard guard(mutex_);
-  Track* track = find_track(queue);
-  if (track == nullptr || track->unrun.empty() || track->unrun.front()->seqno != seqno) {
-    guard.unlock();
+  Lock lock(mutex_);
+  QueueState* state = find_state(queue);
+  if (state == nullptr || state->unstarted.empty() || state->unstarted.front()->seqno != seqno) {
+    lock.unlock();
     return execute(nullptr);
   }
-  const std::shared_ptr<Operation> operation = std::move(track->unrun.front());
-  track->unrun.pop_front();
-  track->started = seqno;
+  const std::shared_ptr<Operation> operation = std::move(state->unstarted.front());
+  state->unstarted.pop_front();
+  state->started = seqno;
   if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
-    run_write(*track, *operation, *write, execute);
-  } else if (operation->kind == Step::launch) {
-    track->running = operation;
-    run_launch(*track, *operation, execute, guard);
+    run_write(*state, *operation, *write, execute);
+  } else if (operation->kind == OpKind::launch) {
+    state->running = operation;
+    run_launch(*state, *operation, execute, lock);
   } else if (std::holds_alternative<runtime::HostCall>(command)) {
-    track->running = operation;
-    run_call(*track, *operation, execute, guard);
-  } else if (operation->kind == Step::wait) {
-    judge_.has_run(*operation);
-    guard.unlock();
+    state->running = operation;
+    run_host_function(*state, *operation, execute, lock);
+  } else if (operation->kind == OpKind::value_wait) {
+    detector_.has_run(*operation);
+    lock.unlock();
     execute(nullptr);
   } else {
-    run_copy(*track, *operation, execute, guard);
+    run_copy(*state, *operation, execute, lock);
   }
 }
 
-void Checker::check_sources_written(const Track& track, const Operation& copy) {
+void Checker::check_sources_written(const QueueState& queue, const Operation& copy) {
   for (const Access& download : copy.downloads) {
     // A running kernel may have written it, and said so through a flag.
-    if (download.tract->kernels_inside > 0 || download.tract->any_written(download.box)) continue;
-    return reports_.unwritten_source(*download.tract,
-                                     {track, copy.time, download.actor, download.box});
+    if (download.shadow->running_kernels > 0 || download.shadow->any_written(download.box))
+      continue;
+    return reports_.unwritten_source(*download.shadow,
+                                     {queue, copy.time, download.accessor, download.box});
   }
 }
 
-void Checker::run_copy(Track& track, Operation& operation, Execute execute, Guard& guard) {
-  if (trusts_coverage_) check_sources_written(track, operation);
-  bool is_hosts = false;
+void Checker::run_copy(QueueState& queue, Operation& operation, Execute execute, Lock& lock) {
+  if (knows_all_writes_) check_sources_written(queue, operation);
+  bool is_host_visible = false;
   for (const Access& access : operation.accesses) {
-    if (writes(actors_[access.actor].act)) access.tract->note_written(access.box);
-    is_hosts |= access.tract->is_hosts();
+    if (writes(accessors_[access.accessor].type)) access.shadow->note_written(access.box);
+    is_host_visible |= access.shadow->is_host_visible();
   }
-  if (!is_hosts) {
-    guard.unlock();
+  if (!is_host_visible) {
+    lock.unlock();
     return execute(nullptr);
   }
-  guards_.starting(operation);
-  unlocked(guard, [&] { execute(nullptr); }, [&] { guards_.finished(track, operation); });
+  checksums_.starting(operation);
+  unlocked(lock, [&] { execute(nullptr); }, [&] { checksums_.finished(queue, operation); });
 }
 
 // It keeps the mutex, so that the history has the writes in their true order, and has each before a
 // wait can ask for it.
-void Checker::run_write(Track& track, Operation& operation, const runtime::WriteValue& write,
+void Checker::run_write(QueueState& queue, Operation& operation, const runtime::WriteValue& write,
                         Execute execute) {
   if (is_revoked(write.word.allocation)) return execute(nullptr);
   const Access& access = operation.accesses.front();
-  if (access.tract->is_hosts()) judge_.teach(track.place(operation.seqno));
-  access.tract->note_written(access.box);
-  guards_.starting(operation);
-  guards_.finished(track, operation);
+  if (access.shadow->is_host_visible()) detector_.add_host_edge(queue.epoch(operation.seqno));
+  access.shadow->note_written(access.box);
+  checksums_.starting(operation);
+  checksums_.finished(queue, operation);
   const std::uint64_t before = write.word.load();
   execute(nullptr);
-  words_.changed(track, operation, before, write.applied_to(before));
+  memory_ops_.changed(queue, operation, before, write.applied_to(before));
 }
 
-void Checker::run_launch(Track& track, Operation& operation, Execute execute, Guard& guard) {
-  KernelWatch watch({mutex_, atlas_, actors_, judge_, reports_}, track, operation);
-  guards_.kernel_starting(operation);
+void Checker::run_launch(QueueState& queue, Operation& operation, Execute execute, Lock& lock) {
+  KernelWatch watch({mutex_, shadow_memory_, accessors_, detector_, reports_}, queue, operation);
+  checksums_.kernel_starting(operation);
   unlocked(
-      guard, [&] { execute(&watch); },
+      lock, [&] { execute(&watch); },
       [&] {
-        watch.conclude(trusts_coverage_);
-        trusts_coverage_ &= watch.fault.empty();
-        guards_.kernel_finished(operation);
+        watch.conclude(knows_all_writes_);
+        knows_all_writes_ &= watch.fault.empty();
+        checksums_.kernel_finished(operation);
         launches_.erase(operation.time);
-        track.running = nullptr;
-        judge_.has_run(operation);
+        queue.running = nullptr;
+        detector_.has_run(operation);
       });
 }
 
 // A host function may tell other threads that it has been reached.
-void Checker::run_call(Track& track, const Operation& operation, Execute execute, Guard& guard) {
-  judge_.teach(track.place(operation.seqno));
-  guards_.call_starting();
+void Checker::run_host_function(QueueState& queue, const Operation& operation, Execute execute,
+                                Lock& lock) {
+  detector_.add_host_edge(queue.epoch(operation.seqno));
+  checksums_.host_function_starting();
   unlocked(
-      guard, [&] { execute(nullptr); },
+      lock, [&] { execute(nullptr); },
       [&] {
-        guards_.call_finished();
-        track.running = nullptr;
+        checksums_.host_function_finished();
+        queue.running = nullptr;
       });
 }
 
-std::vector<Obstacle> Checker::obstacles_of(Track& track) const {
-  std::vector<Obstacle> obstacles;
-  for (Track* link = &track; link->running || !link->unrun.empty();) {
-    const Operation& next = link->running ? *link->running : *link->unrun.front();
-    Obstacle& obstacle = obstacles.emplace_back(Obstacle{*link, next});
-    if (next.kind == Step::after) {
-      link = &track_of(next.place);
+std::vector<Blocker> Checker::blockers_of(QueueState& queue) const {
+  std::vector<Blocker> blockers;
+  for (QueueState* link = &queue; link->running || !link->unstarted.empty();) {
+    const Operation& next = link->running ? *link->running : *link->unstarted.front();
+    Blocker& blocker = blockers.emplace_back(Blocker{*link, next});
+    if (next.kind == OpKind::dependency) {
+      link = &state_of(next.epoch);
       continue;
     }
-    if (next.kind != Step::wait) break;
-    obstacle.content = next.wait.word.load();
-    for (const auto& other : judge_.busy()) {
-      const auto write = std::ranges::find_if(other->unrun, [&](const auto& queued) {
-        return queued->kind == Step::write && queued->wait.word.address == next.wait.word.address;
+    if (next.kind != OpKind::value_wait) break;
+    blocker.content = next.wait.word.load();
+    for (const auto& other : detector_.busy()) {
+      const auto write = std::ranges::find_if(other->unstarted, [&](const auto& queued) {
+        return queued->kind == OpKind::value_write &&
+               queued->wait.word.address == next.wait.word.address;
       });
-      if (write == other->unrun.end()) continue;
-      obstacle.writers.push_back({*other, (*write)->caller, (*write)->wait});
+      if (write == other->unstarted.end()) continue;
+      blocker.writers.push_back({*other, (*write)->caller, (*write)->wait});
     }
     break;
   }
-  return obstacles;
+  return blockers;
 }
 
 void Checker::stalled(runtime::Queue& queue, double seconds) {
-  const Guard guard(mutex_);
-  Track* track = find_track(queue);
-  const std::vector<Obstacle> obstacles =
-      track != nullptr ? obstacles_of(*track) : std::vector<Obstacle>{};
-  reports_.stall(runtime::current_site(), obstacles, seconds, judge_.tick());
-  if (!obstacles.empty() && obstacles.back().operation.kind == Step::wait) {
-    words_.explain_miss(static_cast<const Track&>(obstacles.back().lane),
-                        obstacles.back().operation);
+  const Lock lock(mutex_);
+  QueueState* state = find_state(queue);
+  const std::vector<Blocker> blockers =
+      state != nullptr ? blockers_of(*state) : std::vector<Blocker>{};
+  reports_.stall(runtime::current_site(), blockers, seconds, detector_.tick());
+  if (!blockers.empty() && blockers.back().operation.kind == OpKind::value_wait) {
+    memory_ops_.report_missed_value(static_cast<const QueueState&>(blockers.back().queue),
+                                    blockers.back().operation);
   }
 }
 

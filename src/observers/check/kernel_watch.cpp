@@ -11,12 +11,12 @@ using RangeKind = base::ShadowRange::Kind;
 // An instruction that polls or signals no more than this is taken to use flags, and not data.
 constexpr std::size_t most_flag_bytes = 256;
 // The software device leaves at least so much after each allocation.
-constexpr std::size_t gap_after = 4096;
+constexpr std::size_t red_zone = 4096;
 
-Act act_of(Use use) {
-  if (use == Use::read) return Act::read;
-  if (use == Use::write) return Act::write;
-  return use == Use::poll ? Act::poll : Act::signal;
+AccessType access_type_of(Use use) {
+  if (use == Use::read) return AccessType::read;
+  if (use == Use::write) return AccessType::write;
+  return use == Use::poll ? AccessType::poll : AccessType::signal;
 }
 
 bool uses_flags(const base::Footprint& footprint) {
@@ -27,133 +27,137 @@ bool uses_flags(const base::Footprint& footprint) {
 
 }  // namespace
 
-std::shared_ptr<Tract> KernelWatch::tract_at(Address address) const {
-  const std::shared_ptr<Tract> tract = scene_.atlas.at(address, launch_.time);
-  const bool is_pageable_again = tract && tract->kind == runtime::Kind::registered &&
-                                 tract->released && tract->released->time < launch_.time;
-  return is_pageable_again && !launch_.by_vendor_rules ? nullptr : tract;
+std::shared_ptr<AllocationShadow> KernelWatch::shadow_at(Address address) const {
+  const std::shared_ptr<AllocationShadow> shadow = checker_.shadow_memory.at(address, launch_.time);
+  const bool is_pageable_again = shadow && shadow->kind == runtime::Kind::registered &&
+                                 shadow->released && shadow->released->time < launch_.time;
+  return is_pageable_again && !launch_.by_vendor_rules ? nullptr : shadow;
 }
 
 // The native API lets kernels use pageable memory.
 base::ShadowRange KernelWatch::gap_at(Address address) const {
-  const auto [before, after] = scene_.atlas.around(address);
+  const auto [before, after] = checker_.shadow_memory.around(address);
   const Address low = before != nullptr ? before->bounds.high : 0;
   Address high = after != nullptr ? after->bounds.low : ~Address{0};
   if (after != nullptr && high <= address) high = after->bounds.high;
   if (launch_.by_vendor_rules) return {RangeKind::forbidden, low, high};
-  const bool is_guarded = before != nullptr && before->kind != runtime::Kind::registered;
-  const Address open = std::min(high, low + (is_guarded || before == nullptr ? gap_after : 0));
+  const bool has_red_zone = before != nullptr && before->kind != runtime::Kind::registered;
+  const Address open = std::min(high, low + (has_red_zone || before == nullptr ? red_zone : 0));
   if (address < open) return {RangeKind::forbidden, low, open};
-  enter(scene_.atlas.pageable());
+  enter(checker_.shadow_memory.pageable());
   return {RangeKind::written, open, high};
 }
 
 base::ShadowRange KernelWatch::range_at(std::uintptr_t address) const {
-  const std::scoped_lock lock(scene_.mutex);
-  const std::shared_ptr<Tract> tract = tract_at(address);
-  if (!tract) return gap_at(address);
-  if (tract->released && tract->released->time < launch_.time && !tract->of_module) {
-    return {RangeKind::forbidden, tract->bounds.low, tract->bounds.high};
+  const std::scoped_lock lock(checker_.mutex);
+  const std::shared_ptr<AllocationShadow> shadow = shadow_at(address);
+  if (!shadow) return gap_at(address);
+  if (shadow->released && shadow->released->time < launch_.time && !shadow->of_module) {
+    return {RangeKind::forbidden, shadow->bounds.low, shadow->bounds.high};
   }
-  enter(tract);
-  return tract->range_at(address);
+  enter(shadow);
+  return shadow->range_at(address);
 }
 
-void KernelWatch::enter(const std::shared_ptr<Tract>& tract) const {
-  if (!visited_.insert(tract).second) return;
-  ++tract->kernels_inside;
-  scene_.judge.kernel_entered(launch_, *tract);
-  if (tract->is_hosts() && !lesson_)
-    lesson_ = scene_.judge.teach_perhaps(track_.place(launch_.seqno));
+void KernelWatch::enter(const std::shared_ptr<AllocationShadow>& shadow) const {
+  if (!reached_.insert(shadow).second) return;
+  ++shadow->running_kernels;
+  checker_.detector.kernel_entered(launch_, *shadow);
+  if (shadow->is_host_visible() && !host_edge_)
+    host_edge_ = checker_.detector.add_tentative_host_edge(queue_.epoch(launch_.seqno));
 }
 
-ActorId KernelWatch::actor_of(const base::AccessSite& site) {
-  return scene_.actors.id_of(
-      {launch_.caller, act_of(site.use), launch_.kernel,
+AccessorId KernelWatch::accessor_of(const base::AccessSite& site) {
+  return checker_.accessors.id_of(
+      {launch_.caller, access_type_of(site.use), launch_.kernel,
        site.file.empty() ? fmt::format("{} at line {} of the PTX", site.opcode, site.ptx_line)
                          : fmt::format("{} at {}:{}", site.opcode, site.file, site.line)});
 }
 
 void KernelWatch::list_footprints() {
-  AccessList list(launch_, scene_.atlas);
-  for (const auto& tract : visited_) list.know(tract);
+  AccessList list(launch_, checker_.shadow_memory);
+  for (const auto& shadow : reached_) list.add_allocation(shadow);
   bool signals_host = false;
   for (const base::Footprint& footprint : footprints) {
-    const ActorId actor = actor_of(footprint.site);
+    const AccessorId accessor = accessor_of(footprint.site);
     const std::size_t first = launch_.accesses.size();
     for (const base::Rows& rows : footprint.rows) {
-      list.add({rows.start, rows.width, rows.count > 1 ? rows.pitch : 0, rows.count}, actor);
+      list.add({rows.start, rows.width, rows.count > 1 ? rows.pitch : 0, rows.count}, accessor);
     }
     if (!uses_flags(footprint)) continue;
     for (const Access& access : std::span(launch_.accesses).subspan(first)) {
       if (footprint.site.may_acquire) launch_.flags.push_back(access);
-      signals_host |= footprint.site.may_release && access.tract->is_hosts();
+      signals_host |= footprint.site.may_release && access.shadow->is_host_visible();
     }
   }
-  if (lesson_) lesson_->is_void = !signals_host;
+  if (host_edge_) host_edge_->is_cancelled = !signals_host;
 }
 
 void KernelWatch::report(const base::Violation& violation) {
-  const std::shared_ptr<Tract> holder =
-      violation.shared_bytes ? nullptr : tract_at(violation.address);
-  const Tract* tract = holder.get();
-  if (tract == nullptr && !violation.shared_bytes) {
-    const auto [before, after] = scene_.atlas.around(violation.address);
+  const std::shared_ptr<AllocationShadow> holder =
+      violation.shared_bytes ? nullptr : shadow_at(violation.address);
+  const AllocationShadow* shadow = holder.get();
+  if (shadow == nullptr && !violation.shared_bytes) {
+    const auto [before, after] = checker_.shadow_memory.around(violation.address);
     const std::size_t past = before != nullptr ? violation.address - before->bounds.high : SIZE_MAX;
     const std::size_t ahead = after != nullptr ? after->bounds.low - violation.address : SIZE_MAX;
-    if (std::min(past, ahead) < 2 * gap_after) tract = past <= ahead ? before : after;
+    if (std::min(past, ahead) < 2 * red_zone) shadow = past <= ahead ? before : after;
   }
-  scene_.reports.violation(
-      tract, violation,
-      {track_, launch_.time, actor_of(violation.site), {violation.address, violation.size}});
+  checker_.reports.violation(
+      shadow, violation,
+      {queue_, launch_.time, accessor_of(violation.site), {violation.address, violation.size}});
 }
 
 // Other work may have written the bytes since the kernel asked, and a kernel that is still running
 // may have done so before.
-void KernelWatch::doubt(const base::Violation& unwritten) {
-  const std::shared_ptr<Tract> tract = tract_at(unwritten.address);
-  if (!visited_.contains(tract)) return;
+void KernelWatch::note_suspect_read(const base::Violation& unwritten) {
+  const std::shared_ptr<AllocationShadow> shadow = shadow_at(unwritten.address);
+  if (!reached_.contains(shadow)) return;
   const Box box{unwritten.address,
-                std::min(unwritten.size, tract->bounds.high - unwritten.address)};
-  const ActorId actor = actor_of(unwritten.site);
-  if (tract->any_written(box) || std::ranges::count(tract->doubts, actor, &Tract::Doubt::actor) > 0)
+                std::min(unwritten.size, shadow->bounds.high - unwritten.address)};
+  const AccessorId accessor = accessor_of(unwritten.site);
+  if (shadow->any_written(box) || std::ranges::count(shadow->suspect_reads, accessor,
+                                                     &AllocationShadow::SuspectRead::accessor) > 0)
     return;
-  own_doubts_.emplace_back(
-      tract.get(), Tract::Doubt{box, actor,
-                                [=, &reports = scene_.reports, memory = tract.get(),
-                                 lane = track_.shared_from_this(), time = launch_.time] {
-                                  reports.violation(memory, unwritten, {*lane, time, actor, box});
-                                }});
+  own_suspect_reads_.emplace_back(
+      shadow.get(), AllocationShadow::SuspectRead{
+                        box, accessor,
+                        [=, &reports = checker_.reports, memory = shadow.get(),
+                         queue = queue_.shared_from_this(), time = launch_.time] {
+                          reports.violation(memory, unwritten, {*queue, time, accessor, box});
+                        }});
 }
 
 void KernelWatch::note_writes() {
   for (const Access& access : launch_.accesses) {
-    if (!writes(scene_.actors[access.actor].act)) continue;
-    access.tract->note_written(access.box);
-    std::erase_if(access.tract->doubts,
-                  [&](const Tract::Doubt& other) { return overlaps(other.box, access.box); });
+    if (!writes(checker_.accessors[access.accessor].type)) continue;
+    access.shadow->note_written(access.box);
+    std::erase_if(access.shadow->suspect_reads, [&](const AllocationShadow::SuspectRead& other) {
+      return overlaps(other.box, access.box);
+    });
   }
 }
 
-void KernelWatch::conclude(bool trusts_coverage) {
+void KernelWatch::conclude(bool knows_all_writes) {
   list_footprints();
   // The GPU back end's kernels are copies, which may take padding along.
-  const bool minds_unwritten = trusts_coverage && launch_.flags.empty() && !launch_.is_internal;
+  const bool checks_unwritten = knows_all_writes && launch_.flags.empty() && !launch_.is_internal;
   bool is_explained = false;
   for (const base::Violation& violation : violations) {
     if (violation.kind != base::Violation::Kind::unwritten) {
       report(violation);
       is_explained = true;
-    } else if (minds_unwritten) {
-      doubt(violation);
+    } else if (checks_unwritten) {
+      note_suspect_read(violation);
     }
   }
-  if (!fault.empty() && !is_explained) scene_.reports.kernel_fault(track_, launch_, fault);
+  if (!fault.empty() && !is_explained) checker_.reports.kernel_fault(queue_, launch_, fault);
   note_writes();
-  for (auto& [tract, own] : own_doubts_) tract->doubts.push_back(std::move(own));
-  for (const auto& tract : visited_) {
-    if (--tract->kernels_inside > 0) continue;
-    for (const Tract::Doubt& confirmed : std::exchange(tract->doubts, {})) confirmed.report();
+  for (auto& [shadow, own] : own_suspect_reads_) shadow->suspect_reads.push_back(std::move(own));
+  for (const auto& shadow : reached_) {
+    if (--shadow->running_kernels > 0) continue;
+    for (const AllocationShadow::SuspectRead& confirmed : std::exchange(shadow->suspect_reads, {}))
+      confirmed.report();
   }
 }
 

@@ -1,29 +1,29 @@
 // Commands as the checker keeps them. They hold no memory of the program's.
 #pragma once
 
-#include "observers/check/tract.hpp"
+#include "observers/check/allocation_shadow.hpp"
 
 namespace pitchwise::check {
 
 struct Access {
-  Tract* tract;
+  AllocationShadow* shadow;
   Box box;
-  ActorId actor;
+  AccessorId accessor;
+};
+
+enum class OpKind : std::uint8_t {
+  plain,  ///< a copy, a fill, a host function, or any command not named below
+  dependency,
+  value_write,
+  value_wait,
+  launch,
+  // These are not commands, and take no sequence number.
+  free,
+  host_edge,  ///< the host has waited for `epoch`, which thus precedes all later submissions
 };
 
 struct Operation {
-  enum class Kind : std::uint8_t {
-    plain,
-    after,
-    write,
-    wait,
-    launch,
-    // These take no sequence number.
-    free,
-    lesson,  ///< the host learns that `place` is over
-  };
-
-  Kind kind = Kind::plain;
+  OpKind kind = OpKind::plain;
   SequenceNumber seqno = 0;
   /// Of its submission.
   Time time = 0;
@@ -32,11 +32,11 @@ struct Operation {
   /// Those of one tract mostly follow each other. A kernel's are known once it has run.
   std::vector<Access> accesses = {};
   /// Keeps the tracts of the accesses. For a free or a value operation, the one that it is about.
-  std::vector<std::shared_ptr<Tract>> tracts = {};
+  std::vector<std::shared_ptr<AllocationShadow>> shadows = {};
   /// The sources of copies from device memory to the host's.
   std::vector<Access> downloads = {};
   /// What an After follows.
-  Place place = {};
+  Epoch epoch = {};
   /// A wait; for a value write, the word and its value. The word has no hold.
   runtime::WaitValue wait = {};
   /// A value write that does not simply assign.
@@ -47,32 +47,32 @@ struct Operation {
   /// The words through which it may have learnt of other work.
   std::vector<Access> flags = {};
   /// The parts of `accesses` that are watched for changes by the host.
-  std::vector<Access> guarded = {};
+  std::vector<Access> checksummed = {};
 
   /// For a launch.
   std::string kernel = {};
   /// A launch of one of the GPU back end's own kernels.
   bool is_internal = false;
   /// A lesson that a kernel has turned out not to give.
-  bool is_void = false;
+  bool is_cancelled = false;
 };
 
 /// A lane and its commands.
-struct Track : Lane {
-  using Lane::Lane;
+struct QueueState : QueueOrder {
+  using QueueOrder::QueueOrder;
 
-  [[nodiscard]] Place place(SequenceNumber seqno) { return {shared_from_this(), seqno}; }
+  [[nodiscard]] Epoch epoch(SequenceNumber seqno) { return {shared_from_this(), seqno}; }
 
-  std::deque<std::shared_ptr<Operation>> unjudged;
-  std::deque<std::shared_ptr<Operation>> unrun;
+  std::deque<std::shared_ptr<Operation>> unanalysed;
+  std::deque<std::shared_ptr<Operation>> unstarted;
   /// A kernel or a host function.
   std::shared_ptr<Operation> running;
   /// The last command that has started.
   SequenceNumber started = 0;
   /// The last host function that has been submitted.
-  SequenceNumber last_call = 0;
+  SequenceNumber last_host_function = 0;
 };
 
-inline Track& track_of(const Place& place) { return static_cast<Track&>(*place.lane); }
+inline QueueState& state_of(const Epoch& epoch) { return static_cast<QueueState&>(*epoch.queue); }
 
 }  // namespace pitchwise::check

@@ -84,14 +84,14 @@ std::string describe_runs(const Runs& runs, const Grid& grid, bool is_pageable) 
   if (runs.empty()) return {};
   std::size_t bytes = 0;
   for (const Bounds& run : runs) bytes += run.high - run.low;
-  std::string place =
+  std::string where =
       show("offset", {runs.front().low - grid.origin, runs.back().high - grid.origin});
   if (grid.pitch != 0) {
     const Grid::Area all = Grid::around(grid.areas_of(runs));
-    place = fmt::format("{}, {} at a pitch of {}", show("row", all.rows),
+    where = fmt::format("{}, {} at a pitch of {}", show("row", all.rows),
                         show("column", all.columns), grid.pitch);
   }
-  return fmt::format("{}{}: {}{}", runs.size() >= most_listed ? "at least " : "", bytes, place,
+  return fmt::format("{}{}: {}{}", runs.size() >= most_listed ? "at least " : "", bytes, where,
                      is_pageable ? fmt::format(", from {:#x}", grid.origin) : "");
 }
 

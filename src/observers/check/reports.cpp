@@ -13,36 +13,36 @@ using fmt::format;
 using observers::call_at;
 using observers::stack_at;
 
-Party party_of(const char* role, Caller caller, const Lane* lane = nullptr) {
+Party party_of(const char* role, Caller caller, const QueueOrder* queue = nullptr) {
   Party party{.role = role, .call = call_at(caller.node != 0 ? caller.node : caller.site)};
   party.stack = stack_at(caller.node != 0 ? caller.node : caller.site);
   if (caller.node != 0) party.graph_launch = stack_at(caller.site);
-  if (lane == nullptr) return party;
-  party.stream = lane->name;
-  const std::vector<observers::Frame> made = stack_at(lane->made_at);
+  if (queue == nullptr) return party;
+  party.stream = queue->name;
+  const std::vector<observers::Frame> made = stack_at(queue->made_at);
   if (!made.empty() && !made.front().file.empty() && caller.node == 0) {
     party.stream += format(" (made at {}:{})", made.front().file, made.front().line);
   }
   return party;
 }
 
-Party party_of(const char* role, const Moment& moment) {
-  return party_of(role, Caller{moment.site}, moment.place.lane.get());
+Party party_of(const char* role, const LifetimeEvent& event) {
+  return party_of(role, Caller{event.site}, event.epoch.queue.get());
 }
 
 std::string title(const Party& party) {
   return party.kernel.empty() ? party.call : format("kernel {}", party.kernel);
 }
 
-Finding about(const Tract& tract, Finding finding) {
-  finding.memory = tract.description;
-  if (tract.made.site != 0) finding.parties.push_back(party_of("allocation", tract.made));
+Finding about(const AllocationShadow& shadow, Finding finding) {
+  finding.memory = shadow.description;
+  if (shadow.made.site != 0) finding.parties.push_back(party_of("allocation", shadow.made));
   return finding;
 }
 
-void show_both(Finding& finding, const Tract& tract, const Box& a, const Box& b) {
-  finding.bytes = describe_shared(a, b, tract.origin());
-  finding.picture = draw(a, b, tract.origin());
+void show_both(Finding& finding, const AllocationShadow& shadow, const Box& a, const Box& b) {
+  finding.bytes = describe_shared(a, b, shadow.origin());
+  finding.picture = draw(a, b, shadow.origin());
 }
 
 // The same advice has other names in each API.
@@ -51,15 +51,16 @@ const char* in_api_of(const Party& party, const char* cuda, const char* hip, con
   return party.call.starts_with("hip") ? hip : native;
 }
 
-std::string add_event(const Party& first, const Lane& from, const Party& second, const Lane& to) {
+std::string add_event(const Party& first, const QueueOrder& from, const Party& second,
+                      const QueueOrder& to) {
   return format(
       "record an event on {} after {} ({}), and have {} wait for it before {} ({})", from.name,
       title(first), in_api_of(second, "cuEventRecord", "hipEventRecord", "Stream::mark"), to.name,
       title(second), in_api_of(second, "cuStreamWaitEvent", "hipStreamWaitEvent", "Stream::after"));
 }
 
-std::string synchronise(const Party& party, const Lane& lane) {
-  return format("wait for {} ({})", lane.name,
+std::string synchronise(const Party& party, const QueueOrder& queue) {
+  return format("wait for {} ({})", queue.name,
                 in_api_of(party, "cuStreamSynchronize", "hipStreamSynchronize", "Stream::wait"));
 }
 
@@ -68,8 +69,10 @@ bool looks_blocking(const Party& party) {
   return (has("Memcpy") || has("Memset")) && !has("Async") && party.graph_launch.empty();
 }
 
-const char* verb(Act act) { return writes(act) ? "writes" : "reads"; }
-bool is_out_of_order(Act act) { return act == Act::early_read || act == Act::loose_read; }
+const char* verb(AccessType type) { return writes(type) ? "writes" : "reads"; }
+bool is_out_of_order(AccessType type) {
+  return type == AccessType::early_read || type == AccessType::any_time_read;
+}
 
 std::string condition_of(const runtime::WaitValue& wait) {
   constexpr std::array phrases{"reach", "be at least", "equal", "share a bit with",
@@ -80,37 +83,38 @@ std::string condition_of(const runtime::WaitValue& wait) {
                 (wait.mask & all) == all ? "" : format(" under the mask {:#x}", wait.mask & all));
 }
 
-std::string text_of(const Obstacle& obstacle) {
-  const Operation& operation = obstacle.operation;
-  const std::string& name = obstacle.lane.name;
+std::string text_of(const Blocker& blocker) {
+  const Operation& operation = blocker.operation;
+  const std::string& name = blocker.queue.name;
   switch (operation.kind) {
-    case Operation::Kind::wait:
+    case OpKind::value_wait:
       return format("{} waits for {}, and it holds {}", name, condition_of(operation.wait),
-                    obstacle.content);
-    case Operation::Kind::after:
-      return format("{} waits for {}", name, operation.place.lane->name);
-    case Operation::Kind::launch:
+                    blocker.content);
+    case OpKind::dependency:
+      return format("{} waits for {}", name, operation.epoch.queue->name);
+    case OpKind::launch:
       return format("{} is in kernel {}, which keeps polling memory", name, operation.kernel);
     default:
       return format("{} is in a host function that has not returned", name);
   }
 }
 
-std::string place_of(const base::Violation& violation) {
+std::string thread_of(const base::Violation& violation) {
   return format("block ({}), thread ({})", fmt::join(violation.block, ", "),
                 fmt::join(violation.thread, ", "));
 }
 
-Kind kind_of(const base::Violation& violation, const Tract* tract) {
+Kind kind_of(const base::Violation& violation, const AllocationShadow* shadow) {
   if (violation.kind == base::Violation::Kind::unwritten) return Kind::uninitialized;
-  const bool in_dead_tract = violation.kind == base::Violation::Kind::forbidden &&
-                             tract != nullptr && tract->released &&
-                             tract->bounds.meets({violation.address, violation.address + 1});
-  return in_dead_tract ? Kind::use_after_free : Kind::out_of_bounds;
+  const bool is_in_freed_memory = violation.kind == base::Violation::Kind::forbidden &&
+                                  shadow != nullptr && shadow->released &&
+                                  shadow->bounds.meets({violation.address, violation.address + 1});
+  return is_in_freed_memory ? Kind::use_after_free : Kind::out_of_bounds;
 }
 
 // Where an access lies, and what to do about it.
-std::pair<std::string, const char*> explain(const base::Violation& violation, const Tract* tract) {
+std::pair<std::string, const char*> explain(const base::Violation& violation,
+                                            const AllocationShadow* shadow) {
   const char* const check_index = "compare the index with the size before the access";
   const Address end = violation.address + violation.size;
   if (violation.kind == base::Violation::Kind::misaligned) {
@@ -126,235 +130,247 @@ std::pair<std::string, const char*> explain(const base::Violation& violation, co
   if (violation.kind == base::Violation::Kind::unwritten) {
     return {"that nothing has written", "fill the memory, or copy to it, before the launch"};
   }
-  if (kind_of(violation, tract) == Kind::use_after_free) {
+  if (kind_of(violation, shadow) == Kind::use_after_free) {
     return {"of memory that was freed", "free it after the launch"};
   }
-  if (tract == nullptr) {
+  if (shadow == nullptr) {
     return {format("at {:#x}, which is in no allocation", violation.address),
             "pass it device, managed, pinned or registered memory, and check the index"};
   }
-  return {end > tract->bounds.high
-              ? format("that end {} bytes past their allocation", end - tract->bounds.high)
+  return {end > shadow->bounds.high
+              ? format("that end {} bytes past their allocation", end - shadow->bounds.high)
               : format("that start {} bytes before their allocation",
-                       tract->bounds.low - violation.address),
+                       shadow->bounds.low - violation.address),
           check_index};
 }
 
 }  // namespace
 
-Party Reports::party(const Deed& deed) const {
-  const Actor& actor = actors_[deed.actor];
-  Party party = party_of(writes(actor.act) ? "write" : "read", actor.caller,
-                         is_out_of_order(actor.act) ? nullptr : &deed.lane);
-  party.kernel = actor.kernel;
-  party.instruction = actor.instruction;
+Party Reports::party(const ReportedAccess& access) const {
+  const Accessor& accessor = accessors_[access.accessor];
+  Party party = party_of(writes(accessor.type) ? "write" : "read", accessor.caller,
+                         is_out_of_order(accessor.type) ? nullptr : &access.queue);
+  party.kernel = accessor.kernel;
+  party.instruction = accessor.instruction;
   return party;
 }
 
-void Reports::race(const Tract& tract, const Deed& one, const Deed& other, Time time) {
-  const Deed& first = one.time < other.time ? one : other;
-  const Deed& second = one.time < other.time ? other : one;
-  ledger_.report(Kind::race, {first.actor, second.actor, 0}, time, [&] {
-    const Act act = actors_[second.actor].act;
+void Reports::race(const AllocationShadow& shadow, const ReportedAccess& one,
+                   const ReportedAccess& other, Time time) {
+  const ReportedAccess& first = one.time < other.time ? one : other;
+  const ReportedAccess& second = one.time < other.time ? other : one;
+  log_.report(Kind::race, {first.accessor, second.accessor, 0}, time, [&] {
+    const AccessType type = accessors_[second.accessor].type;
     const Party a = party(first);
     const Party b = party(second);
-    Finding finding = about(tract, {.kind = Kind::race, .message = {}, .parties = {a, b}});
-    show_both(finding, tract, first.box, second.box);
-    if (is_out_of_order(act)) {
-      finding.message = format("{} reads its source {}, and {} on {} may not have written it yet",
-                               title(b), act == Act::early_read ? "during the call" : "at any time",
-                               title(a), first.lane.name);
+    Finding finding = about(shadow, {.kind = Kind::race, .message = {}, .parties = {a, b}});
+    show_both(finding, shadow, first.box, second.box);
+    if (is_out_of_order(type)) {
+      finding.message =
+          format("{} reads its source {}, and {} on {} may not have written it yet", title(b),
+                 type == AccessType::early_read ? "during the call" : "at any time", title(a),
+                 first.queue.name);
       finding.fix = format("{} before the call, or have pinned memory read in stream order",
-                           synchronise(b, first.lane));
+                           synchronise(b, first.queue));
       return finding;
     }
     finding.message = format("{} on {} {} bytes that {} on {} {}, and nothing orders them",
-                             title(b), second.lane.name, verb(act), title(a), first.lane.name,
-                             verb(actors_[first.actor].act));
+                             title(b), second.queue.name, verb(type), title(a), first.queue.name,
+                             verb(accessors_[first.accessor].type));
     if (looks_blocking(a)) {
       finding.message += format(": {} may return before its work is over", a.call);
     }
-    const Caller& earlier = actors_[first.actor].caller;
-    const Caller& later = actors_[second.actor].caller;
+    const Caller& earlier = accessors_[first.accessor].caller;
+    const Caller& later = accessors_[second.accessor].caller;
     finding.fix = earlier.node != 0 && later.node != 0 && earlier.site == later.site
                       ? "make one node depend on the other; in a capture, by an event"
-                      : add_event(a, first.lane, b, second.lane);
+                      : add_event(a, first.queue, b, second.queue);
     return finding;
   });
 }
 
-void Reports::host_edit(const Tract& tract, const Deed& deed, CallSite noticed_by) {
-  ledger_.report(Kind::race, {deed.actor, 0, 1}, deed.time, [&] {
-    const Party use = party(deed);
-    const Act act = actors_[deed.actor].act;
+void Reports::host_write(const AllocationShadow& shadow, const ReportedAccess& access,
+                         CallSite noticed_by) {
+  log_.report(Kind::race, {access.accessor, 0, 1}, access.time, [&] {
+    const Party use = party(access);
+    const AccessType type = accessors_[access.accessor].type;
     Party host{.role = "write", .call = {}};
     const std::vector<observers::Frame> noticed = stack_at(noticed_by);
     if (!noticed.empty()) {
       host.instruction = format("noticed by {} at {}", call_at(noticed_by), show(noticed.front()));
     }
-    return about(tract, {.kind = Kind::race,
-                         .message = format("the host has changed bytes that {} on {} {}, without "
-                                           "waiting for it",
-                                           title(use), deed.lane.name, verb(act)),
-                         .parties = {use, host},
-                         .bytes = format("some of {}", describe_bytes(deed.box, tract.origin())),
-                         .fix = format("{} before the host changes them, or use another buffer",
-                                       synchronise(use, deed.lane))});
+    return about(shadow,
+                 {.kind = Kind::race,
+                  .message = format("the host has changed bytes that {} on {} {}, without "
+                                    "waiting for it",
+                                    title(use), access.queue.name, verb(type)),
+                  .parties = {use, host},
+                  .bytes = format("some of {}", describe_bytes(access.box, shadow.origin())),
+                  .fix = format("{} before the host changes them, or use another buffer",
+                                synchronise(use, access.queue))});
   });
 }
 
-void Reports::own_overlap(const Tract& tract, const Deed& read, const Box& written) {
-  ledger_.report(Kind::overlap, {read.actor, 0, 0}, read.time, [&] {
+void Reports::copy_overlap(const AllocationShadow& shadow, const ReportedAccess& read,
+                           const Box& written) {
+  log_.report(Kind::overlap, {read.accessor, 0, 0}, read.time, [&] {
     Party copy = party(read);
     copy.role = "copy";
     Finding finding =
-        about(tract, {.kind = Kind::overlap,
-                      .message = format("the source and destination of {} overlap", copy.call),
-                      .parties = {copy},
-                      .fix = "copy through a temporary buffer"});
-    show_both(finding, tract, read.box, written);
+        about(shadow, {.kind = Kind::overlap,
+                       .message = format("the source and destination of {} overlap", copy.call),
+                       .parties = {copy},
+                       .fix = "copy through a temporary buffer"});
+    show_both(finding, shadow, read.box, written);
     return finding;
   });
 }
 
-void Reports::dependent_entries(const Tract& tract, const Deed& first, const Deed& second,
-                                Time time) {
-  const Actor& actor = actors_[second.actor];
-  ledger_.report(Kind::overlap, {second.actor, 0, 1}, time, [&] {
-    Finding finding =
-        about(tract, {.kind = Kind::overlap,
-                      .message = format("entry {} of {} {} bytes that entry {} {}, and the entries "
-                                        "of a batch run in no order",
-                                        second.time, call_at(actor.caller.site), verb(actor.act),
-                                        first.time, verb(actors_[first.actor].act)),
-                      .parties = {party_of("batch", actor.caller)},
-                      .fix = first.time == second.time ? "copy through a temporary buffer"
-                                                       : "put the later entry in a second batch"});
-    show_both(finding, tract, first.box, second.box);
+void Reports::dependent_entries(const AllocationShadow& shadow, const ReportedAccess& first,
+                                const ReportedAccess& second, Time time) {
+  const Accessor& accessor = accessors_[second.accessor];
+  log_.report(Kind::overlap, {second.accessor, 0, 1}, time, [&] {
+    Finding finding = about(
+        shadow, {.kind = Kind::overlap,
+                 .message = format("entry {} of {} {} bytes that entry {} {}, and the entries "
+                                   "of a batch run in no order",
+                                   second.time, call_at(accessor.caller.site), verb(accessor.type),
+                                   first.time, verb(accessors_[first.accessor].type)),
+                 .parties = {party_of("batch", accessor.caller)},
+                 .fix = first.time == second.time ? "copy through a temporary buffer"
+                                                  : "put the later entry in a second batch"});
+    show_both(finding, shadow, first.box, second.box);
     return finding;
   });
 }
 
-void Reports::use_after_free(const Tract& tract, const Deed& use, const Moment& free) {
-  ledger_.report(Kind::use_after_free, {use.actor, free.site, 0}, free.time, [&] {
+void Reports::use_after_free(const AllocationShadow& shadow, const ReportedAccess& use,
+                             const LifetimeEvent& free) {
+  log_.report(Kind::use_after_free, {use.accessor, free.site, 0}, free.time, [&] {
     const Party user = party(use);
     const Party freer = party_of("free", free);
     return about(
-        tract,
-        {.kind = Kind::use_after_free,
-         .message = format("{} on {} {} memory that {} may have freed by then", title(user),
-                           use.lane.name, verb(actors_[use.actor].act), freer.call),
-         .parties = {user, freer},
-         .bytes = describe_bytes(use.box, tract.origin()),
-         .fix = free.place.lane ? add_event(user, use.lane, freer, *free.place.lane)
-                                : format("{} before {}", synchronise(user, use.lane), freer.call)});
+        shadow, {.kind = Kind::use_after_free,
+                 .message = format("{} on {} {} memory that {} may have freed by then", title(user),
+                                   use.queue.name, verb(accessors_[use.accessor].type), freer.call),
+                 .parties = {user, freer},
+                 .bytes = describe_bytes(use.box, shadow.origin()),
+                 .fix = free.epoch.queue
+                            ? add_event(user, use.queue, freer, *free.epoch.queue)
+                            : format("{} before {}", synchronise(user, use.queue), freer.call)});
   });
 }
 
-void Reports::use_before_allocation(const Tract& tract, const Deed& use) {
-  ledger_.report(Kind::use_after_free, {use.actor, tract.made.site, 1}, use.time, [&] {
+void Reports::use_before_allocation(const AllocationShadow& shadow, const ReportedAccess& use) {
+  log_.report(Kind::use_after_free, {use.accessor, shadow.made.site, 1}, use.time, [&] {
     const Party user = party(use);
-    const Lane& lane = *tract.made.place.lane;
-    return about(tract, {.kind = Kind::use_after_free,
-                         .message = format(
-                             "{} on {} {} memory before {} has reached its allocation, so "
-                             "it may still be another's",
-                             title(user), use.lane.name, verb(actors_[use.actor].act), lane.name),
-                         .parties = {user},
-                         .bytes = describe_bytes(use.box, tract.origin()),
-                         .fix = add_event(party_of("", tract.made), lane, user, use.lane)});
+    const QueueOrder& queue = *shadow.made.epoch.queue;
+    return about(
+        shadow, {.kind = Kind::use_after_free,
+                 .message = format("{} on {} {} memory before {} has reached its allocation, so "
+                                   "it may still be another's",
+                                   title(user), use.queue.name, verb(accessors_[use.accessor].type),
+                                   queue.name),
+                 .parties = {user},
+                 .bytes = describe_bytes(use.box, shadow.origin()),
+                 .fix = add_event(party_of("", shadow.made), queue, user, use.queue)});
   });
 }
 
-void Reports::unwritten_source(const Tract& tract, const Deed& read) {
-  ledger_.report(Kind::uninitialized, {read.actor, 0, 0}, read.time, [&] {
+void Reports::unwritten_source(const AllocationShadow& shadow, const ReportedAccess& read) {
+  log_.report(Kind::uninitialized, {read.accessor, 0, 0}, read.time, [&] {
     const Party copy = party(read);
-    return about(tract, {.kind = Kind::uninitialized,
-                         .message = format("{} copies bytes to the host that nothing has written",
-                                           copy.call),
-                         .parties = {copy},
-                         .bytes = describe_bytes(read.box, tract.origin()),
-                         .fix = "write them first, or check the source's address and offset"});
+    return about(shadow, {.kind = Kind::uninitialized,
+                          .message = format("{} copies bytes to the host that nothing has written",
+                                            copy.call),
+                          .parties = {copy},
+                          .bytes = describe_bytes(read.box, shadow.origin()),
+                          .fix = "write them first, or check the source's address and offset"});
   });
 }
 
-void Reports::violation(const Tract* tract, const base::Violation& violation, const Deed& deed) {
-  const Kind kind = kind_of(violation, tract);
-  ledger_.report(kind, {deed.actor, static_cast<std::uint64_t>(violation.kind), 2}, deed.time, [&] {
-    const Party kernel = party(deed);
-    const auto [where, fix] = explain(violation, tract);
-    Finding finding{
-        .kind = kind,
-        .message = format("{}, {}, {} {} bytes {}", title(kernel), place_of(violation),
-                          kind == Kind::uninitialized ? "reads" : verb(actors_[deed.actor].act),
-                          violation.size, where),
-        .parties = {kernel},
-        .fix = fix};
-    if (tract == nullptr) return finding;
-    if (tract->released && kind == Kind::use_after_free) {
-      finding.parties.push_back(party_of("free", *tract->released));
-    }
-    if (violation.address >= tract->bounds.low)
-      finding.bytes = describe_bytes(deed.box, tract->origin());
-    return about(*tract, std::move(finding));
-  });
-}
-
-void Reports::kernel_fault(const Lane& lane, const Operation& launch, const std::string& message) {
-  ledger_.report(
-      Kind::invalid_argument, {launch.caller.site, launch.caller.node, 2}, launch.time, [&] {
-        Party party = party_of("launch", launch.caller, &lane);
-        party.kernel = launch.kernel;
-        return Finding{
-            Kind::invalid_argument, format("the launch has failed: {}", message), {party}};
+void Reports::violation(const AllocationShadow* shadow, const base::Violation& violation,
+                        const ReportedAccess& access) {
+  const Kind kind = kind_of(violation, shadow);
+  log_.report(
+      kind, {access.accessor, static_cast<std::uint64_t>(violation.kind), 2}, access.time, [&] {
+        const Party kernel = party(access);
+        const auto [where, fix] = explain(violation, shadow);
+        Finding finding{
+            .kind = kind,
+            .message = format(
+                "{}, {}, {} {} bytes {}", title(kernel), thread_of(violation),
+                kind == Kind::uninitialized ? "reads" : verb(accessors_[access.accessor].type),
+                violation.size, where),
+            .parties = {kernel},
+            .fix = fix};
+        if (shadow == nullptr) return finding;
+        if (shadow->released && kind == Kind::use_after_free) {
+          finding.parties.push_back(party_of("free", *shadow->released));
+        }
+        if (violation.address >= shadow->bounds.low)
+          finding.bytes = describe_bytes(access.box, shadow->origin());
+        return about(*shadow, std::move(finding));
       });
 }
 
-void Reports::refusal(CallSite site, const Error& error, const Tract* tract, Time time) {
+void Reports::kernel_fault(const QueueOrder& queue, const Operation& launch,
+                           const std::string& message) {
+  log_.report(Kind::invalid_argument, {launch.caller.site, launch.caller.node, 2}, launch.time,
+              [&] {
+                Party party = party_of("launch", launch.caller, &queue);
+                party.kernel = launch.kernel;
+                return Finding{
+                    Kind::invalid_argument, format("the launch has failed: {}", message), {party}};
+              });
+}
+
+void Reports::refusal(CallSite site, const Error& error, const AllocationShadow* shadow,
+                      Time time) {
   Kind kind = error.code() == ErrorCode::overlap ? Kind::overlap : Kind::invalid_argument;
   if (error.code() == ErrorCode::out_of_bounds) kind = Kind::out_of_bounds;
-  if (tract != nullptr && tract->released) kind = Kind::use_after_free;
-  ledger_.report(kind, {site, 0, 3}, time, [&] {
+  if (shadow != nullptr && shadow->released) kind = Kind::use_after_free;
+  log_.report(kind, {site, 0, 3}, time, [&] {
     Finding finding{kind, error.what(), {party_of("call", Caller{site})}};
     // The native API's errors name their call.
     if (!finding.message.starts_with(call_at(site))) {
       finding.message = format("{} was refused: {}", call_at(site), error.what());
     }
-    if (tract == nullptr) return finding;
-    if (tract->released) {
-      finding.parties.push_back(party_of("free", *tract->released));
+    if (shadow == nullptr) return finding;
+    if (shadow->released) {
+      finding.parties.push_back(party_of("free", *shadow->released));
       finding.fix = "free it once, after its last use";
     }
-    return about(*tract, std::move(finding));
+    return about(*shadow, std::move(finding));
   });
 }
 
 void Reports::misuse(CallSite site, const std::string& reason, Time time) {
-  ledger_.report(Kind::invalid_argument, {site, 0, 4}, time, [&] {
+  log_.report(Kind::invalid_argument, {site, 0, 4}, time, [&] {
     return Finding{Kind::invalid_argument,
                    format("{} goes against the vendor's documents: {}", call_at(site), reason),
                    {party_of("call", Caller{site})}};
   });
 }
 
-void Reports::stall(CallSite site, std::span<const Obstacle> obstacles, double seconds, Time time) {
-  ledger_.report(Kind::stall, {site, 0, 0}, time, [&] {
+void Reports::stall(CallSite site, std::span<const Blocker> blockers, double seconds, Time time) {
+  log_.report(Kind::stall, {site, 0, 0}, time, [&] {
     Finding finding{
         .kind = Kind::stall, .message = {}, .parties = {party_of("blocked", Caller{site})}};
     std::vector<std::string> steps;
-    for (const Obstacle& obstacle : obstacles) {
-      steps.push_back(text_of(obstacle));
+    for (const Blocker& blocker : blockers) {
+      steps.push_back(text_of(blocker));
       Party& party =
-          finding.parties.emplace_back(party_of("wait", obstacle.operation.caller, &obstacle.lane));
-      party.kernel = obstacle.operation.kernel;
-      if (obstacle.operation.kind != Operation::Kind::wait) continue;
-      finding.memory = obstacle.operation.tracts.front()->description;
-      for (const WordUse& writer : obstacle.writers) {
+          finding.parties.emplace_back(party_of("wait", blocker.operation.caller, &blocker.queue));
+      party.kernel = blocker.operation.kernel;
+      if (blocker.operation.kind != OpKind::value_wait) continue;
+      finding.memory = blocker.operation.shadows.front()->description;
+      for (const ValueOp& writer : blocker.writers) {
         steps.push_back(
-            format("{} has a write to that word queued, but is held up", writer.lane.name));
-        finding.parties.push_back(party_of("write", writer.caller, &writer.lane));
+            format("{} has a write to that word queued, but is held up", writer.queue.name));
+        finding.parties.push_back(party_of("write", writer.caller, &writer.queue));
       }
-      finding.fix = obstacle.writers.empty()
+      finding.fix = blocker.writers.empty()
                         ? "write the value before the host waits; no value write to it is queued"
                         : "queue the write ahead of what holds it up, or on another stream";
     }
@@ -364,33 +380,33 @@ void Reports::stall(CallSite site, std::span<const Obstacle> obstacles, double s
   });
 }
 
-void Reports::lost_wakeup(const Tract& tract, const WordUse& wait, const WordUse& write,
+void Reports::lost_wakeup(const AllocationShadow& shadow, const ValueOp& wait, const ValueOp& write,
                           Time time) {
   const auto number = [](Caller caller) {
     return (std::uint64_t{caller.node} << 32) | caller.site;
   };
-  ledger_.report(Kind::lost_wakeup, {number(wait.caller), number(write.caller), 0}, time, [&] {
-    return about(tract,
+  log_.report(Kind::lost_wakeup, {number(wait.caller), number(write.caller), 0}, time, [&] {
+    return about(shadow,
                  {.kind = Kind::lost_wakeup,
                   .message = format("{} waits for {}, and {} can replace that with {} unseen",
-                                    wait.lane.name, condition_of(wait.wait), write.lane.name,
+                                    wait.queue.name, condition_of(wait.wait), write.queue.name,
                                     write.wait.value),
-                  .parties = {party_of("wait", wait.caller, &wait.lane),
-                              party_of("write", write.caller, &write.lane)},
+                  .parties = {party_of("wait", wait.caller, &wait.queue),
+                              party_of("write", write.caller, &write.queue)},
                   .fix = "wait for the word to be at least the value, or have the writer "
                          "wait for an acknowledgement"});
   });
 }
 
-void Reports::leak(std::span<const std::shared_ptr<Tract>> tracts) {
+void Reports::leak(std::span<const std::shared_ptr<AllocationShadow>> shadows) {
   std::size_t bytes = 0;
-  for (const auto& tract : tracts) bytes += tract->bounds.high - tract->bounds.low;
-  for (const auto& tract : tracts) {
-    ledger_.report(Kind::leak, {tract->made.site, 0, 0}, tract->made.time, [&] {
-      return about(*tract, {.kind = Kind::leak,
-                            .message = format("{} bytes from {} are still allocated at exit", bytes,
-                                              call_at(tract->made.site)),
-                            .fix = "free them"});
+  for (const auto& shadow : shadows) bytes += shadow->bounds.high - shadow->bounds.low;
+  for (const auto& shadow : shadows) {
+    log_.report(Kind::leak, {shadow->made.site, 0, 0}, shadow->made.time, [&] {
+      return about(*shadow, {.kind = Kind::leak,
+                             .message = format("{} bytes from {} are still allocated at exit",
+                                               bytes, call_at(shadow->made.site)),
+                             .fix = "free them"});
     });
   }
 }

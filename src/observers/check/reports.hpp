@@ -1,69 +1,75 @@
 // Putting findings into words.
 #pragma once
 
-#include "observers/check/ledger.hpp"
+#include "observers/check/finding_log.hpp"
 #include "observers/check/operation.hpp"
 
 namespace pitchwise::check {
 
 /// An access, and its place in the order.
-struct Deed {
-  const Lane& lane;
+struct ReportedAccess {
+  const QueueOrder& queue;
   Time time;
-  ActorId actor;
+  AccessorId accessor;
   Box box;
 };
 
 /// A value wait or write.
-struct WordUse {
-  const Lane& lane;
+struct ValueOp {
+  const QueueOrder& queue;
   Caller caller;
   const runtime::WaitValue& wait;
 };
 
 /// What holds up one lane.
-struct Obstacle {
-  const Lane& lane;
+struct Blocker {
+  const QueueOrder& queue;
   const Operation& operation;
   /// For a value wait: what the word holds.
   std::uint64_t content = 0;
   /// Value writes to that word which have not run.
-  std::vector<WordUse> writers = {};
+  std::vector<ValueOp> writers = {};
 };
 
 /// A `time` tells occasions apart: what is found more than once at one time is counted once.
 class Reports {
  public:
-  Reports(Ledger& ledger, const Actors& actors) : ledger_(ledger), actors_(actors) {}
+  Reports(FindingLog& log, const AccessorTable& accessors) : log_(log), accessors_(accessors) {}
 
-  void race(const Tract& tract, const Deed& one, const Deed& other, Time time);
-  void host_edit(const Tract& tract, const Deed& deed, CallSite noticed_by);
-  void own_overlap(const Tract& tract, const Deed& read, const Box& written);
+  void race(const AllocationShadow& shadow, const ReportedAccess& one, const ReportedAccess& other,
+            Time time);
+  void host_write(const AllocationShadow& shadow, const ReportedAccess& access,
+                  CallSite noticed_by);
+  void copy_overlap(const AllocationShadow& shadow, const ReportedAccess& read, const Box& written);
   /// Two accesses of a batch, whose `time` is the number of their entry.
-  void dependent_entries(const Tract& tract, const Deed& first, const Deed& second, Time time);
+  void dependent_entries(const AllocationShadow& shadow, const ReportedAccess& first,
+                         const ReportedAccess& second, Time time);
 
-  void use_after_free(const Tract& tract, const Deed& use, const Moment& free);
-  void use_before_allocation(const Tract& tract, const Deed& use);
-  void unwritten_source(const Tract& tract, const Deed& read);
+  void use_after_free(const AllocationShadow& shadow, const ReportedAccess& use,
+                      const LifetimeEvent& free);
+  void use_before_allocation(const AllocationShadow& shadow, const ReportedAccess& use);
+  void unwritten_source(const AllocationShadow& shadow, const ReportedAccess& read);
   /// `tract` holds the address or is the nearest, and may be null.
-  void violation(const Tract* tract, const base::Violation& violation, const Deed& deed);
-  void kernel_fault(const Lane& lane, const Operation& launch, const std::string& message);
+  void violation(const AllocationShadow* shadow, const base::Violation& violation,
+                 const ReportedAccess& access);
+  void kernel_fault(const QueueOrder& queue, const Operation& launch, const std::string& message);
 
   /// `tract` is the one that the refusal is about, or null.
-  void refusal(CallSite site, const Error& error, const Tract* tract, Time time);
+  void refusal(CallSite site, const Error& error, const AllocationShadow* shadow, Time time);
   void misuse(CallSite site, const std::string& reason, Time time);
 
   /// The obstacles start with the lane for which the host waits.
-  void stall(CallSite site, std::span<const Obstacle> obstacles, double seconds, Time time);
-  void lost_wakeup(const Tract& tract, const WordUse& wait, const WordUse& write, Time time);
+  void stall(CallSite site, std::span<const Blocker> blockers, double seconds, Time time);
+  void lost_wakeup(const AllocationShadow& shadow, const ValueOp& wait, const ValueOp& write,
+                   Time time);
   /// Allocations of one site.
-  void leak(std::span<const std::shared_ptr<Tract>> tracts);
+  void leak(std::span<const std::shared_ptr<AllocationShadow>> shadows);
 
  private:
-  [[nodiscard]] Party party(const Deed& deed) const;
+  [[nodiscard]] Party party(const ReportedAccess& access) const;
 
-  Ledger& ledger_;
-  const Actors& actors_;
+  FindingLog& log_;
+  const AccessorTable& accessors_;
 };
 
 }  // namespace pitchwise::check

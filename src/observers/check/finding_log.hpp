@@ -12,13 +12,13 @@
 
 namespace pitchwise::check {
 
-class Ledger {
+class FindingLog {
  public:
   /// Tells a repeat at little cost: numbers that stand for the parties.
   using Cause = std::array<std::uint64_t, 3>;
 
   /// With a folder, everything also goes to a journal there.
-  explicit Ledger(const std::string& folder);
+  explicit FindingLog(const std::string& folder);
 
   /// Counts a finding once for each `occasion`. `describe` is called only for a new cause.
   void report(Kind kind, const Cause& cause, std::uint64_t occasion,

@@ -1,4 +1,4 @@
-#include "observers/check/ledger.hpp"
+#include "observers/check/finding_log.hpp"
 
 #include <fmt/format.h>
 
@@ -8,16 +8,16 @@ namespace pitchwise::check {
 
 using observers::json_string;
 
-Ledger::Ledger(const std::string& folder) {
+FindingLog::FindingLog(const std::string& folder) {
   if (!folder.empty()) journal_.emplace(folder, ".check");
 }
 
-void Ledger::write(const std::string& line) {
+void FindingLog::write(const std::string& line) {
   if (journal_) journal_->append(line + "\n");
 }
 
-void Ledger::report(Kind kind, const Cause& cause, std::uint64_t occasion,
-                    const std::function<Finding()>& describe) {
+void FindingLog::report(Kind kind, const Cause& cause, std::uint64_t occasion,
+                        const std::function<Finding()>& describe) {
   auto known = by_cause_.find({kind, cause});
   if (known == by_cause_.end()) {
     Finding finding = describe();
@@ -40,29 +40,29 @@ void Ledger::report(Kind kind, const Cause& cause, std::uint64_t occasion,
   }
 }
 
-void Ledger::write_count(std::size_t index) {
+void FindingLog::write_count(std::size_t index) {
   Entry& entry = entries_[index];
   if (std::exchange(entry.count_written, entry.finding.count) == entry.finding.count) return;
   write(fmt::format(R"({{"repeat":{},"count":{}}})", index, entry.finding.count));
 }
 
-void Ledger::note_unsupported(const std::string& message) {
+void FindingLog::note_unsupported(const std::string& message) {
   if (unsupported_.insert(message).second) {
     write(fmt::format(R"({{"unsupported":{}}})", json_string(printable(message))));
   }
 }
 
-void Ledger::begin() {
+void FindingLog::begin() {
   if (!std::exchange(begun_, true)) write(R"({"begin":true})");
 }
 
-void Ledger::end(std::uint64_t operations, std::uint64_t unchecked) {
+void FindingLog::end(std::uint64_t operations, std::uint64_t unchecked) {
   if (!begun_) return;
   for (std::size_t index = 0; index < entries_.size(); ++index) write_count(index);
   write(fmt::format(R"({{"end":true,"operations":{},"unchecked":{}}})", operations, unchecked));
 }
 
-std::vector<Finding> Ledger::findings() const {
+std::vector<Finding> FindingLog::findings() const {
   std::vector<Finding> all;
   all.reserve(entries_.size());
   for (const Entry& entry : entries_) all.push_back(entry.finding);

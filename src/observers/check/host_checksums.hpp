@@ -11,90 +11,90 @@
 
 namespace pitchwise::check {
 
-class Guards {
+class HostChecksums {
  public:
-  Guards(Reports& reports, const Actors& actors, const Time& now)
-      : reports_(reports), actors_(actors), now_(now) {}
+  HostChecksums(Reports& reports, const AccessorTable& accessors, const Time& now)
+      : reports_(reports), accessors_(accessors), now_(now) {}
 
   /// Chooses the operation's `guarded` parts.
-  void submitted(Track& track, Operation& operation);
+  void submitted(QueueState& queue, Operation& operation);
   /// The host may have been what let the operation start, and so was free to write until then.
-  void excuse(const Track& track, const Operation& operation);
+  void exempt(const QueueState& queue, const Operation& operation);
 
   /// These bracket the run of a copy, a fill or a value write.
   void starting(const Operation& operation);
-  void finished(Track& track, const Operation& operation);
+  void finished(QueueState& queue, const Operation& operation);
   void kernel_starting(const Operation& launch) { kernels_.emplace_back(&launch, now_); }
   void kernel_finished(const Operation& launch);
   /// A host function may write the memory of all that has not run.
-  void call_starting();
-  void call_finished() { --calls_; }
+  void host_function_starting();
+  void host_function_finished() { --host_functions_; }
 
   /// The host is free to change the operands of these commands.
-  void end_up_to(const Lane& lane, SequenceNumber seqno, bool verifying);
+  void drop_up_to(const QueueOrder& queue, SequenceNumber seqno, bool verifying);
   /// The host has known since `time` that more of the lane is over.
-  void learnt(const Lane& lane, Time time);
-  void released(const Tract& tract);
+  void host_synced(const QueueOrder& queue, Time time);
+  void released(const AllocationShadow& shadow);
 
   /// Reports the suspicions that nothing can explain any more. All that the host has learnt before
   /// `horizon` has been passed on.
-  void decide(Time horizon);
+  void report_mismatches(Time horizon);
   /// For the end of the process, when memory may be gone.
-  void give_up();
+  void drop_all();
 
  private:
-  struct Guard {
-    std::shared_ptr<Tract> tract;
-    std::shared_ptr<Lane> lane;
+  struct Checksum {
+    std::shared_ptr<AllocationShadow> shadow;
+    std::shared_ptr<QueueOrder> queue;
     SequenceNumber seqno;
     Time time;
-    ActorId actor;
+    AccessorId accessor;
     std::uint64_t hash;
   };
-  struct Suspicion {
+  struct Mismatch {
     Box box;
-    Guard guard;
+    Checksum checksum;
     Time noticed;
     /// By the call that was being made.
     CallSite site;
   };
-  struct Hash {
+  struct BoxHash {
     std::size_t operator()(const Box& box) const { return box.hash(); }
   };
   /// Costs of a call site's operations: those guarded whole, and those since the last guard.
-  struct Account {
+  struct Budget {
     std::size_t spent = 0;
-    std::size_t unguarded = 0;
+    std::size_t skipped = 0;
   };
-  struct Due {
+  struct Pending {
     SequenceNumber seqno;
     Box box;
   };
 
-  void choose(Operation& operation);
-  void arm(Track& track, const Operation& operation, const Access& access);
-  void suspect(const Box& box, const Guard& guard);
-  void verify(const Box& box, const Guard& guard);
+  void choose_operands(Operation& operation);
+  void record(QueueState& queue, const Operation& operation, const Access& access);
+  void note_mismatch(const Box& box, const Checksum& checksum);
+  void verify(const Box& box, const Checksum& checksum);
   template <class Test>
-  void end_if(const Box& box, bool verifying, const Test& test);
-  void end_overlapping(const Box& box, bool verifying);
+  void drop_if(const Box& box, bool verifying, const Test& test);
+  void drop_overlapping(const Box& box, bool verifying);
 
   Reports& reports_;
-  const Actors& actors_;
+  const AccessorTable& accessors_;
   const Time& now_;
   /// One for each box and lane, which belongs to the last command that has armed it.
-  std::unordered_multimap<Box, Guard, Hash> guards_;
-  std::vector<Suspicion> suspicions_;
+  std::unordered_multimap<Box, Checksum, BoxHash> checksums_;
+  std::vector<Mismatch> mismatches_;
   /// Those that are running, and since when.
   std::vector<std::pair<const Operation*, Time>> kernels_;
   /// Has all of their boxes, and some former ones.
   BoxLog index_;
-  std::uint64_t armed_ = 0;
-  std::unordered_map<const Lane*, std::deque<Due>> due_;
+  std::uint64_t index_order_ = 0;
+  std::unordered_map<const QueueOrder*, std::deque<Pending>> pending_;
   /// What running commands write.
   std::vector<std::pair<const Operation*, Bounds>> writers_;
-  std::size_t calls_ = 0;
-  std::map<Caller, Account> accounts_;
+  std::size_t host_functions_ = 0;
+  std::map<Caller, Budget> budgets_;
 };
 
 }  // namespace pitchwise::check

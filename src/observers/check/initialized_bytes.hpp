@@ -11,14 +11,14 @@ namespace pitchwise::check {
 
 /// Boxes are kept whole, and are broken into rows only for a kernel, or once they would take more
 /// room than a bitmap.
-class Coverage {
+class InitializedBytes {
  public:
-  explicit Coverage(Bounds whole) : whole_(whole) {}
+  explicit InitializedBytes(Bounds whole) : whole_(whole) {}
 
   void add(const Box& box);
   void add_all();
   [[nodiscard]] bool touches(const Box& box);
-  [[nodiscard]] bool is_bulky() const { return bytes_ != nullptr; }
+  [[nodiscard]] bool has_bitmap() const { return bytes_ != nullptr; }
   /// The stretch around an address of the allocation that is all written, or all not.
   base::ShadowRange range_at(Address address);
 

@@ -1,4 +1,4 @@
-#include "observers/check/coverage.hpp"
+#include "observers/check/initialized_bytes.hpp"
 
 namespace pitchwise::check {
 namespace {
@@ -10,7 +10,7 @@ constexpr std::size_t most_runs = 256;
 
 }  // namespace
 
-void Coverage::add(const Box& box) {
+void InitializedBytes::add(const Box& box) {
   if (full_) return;
   constexpr std::size_t few_bytes = 512;
   if (bytes_ ? box.bytes() <= few_bytes : box.contiguous() && runs_.size() < few_runs)
@@ -23,14 +23,14 @@ void Coverage::add(const Box& box) {
   }
 }
 
-void Coverage::add_all() {
+void InitializedBytes::add_all() {
   full_ = true;
   runs_.clear();
   bytes_ = nullptr;
   boxes_.retire(added_);
 }
 
-void Coverage::add_rows(const Box& box) {
+void InitializedBytes::add_rows(const Box& box) {
   for (std::size_t row = 0; row < box.rows * box.slices && !full_; ++row) {
     if (!bytes_) {
       add_run({box.row(row), box.row(row) + box.width});
@@ -41,7 +41,7 @@ void Coverage::add_rows(const Box& box) {
   }
 }
 
-void Coverage::add_run(Bounds run) {
+void InitializedBytes::add_run(Bounds run) {
   auto next = runs_.lower_bound(run.low);
   if (next != runs_.end() && next->second <= run.low && next->first >= run.high) return;
   for (; next != runs_.end() && next->second <= run.high; next = runs_.erase(next)) {
@@ -54,12 +54,12 @@ void Coverage::add_run(Bounds run) {
   for (const auto& [high, low] : std::exchange(runs_, {})) bytes_->add(low, high - low);
 }
 
-void Coverage::flatten() {
+void InitializedBytes::flatten() {
   const BoxLog boxes = std::exchange(boxes_, {});
   for (const BoxLog::Entry& entry : boxes.entries()) add_rows(entry.box);
 }
 
-bool Coverage::touches(const Box& box) {
+bool InitializedBytes::touches(const Box& box) {
   if (full_) return true;
   for (auto run = runs_.upper_bound(box.start); run != runs_.end() && run->second < box.end();
        ++run) {
@@ -73,7 +73,7 @@ bool Coverage::touches(const Box& box) {
   return found;
 }
 
-base::ShadowRange Coverage::range_at(Address address) {
+base::ShadowRange InitializedBytes::range_at(Address address) {
   using enum base::ShadowRange::Kind;
   flatten();
   if (full_) return {written, whole_.low, whole_.high};

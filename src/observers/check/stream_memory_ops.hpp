@@ -5,15 +5,16 @@
 
 namespace pitchwise::check {
 
-class Words {
+class StreamMemoryOps {
  public:
-  explicit Words(Reports& reports) : reports_(reports) {}
+  explicit StreamMemoryOps(Reports& reports) : reports_(reports) {}
 
   /// A value write has changed its word.
-  void changed(Track& track, const Operation& write, std::uint64_t before, std::uint64_t after);
+  void changed(QueueState& queue, const Operation& write, std::uint64_t before,
+               std::uint64_t after);
 
   struct Change {
-    Place place;
+    Epoch epoch;
     Time submitted;
     Caller caller;
     runtime::Word word;
@@ -24,19 +25,20 @@ class Words {
   };
   /// The writes that a wait, which is over, surely follows and does not follow already. Where
   /// several could have ended it, that is the first, whichever did.
-  [[nodiscard]] std::vector<Change> sources_of(const Track& track, const Operation& wait) const;
+  [[nodiscard]] std::vector<Change> sources_of(const QueueState& queue,
+                                               const Operation& wait) const;
 
   /// These look for lost wake-ups, once the operation's place in the order is known.
-  void write_judged(Track& track, const Operation& write);
-  void wait_judged(Track& track, const Operation& wait);
+  void write_analysed(QueueState& queue, const Operation& write);
+  void wait_analysed(QueueState& queue, const Operation& wait);
   /// For a wait that is stuck: reports a write that has replaced its value.
-  void explain_miss(const Track& track, const Operation& wait);
+  void report_missed_value(const QueueState& queue, const Operation& wait);
 
-  void released(const Tract& tract);
+  void released(const AllocationShadow& shadow);
 
  private:
-  struct Use {
-    Place place;
+  struct Record {
+    Epoch epoch;
     Caller caller;
     runtime::WaitValue wait;
   };
@@ -44,8 +46,8 @@ class Words {
   struct History {
     std::deque<Change> changes;
     bool forgot_changes = false;
-    std::deque<Use> assignments;
-    std::deque<Use> equality_waits;
+    std::deque<Record> assignments;
+    std::deque<Record> equality_waits;
   };
 
   /// By the 8 aligned bytes in which a word lies.

@@ -1,0 +1,66 @@
+// Who makes an access: a call, or an instruction of a kernel that a call has launched.
+#pragma once
+
+#include <map>
+
+#include "observers/check/finding.hpp"
+#include "runtime/call_scope.hpp"
+
+namespace pitchwise::check {
+
+enum class AccessType : std::uint8_t {
+  read,
+  early_read,     ///< of a source, during the call
+  any_time_read,  ///< of a source, at any time from the call on
+  poll,
+  write,
+  signal,  ///< a kernel's volatile or atomic write
+  assign,  ///< a value write
+  reduce,  ///< a value write that adds or combines bits
+};
+
+constexpr bool writes(AccessType type) { return type >= AccessType::write; }
+/// Whether two such accesses to one byte need an order.
+constexpr bool conflict(AccessType a, AccessType b) {
+  const auto synchronises = [](AccessType type) {
+    return type == AccessType::poll || type > AccessType::write;
+  };
+  if (synchronises(a) && synchronises(b)) return a == AccessType::assign && b == AccessType::assign;
+  return writes(a) || writes(b);
+}
+
+/// The call that has submitted a command, and the one that made its graph node, if any.
+struct Caller {
+  runtime::CallSite site = 0;
+  runtime::CallSite node = 0;
+
+  friend auto operator<=>(const Caller&, const Caller&) = default;
+};
+
+struct Accessor {
+  Caller caller;
+  AccessType type = AccessType::read;
+  std::string kernel = {};
+  std::string instruction = {};
+
+  friend auto operator<=>(const Accessor&, const Accessor&) = default;
+};
+
+using AccessorId = std::uint32_t;
+
+/// Numbers actors, so that records of accesses stay small.
+class AccessorTable {
+ public:
+  AccessorId id_of(Accessor accessor) {
+    const auto [entry, fresh] = ids_.try_emplace(std::move(accessor), accessors_.size());
+    if (fresh) accessors_.push_back(&entry->first);
+    return entry->second;
+  }
+  const Accessor& operator[](AccessorId id) const { return *accessors_[id]; }
+
+ private:
+  std::map<Accessor, AccessorId> ids_;
+  std::vector<const Accessor*> accessors_;
+};
+
+}  // namespace pitchwise::check

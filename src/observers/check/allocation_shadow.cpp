@@ -1,0 +1,91 @@
+#include "observers/check/allocation_shadow.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "runtime/memory.hpp"
+
+namespace pitchwise::check {
+namespace {
+
+constexpr char poison_byte = '\xdb';
+// Poison takes real memory, which a larger buffer might never have needed.
+constexpr std::size_t most_poisoned = std::size_t{256} << 20;
+
+}  // namespace
+
+AllocationShadow::AllocationShadow()
+    : bounds{0, ~Address{0}}, description("pageable host memory"), initialized_(bounds) {
+  initialized_.add_all();
+}
+
+AllocationShadow::AllocationShadow(const runtime::Allocation& allocation, LifetimeEvent creation)
+    : id(allocation.id),
+      kind(allocation.kind),
+      bounds{allocation.start, allocation.end()},
+      of_module(allocation.of_module),
+      description(fmt::format("{} ({} bytes)", describe(allocation), allocation.size)),
+      made(std::move(creation)),
+      initialized_(bounds),
+      is_host_visible_(allocation.host_may_touch()) {
+  if (is_host_visible() || of_module) initialized_.add_all();
+}
+
+std::optional<Address> AllocationShadow::origin() const {
+  return is_pageable() ? std::nullopt : std::optional(bounds.low);
+}
+
+std::vector<AccessHistory>& AllocationShadow::live_histories() {
+  for (AccessHistory& history : histories_) {
+    history.reads.retire(history.queue->retired());
+    history.writes.retire(history.queue->retired());
+  }
+  // A few empty ones are kept for their room.
+  constexpr std::size_t always_kept = 4;
+  if (histories_.size() > always_kept) {
+    std::erase_if(histories_, [](const AccessHistory& history) {
+      return history.reads.empty() && history.writes.empty();
+    });
+  }
+  return histories_;
+}
+
+AccessHistory& AllocationShadow::history_of(QueueOrder& queue) {
+  const auto found = std::ranges::find(
+      histories_, &queue, [](const AccessHistory& history) { return history.queue.get(); });
+  return found != histories_.end()
+             ? *found
+             : histories_.emplace_back(AccessHistory{queue.shared_from_this()});
+}
+
+void AllocationShadow::poison() {
+  if (is_host_visible() || of_module) return;
+  if (bounds.high - bounds.low > most_poisoned) return initialized_.add_all();
+  std::memset(reinterpret_cast<void*>(bounds.low), poison_byte, bounds.high - bounds.low);
+  poisoned_ = true;
+}
+
+// Where the host has written some of the bytes, it cannot be told which.
+bool AllocationShadow::shows_host_writes(const Box& box) {
+  for (std::size_t row = 0; poisoned_ && row < box.rows * box.slices; ++row) {
+    const std::string_view bytes(reinterpret_cast<const char*>(box.row(row)), box.width);
+    if (bytes.find_first_not_of(poison_byte) == std::string_view::npos) continue;
+    initialized_.add_all();
+    return true;
+  }
+  return false;
+}
+
+bool AllocationShadow::any_written(const Box& box) {
+  return initialized_.touches(box) || shows_host_writes(box);
+}
+
+base::ShadowRange AllocationShadow::range_at(Address address) {
+  const base::ShadowRange range = initialized_.range_at(address);
+  const bool stale = range.kind == base::ShadowRange::Kind::unwritten && running_kernels <= 1 &&
+                     shows_host_writes(Box::of({range.low, range.high}));
+  return stale ? initialized_.range_at(address) : range;
+}
+
+}  // namespace pitchwise::check
