@@ -9,7 +9,8 @@
 
 namespace pitchwise::base {
 
-/// One thread adds to it, and any may ask meanwhile. Runs are not empty, and lie within the range.
+/// One thread sets bits, and any thread may read them meanwhile. The runs of bytes passed in must
+/// not be empty, and must lie within the range.
 class ByteMap {
  public:
   ByteMap(std::uintptr_t low, std::uintptr_t high)
@@ -31,7 +32,7 @@ class ByteMap {
     return present != 0;
   }
 
-  /// For the thread that adds.
+  /// Only for the thread that sets bits.
   [[nodiscard]] bool is_full() const { return missing_ == 0; }
 
  private:

@@ -1,4 +1,4 @@
-// Watching what a launch does to memory: all that a checker and whatever runs kernels share.
+// The interface between the checker and the code that runs kernels: what a launch does to memory.
 #pragma once
 
 #include <memory>
@@ -8,13 +8,13 @@
 
 namespace pitchwise::base {
 
-/// How an instruction uses memory. Only the first two can race with each other.
+/// How an instruction uses memory. A race needs a plain read or write on at least one side.
 enum class Use : std::uint8_t {
   read,
   write,
   poll,    ///< a volatile, relaxed, acquire or .cv load
   signal,  ///< a volatile, relaxed or release store
-  update,  ///< atom or red, but for the next
+  update,  ///< atom or red, other than a swap
   swap,    ///< atom.cas or atom.exch, of which locks are made
 };
 
@@ -26,7 +26,7 @@ struct AccessSite {
   /// Empty and 0 without line information.
   std::string file;
   std::uint32_t line = 0;
-  /// Whether it may be how the kernel hears from other work, and how it tells others.
+  /// Whether the kernel may use it to wait for other work (acquire), or to signal to it (release).
   bool may_acquire = false;
   bool may_release = false;
 };
@@ -46,10 +46,10 @@ struct Footprint {
   std::vector<Rows> rows;
 };
 
-/// An access that is wrong whatever else runs. It is made all the same.
+/// An access that is wrong whatever else runs. The kernel still makes the access.
 struct Violation {
   enum class Kind : std::uint8_t {
-    forbidden,       ///< some byte lies in a Territory::Kind::forbidden
+    forbidden,       ///< some byte lies in a forbidden ShadowRange
     outside_shared,  ///< it leaves the block's shared memory, static and dynamic
     misaligned,      ///< in global or shared memory
     unwritten,       ///< it reads only bytes that neither earlier work nor this launch has written
@@ -65,32 +65,32 @@ struct Violation {
   std::optional<std::size_t> shared_bytes;
 };
 
-/// A stretch of addresses that are all alike.
+/// A range of addresses that all have the same state in the checker's shadow memory.
 struct ShadowRange {
   enum class Kind : std::uint8_t { written, unwritten, forbidden };
 
   Kind kind;
   std::uintptr_t low;
   std::uintptr_t high;
-  /// In one that is unwritten, the bytes that are written after all. May be null.
+  /// In an unwritten range, the bytes that have been written nevertheless. May be null.
   std::shared_ptr<const ByteMap> exceptions = {};
 };
 
-/// For one launch. Its own shared and local memory and its parameters are not global memory, even
-/// through generic addresses.
+/// Watches one launch. The kernel's shared memory, local memory and parameters do not count as
+/// global memory, even through generic addresses.
 class Watch {
  public:
   virtual ~Watch() = default;
 
-  /// What holds an address of global memory. Any thread may ask. It takes a lock and a search, so
-  /// answers are worth keeping until the launch ends.
+  /// The range that holds an address of global memory. Any thread may ask. A call takes a lock and
+  /// searches, so the caller should cache the answers until the launch ends.
   [[nodiscard]] virtual ShadowRange range_at(std::uintptr_t address) const = 0;
 
   /// One for each instruction that has used global memory.
   std::vector<Footprint> footprints;
   /// At most one for each instruction and kind.
   std::vector<Violation> violations;
-  /// Why it ended early, if it did.
+  /// Why the launch ended early; empty if it did not.
   std::string fault;
 };
 

@@ -99,7 +99,7 @@ struct MemoryAccess {
   base::Use use;
   /// A power of two.
   unsigned bytes;
-  /// Whether the bytes that it reads matter, so that reading unwritten ones is an offence.
+  /// Whether the bytes that it reads matter, so that reading unwritten ones is a violation.
   bool needs_value;
   /// The instruction names .shared, so its addresses are offsets.
   bool is_shared = false;

@@ -120,8 +120,8 @@ Bytes recorded_bytes(const Arena& arena, const base::AccessSite& site) {
   return bytes;
 }
 
-/// Whether a read of what another thread writes offends depends on which comes first. So an
-/// instruction has offences that it must report, and accesses that it may name.
+/// Whether a read of what another thread writes is a violation depends on which comes first. So an
+/// instruction has violations that it must report, and accesses that it may name.
 class Model {
  public:
   using Instruction = RandomAccesses::Instruction;
@@ -132,7 +132,7 @@ class Model {
     }
   }
 
-  /// Called in the kernel's order. Returns the number of footprints and offences that it has
+  /// Called in the kernel's order. Returns the number of footprints and violations that it has
   /// matched.
   std::size_t check(const Instruction& instruction) {
     const Bytes wanted = permitted_bytes(instruction);

@@ -79,7 +79,7 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
   const AccessorId reader = accessors.id_of({operation.caller, AccessType::read});
   const AccessorId writer = accessors.id_of({operation.caller, AccessType::write});
   std::vector<Access>& accesses = operation.accesses;
-  // All sources come first, since the accesses of one tract are judged together.
+  // All sources come first, since consecutive accesses to one allocation are analysed together.
   for_each_region(command, [&](const plan::RegionRef& region) {
     if (with_sources) list.add(region, Side::source, reader);
   });
@@ -91,7 +91,7 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
     if (!reads_device || first_write == accesses.size() ||
         !accesses.back().shadow->is_host_visible())
       return;
-    // The source is listed once more, to be moved to the downloads.
+    // A copy from the device to the host: list its source again, and move that to `downloads`.
     const auto written = static_cast<std::ptrdiff_t>(accesses.size());
     list.add(region, Side::source, reader);
     std::copy_if(accesses.begin() + written, accesses.end(),

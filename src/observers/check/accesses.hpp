@@ -1,4 +1,4 @@
-// The bytes that commands use, by tract.
+// Lists the bytes that commands read and write, split by allocation.
 #pragma once
 
 #include "observers/check/operation.hpp"
@@ -6,14 +6,14 @@
 
 namespace pitchwise::check {
 
-/// Adds accesses to an operation. One box may lie in several tracts, since the planner joins
-/// entries.
+/// Adds accesses to an operation. One box may span several allocations, since the planner joins
+/// adjacent entries of a batch.
 class AccessList {
  public:
   AccessList(Operation& operation, const ShadowMemory& shadow_memory)
       : operation_(operation), shadow_memory_(shadow_memory) {}
 
-  /// These name the memory that later boxes may lie in; the rest is pageable.
+  /// Name the allocations that later boxes may lie in. All other addresses count as pageable.
   void add_allocation(const runtime::AllocationRef& allocation);
   void add_allocation(const std::shared_ptr<AllocationShadow>& shadow);
 
@@ -32,11 +32,12 @@ class AccessList {
   bool sorted_ = true;
 };
 
-/// Of a Copy, BatchCopy or Fill; nothing for others. Sources are left out unless `with_sources`.
+/// Lists the accesses of a Copy, BatchCopy or Fill; other commands have none. Sources are left out
+/// unless `with_sources`.
 void list_accesses(const runtime::Command& command, bool with_sources, Operation& operation,
                    const ShadowMemory& shadow_memory, AccessorTable& accessors);
 
-/// The sources of regions, looked up among the live tracts.
+/// Lists the sources of regions, looking their addresses up among the live allocations.
 void list_sources(const plan::RegionList& regions, AccessorId accessor, Operation& operation,
                   const ShadowMemory& shadow_memory);
 

@@ -20,7 +20,7 @@ enum class AccessType : std::uint8_t {
 };
 
 constexpr bool writes(AccessType type) { return type >= AccessType::write; }
-/// Whether two such accesses to one byte need an order.
+/// Whether two such accesses to one byte race unless they are ordered.
 constexpr bool conflict(AccessType a, AccessType b) {
   const auto synchronises = [](AccessType type) {
     return type == AccessType::poll || type > AccessType::write;
@@ -29,7 +29,7 @@ constexpr bool conflict(AccessType a, AccessType b) {
   return writes(a) || writes(b);
 }
 
-/// The call that has submitted a command, and the one that made its graph node, if any.
+/// The call that submitted a command and, in a graph, the call that made its node (else 0).
 struct Caller {
   runtime::CallSite site = 0;
   runtime::CallSite node = 0;
@@ -48,7 +48,7 @@ struct Accessor {
 
 using AccessorId = std::uint32_t;
 
-/// Numbers actors, so that records of accesses stay small.
+/// Interns accessors, so that an access record holds only a small number.
 class AccessorTable {
  public:
   AccessorId id_of(Accessor accessor) {

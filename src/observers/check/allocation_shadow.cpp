@@ -10,7 +10,7 @@ namespace pitchwise::check {
 namespace {
 
 constexpr char poison_byte = '\xdb';
-// Poison takes real memory, which a larger buffer might never have needed.
+// Poisoning commits every page, which a larger buffer might never have needed.
 constexpr std::size_t most_poisoned = std::size_t{256} << 20;
 
 }  // namespace
@@ -66,7 +66,8 @@ void AllocationShadow::poison() {
   poisoned_ = true;
 }
 
-// Where the host has written some of the bytes, it cannot be told which.
+// Whether the poison in a box was overwritten. The host may also have written bytes that equal the
+// poison, so the whole allocation then counts as written.
 bool AllocationShadow::shows_host_writes(const Box& box) {
   for (std::size_t row = 0; poisoned_ && row < box.rows * box.slices; ++row) {
     const std::string_view bytes(reinterpret_cast<const char*>(box.row(row)), box.width);

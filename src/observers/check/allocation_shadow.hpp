@@ -1,4 +1,5 @@
-// What the checker knows of one allocation, from its making until after its end.
+// The shadow state of one allocation: its lifetime, its access histories and its written bytes. It
+// outlives the allocation, so that a use after the free can be named.
 #pragma once
 
 #include <functional>
@@ -9,15 +10,15 @@
 
 namespace pitchwise::check {
 
-/// A call, and where it stands in the order. The lane is null if that is the host's moment.
+/// An allocation or a free. `epoch.queue` is null unless the call is stream-ordered.
 struct LifetimeEvent {
   CallSite site = 0;
   Time time = 0;
   Epoch epoch = {};
 };
 
-/// The accesses of one lane that later work may not follow. Entries are ordered by sequence number,
-/// and tagged with their actor.
+/// One queue's accesses to an allocation that later work could still race with. An entry's `order`
+/// is its sequence number, and its `tag` its AccessorId.
 struct AccessHistory {
   std::shared_ptr<QueueOrder> queue;
   BoxLog reads = {};
@@ -26,21 +27,21 @@ struct AccessHistory {
 
 class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
  public:
-  /// All pageable memory.
+  /// The one shadow that stands for all pageable memory.
   AllocationShadow();
   AllocationShadow(const runtime::Allocation& allocation, LifetimeEvent creation);
 
   [[nodiscard]] bool is_pageable() const { return id == 0; }
   /// Whether the host may use it directly.
   [[nodiscard]] bool is_host_visible() const { return is_host_visible_; }
-  /// From where its bytes are counted.
+  /// The address from which reports count offsets; none for pageable memory.
   [[nodiscard]] std::optional<Address> origin() const;
 
-  /// Drops what all work that is yet to be judged follows.
+  /// The histories, after dropping the accesses that precede all unanalysed work.
   std::vector<AccessHistory>& live_histories();
   AccessHistory& history_of(QueueOrder& queue);
 
-  /// Fills it with a pattern, by which the host's own writes to device memory are noticed.
+  /// Fills device memory with a pattern, by which the host's direct writes to it are noticed.
   void poison();
   void note_written(const Box& box) { initialized_.add(box); }
   void note_all_written() { initialized_.add_all(); }
@@ -54,19 +55,21 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   runtime::Kind kind = runtime::Kind::registered;
   Bounds bounds;
   bool of_module = false;
-  /// If so, it is a leak at exit.
+  /// If so, it counts as a leak when it is still live at exit.
   bool is_for_program_to_free = false;
   /// As runtime::describe(), with the size.
   std::string description;
   LifetimeEvent made;
-  /// Set once the free has been judged.
+  /// Set once the free has been analysed.
   std::optional<LifetimeEvent> freed;
+  /// Set once the runtime has ended the allocation, by a free or otherwise.
   std::optional<LifetimeEvent> released;
-  /// Keeps the addresses from being given out again at once.
+  /// Holds the memory after its release, so that its addresses are not reused at once.
   runtime::Backing quarantined;
-  /// Running kernels that have reached it.
+  /// How many running kernels have accessed the allocation.
   std::size_t running_kernels = 0;
-  /// Reads of unwritten bytes, which one of those kernels may turn out to have written.
+  /// A read of unwritten bytes. It is reported when the last of those kernels ends, unless one of
+  /// them turns out to have written the bytes.
   struct SuspectRead {
     Box box;
     AccessorId accessor;

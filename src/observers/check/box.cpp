@@ -35,6 +35,7 @@ void visit_folded(const plan::RegionRef& region, base::FunctionRef<const Box&> v
 
 }  // namespace
 
+// For hash tables. XXH3 is no faster on these 48 bytes.
 std::size_t Box::hash() const {
   std::size_t mixed = 0;
   for (const std::size_t part :

@@ -1,4 +1,4 @@
-// The bytes that one end of a copy covers, in no particular order.
+// The set of bytes that the source or the destination of a copy covers.
 #pragma once
 
 #include <optional>
@@ -11,8 +11,8 @@ namespace pitchwise::check {
 using plan::Address;
 using plan::Bounds;
 
-/// `slices` of `rows` of `width` bytes. An axis of one step has a pitch of 0, `slices` is used only
-/// if `rows` is, and pitches ascend.
+/// `slices` of `rows` of `width` bytes. An axis of extent 1 has a pitch of 0, `slices` exceeds 1
+/// only if `rows` does, and `pitch` is the smaller pitch.
 struct Box {
   Address start = 0;
   std::size_t width = 0;
@@ -36,14 +36,15 @@ struct Box {
   }
   [[nodiscard]] std::size_t hash() const;
 
-  /// Two boxes that make up this one, which has more than one byte. A single row is cut at `cut`.
+  /// Splits a box of more than one byte in two. A single row is split at the address `cut`.
   [[nodiscard]] std::array<Box, 2> halves(Address cut) const;
 };
 
 /// Whether they share a byte. Exact.
 bool overlaps(const Box& a, const Box& b);
 
-/// One end of a region. With more than two axes that do not fold, that takes several boxes.
+/// Visits the source or destination of a region: as one box, or as several if more than two axes
+/// remain after folding.
 void for_each_box(const plan::RegionRef& region, plan::Side side,
                   base::FunctionRef<const Box&> visit);
 

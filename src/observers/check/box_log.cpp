@@ -6,11 +6,11 @@ namespace pitchwise::check {
 namespace {
 
 constexpr std::size_t leaf_size = 8;
-// So many of the newest entries are looked at one by one.
+// Up to this many of the newest entries are searched linearly, without a tree.
 constexpr std::size_t most_unindexed = 16;
 constexpr std::size_t least_compacted = 128;
 
-// The remainders of a box's addresses, or all remainders if they wrap around.
+// The range of a box's addresses modulo `modulus`, or the full range if they wrap around.
 Bounds remainders(const Box& box, std::size_t modulus) {
   if (modulus == 0) return {0, 1};
   std::size_t span = box.width;
@@ -20,7 +20,7 @@ Bounds remainders(const Box& box, std::size_t modulus) {
   return span <= modulus - first ? Bounds{first, first + span} : Bounds{0, modulus};
 }
 
-// The value other than 0 that has a majority, if one has.
+// Boyer-Moore vote: the non-zero value that most entries have, if there is such a majority.
 std::size_t majority_of(std::span<const BoxLog::Entry> entries, std::size_t Box::* member) {
   std::size_t leader = 0;
   std::size_t lead = 0;
@@ -77,7 +77,7 @@ void BoxLog::add(const Entry& entry) {
       last = entry;
       return;
     }
-    // Only between orders, so that one large batch is not gone through again and again.
+    // Compact only when the order rises, so that one large batch is not scanned again and again.
     if (entries_.size() >= (2 * compacted_size_) + least_compacted) compact();
   }
   entries_.push_back(entry);
@@ -94,7 +94,7 @@ void BoxLog::retire(std::uint64_t order) {
   indexed_ = compacted_size_ = 0;
 }
 
-// Goes from the newest entry back, and moves those that stay towards the end.
+// Drops retired and repeated entries. Goes from the newest back, packing those kept at the end.
 void BoxLog::compact() {
   constexpr auto vacant = ~std::uint32_t{0};
   std::vector<std::uint32_t> table(std::bit_ceil(2 * entries_.size()), vacant);
@@ -150,7 +150,7 @@ void BoxLog::build(Tree& tree, std::size_t node, std::span<Member> members) {
     }
   }
   if (members.size() <= leaf_size) return;
-  // Splits along the axis on which the members lie least deep on top of each other.
+  // Splits along the axis on which the members overlap least.
   const auto depth = [&](std::size_t axis) {
     return static_cast<double>(summed[axis]) /
            static_cast<double>(whole.extents[axis].high - whole.extents[axis].low);

@@ -1,4 +1,4 @@
-// Boxes in the order of their coming, and a search for those that share a byte with another.
+// An append-only log of boxes, with a search for those that overlap a given box.
 #pragma once
 
 #include <vector>
@@ -16,9 +16,9 @@ class BoxLog {
     Box box;
     /// Above 0, and never below that of an earlier entry.
     std::uint64_t order;
-    /// Of entries with one box and tag, only the last is sure to be kept.
+    /// Of entries with the same box and tag, only the last is sure to be kept.
     std::uint32_t tag = 0;
-    /// The caller's own.
+    /// For the caller; the log does not read it.
     std::uint64_t time = 0;
   };
 
@@ -34,7 +34,7 @@ class BoxLog {
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
  private:
-  /// By address, within a slice, and within a row.
+  /// A box's ranges of addresses: absolute, modulo the slice pitch, and modulo the row pitch.
   using Extents = std::array<Bounds, 3>;
 
   struct Node {
@@ -63,7 +63,7 @@ class BoxLog {
   Bounds bounds_;
   std::uint64_t retired_ = 0;
   std::size_t compacted_size_ = 0;
-  /// They cover the first `indexed_` entries, and each has over twice as many as the next.
+  /// The trees cover the first `indexed_` entries, and each has over twice as many as the next.
   std::vector<Tree> trees_;
   std::size_t indexed_ = 0;
 };

@@ -1,4 +1,4 @@
-// What the checker makes of calls. checker_runs.cpp has what it makes of commands as they run.
+// The checker's hooks for API calls. Those for running commands are in checker_runs.cpp.
 #include "observers/check/checker.hpp"
 
 #include <fmt/format.h>
@@ -21,7 +21,7 @@ bool by_vendor_rules() {
   return call != nullptr && call->api == runtime::Api::vendor;
 }
 
-// These pass on what was reported when it happened.
+// These statuses only pass on a fault or a stall that was reported when it happened.
 bool repeats_earlier_failure(const Error& error) {
   constexpr std::array statuses{Status::illegal_address,     Status::timeout,
                                 Status::failed_assertion,    Status::stack_overflow,
@@ -30,7 +30,7 @@ bool repeats_earlier_failure(const Error& error) {
   return std::ranges::find(statuses, runtime::status_of(error)) != statuses.end();
 }
 
-// The program may be right, and a GPU would have done it.
+// Limits of Pitchwise, not errors of the program: a GPU might have accepted the call.
 bool is_unsupported(const Error& error) {
   constexpr std::array statuses{Status::not_supported, Status::invalid_ptx, Status::newer_ptx,
                                 Status::machine_code, Status::no_compiler};
@@ -63,7 +63,7 @@ void Checker::finish() {
     if (shadow->made.site == 0 || !shadow->is_for_program_to_free) continue;
     leaks[shadow->made.site].push_back(shadow);
   }
-  // Several calls may stand on one line, and their findings fold.
+  // Several call sites may share a source line. They fold into one finding, so sum them together.
   std::map<std::string, std::vector<std::shared_ptr<AllocationShadow>>> by_source;
   for (const auto& [site, shadows] : leaks) {
     std::string source = observers::call_at(site);
@@ -100,7 +100,7 @@ void Checker::refused(const ApiCall& call, const Error& error) {
   const Address address = base::address_in(error);
   const std::shared_ptr<AllocationShadow> shadow =
       address != 0 ? shadow_memory_.at(address, time) : nullptr;
-  // What a refused copy should have written is missing for that reason.
+  // Count the allocation as written, or the refused copy would also cause `uninitialized` findings.
   if (shadow && error.code() == ErrorCode::out_of_bounds) shadow->note_all_written();
   reports_.refusal(call.site, error, shadow.get(), time);
 }
@@ -139,7 +139,7 @@ void Checker::allocated(const runtime::Allocation& allocation, const runtime::Sy
   if (from.queue) state_for(*from.queue, from.seqno);
   const auto shadow = std::make_shared<AllocationShadow>(
       allocation, LifetimeEvent{runtime::current_site(), detector_.tick(), epoch_of(from)});
-  // The native API lets the host write a software device's memory.
+  // The native API lets the host write a software device's memory. Poison shows such writes.
   if (allocation.api == runtime::Api::native && !allocation.pool) shadow->poison();
   shadow->is_for_program_to_free = !allocation.of_module &&
                                    allocation.kind != runtime::Kind::registered &&
@@ -176,7 +176,7 @@ void Checker::describe_word(const runtime::Word& word, AccessType type, Operatio
       word.allocation ? shadow_memory_.of(*word.allocation) : nullptr;
   operation.shadows = {known ? known : shadow_memory_.pageable()};
   operation.wait.word = {word.address, word.size, nullptr};
-  // A wait races with nothing: waiting for a change is what it is for.
+  // A wait is meant to run alongside the write that ends it, so its read is a flag and cannot race.
   (type == AccessType::poll ? operation.flags : operation.accesses)
       .push_back({operation.shadows.front().get(),
                   {word.address, word.size},

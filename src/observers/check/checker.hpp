@@ -10,17 +10,17 @@
 
 namespace pitchwise::check {
 
-/// Its mutex comes after the runtime's lock, and is never held while a command runs.
+/// Its mutex is taken after the runtime's lock. Of all commands, only a value write runs under it.
 class Checker final : public runtime::Observer {
  public:
   /// Under the runtime's lock. Memory that exists already counts as written, and work that is
-  /// queued is left out. With a folder, findings also go to a journal there.
+  /// already queued is not checked. With a folder, findings also go to a journal there.
   explicit Checker(const std::string& folder);
 
   [[nodiscard]] std::vector<Finding> findings();
-  /// For the end of the process: judges what is left, and reports leaks.
+  /// For the end of the process: analyses the remaining operations, and reports leaks.
   void finish();
-  /// For when it has been detached.
+  /// Gives back the freed memory that was kept from reuse. Call it once the checker is detached.
   void end_quarantine();
 
   void entered(runtime::ApiCall& call) override;
@@ -42,7 +42,7 @@ class Checker final : public runtime::Observer {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  /// Null if nothing was submitted to it in our time.
+  /// Null if nothing was submitted to the queue since this checker was attached.
   [[nodiscard]] QueueState* find_state(const runtime::Queue& queue) const;
   QueueState& state_for(runtime::Queue& queue, SequenceNumber earlier);
   [[nodiscard]] Epoch epoch_of(const runtime::SyncPoint& point) const;
@@ -70,10 +70,11 @@ class Checker final : public runtime::Observer {
   HostChecksums checksums_{reports_, accessors_, now_};
   StreamMemoryOps memory_ops_{reports_};
   StreamRaceDetector detector_{reports_, accessors_, checksums_, memory_ops_, now_};
-  /// When the kernels that have not run were submitted.
+  /// The submission times of unfinished kernels.
   std::set<Time> launches_;
   std::uint64_t operations_ = 0;
-  /// False once some work that might have written memory was not done.
+  /// False once a call was unsupported or a kernel faulted. Writes may then be missing, so reads of
+  /// unwritten memory are no longer reported.
   bool knows_all_writes_ = true;
 };
 

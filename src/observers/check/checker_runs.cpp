@@ -1,4 +1,4 @@
-// What the checker makes of commands as they run, or fail to.
+// The checker's hooks for commands that run, and for queues that stall.
 #include "observers/check/checker.hpp"
 #include "observers/check/kernel_watch.hpp"
 
@@ -52,7 +52,7 @@ void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Co
 
 void Checker::check_sources_written(const QueueState& queue, const Operation& copy) {
   for (const Access& download : copy.downloads) {
-    // A running kernel may have written it, and said so through a flag.
+    // A running kernel's writes are not recorded yet, and it may have announced them by a flag.
     if (download.shadow->running_kernels > 0 || download.shadow->any_written(download.box))
       continue;
     return reports_.unwritten_source(*download.shadow,
@@ -75,8 +75,8 @@ void Checker::run_copy(QueueState& queue, Operation& operation, Execute execute,
   unlocked(lock, [&] { execute(nullptr); }, [&] { checksums_.finished(queue, operation); });
 }
 
-// It keeps the mutex, so that the history has the writes in their true order, and has each before a
-// wait can ask for it.
+// Holds the mutex across the write, so that a word's history has the writes in their true order,
+// and has each one before a wait that it ends looks it up.
 void Checker::run_write(QueueState& queue, Operation& operation, const runtime::WriteValue& write,
                         Execute execute) {
   if (is_revoked(write.word.allocation)) return execute(nullptr);
@@ -105,7 +105,7 @@ void Checker::run_launch(QueueState& queue, Operation& operation, Execute execut
       });
 }
 
-// A host function may tell other threads that it has been reached.
+// A host function may tell other threads that its stream has got this far, so it is a host edge.
 void Checker::run_host_function(QueueState& queue, const Operation& operation, Execute execute,
                                 Lock& lock) {
   detector_.add_host_edge(queue.epoch(operation.seqno));

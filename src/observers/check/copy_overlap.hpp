@@ -1,4 +1,4 @@
-// BatchCopy that get in their own way.
+// Finds copies whose source and destination overlap, and batches with dependent entries.
 #pragma once
 
 #include "observers/check/reports.hpp"
@@ -6,7 +6,7 @@
 
 namespace pitchwise::check {
 
-/// Reports a single copy whose ends share a byte.
+/// Reports a single copy whose source and destination share a byte.
 void check_copy_overlap(const QueueOrder& queue, const Operation& copy,
                         const AccessorTable& accessors, Reports& reports);
 

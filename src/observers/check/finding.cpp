@@ -94,7 +94,7 @@ std::string text_of(const Finding& finding) {
   return text;
 }
 
-// Addresses, streams and which party came first differ from one time to the next.
+// The key leaves out addresses, streams and the order of the parties, which vary between repeats.
 std::string key_of(const Finding& finding) {
   const bool by_instruction = finding.kind != Kind::race;
   std::vector<std::string> parts;

@@ -34,7 +34,7 @@ struct Party {
   std::string instruction = {};
   std::string stream = {};
   std::vector<observers::Frame> stack = {};
-  /// Where the graph was launched of which the call has made a node.
+  /// If the call made a graph node: the stack that launched the graph.
   std::vector<observers::Frame> graph_launch = {};
 };
 
@@ -49,7 +49,7 @@ struct Finding {
   std::size_t count = 1;
 };
 
-/// With escapes for the C0 and C1 controls, by which a name could steer a terminal or forge a line.
+/// Escapes the C0 and C1 controls, by which a name could steer a terminal or forge a line.
 std::string printable(std::string_view text);
 
 /// Lines for people. Control characters from the program's names are shown as escapes.

@@ -21,7 +21,7 @@ void FindingLog::report(Kind kind, const Cause& cause, std::uint64_t occasion,
   auto known = by_cause_.find({kind, cause});
   if (known == by_cause_.end()) {
     Finding finding = describe();
-    // Causes differ where the source does not, as in a loop that was unrolled.
+    // Causes with the same source lines, as in an unrolled loop, fold into one finding.
     const auto [keyed, fresh] = by_key_.emplace(key_of(finding), entries_.size());
     known = by_cause_.emplace(std::pair{kind, cause}, keyed->second).first;
     if (fresh) {
@@ -34,7 +34,7 @@ void FindingLog::report(Kind kind, const Cause& cause, std::uint64_t occasion,
   }
   Entry& entry = entries_[known->second];
   if (std::exchange(entry.last_occasion, occasion) == occasion) return;
-  // After a crash, a large count may be a hundredth too low.
+  // A count is journalled each time it has grown by 1%, so a crash may leave it that much too low.
   if (++entry.finding.count > entry.count_written + (entry.count_written / 100)) {
     write_count(known->second);
   }

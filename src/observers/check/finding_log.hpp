@@ -14,7 +14,7 @@ namespace pitchwise::check {
 
 class FindingLog {
  public:
-  /// Tells a repeat at little cost: numbers that stand for the parties.
+  /// Numbers that stand for a finding's parties, by which a repeat is recognised cheaply.
   using Cause = std::array<std::uint64_t, 3>;
 
   /// With a folder, everything also goes to a journal there.
@@ -23,7 +23,7 @@ class FindingLog {
   /// Counts a finding once for each `occasion`. `describe` is called only for a new cause.
   void report(Kind kind, const Cause& cause, std::uint64_t occasion,
               const std::function<Finding()>& describe);
-  /// A call that the device lacks, so that some of the program has not run.
+  /// Notes a call that the device does not support, so that part of the program has not run.
   void note_unsupported(const std::string& message);
 
   /// These bracket the use of a device. A journal without an end is that of a crash.

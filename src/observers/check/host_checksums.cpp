@@ -8,8 +8,8 @@
 namespace pitchwise::check {
 namespace {
 
-// Hashing costs by the byte. So each call site has whole operands guarded until it has used this
-// up, and then only their first and last bytes: of each large operation, and of some small ones.
+// Hashing costs by the byte, so each call site has a budget for whole operands. After that, only
+// the first and last bytes are sampled: of each large operation, and of some small ones.
 constexpr std::size_t budget_per_site = std::size_t{64} << 20;
 constexpr std::size_t cost_of_a_row = 64;
 constexpr std::size_t cost_of_a_box = 4096;
@@ -17,8 +17,9 @@ constexpr std::size_t most_mismatches = 256;
 constexpr std::size_t sampled_bytes = 256;
 constexpr std::size_t cost_between_samples = std::size_t{128} << 10;
 
-// Several times as fast as std::hash, which would double the time of a copy. Each step can be
-// undone, so a change within one word always shows.
+// XXH3 takes 1.5 to 1.8 times as long on rows of 16 to 256 B, and is faster on long rows only with
+// the AVX dispatch of its shared library. Each step here is invertible, so a change within one word
+// always shows.
 std::uint64_t hash_of(const Box& box) {
   const auto mix = [](std::uint64_t hash, Address address, std::size_t size) {
     std::uint64_t word = 0;
@@ -87,7 +88,8 @@ void HostChecksums::submitted(QueueState& queue, Operation& operation) {
   std::deque<Pending>& pending = pending_[&queue];
   for (const Access& access : operation.checksummed) {
     pending.push_back({operation.seqno, access.box});
-    // The host may still be told by a host function ahead, and then answer it, before this starts.
+    // While a host function runs or is queued ahead, it or a thread that it wakes may rightly write
+    // the operand before this command starts.
     if (host_functions_ == 0 && queue.last_host_function <= queue.started)
       record(queue, operation, access);
   }
@@ -237,7 +239,7 @@ void HostChecksums::host_synced(const QueueOrder& queue, Time time) {
     return mismatch.checksum.queue.get() == &queue &&
            mismatch.checksum.seqno <= queue.host_synced() && time <= mismatch.noticed;
   });
-  // If the judge comes late, the host has had time to make changes that are right.
+  // Verify only if the edge is applied at once. Later, the host may rightly have changed the bytes.
   drop_up_to(queue, queue.host_synced(), time == now_);
 }
 

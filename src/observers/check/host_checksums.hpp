@@ -1,8 +1,8 @@
-// Noticing that the host changes memory which unfinished copies and fills use.
+// Detects host writes to memory that unfinished copies and fills use.
 //
-// The host's stores cannot be seen, so the bytes are hashed when a command is submitted and when it
-// has run, and again when the host has waited for it. Whatever else writes them first ends the
-// guard. A change is a suspicion until all that might explain it has been judged.
+// The host's stores cannot be observed, so operands are hashed when a command is submitted, when it
+// has run, and again when the host has waited for it. If device work writes the bytes first, their
+// checksum is dropped. A mismatch is reported once nothing unanalysed can explain it.
 #pragma once
 
 #include <unordered_map>
@@ -16,9 +16,10 @@ class HostChecksums {
   HostChecksums(Reports& reports, const AccessorTable& accessors, const Time& now)
       : reports_(reports), accessors_(accessors), now_(now) {}
 
-  /// Chooses the operation's `guarded` parts.
+  /// Chooses the operation's `checksummed` parts, and takes their first checksums.
   void submitted(QueueState& queue, Operation& operation);
-  /// The host may have been what let the operation start, and so was free to write until then.
+  /// Forgets an operation's checksums and mismatches. The host may have ended a wait ahead of the
+  /// operation, and was free to write the operands until then.
   void exempt(const QueueState& queue, const Operation& operation);
 
   /// These bracket the run of a copy, a fill or a value write.
@@ -26,18 +27,19 @@ class HostChecksums {
   void finished(QueueState& queue, const Operation& operation);
   void kernel_starting(const Operation& launch) { kernels_.emplace_back(&launch, now_); }
   void kernel_finished(const Operation& launch);
-  /// A host function may write the memory of all that has not run.
+  /// A host function may write the operands of any command that has not started, so their checksums
+  /// are verified and dropped.
   void host_function_starting();
   void host_function_finished() { --host_functions_; }
 
-  /// The host is free to change the operands of these commands.
+  /// Drops a queue's checksums up to `seqno`: the host may now change those commands' operands.
   void drop_up_to(const QueueOrder& queue, SequenceNumber seqno, bool verifying);
-  /// The host has known since `time` that more of the lane is over.
+  /// Since `time`, the host has known that the commands up to `queue.host_synced()` are over.
   void host_synced(const QueueOrder& queue, Time time);
   void released(const AllocationShadow& shadow);
 
-  /// Reports the suspicions that nothing can explain any more. All that the host has learnt before
-  /// `horizon` has been passed on.
+  /// Reports the mismatches that nothing can explain any more. All host edges from before `horizon`
+  /// must have been passed to host_synced().
   void report_mismatches(Time horizon);
   /// For the end of the process, when memory may be gone.
   void drop_all();
@@ -55,13 +57,14 @@ class HostChecksums {
     Box box;
     Checksum checksum;
     Time noticed;
-    /// By the call that was being made.
+    /// The call during which the mismatch was noticed.
     CallSite site;
   };
   struct BoxHash {
     std::size_t operator()(const Box& box) const { return box.hash(); }
   };
-  /// Costs of a call site's operations: those guarded whole, and those since the last guard.
+  /// A call site's hashing costs: of the operations hashed whole, and of those skipped since the
+  /// last sample.
   struct Budget {
     std::size_t spent = 0;
     std::size_t skipped = 0;
@@ -82,12 +85,12 @@ class HostChecksums {
   Reports& reports_;
   const AccessorTable& accessors_;
   const Time& now_;
-  /// One for each box and lane, which belongs to the last command that has armed it.
+  /// One for each box and queue. It belongs to the last command that recorded it.
   std::unordered_multimap<Box, Checksum, BoxHash> checksums_;
   std::vector<Mismatch> mismatches_;
-  /// Those that are running, and since when.
+  /// The running kernels, and when each started.
   std::vector<std::pair<const Operation*, Time>> kernels_;
-  /// Has all of their boxes, and some former ones.
+  /// For searches by overlap: the boxes of all checksums, and of some that have been dropped.
   BoxLog index_;
   std::uint64_t index_order_ = 0;
   std::unordered_map<const QueueOrder*, std::deque<Pending>> pending_;

@@ -3,9 +3,9 @@
 namespace pitchwise::check {
 namespace {
 
-// While there are so few, runs cost less than boxes do.
+// Below this many runs, a contiguous box is cheaper to keep as a run than in the log of boxes.
 constexpr std::size_t few_runs = 64;
-// With more, a kernel would ask too often where it is.
+// Beyond this many runs a kernel would call range_at() too often, so a bitmap replaces them.
 constexpr std::size_t most_runs = 256;
 
 }  // namespace

@@ -19,7 +19,8 @@ class InitializedBytes {
   void add_all();
   [[nodiscard]] bool touches(const Box& box);
   [[nodiscard]] bool has_bitmap() const { return bytes_ != nullptr; }
-  /// The stretch around an address of the allocation that is all written, or all not.
+  /// The range around an address of the allocation whose bytes have one state. If there is a
+  /// bitmap, that is the whole allocation, with the bitmap as its exceptions.
   base::ShadowRange range_at(Address address);
 
  private:
@@ -31,7 +32,7 @@ class InitializedBytes {
   bool full_ = false;
   /// The start of each written run, by its end. They do not touch.
   std::map<Address, Address> runs_;
-  /// In place of the runs, once they are many.
+  /// A bitmap that replaces the runs once they are many.
   std::shared_ptr<base::ByteMap> bytes_;
   BoxLog boxes_;
   std::uint64_t added_ = 0;

@@ -8,9 +8,9 @@ namespace {
 using base::Use;
 using RangeKind = base::ShadowRange::Kind;
 
-// An instruction that polls or signals no more than this is taken to use flags, and not data.
+// An instruction that polls or signals at most this many bytes is taken to use flags, not data.
 constexpr std::size_t most_flag_bytes = 256;
-// The software device leaves at least so much after each allocation.
+// The software device leaves at least this many unused bytes after each allocation.
 constexpr std::size_t red_zone = 4096;
 
 AccessType access_type_of(Use use) {
@@ -34,7 +34,8 @@ std::shared_ptr<AllocationShadow> KernelWatch::shadow_at(Address address) const 
   return is_pageable_again && !launch_.by_vendor_rules ? nullptr : shadow;
 }
 
-// The native API lets kernels use pageable memory.
+// For an address in no allocation. The vendors forbid it. The native API lets kernels use pageable
+// memory, and forbids only the red zone after an allocation and the page at address 0.
 base::ShadowRange KernelWatch::gap_at(Address address) const {
   const auto [before, after] = checker_.shadow_memory.around(address);
   const Address low = before != nullptr ? before->bounds.high : 0;
@@ -108,8 +109,8 @@ void KernelWatch::report(const base::Violation& violation) {
       {queue_, launch_.time, accessor_of(violation.site), {violation.address, violation.size}});
 }
 
-// Other work may have written the bytes since the kernel asked, and a kernel that is still running
-// may have done so before.
+// A read of unwritten bytes is not reported at once. Other work may have written them since the
+// kernel cached their state, and the writes of kernels that are still running are not recorded yet.
 void KernelWatch::note_suspect_read(const base::Violation& unwritten) {
   const std::shared_ptr<AllocationShadow> shadow = shadow_at(unwritten.address);
   if (!reached_.contains(shadow)) return;
@@ -140,7 +141,7 @@ void KernelWatch::note_writes() {
 
 void KernelWatch::conclude(bool knows_all_writes) {
   list_footprints();
-  // The GPU back end's kernels are copies, which may take padding along.
+  // The GPU back end's own kernels are copies, which may read unwritten padding.
   const bool checks_unwritten = knows_all_writes && launch_.flags.empty() && !launch_.is_internal;
   bool is_explained = false;
   for (const base::Violation& violation : violations) {

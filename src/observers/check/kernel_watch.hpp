@@ -1,4 +1,4 @@
-// One launch as it runs: the memory that it may use, and what it has made of that.
+// Watches one launch: tells the kernel which memory it may use, and takes in the accesses it made.
 #pragma once
 
 #include <mutex>
@@ -9,7 +9,7 @@
 
 namespace pitchwise::check {
 
-/// All but territory_at() is called under the mutex.
+/// Every member but range_at() is called under the checker's mutex.
 class KernelWatch final : public base::Watch {
  public:
   struct CheckerParts {
@@ -25,7 +25,7 @@ class KernelWatch final : public base::Watch {
 
   [[nodiscard]] base::ShadowRange range_at(std::uintptr_t address) const override;
 
-  /// Gives the launch its accesses and flags, and reports its offences.
+  /// After the kernel has ended: fills in the launch's accesses and flags, and reports violations.
   void conclude(bool knows_all_writes);
 
  private:
@@ -43,7 +43,8 @@ class KernelWatch final : public base::Watch {
   Operation& launch_;
   mutable std::set<std::shared_ptr<AllocationShadow>> reached_;
   std::vector<std::pair<AllocationShadow*, AllocationShadow::SuspectRead>> own_suspect_reads_;
-  /// That the host has seen the kernel's signal, in case it gives one.
+  /// Added when the kernel first reaches host-visible memory, where it might signal to the host.
+  /// Cancelled at its end if it did not.
   mutable std::shared_ptr<Operation> host_edge_;
 };
 

@@ -1,4 +1,4 @@
-// Commands as the checker keeps them. They hold no memory of the program's.
+// The checker's records of commands and queues. They keep none of the program's memory alive.
 #pragma once
 
 #include "observers/check/allocation_shadow.hpp"
@@ -25,26 +25,26 @@ enum class OpKind : std::uint8_t {
 struct Operation {
   OpKind kind = OpKind::plain;
   SequenceNumber seqno = 0;
-  /// Of its submission.
+  /// When it was submitted.
   Time time = 0;
   Caller caller = {};
   bool by_vendor_rules = false;
-  /// Those of one tract mostly follow each other. A kernel's are known once it has run.
+  /// Mostly grouped by allocation. A kernel's accesses are known only once it has run.
   std::vector<Access> accesses = {};
-  /// Keeps the tracts of the accesses. For a free or a value operation, the one that it is about.
+  /// Keeps the accesses' shadows alive. A free or a value operation has exactly one.
   std::vector<std::shared_ptr<AllocationShadow>> shadows = {};
   /// The sources of copies from device memory to the host's.
   std::vector<Access> downloads = {};
-  /// What an After follows.
+  /// What a dependency or a host edge waits for.
   Epoch epoch = {};
-  /// A wait; for a value write, the word and its value. The word has no hold.
+  /// A value wait's condition, or a value write's word and value. The word's `allocation` is null.
   runtime::WaitValue wait = {};
   /// A value write that does not simply assign.
   bool combines = false;
 
-  /// When it was over; 0 until then.
+  /// When a value wait or a kernel ended; 0 until then.
   Time ran = 0;
-  /// The words through which it may have learnt of other work.
+  /// Reads by which it may have waited for other work: a value wait's word, or a kernel's flags.
   std::vector<Access> flags = {};
   /// The parts of `accesses` that are watched for changes by the host.
   std::vector<Access> checksummed = {};
@@ -53,11 +53,11 @@ struct Operation {
   std::string kernel = {};
   /// A launch of one of the GPU back end's own kernels.
   bool is_internal = false;
-  /// A lesson that a kernel has turned out not to give.
+  /// A tentative host edge whose kernel turned out not to signal to the host.
   bool is_cancelled = false;
 };
 
-/// A lane and its commands.
+/// All that the checker keeps for a queue: its order, and its pending commands.
 struct QueueState : QueueOrder {
   using QueueOrder::QueueOrder;
 
@@ -65,7 +65,7 @@ struct QueueState : QueueOrder {
 
   std::deque<std::shared_ptr<Operation>> unanalysed;
   std::deque<std::shared_ptr<Operation>> unstarted;
-  /// A kernel or a host function.
+  /// The kernel or host function that is running, if any.
   std::shared_ptr<Operation> running;
   /// The last command that has started.
   SequenceNumber started = 0;

@@ -7,7 +7,7 @@ namespace {
 
 using Runs = std::vector<Bounds>;
 
-// Of the rows that two boxes have within each other's bounds, so many are looked at.
+// At most this many rows of a box are listed. Beyond that, a report says "at least".
 constexpr std::size_t most_listed = std::size_t{1} << 21;
 constexpr std::size_t picture_rows = 10;
 constexpr std::size_t picture_columns = 48;
@@ -46,7 +46,7 @@ struct Grid {
     Bounds columns;
   };
 
-  /// A run is part of a row, whole rows, and part of another.
+  /// Splits each run into up to three rectangles: part of a row, whole rows, and part of another.
   [[nodiscard]] std::vector<Area> areas_of(const Runs& runs) const {
     std::vector<Area> areas;
     for (const Bounds& run : runs) {

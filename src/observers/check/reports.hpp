@@ -1,4 +1,4 @@
-// Putting findings into words.
+// Builds the message, parties and suggested fix of each kind of finding.
 #pragma once
 
 #include "observers/check/finding_log.hpp"
@@ -6,7 +6,7 @@
 
 namespace pitchwise::check {
 
-/// An access, and its place in the order.
+/// An access as a report needs it: on which queue, when submitted, by whom, and to which bytes.
 struct ReportedAccess {
   const QueueOrder& queue;
   Time time;
@@ -21,7 +21,7 @@ struct ValueOp {
   const runtime::WaitValue& wait;
 };
 
-/// What holds up one lane.
+/// The operation that blocks a queue.
 struct Blocker {
   const QueueOrder& queue;
   const Operation& operation;
@@ -31,7 +31,7 @@ struct Blocker {
   std::vector<ValueOp> writers = {};
 };
 
-/// A `time` tells occasions apart: what is found more than once at one time is counted once.
+/// A finding that is reported more than once with the same `time` is counted once.
 class Reports {
  public:
   Reports(FindingLog& log, const AccessorTable& accessors) : log_(log), accessors_(accessors) {}
@@ -41,7 +41,7 @@ class Reports {
   void host_write(const AllocationShadow& shadow, const ReportedAccess& access,
                   CallSite noticed_by);
   void copy_overlap(const AllocationShadow& shadow, const ReportedAccess& read, const Box& written);
-  /// Two accesses of a batch, whose `time` is the number of their entry.
+  /// Two accesses of one batch. Their `time` members hold the indices of their entries.
   void dependent_entries(const AllocationShadow& shadow, const ReportedAccess& first,
                          const ReportedAccess& second, Time time);
 
@@ -49,20 +49,20 @@ class Reports {
                       const LifetimeEvent& free);
   void use_before_allocation(const AllocationShadow& shadow, const ReportedAccess& use);
   void unwritten_source(const AllocationShadow& shadow, const ReportedAccess& read);
-  /// `tract` holds the address or is the nearest, and may be null.
+  /// `shadow` is the allocation that holds the address or is nearest to it, and may be null.
   void violation(const AllocationShadow* shadow, const base::Violation& violation,
                  const ReportedAccess& access);
   void kernel_fault(const QueueOrder& queue, const Operation& launch, const std::string& message);
 
-  /// `tract` is the one that the refusal is about, or null.
+  /// `shadow` is the allocation that the refusal is about, or null.
   void refusal(CallSite site, const Error& error, const AllocationShadow* shadow, Time time);
   void misuse(CallSite site, const std::string& reason, Time time);
 
-  /// The obstacles start with the lane for which the host waits.
+  /// `blockers` is a chain, which starts at the queue for which the host waits.
   void stall(CallSite site, std::span<const Blocker> blockers, double seconds, Time time);
   void lost_wakeup(const AllocationShadow& shadow, const ValueOp& wait, const ValueOp& write,
                    Time time);
-  /// Allocations of one site.
+  /// The allocations must all come from the same source lines.
   void leak(std::span<const std::shared_ptr<AllocationShadow>> shadows);
 
  private:

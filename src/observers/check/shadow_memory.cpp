@@ -41,7 +41,8 @@ void ShadowMemory::release(const runtime::Allocation& allocation, const Lifetime
     quarantine_.front()->quarantined = nullptr;
     quarantine_.pop_front();
   }
-  // Work that was queued before a free may still read the memory, but hardly after so many more.
+  // Work that was queued before a free may still read the memory, so the latest released shadows
+  // keep their bitmaps of written bytes. Older ones are unlikely to need them.
   constexpr std::size_t most_bitmaps = 16;
   if (released_.size() > most_bitmaps)
     released_[released_.size() - 1 - most_bitmaps]->drop_bitmap();

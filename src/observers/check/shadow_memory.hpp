@@ -1,4 +1,4 @@
-// Tracts by address: the live ones, and the latest that have ended.
+// The checker's shadow of each allocation, by address: all live ones, and the latest released ones.
 #pragma once
 
 #include "observers/check/allocation_shadow.hpp"
@@ -10,7 +10,8 @@ class ShadowMemory {
   explicit ShadowMemory(const Checker& owner) : owner_(owner) {}
 
   void add(const runtime::Allocation& allocation, std::shared_ptr<AllocationShadow> shadow);
-  /// No kernel that is yet to run was submitted before `oldest_launch`.
+  /// `oldest_launch` is when the oldest unfinished kernel was submitted. Shadows released since
+  /// then are kept, because that kernel may still use their addresses.
   void release(const runtime::Allocation& allocation, const LifetimeEvent& event,
                Time oldest_launch);
 
@@ -20,9 +21,9 @@ class ShadowMemory {
   [[nodiscard]] std::shared_ptr<AllocationShadow> of(const runtime::Allocation& allocation) const;
   [[nodiscard]] const std::shared_ptr<AllocationShadow>& pageable() const { return pageable_; }
 
-  /// The one that work submitted at `time` means by an address; else the latest there, or null.
+  /// The allocation that held an address at `time`; failing that, the latest one there, or null.
   [[nodiscard]] std::shared_ptr<AllocationShadow> at(Address address, Time time) const;
-  /// The nearest that end at or before an address which none holds, and that start after it.
+  /// For an address in no allocation: the nearest allocations below and above it, or null.
   [[nodiscard]] std::pair<AllocationShadow*, AllocationShadow*> around(Address address) const;
 
   [[nodiscard]] std::vector<std::shared_ptr<AllocationShadow>> live() const;
@@ -31,9 +32,9 @@ class ShadowMemory {
   const Checker& owner_;
 
   std::shared_ptr<AllocationShadow> pageable_ = std::make_shared<AllocationShadow>();
-  /// They do not overlap.
+  /// By end address. The allocations do not overlap.
   std::map<Address, std::shared_ptr<AllocationShadow>> by_end_;
-  /// In the order of their ends.
+  /// Oldest release first.
   std::deque<std::shared_ptr<AllocationShadow>> released_;
   std::deque<std::shared_ptr<AllocationShadow>> quarantine_;
   std::size_t quarantined_bytes_ = 0;

@@ -8,7 +8,7 @@ constexpr std::size_t most_changes = 4096;
 
 Address cell_of(const runtime::Word& word) { return word.address & ~Address{7}; }
 
-// Whether it had to forget one.
+// Returns whether the oldest item was dropped to make room.
 template <class T>
 bool push_bounded(std::deque<T>& latest, T item, std::size_t most_kept = most_records) {
   latest.push_back(std::move(item));
@@ -43,7 +43,7 @@ const StreamMemoryOps::History* StreamMemoryOps::find(const runtime::Word& word)
 void StreamMemoryOps::changed(QueueState& queue, const Operation& write, std::uint64_t before,
                               std::uint64_t after) {
   History& history = history_of(write.wait.word);
-  // All that is yet to be judged follows these.
+  // Drop the changes that precede all unanalysed work.
   const auto is_retired = [](const Epoch& epoch) { return epoch.seqno <= epoch.queue->retired(); };
   while (!history.changes.empty() && is_retired(history.changes.front().epoch)) {
     history.changes.pop_front();
@@ -91,7 +91,8 @@ void StreamMemoryOps::write_analysed(QueueState& queue, const Operation& write) 
 void StreamMemoryOps::wait_analysed(QueueState& queue, const Operation& wait) {
   if (wait.wait.until != runtime::WaitValue::Until::equal) return;
   History& history = history_of(wait.wait.word);
-  // A write that follows neither may as well have come before a value that the host has stored.
+  // Report only if a value write is known to have ended the wait. If the host stored the value, an
+  // unordered write may as well have come before that store.
   const auto is_source = [&](const Record& record) {
     return is_same(record.wait.word, wait.wait.word) && wait.wait.accepts(record.wait.value) &&
            follows(queue, wait, record.epoch);

@@ -1,4 +1,5 @@
-// Value writes and waits: which write has ended a wait, and which could have been missed.
+// Stream memory operations (value writes and waits): which write ended a wait, and which could
+// replace a value before a wait sees it.
 #pragma once
 
 #include "observers/check/reports.hpp"
@@ -20,15 +21,15 @@ class StreamMemoryOps {
     runtime::Word word;
     std::uint64_t before;
     std::uint64_t after;
-    /// It builds on the value before, and so passes on the order of earlier writes.
+    /// The write adds or combines bits, so a wait that it ends also follows the earlier writes.
     bool combines;
   };
-  /// The writes that a wait, which is over, surely follows and does not follow already. Where
-  /// several could have ended it, that is the first, whichever did.
+  /// For a wait that has ended: the writes that surely precede it, other than those it is already
+  /// ordered after. If several writes could have ended it, the earliest counts, whichever did.
   [[nodiscard]] std::vector<Change> sources_of(const QueueState& queue,
                                                const Operation& wait) const;
 
-  /// These look for lost wake-ups, once the operation's place in the order is known.
+  /// These look for lost wake-ups, once the operation's vector clock is known.
   void write_analysed(QueueState& queue, const Operation& write);
   void wait_analysed(QueueState& queue, const Operation& wait);
   /// For a wait that is stuck: reports a write that has replaced its value.
@@ -42,7 +43,7 @@ class StreamMemoryOps {
     Caller caller;
     runtime::WaitValue wait;
   };
-  /// Only the latest of each are kept.
+  /// The operations on one word. Only the latest of each kind are kept.
   struct History {
     std::deque<Change> changes;
     bool forgot_changes = false;
@@ -50,7 +51,7 @@ class StreamMemoryOps {
     std::deque<Record> equality_waits;
   };
 
-  /// By the 8 aligned bytes in which a word lies.
+  /// Words within the same aligned 8 bytes share a history.
   History& history_of(const runtime::Word& word);
   [[nodiscard]] const History* find(const runtime::Word& word) const;
 

@@ -6,7 +6,8 @@ namespace {
 // One access may race with any number of others, mostly from the same few calls.
 constexpr std::size_t most_races_per_access = 64;
 
-// It may follow work through memory alone, so all that might have written there is judged first.
+// Such an operation may be ordered after other work through memory alone, so all work that might
+// have written its flags is analysed first.
 bool reads_flags(const Operation& operation) { return !operation.flags.empty(); }
 
 }  // namespace
@@ -103,7 +104,8 @@ bool StreamRaceDetector::writes_flag_of(const Operation& writer, const Operation
   });
 }
 
-// Takes one that no other has signalled, if there is one.
+// Analyses one operation that reads flags, preferring one whose flags no other candidate wrote. An
+// operation is no candidate while a running kernel may have been what wrote its flags.
 bool StreamRaceDetector::analyse_one_flag_reader() {
   std::vector<QueueState*> ready;
   for (const auto& queue : busy_) {
@@ -135,7 +137,7 @@ std::uint64_t StreamRaceDetector::finish() {
   checksums_.drop_all();
   kernel_uses_.clear();
   drain();
-  // What is left lies behind a kernel or a wait that is not over.
+  // What is left is queued behind a kernel or a value wait that has not ended.
   std::uint64_t unchecked = 0;
   for (const auto& queue : busy_) {
     unchecked += static_cast<std::uint64_t>(std::ranges::count_if(
@@ -185,7 +187,9 @@ void StreamRaceDetector::analyse_wait(QueueState& queue, Operation& wait) {
   memory_ops_.wait_analysed(queue, wait);
 }
 
-// Some of what the host has learnt may still be queued behind a lesson from this very kernel.
+// Orders an operation after all that the host had waited for when the operation ended. Some of
+// those host edges may not be applied yet, because they are queued behind this kernel's own
+// tentative edge, so the loop follows them directly.
 void StreamRaceDetector::order_after_host(QueueState& queue, const Operation& operation) {
   queue.order_after(operation.seqno, {}, operation.ran);
   for (const auto& edge : host_->unanalysed) {
@@ -198,8 +202,8 @@ void StreamRaceDetector::order_after_host(QueueState& queue, const Operation& op
   }
 }
 
-// Any copy, fill or kernel that has started may have written the flags, and so may the host, where
-// it can reach them.
+// Orders an operation after all that may have written its flags: any copy, fill or kernel that has
+// started, and the host if it can reach them.
 void StreamRaceDetector::order_after_writers(QueueState& queue, const Operation& operation) {
   for (const Access& flag : operation.flags) {
     if (flag.shadow->is_host_visible() || !operation.by_vendor_rules)
@@ -209,7 +213,7 @@ void StreamRaceDetector::order_after_writers(QueueState& queue, const Operation&
       SequenceNumber last = 0;
       Time submitted = 0;
       history.writes.search(flag.box, seen, [&](const BoxLog::Entry& entry, bool& /*done*/) {
-        // For a wait, value writes have been ruled out by their values.
+        // sources_of() has already found that no value write ended this wait.
         if (operation.kind == OpKind::value_wait &&
             accessors_[entry.tag].type >= AccessType::assign)
           return;

@@ -1,8 +1,8 @@
-// Giving each command its place in the order, and comparing its accesses with those it does not
-// follow.
+// Finds races between streams: gives each command its vector clock, and compares its accesses with
+// the recorded ones that do not happen before it.
 //
-// Most commands are judged when they are submitted. A wait or a kernel must have run first, since
-// only then is it known what it follows, and it holds up the judging of all that comes after it.
+// Most commands are analysed when they are submitted. A value wait or a kernel must have run first,
+// since only then is it known which writes it waited for. Until then, later work must wait.
 #pragma once
 
 #include "observers/check/host_checksums.hpp"
@@ -25,17 +25,18 @@ class StreamRaceDetector {
   void submit(QueueState& queue, const std::shared_ptr<Operation>& operation);
   /// Reads that the host makes now, or a free that takes effect now.
   void submit_for_host(const std::shared_ptr<Operation>& operation);
-  /// The host knows from now on that this place is over.
+  /// The host has waited for `epoch`, which thus precedes all that is submitted from now on.
   void add_host_edge(const Epoch& epoch);
-  /// The same, unless the result is made void in time.
+  /// The same, but the caller may set `is_cancelled` on the result until `epoch` has been analysed.
+  /// Null if the host had already waited for `epoch`.
   std::shared_ptr<Operation> add_tentative_host_edge(const Epoch& epoch);
 
-  /// A running kernel has reached a tract, and may be what a wait on it has seen.
+  /// A running kernel has accessed an allocation, so it may have written any flag in it.
   void kernel_entered(const Operation& launch, const AllocationShadow& shadow);
-  /// A wait or a kernel is over.
+  /// A value wait or a kernel has ended, and can be analysed.
   void has_run(Operation& operation);
 
-  /// For the end: judges what can be, and returns how many commands are left.
+  /// For the end of the process: analyses all it can, and returns how many commands are left.
   std::uint64_t finish();
 
   [[nodiscard]] const std::vector<std::shared_ptr<QueueState>>& busy() const { return busy_; }
@@ -70,7 +71,7 @@ class StreamRaceDetector {
   Time& now_;
   std::shared_ptr<QueueState> host_ = std::make_shared<QueueState>("the host", 0, 0);
   HostClock host_clock_;
-  /// Those with unjudged operations, other than the host's.
+  /// The queues with unanalysed operations, other than the host's.
   std::vector<std::shared_ptr<QueueState>> busy_;
   std::vector<KernelUse> kernel_uses_;
 };

@@ -39,7 +39,7 @@ void QueueOrder::order_after(SequenceNumber seqno, const Epoch& epoch, Time host
     }
     merged.epochs.push_back(epoch);
   }
-  // Puts the latest place of each lane first, and keeps only that.
+  // Puts the latest epoch of each queue first, and keeps only that.
   std::ranges::sort(merged.epochs, [](const Epoch& a, const Epoch& b) {
     return a.queue != b.queue ? a.queue < b.queue : a.seqno > b.seqno;
   });
@@ -56,7 +56,7 @@ void QueueOrder::retire_up_to(Time time) {
   for (; !host_syncs_.empty() && host_syncs_.front().time <= time; host_syncs_.pop_front()) {
     retired_ = host_syncs_.front().seqno;
   }
-  // The host has learnt all that these clocks hold.
+  // The host has waited for all that these clocks hold, so they add nothing.
   while (!clocks_.empty() && clocks_.front().from <= retired_) clocks_.pop_front();
 }
 
@@ -65,7 +65,7 @@ void HostClock::join(const Epoch& epoch, Time time, base::FunctionRef<QueueOrder
     QueueOrder& queue = *done.queue;
     if (done.seqno <= queue.host_synced()) return;
     if (queue.host_syncs_.empty()) unretired_.push_back(done.queue);
-    // Times never fall, although one lesson may have had to wait for its place to be judged.
+    // Keeps the times ascending, even if an edge had to wait for its epoch to be analysed.
     queue.host_syncs_.push_back(
         {queue.host_syncs_.empty() ? time : std::max(time, queue.host_syncs_.back().time),
          done.seqno});

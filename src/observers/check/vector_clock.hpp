@@ -1,8 +1,8 @@
-// What is known to come before what: vector clocks over queues, and what the host has learnt.
+// The happens-before order: vector clocks over queues, and what the host has waited for.
 //
 // The host counts as one party. What any of its threads has waited for precedes all that is
-// submitted later, since the threads may have told each other. Clocks leave out what the host knew
-// in time, so they stay as small as the work in flight.
+// submitted later, since the threads may have told each other. Clocks leave out what the host has
+// waited for, so they stay as small as the work in flight.
 #pragma once
 
 #include <deque>
@@ -18,48 +18,49 @@ namespace pitchwise::check {
 using runtime::CallSite;
 using runtime::SequenceNumber;
 
-/// Counts the events that the checker has seen.
+/// Logical time: a count of the events that the checker has seen.
 using Time = std::uint64_t;
 
 class QueueOrder;
 
-/// A command, or the moment after it.
+/// One entry of a vector clock: a queue's commands up to and including `seqno`.
 struct Epoch {
   std::shared_ptr<QueueOrder> queue;
   SequenceNumber seqno = 0;
 };
 
-/// What comes before a command, apart from its own lane.
+/// What happens before a command, apart from the earlier commands of its own queue.
 struct VectorClock {
-  /// The last such command of each lane, by the lane's address.
+  /// The last such command of each queue, sorted by the queue's address.
   std::vector<Epoch> epochs;
-  /// All that the host knew at this time. It is set by waits that the host may have released.
+  /// The command also follows all that the host had waited for at this time. Set by waits on flags
+  /// that the host may have written.
   Time host_time = 0;
 };
 
-/// The order of one queue's commands. They are judged one after another, each after all that it
-/// follows.
+/// The vector clocks of one queue's commands. The commands are analysed in sequence, each after all
+/// that happens before it.
 class QueueOrder : public std::enable_shared_from_this<QueueOrder> {
  public:
   QueueOrder(std::string stream, CallSite made, SequenceNumber earlier)
       : name(std::move(stream)), made_at(made), analysed(earlier), retired_(earlier) {}
 
-  /// The last of its commands that the host knew to be over at that time.
+  /// The last of this queue's commands that the host knew to be over at `time`, or knows now.
   [[nodiscard]] SequenceNumber host_synced_at(Time time) const;
   [[nodiscard]] SequenceNumber host_synced() const {
     return host_syncs_.empty() ? retired_ : host_syncs_.back().seqno;
   }
-  /// Commands up to this precede everything that is yet to be judged.
+  /// Commands up to this one precede all unanalysed work, so they can race with nothing more.
   [[nodiscard]] SequenceNumber retired() const { return retired_; }
 
-  /// The last of another lane's commands that precedes this lane's next, submitted at `time`.
+  /// The last command of `other` that happens before this queue's next one, submitted at `time`.
   [[nodiscard]] SequenceNumber last_preceding(const QueueOrder& other, Time time) const;
   [[nodiscard]] Time host_time() const {
     return clocks_.empty() ? 0 : clocks_.back().clock.host_time;
   }
 
-  /// From `seqno` on, this lane follows a place that has been judged, and the host up to
-  /// `horizon`.
+  /// Orders this queue's commands from `seqno` on after `epoch`, which must have been analysed, and
+  /// after all that the host had waited for at `host_time`.
   void order_after(SequenceNumber seqno, const Epoch& epoch, Time host_time = 0);
 
   std::string name;
@@ -82,17 +83,18 @@ class QueueOrder : public std::enable_shared_from_this<QueueOrder> {
   void retire_up_to(Time time);
 
   std::deque<ClockChange> clocks_;
-  /// What the host has learnt and when, as far as a command that is not yet judged may predate it.
+  /// How far the host had waited for this queue, and when. An entry is kept while an unanalysed
+  /// command may have been submitted before it.
   std::deque<HostSync> host_syncs_;
   SequenceNumber retired_;
 };
 
 class HostClock {
  public:
-  /// The host knows, from `time` on, that a judged place and all before it are over. Calls
-  /// `changed` for each lane of which that is news.
+  /// From `time` on, the host knows that `epoch`, which must have been analysed, and all before it
+  /// are over. Calls `changed` for each queue on which that advances the host's clock.
   void join(const Epoch& epoch, Time time, base::FunctionRef<QueueOrder&> changed);
-  /// Nothing that is yet to be judged was submitted before this time.
+  /// The caller promises that nothing unanalysed was submitted before `time`.
   void retire_up_to(Time time);
 
  private:

@@ -18,7 +18,7 @@ using Object = void*;
 
 constexpr base::SharedLibrary process;
 
-// Calls a function of the stable ABI. All of ours are in Python 3.9 and later.
+// Calls a function of the stable ABI. All that are used here exist in Python 3.9 and later.
 template <class Result, class... Parameters>
 struct Function {
   explicit Function(const char* name) : address(process.find<Result(Parameters...)>(name)) {}
@@ -46,7 +46,7 @@ struct Interpreter {
   Function<void, Object> drop{"Py_DecRef"};
   Object none = process.find<void>("_Py_NoneStruct");
 
-  /// Each code object is kept, so that its address stays its own.
+  /// A reference to each code object is kept, so that no other object gets its address.
   std::map<Object, Frame> codes;
   std::mutex codes_mutex;  // for builds without a global lock
 

@@ -10,7 +10,7 @@
 namespace pitchwise::observers {
 
 struct PythonLine {
-  /// The function and its file. It lasts for ever.
+  /// The function and its file. Never freed.
   const Frame* code;
   int line;
 

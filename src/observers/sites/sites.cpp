@@ -49,7 +49,7 @@ struct SiteTable {
   std::vector<const SiteKey*> keys;
 };
 
-// A stack that has been unwound: its return addresses, and where each of them lay.
+// A stack that has been unwound: its return addresses, and the stack slots that held them.
 struct UnwoundStack {
   const char* name = nullptr;
   Address top = 0;
@@ -58,7 +58,8 @@ struct UnwoundStack {
   std::array<Address, most_frames> returns;
   std::array<const Address*, most_frames> slots;
 
-  // In order, since a return address tells the size of the frame that holds the next.
+  // Whether the thread's stack still holds these return addresses. Goes from the innermost out: a
+  // matching address fixes the size of the next frame, so the next slot is safe to read.
   [[nodiscard]] __attribute__((no_sanitize("address", "thread"))) bool is_current() const {
     for (std::size_t level = 0; level < count; ++level) {
       if (*slots[level] != returns[level]) return false;
@@ -82,7 +83,7 @@ struct UnwoundStack {
   }
 };
 
-// A thread's recent stacks, in sets by name and depth.
+// A set-associative cache of a thread's recent stacks, indexed by call name and stack depth.
 struct StackCache {
   static constexpr std::size_t sets = 16;
   static constexpr std::size_t ways = 8;
@@ -140,7 +141,7 @@ bool is_library_frame(const Frame& frame) {
 
 [[gnu::noinline]] CallSite capture_site(const runtime::ApiCall& call) {
   const UnwoundStack& stack = this_stack(call.name, plan::address_of(__builtin_frame_address(0)));
-  // Python's lock comes before the runtime's, so a nested call takes the outer call's lines.
+  // Python's lock must not be taken under the runtime's, so a nested call reuses the outer's lines.
   std::vector<PythonLine> python =
       runtime::holds_lock() ? python_lines_of(call.outer) : python_stack();
   if (python.empty()) return stack.site;
@@ -163,7 +164,7 @@ std::vector<Frame> stack_at(CallSite site) {
   const SiteKey& key = *table.keys[site - 1];
   std::vector<Frame> frames = frames_of(key.returns);
   if (!key.python.empty()) {
-    // Bindings are known by their Python callers; an extension whose source is here is kept.
+    // Under Python, keep only native frames whose source file exists: the user's own extensions.
     std::erase_if(frames, [](const Frame& frame) { return access(frame.file.c_str(), F_OK) != 0; });
     for (const PythonLine& line : key.python) frames.push_back(frame_of(line));
   }

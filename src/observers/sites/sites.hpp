@@ -1,4 +1,4 @@
-// Where calls come from. Any thread may use this.
+// Numbers the call stacks of API calls, and turns the numbers into frames. Thread-safe.
 #pragma once
 
 #include <vector>

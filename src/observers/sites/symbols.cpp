@@ -76,7 +76,7 @@ class DebugInfo {
     if (!complete_) return nullptr;
     if (session_ == nullptr) session_ = dwfl_begin(&callbacks_);
     if (session_ == nullptr) return nullptr;
-    // The program may have loaded more since we last looked.
+    // The program may have loaded more libraries since the last look-up.
     dwfl_report_begin(session_);
     dwfl_linux_proc_report(session_, getpid());
     dwfl_report_end(session_, nullptr, nullptr);
@@ -151,7 +151,7 @@ class DebugInfo {
   PITCHWISE_LOAD(dwarf_linesrc);
   PITCHWISE_LOAD(dwarf_lineno);
 #undef PITCHWISE_LOAD
-  // The standard search would also ask servers, and hold the program up.
+  // libdw's standard search would also ask debuginfod servers, and delay the program.
   Dwfl_Callbacks callbacks_{dwfl_linux_proc_find_elf, dwfl_build_id_find_debuginfo, nullptr,
                             nullptr};
   Dwfl* session_ = nullptr;

@@ -12,7 +12,7 @@ struct Slice {
   std::string name;
   /// Members of a JSON object, each after a comma.
   std::string details = {};
-  /// What it moves or fills.
+  /// How many bytes the command copies or fills.
   std::size_t bytes = 0;
 };
 

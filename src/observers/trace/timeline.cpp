@@ -12,7 +12,7 @@ namespace {
 using observers::json_string;
 
 constexpr std::size_t most_buffered = std::size_t{64} << 10;
-// Above all ids of threads.
+// Above every thread id, since threads' tracks are numbered by those.
 constexpr std::uint32_t first_track = 1U << 24;
 
 std::string microseconds(Nanoseconds time) {

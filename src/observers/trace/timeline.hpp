@@ -11,7 +11,7 @@ namespace pitchwise::trace {
 using Nanoseconds = std::int64_t;
 Nanoseconds now();
 
-/// A moment within a slice.
+/// A time on a track: where a slice starts, or an arrow starts or ends.
 struct TrackPoint {
   std::uint32_t track = 0;
   Nanoseconds time = 0;
@@ -21,9 +21,9 @@ class Timeline {
  public:
   explicit Timeline(const std::string& folder);
 
-  /// One that is no thread's.
+  /// Adds a track that belongs to no thread, as a stream's.
   std::uint32_t add_track(std::string_view name);
-  /// The calling thread's.
+  /// The calling thread's track.
   std::uint32_t thread_track();
 
   /// `details` are as in Slice.

@@ -77,7 +77,7 @@ std::optional<Tracer::Queued> Tracer::take(const runtime::Queue& queue, Sequence
   return first;
 }
 
-// Draws what leads to a command, and returns where its slice starts.
+// Draws the arrows and the wait that lead to a command, and returns where its slice starts.
 TrackPoint Tracer::begin(QueueTrack& state, const Queued& queued, const runtime::Command& command) {
   const TrackPoint start{state.track, now()};
   if (queued.submission.track != 0) timeline_.arrow(queued.submission, start, "submit");

@@ -30,7 +30,7 @@ class Tracer final : public runtime::Observer {
   struct Queued {
     runtime::SequenceNumber seqno;
     Slice slice;
-    /// In the call that has submitted it.
+    /// A point inside the call that submitted the command.
     TrackPoint submission;
   };
   struct SliceStart {
@@ -40,7 +40,7 @@ class Tracer final : public runtime::Observer {
   struct QueueTrack {
     std::uint32_t track = 0;
     std::deque<Queued> queued;
-    /// The latest few, from which arrows may yet start.
+    /// Of the latest commands, since a dependency's arrow may yet start at one of them.
     std::deque<SliceStart> slice_starts;
     Nanoseconds idle_since = 0;
   };
@@ -51,7 +51,7 @@ class Tracer final : public runtime::Observer {
 
   std::mutex mutex_;
   Timeline timeline_;
-  /// A queue that is gone leaves its row to the next at that address.
+  /// Entries are never erased. A new queue at the same address resets the entry.
   std::map<const runtime::Queue*, QueueTrack> tracks_;
   std::map<runtime::CallSite, std::string> sites_;
   /// The last value write to each word.

@@ -6,7 +6,7 @@
 
 namespace pitchwise::ptx {
 
-/// Sets `listens` and `publishes`, clears `needs_value` for what may be padding, and gives
+/// Sets `may_acquire` and `may_release`, clears `needs_value` for what may be padding, and gives
 /// Use::poll to the load that a compare-and-swap loop starts from.
 void classify_accesses(const KernelPlan& plan, std::span<MemoryAccess> accesses);
 

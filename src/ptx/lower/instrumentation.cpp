@@ -15,7 +15,7 @@ void enter(InstructionContext& ctx, std::size_t column, const Value& address) {
 }
 
 // The static size is tried first, since LLVM can often prove that an offset stays within it.
-Value offends_in_shared(InstructionContext& ctx, const Value& offset, unsigned bytes) {
+Value is_shared_violation(InstructionContext& ctx, const Value& offset, unsigned bytes) {
   Ir& ir = ctx.ir;
   const auto leaves = [&](const Value& size) {
     return ir.compare("uge", offset, ir.intrinsic("usub.sat", {size, bytes - 1}));
@@ -43,7 +43,7 @@ void watch_access(InstructionContext& ctx, const MemoryAccess& access, const Val
     });
   };
   if (!access.is_shared) return report();
-  ir.when(offends_in_shared(ctx, address, access.bytes), report);
+  ir.when(is_shared_violation(ctx, address, access.bytes), report);
 }
 
 }  // namespace pitchwise::ptx

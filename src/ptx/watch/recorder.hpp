@@ -14,7 +14,7 @@ namespace pitchwise::ptx {
 struct AccessSummary {
   /// Addresses divided by the size of the access, so that most take one bit.
   BitSet elements;
-  /// The bytes of accesses that are misaligned, or not all in one territory.
+  /// The bytes of accesses that are misaligned, or not all in one base::ShadowRange.
   BitSet bytes;
   /// The first of each kind, without its site.
   std::map<base::Violation::Kind, base::Violation> violations;
@@ -35,7 +35,7 @@ class Recorder {
   std::vector<std::unique_ptr<AccessSummary>> take_summaries();
 
  private:
-  /// A range of addresses that are treated alike: a base::Territory, or the block's own memory.
+  /// A range of addresses that are treated alike: a base::ShadowRange, or the block's own memory.
   struct Zone {
     enum class Kind : std::uint8_t { written, unwritten, forbidden, shared, local_or_parameters };
 

@@ -16,7 +16,7 @@ base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
   return site;
 }
 
-// Of two offences that of the earlier block is kept, so that reports vary less between runs.
+// Of two violations, that of the earlier block is kept, so that reports vary less between runs.
 void absorb(AccessSummary& into, AccessSummary& other) {
   into.elements.absorb(other.elements);
   into.bytes.absorb(other.bytes);
