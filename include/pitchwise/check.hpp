@@ -45,7 +45,8 @@ class PITCHWISE_API Checker {
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
 
-  /// So far. Wait for the work first: a kernel, and all that follows it, is judged once it has run.
+  /// So far. Wait for the work first: a kernel, and all that follows it, is checked once it has
+  /// run.
   [[nodiscard]] std::vector<Finding> findings() const;
 
  private:

@@ -1,4 +1,4 @@
-"""Lets the drop-ins' queued work run, since a kernel is judged only once it has."""
+"""Lets the drop-ins' queued work run, since a kernel is checked only once it has."""
 
 import ctypes
 import os

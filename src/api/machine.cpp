@@ -13,10 +13,10 @@ void set_thread_count(std::size_t count) {
 }
 
 Info info() {
-  const cpu::Engine& engine = cpu::engine();
-  const cpu::Caches& caches = engine.tuning.caches;
+  const cpu::Config& config = cpu::config();
+  const cpu::Caches& caches = config.tuning.caches;
   return {.version = PITCHWISE_VERSION,
-          .simd_target = engine.kernels.target,
+          .simd_target = config.kernels.target,
           .threads = thread_count(),
           .l1_bytes = caches.l1,
           .l2_bytes = caches.l2,

@@ -36,36 +36,36 @@ std::vector<TaskBoundary> partition_evenly(const plan::RegionList& batch, std::s
   return boundaries;
 }
 
-void run_whole(const plan::RegionRef& region, CacheMode mode, const Engine& engine) {
-  const Tuning& tuning = engine.tuning;
+void run_whole(const plan::RegionRef& region, CacheMode mode, const Config& config) {
+  const Tuning& tuning = config.tuning;
   if (is_small(region, tuning) &&
       (mode != CacheMode::streaming || region.width < tuning.streaming_span)) {
-    copy_rows(region, engine);
+    copy_rows(region, config);
   } else {
-    copy_share(region, {}, mode, engine);
+    copy_share(region, {}, mode, config);
   }
 }
 
 // Neighbouring contiguous regions go to one kernel call, which can look ahead over them.
 void run_whole(const plan::RegionList& batch, plan::Shift shift, std::size_t begin, std::size_t end,
-               CacheMode mode, const Engine& engine) {
+               CacheMode mode, const Config& config) {
   const SpanKernel move_spans =
-      mode == CacheMode::near ? engine.kernels.near_spans : engine.kernels.far_spans;
+      mode == CacheMode::near ? config.kernels.near_spans : config.kernels.far_spans;
   const std::size_t streaming_size = mode == CacheMode::streaming
-                                         ? engine.tuning.streaming_span
+                                         ? config.tuning.streaming_span
                                          : std::numeric_limits<std::size_t>::max();
   // Few enough that their heads, read here, are still in L1 when the kernel reads them.
-  const std::size_t most_spans = engine.tuning.segment_bytes / sizeof(plan::RegionList::Head);
+  const std::size_t most_spans = config.tuning.segment_bytes / sizeof(plan::RegionList::Head);
   while (begin < end) {
     const std::size_t limit = std::min(end, begin + most_spans);
     std::size_t stop = begin;
-    while (stop < limit && joins_span_list(batch[stop], engine.tuning)) ++stop;
+    while (stop < limit && joins_span_list(batch[stop], config.tuning)) ++stop;
     if (stop == begin) {
       // A small region ends before the hardware prefetcher has learnt its strides.
-      if (mode != CacheMode::near && stop + 1 < end && is_small(batch[stop + 1], engine.tuning)) {
+      if (mode != CacheMode::near && stop + 1 < end && is_small(batch[stop + 1], config.tuning)) {
         prefetch_rows(shift(batch[stop + 1]));
       }
-      run_whole(shift(batch[stop++]), mode, engine);
+      run_whole(shift(batch[stop++]), mode, config);
     } else {
       move_spans(batch.heads().subspan(begin, stop - begin), shift, streaming_size);
     }
@@ -74,15 +74,15 @@ void run_whole(const plan::RegionList& batch, plan::Shift shift, std::size_t beg
 }
 
 void run_between(const plan::RegionList& batch, plan::Shift shift, TaskBoundary begin,
-                 TaskBoundary end, CacheMode mode, const Engine& engine) {
+                 TaskBoundary end, CacheMode mode, const Config& config) {
   const auto run_part = [&](std::size_t position, std::size_t from) {
     const plan::RegionRef region = shift(batch[position]);
-    const std::size_t work = cost_of(region, engine.tuning).work;
+    const std::size_t work = cost_of(region, config.tuning).work;
     const std::size_t until = position == end.position ? end.work : work;
-    if (from < until) copy_share(region, {from, until, work}, mode, engine);
+    if (from < until) copy_share(region, {from, until, work}, mode, config);
   };
   if (begin.work > 0) run_part(begin.position++, begin.work);
-  run_whole(batch, shift, begin.position, end.position, mode, engine);
+  run_whole(batch, shift, begin.position, end.position, mode, config);
   if (end.work > 0 && begin.position <= end.position) run_part(end.position, 0);
   if (mode == CacheMode::streaming) fence_streaming_stores();
 }
@@ -91,12 +91,12 @@ void run_between(const plan::RegionList& batch, plan::Shift shift, TaskBoundary 
 // nothing.
 class DirectRun {
  public:
-  DirectRun(const plan::BatchPlan& batch, const Engine& engine)
-      : batch_(batch.regions), engine_(engine) {
-    const Cost cost = cost_of(batch, engine.tuning);
-    schedule_ = schedule_for(cost, engine.tuning);
+  DirectRun(const plan::BatchPlan& batch, const Config& config)
+      : batch_(batch.regions), engine_(config) {
+    const Cost cost = cost_of(batch, config.tuning);
+    schedule_ = schedule_for(cost, config.tuning);
     if (schedule_.threads > 1)
-      boundaries_ = partition_evenly(batch_, cost.work, schedule_.tasks, engine.tuning);
+      boundaries_ = partition_evenly(batch_, cost.work, schedule_.tasks, config.tuning);
   }
 
   void operator()(plan::Shift shift) const {
@@ -115,12 +115,12 @@ class DirectRun {
 
  private:
   const plan::RegionList& batch_;
-  const Engine& engine_;
+  const Config& engine_;
   Schedule schedule_{};
   std::vector<TaskBoundary> boundaries_;
 };
 
-void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Engine& engine) {
+void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Config& config) {
   const auto temporary = allocate_temporary(batch.stats.bytes);
   plan::BatchPlan gather;
   plan::BatchPlan scatter;
@@ -132,8 +132,8 @@ void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Engine& 
     scatter.add(staged.out);
     next += region.bytes();
   }
-  const DirectRun first(gather, engine);
-  const DirectRun second(scatter, engine);
+  const DirectRun first(gather, config);
+  const DirectRun second(scatter, config);
   first({});
   second({});
 }
@@ -142,8 +142,8 @@ void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Engine& 
 
 void copy(const plan::BatchPlan& batch, plan::Shift shift) {
   if (batch.regions.size() == 1) return copy(shift(batch.regions[0]));
-  if (plan::writes_a_source(batch, shift)) return copy_staged(batch, shift, engine());
-  DirectRun(batch, engine())(shift);
+  if (plan::writes_a_source(batch, shift)) return copy_staged(batch, shift, config());
+  DirectRun(batch, config())(shift);
 }
 
 }  // namespace pitchwise::cpu

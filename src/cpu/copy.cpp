@@ -19,11 +19,11 @@ namespace {
     memmove_rows(region.at_step(downward ? i : steps - 1 - i), downward);
 }
 
-[[gnu::noinline]] void copy_staged(plan::RegionRef region, const Engine& engine) {
+[[gnu::noinline]] void copy_staged(plan::RegionRef region, const Config& config) {
   const auto temporary = allocate_temporary(region.bytes());
   const plan::Staged staged = plan::stage_through(region, plan::address_of(temporary.get()));
-  copy_direct(staged.in, engine);
-  copy_direct(staged.out, engine);
+  copy_direct(staged.in, config);
+  copy_direct(staged.out, config);
 }
 
 [[gnu::noinline]] Route route_for_overlap(plan::RegionRef region) {
@@ -56,11 +56,11 @@ Route route_for(plan::RegionRef region, const Tuning& tuning) {
                                                                          : Route::direct;
 }
 
-[[gnu::noinline]] void copy_direct(plan::RegionRef region, const Engine& engine) {
-  const Schedule schedule = schedule_for(cost_of(region, engine.tuning), engine.tuning);
+[[gnu::noinline]] void copy_direct(plan::RegionRef region, const Config& config) {
+  const Schedule schedule = schedule_for(cost_of(region, config.tuning), config.tuning);
   const CacheMode mode = probed_mode(schedule, {region, region, region});
   run_tasks(schedule.tasks, schedule.threads, [&](std::size_t task) {
-    copy_share(region, {task, task + 1, schedule.tasks}, mode, engine);
+    copy_share(region, {task, task + 1, schedule.tasks}, mode, config);
     if (mode == CacheMode::streaming) fence_streaming_stores();
   });
 }
@@ -76,7 +76,7 @@ std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes) {
 }
 
 [[gnu::flatten]] void copy(const plan::RegionRef& region) {
-  const Engine& current = engine();
+  const Config& current = config();
   switch (route_for(region, current.tuning)) {
     case Route::nothing:
       return;

@@ -25,7 +25,7 @@ inline bool joins_span_list(const plan::RegionRef& region, const Tuning& tuning)
 }
 
 /// Copies a region whose ends do not overlap.
-void copy_direct(plan::RegionRef region, const Engine& engine);
+void copy_direct(plan::RegionRef region, const Config& config);
 
 /// Uninitialised memory for overlapping copies. Throws Error if there is none.
 std::unique_ptr<std::byte[]> allocate_temporary(std::size_t bytes);

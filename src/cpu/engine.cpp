@@ -6,21 +6,21 @@
 
 namespace pitchwise::cpu {
 
-std::atomic<const Engine*> current_engine;
+std::atomic<const Config*> current_engine;
 
-const Engine& use_machines_engine() {
+const Config& use_machines_engine() {
   thread_count();  // a bad PITCHWISE_THREADS fails the first call, not the first large one
   // Published with no lock, which a fork could leave held. Never destroyed.
-  static constinit std::atomic<const Engine*> machines_engine;
-  const Engine* existing = machines_engine;
+  static constinit std::atomic<const Config*> machines_engine;
+  const Config* existing = machines_engine;
   if (existing == nullptr) {
-    auto fresh = std::make_unique<Engine>(Engine{best_kernels(), Tuning{detect_caches()}});
+    auto fresh = std::make_unique<Config>(Config{best_kernels(), Tuning{detect_caches()}});
     if (machines_engine.compare_exchange_strong(existing, fresh.get())) existing = fresh.release();
   }
   current_engine = existing;
   return *existing;
 }
 
-void override_engine(const Engine* replacement) { current_engine = replacement; }
+void override_config(const Config* replacement) { current_engine = replacement; }
 
 }  // namespace pitchwise::cpu

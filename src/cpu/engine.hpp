@@ -11,23 +11,23 @@
 
 namespace pitchwise::cpu {
 
-struct Engine {
+struct Config {
   Kernels kernels;
   Tuning tuning;
 };
 
-extern std::atomic<const Engine*> current_engine;
-const Engine& use_machines_engine();
+extern std::atomic<const Config*> current_engine;
+const Config& use_machines_engine();
 
-/// The engine for this machine, made at first use.
-inline const Engine& engine() {
-  const Engine* current = current_engine.load(std::memory_order_acquire);
+/// The one for this machine, made at first use.
+inline const Config& config() {
+  const Config* current = current_engine.load(std::memory_order_acquire);
   return current != nullptr ? *current : use_machines_engine();
 }
 
-/// Replaces the engine (null: the machine's again), so that tests reach every instruction set and
+/// Replaces it (null: the machine's again), so that tests reach every instruction set and
 /// every threshold with small inputs. It must outlive its use.
-void override_engine(const Engine* replacement);
+void override_config(const Config* replacement);
 
 /// Ends that overlap give the result of copying through a temporary. Throws Error, having written
 /// nothing, if there is no memory for one.

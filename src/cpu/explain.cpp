@@ -86,15 +86,15 @@ std::pair<std::string, std::string> describe_method(const Pass& pass) {
   return {"narrow rows", "rows of this width are moved with no loop of their own"};
 }
 
-std::string describe_passes(plan::RegionRef region, CacheMode mode, const Engine& engine) {
+std::string describe_passes(plan::RegionRef region, CacheMode mode, const Config& config) {
   std::string text;
-  for_each_pass(region, mode, engine, [&](const Pass& pass) {
+  for_each_pass(region, mode, config, [&](const Pass& pass) {
     const auto [name, reason] = describe_method(pass);
     const std::size_t rows = pass.region.ref().rows() *
                              std::max<std::size_t>(1, pass.cells.along_dst.extent) *
                              std::max<std::size_t>(1, pass.cells.along_src.extent);
     text += line("kernel", fmt::format("{} ({}), {} rows of {} B, {} {}, {} stores", name,
-                                       engine.kernels.target, rows, pass.cells.width, pass.stripes,
+                                       config.kernels.target, rows, pass.cells.width, pass.stripes,
                                        pass.stripes == 1 ? "lane" : "lanes",
                                        pass.streaming ? "streaming" : "cached"));
     text += line("  because", reason);
@@ -109,25 +109,25 @@ std::string describe_passes(plan::RegionRef region, CacheMode mode, const Engine
   return text;
 }
 
-std::string describe_direct(plan::RegionRef region, const Engine& engine) {
-  const Cost cost = cost_of(region, engine.tuning);
-  const Schedule schedule = schedule_for(cost, engine.tuning);
-  return describe_schedule(cost, schedule, engine.tuning) +
-         describe_passes(region, schedule.mode, engine);
+std::string describe_direct(plan::RegionRef region, const Config& config) {
+  const Cost cost = cost_of(region, config.tuning);
+  const Schedule schedule = schedule_for(cost, config.tuning);
+  return describe_schedule(cost, schedule, config.tuning) +
+         describe_passes(region, schedule.mode, config);
 }
 
-std::string describe_staged(plan::RegionRef region, const Engine& engine) {
+std::string describe_staged(plan::RegionRef region, const Config& config) {
   const plan::Staged staged = plan::stage_through(region, 0);
   return line("overlap", fmt::format("the ends share bytes, so they go through a temporary of {}",
                                      amount(region.bytes()))) +
-         line("first", "into the temporary") + describe_direct(staged.in, engine) +
-         line("then", "out of it") + describe_direct(staged.out, engine);
+         line("first", "into the temporary") + describe_direct(staged.in, config) +
+         line("then", "out of it") + describe_direct(staged.out, config);
 }
 
 }  // namespace
 
 std::string explain(plan::RegionRef region) {
-  const Engine& current = engine();
+  const Config& current = config();
   const std::string shape = describe_shape(region);
   switch (route_for(region, current.tuning)) {
     case Route::nothing:
@@ -155,7 +155,7 @@ std::string explain(plan::RegionRef region) {
 std::string explain(const plan::BatchPlan& planned) {
   const plan::RegionList& batch = planned.regions;
   if (batch.size() == 1) return explain(batch[0]);
-  const Engine& current = engine();
+  const Config& current = config();
   std::size_t contiguous = 0;
   std::size_t largest = 0;
   for (std::size_t position = 0; position < batch.size(); ++position) {

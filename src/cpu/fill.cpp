@@ -25,9 +25,9 @@ void repeat(std::span<const std::byte> element, std::span<std::byte> pattern) {
   }
 }
 
-void copy_pattern(plan::RegionRef region, const Engine& engine) {
+void copy_pattern(plan::RegionRef region, const Config& config) {
   if (region.width == 0) return;
-  is_small(region, engine.tuning) ? copy_rows(region, engine) : copy_direct(region, engine);
+  is_small(region, config.tuning) ? copy_rows(region, config) : copy_direct(region, config);
 }
 
 bool stays_near(plan::RegionRef region, const Tuning& tuning) {
@@ -40,15 +40,15 @@ bool stays_near(plan::RegionRef region, const Tuning& tuning) {
 // Within the cache, the loads of a copy would slow the stores, so the pattern stays in a register.
 // False if this fill does not qualify.
 bool fill_from_register(plan::RegionRef region, std::span<const std::byte> element,
-                        const Engine& engine) {
+                        const Config& config) {
   if (region.width < line_bytes || fill_period % element.size() != 0) return false;
-  if (!stays_near(region, engine.tuning)) return false;
+  if (!stays_near(region, config.tuning)) return false;
   std::array<std::byte, 2 * line_bytes> pattern;
   repeat(element, pattern);
   plan::Region rows(region);
   rows.src = plan::address_of(pattern.data());
   for (plan::Axis& axis : rows.axes()) axis.src = 0;
-  run_row_kernel(engine.kernels.fill_rows, rows);
+  run_row_kernel(config.kernels.fill_rows, rows);
   return true;
 }
 
@@ -56,7 +56,7 @@ bool fill_from_register(plan::RegionRef region, std::span<const std::byte> eleme
 
 void fill(plan::RegionRef region, std::span<const std::byte> element) {
   if (region.width == 0) return;
-  const Engine& current = engine();
+  const Config& current = config();
   const bool one_byte = std::equal(element.begin() + 1, element.end(), element.begin());
   if (one_byte) element = element.first(1);
   if (fill_from_register(region, element, current)) return;

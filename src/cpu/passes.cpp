@@ -48,8 +48,8 @@ bool aligned(const Region& region, Side side, std::size_t alignment) {
 
 class KernelChooser {
  public:
-  KernelChooser(CacheMode mode, const Engine& engine, base::FunctionRef<const Pass&> visit)
-      : mode_(mode), kernels_(engine.kernels), tuning_(engine.tuning), visit_(visit) {}
+  KernelChooser(CacheMode mode, const Config& config, base::FunctionRef<const Pass&> visit)
+      : mode_(mode), kernels_(config.kernels), tuning_(config.tuning), visit_(visit) {}
 
   void choose(const Region& region) const {
     if (region.width > 2 * tuning_.segment_bytes) return cut_long_rows(region);
@@ -253,9 +253,9 @@ class KernelChooser {
 
 }  // namespace
 
-void for_each_pass(plan::RegionRef region, CacheMode mode, const Engine& engine,
+void for_each_pass(plan::RegionRef region, CacheMode mode, const Config& config,
                    base::FunctionRef<const Pass&> visit) {
-  KernelChooser(mode, engine, visit).choose(Region(region));
+  KernelChooser(mode, config, visit).choose(Region(region));
 }
 
 }  // namespace pitchwise::cpu

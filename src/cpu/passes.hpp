@@ -31,7 +31,7 @@ struct Pass {
 };
 
 /// The passes cover each row of the folded `region` once.
-void for_each_pass(plan::RegionRef region, CacheMode mode, const Engine& engine,
+void for_each_pass(plan::RegionRef region, CacheMode mode, const Config& config,
                    base::FunctionRef<const Pass&> visit);
 
 }  // namespace pitchwise::cpu

@@ -117,8 +117,8 @@ void prefetch_rows(const plan::RegionRef& region) {
   }
 }
 
-void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Engine& engine) {
-  for_each_pass(region, mode, engine, [&](const Pass& pass) { run_share(pass, share); });
+void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Config& config) {
+  for_each_pass(region, mode, config, [&](const Pass& pass) { run_share(pass, share); });
 }
 
 }  // namespace pitchwise::cpu

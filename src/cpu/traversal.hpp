@@ -18,7 +18,7 @@ inline Stripe stripe_at(plan::Address src, plan::Address dst) {
 
 /// Copies a share of a folded region whose ends do not overlap. Shares that meet end to end cover
 /// it exactly. The caller fences after CacheMode::streaming.
-void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Engine& engine);
+void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Config& config);
 
 /// Whether copying a region takes less time than choosing its best kernel would.
 inline bool is_small(const plan::RegionRef& region, const Tuning& tuning) {
@@ -40,8 +40,8 @@ inline void run_row_kernel(Kernel kernel, const plan::RegionRef& region) {
 }
 
 /// Copies a region with the plain row kernel, on this thread.
-inline void copy_rows(const plan::RegionRef& region, const Engine& engine) {
-  run_row_kernel(engine.kernels.rows(region.width).near, region);
+inline void copy_rows(const plan::RegionRef& region, const Config& config) {
+  run_row_kernel(config.kernels.rows(region.width).near, region);
 }
 
 /// Starts to fetch the lines at both ends of each row, on both sides.

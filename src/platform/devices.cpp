@@ -50,7 +50,7 @@ std::deque<runtime::Device>& devices() {
   // Never destroyed: static destructors may use a device.
   static auto* const all = new std::deque<runtime::Device>;
   if (all->empty()) {
-    cpu::engine();  // checks its own settings
+    cpu::config();  // checks its own settings
     const std::size_t count = base::count_setting("PITCHWISE_DEVICES", most_devices).value_or(1);
     const std::size_t memory =
         base::size_setting("PITCHWISE_DEVICE_MEMORY").value_or(default_memory);
@@ -99,6 +99,6 @@ const std::shared_ptr<runtime::Context>& context_adopting(void* cuda_context) {
   });
 }
 
-HostFigures host_figures() { return {cpu::thread_count(), cpu::engine().tuning.caches.l2}; }
+HostFigures host_figures() { return {cpu::thread_count(), cpu::config().tuning.caches.l2}; }
 
 }  // namespace pitchwise::platform

@@ -42,7 +42,7 @@ class Observer {
                          const Submission& submission) {}
   /// The host has been told, by a call that promises it, that these are reached.
   virtual void finished(std::span<const SyncPoint> points) {}
-  /// Whether no later work needs an Dependency to follow a point that is reached.
+  /// Whether no later work needs a Dependency to follow a point that is reached.
   [[nodiscard]] virtual bool has_settled(const SyncPoint& point) { return true; }
 
   /// Must call `execute` once, and let through what that throws.

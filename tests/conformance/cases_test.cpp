@@ -49,7 +49,7 @@ class FieldCase : public ::testing::Test {
     return ends;
   }
 
-  cpu::Engine machine{cpu::best_kernels(), {}};
+  cpu::Config machine{cpu::best_kernels(), {}};
   UsingEngine engine{machine, 2};
   Random random{1};
   Arena source{capacity};
@@ -57,7 +57,7 @@ class FieldCase : public ::testing::Test {
 };
 
 TEST_F(FieldCase, C1MillionsOfNarrowRowsTakeAFewKernelCalls) {
-  cpu::Engine counting = machine;
+  cpu::Config counting = machine;
   counting.kernels.row_sets.fill({count_call, count_call, count_call, 1});
   counting.kernels.deinterleave = [](std::size_t, std::size_t) {
     return cpu::KernelSet{count_call, count_call, count_call, 1};

@@ -188,6 +188,20 @@ expect 0 '^$' env "${settings[@]}" sh -c 'test "$(hipconfig -p)" = "$HIP_PATH" &
   cd "$(hipconfig -R)" && ls lib/libamdhip64.so lib/libhiprtc.so include/hip/hip_runtime_api.h >/dev/null'
 expect 2 'knows only' env "${settings[@]}" hipconfig --cpp_config
 
+# A program that brings its own copy of the library gets the one that the drop-ins were built with.
+mkdir own
+compile -shared -fPIC -Wl,-soname,libpitchwise.so.0 -o own/libpitchwise.so.0 - <<'EOF'
+const char* pitchwise_last_error(void) { return "its own"; }
+EOF
+compile -o brings_library - -x none own/libpitchwise.so.0 -Wl,--disable-new-dtags,-rpath,"$work/own" <<'EOF'
+#include <dlfcn.h>
+#include <stdio.h>
+const char* pitchwise_last_error(void);
+int main(void) { printf("[%s] %d", pitchwise_last_error(), dlopen("libcuda.so.1", RTLD_NOW) != NULL); }
+EOF
+expect 0 '^\[its own\]' ./brings_library
+expect 0 '^\[\] 1$' "${run[@]}" -- ./brings_library
+
 if (($(nproc) > 1)); then
   expect 0 "^$(grep Cpus_allowed_list /proc/self/status)\$" \
     env OMP_PROC_BIND=true "${run[@]}" -- grep Cpus_allowed_list /proc/self/status

@@ -57,13 +57,13 @@ const std::vector<EngineCase>& all_engines() {
   return engines;
 }
 
-UsingEngine::UsingEngine(const cpu::Engine& engine, std::size_t threads) : engine_(engine) {
-  cpu::override_engine(&engine_);
+UsingEngine::UsingEngine(const cpu::Config& engine, std::size_t threads) : engine_(engine) {
+  cpu::override_config(&engine_);
   cpu::set_thread_count(threads);
 }
 
 UsingEngine::~UsingEngine() {
-  cpu::override_engine(nullptr);
+  cpu::override_config(nullptr);
   cpu::set_thread_count(0);
 }
 

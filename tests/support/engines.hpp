@@ -18,7 +18,7 @@ struct GpuCase {
 
 struct EngineCase {
   std::string name;
-  cpu::Engine engine;
+  cpu::Config engine;
   std::size_t threads;
   std::optional<GpuCase> gpu = {};
 };
@@ -32,13 +32,13 @@ const std::vector<EngineCase>& all_engines();
 /// Makes the library use an engine for as long as this lives.
 class UsingEngine {
  public:
-  UsingEngine(const cpu::Engine& engine, std::size_t threads);
+  UsingEngine(const cpu::Config& engine, std::size_t threads);
   UsingEngine(const UsingEngine&) = delete;
   UsingEngine& operator=(const UsingEngine&) = delete;
   ~UsingEngine();
 
  private:
-  cpu::Engine engine_;
+  cpu::Config engine_;
 };
 
 /// Runs a test once for each engine, each time with another fixed seed.

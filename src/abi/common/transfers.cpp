@@ -15,8 +15,10 @@ using runtime::Stream;
 constexpr std::size_t most_always_staged = std::size_t{64} << 10;
 
 bool is_plain() { return current_entry().manner == Manner::plain; }
-bool on_host(const AllocationRef& hold) { return !hold || hold->on_host(); }
-bool on_device(const AllocationRef& hold) { return !on_host(hold) && hold->kind != Kind::managed; }
+bool on_host(const AllocationRef& memory) { return !memory || memory->on_host(); }
+bool on_device(const AllocationRef& memory) {
+  return !on_host(memory) && memory->kind != Kind::managed;
+}
 
 std::shared_ptr<Stream> transfer_stream(Handle handle, bool plain) {
   auto stream = stream_for(handle);

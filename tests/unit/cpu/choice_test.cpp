@@ -22,7 +22,7 @@ class Choice : public ::testing::Test {
                         View::untyped(reinterpret_cast<void*>(start + apart), element, shape, to)});
   }
 
-  cpu::Engine machine{cpu::best_kernels(), {}};
+  cpu::Config machine{cpu::best_kernels(), {}};
   UsingEngine engine{machine, 4};
 };
 
