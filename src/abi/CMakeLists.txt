@@ -43,8 +43,11 @@ pitchwise_export_internals(pitchwise_driver)
 pitchwise_compile_together(pitchwise_driver)
 
 # These only pass their arguments on, and there are many of them.
-set_source_files_properties(cuda/library.cpp hip/library.cpp PROPERTIES
-  COMPILE_OPTIONS "$<IF:$<BOOL:${PITCHWISE_SANITIZE}>,-O0,-O1>")
+set(level -O1)
+if(PITCHWISE_SANITIZE)
+  set(level -O0)
+endif()
+set_source_files_properties(cuda/library.cpp hip/library.cpp PROPERTIES COMPILE_OPTIONS ${level})
 pitchwise_private_library(pitchwise_cuda cuda VERSION .1 SOURCES cuda/library.cpp
   USES pitchwise_driver pitchwise_internals EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
 pitchwise_link_to(libcuda.so.1 libcuda.so)

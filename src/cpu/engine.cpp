@@ -6,9 +6,9 @@
 
 namespace pitchwise::cpu {
 
-std::atomic<const Config*> current_engine;
+std::atomic<const Config*> current_config;
 
-const Config& use_machines_engine() {
+const Config& use_machines_config() {
   thread_count();  // a bad PITCHWISE_THREADS fails the first call, not the first large one
   // Published with no lock, which a fork could leave held. Never destroyed.
   static constinit std::atomic<const Config*> machines_engine;
@@ -17,10 +17,10 @@ const Config& use_machines_engine() {
     auto fresh = std::make_unique<Config>(Config{best_kernels(), Tuning{detect_caches()}});
     if (machines_engine.compare_exchange_strong(existing, fresh.get())) existing = fresh.release();
   }
-  current_engine = existing;
+  current_config = existing;
   return *existing;
 }
 
-void override_config(const Config* replacement) { current_engine = replacement; }
+void override_config(const Config* replacement) { current_config = replacement; }
 
 }  // namespace pitchwise::cpu

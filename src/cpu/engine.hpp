@@ -16,13 +16,13 @@ struct Config {
   Tuning tuning;
 };
 
-extern std::atomic<const Config*> current_engine;
-const Config& use_machines_engine();
+extern std::atomic<const Config*> current_config;
+const Config& use_machines_config();
 
 /// The one for this machine, made at first use.
 inline const Config& config() {
-  const Config* current = current_engine.load(std::memory_order_acquire);
-  return current != nullptr ? *current : use_machines_engine();
+  const Config* current = current_config.load(std::memory_order_acquire);
+  return current != nullptr ? *current : use_machines_config();
 }
 
 /// Replaces it (null: the machine's again), so that tests reach every instruction set and

@@ -34,7 +34,7 @@ template <class FindContext>
 const std::shared_ptr<runtime::Context>& gpu_in(const FindContext& find_context) {
   gpu::Card& card = [&]() -> gpu::Card& {
     const runtime::Unlocked unlocked;  // this may load the driver
-    const gpu::ContextHandle handle = find_context();
+    gpu::ContextHandle handle = find_context();
     gpu::with_settings({});  // checks them
     return gpu::Card::in(handle);
   }();

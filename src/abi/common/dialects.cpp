@@ -19,7 +19,7 @@ constexpr std::array hip_substitutes{
     std::pair{Status::invalid_call, Status::launch_failed},
 };
 
-constexpr Dialect hip_of_rocm(int major) {
+constexpr Dialect hip_of_rocm(int major) noexcept {
   using namespace vendor;
   using Types = Dialect::Memory::Types;
   // major * 10^7 + minor * 10^5 + patch, as the build's stand-in for hipconfig prints them.

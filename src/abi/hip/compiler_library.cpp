@@ -4,7 +4,11 @@
 
 namespace pitchwise::abi::hip {
 
+namespace {
+
 constexpr const Dialect& this_dialect = hip7_dialect;
+
+}  // namespace
 
 #define DIRECT(name, function) PITCHWISE_DIRECT_ENTRY(name, function)
 #define REFUSED_WITH(name, result) PITCHWISE_REFUSED_ENTRY_WITH(name, result)

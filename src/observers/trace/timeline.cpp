@@ -12,8 +12,6 @@ namespace {
 using observers::json_string;
 
 constexpr std::size_t most_buffered = std::size_t{64} << 10;
-// Above every thread id, since threads' tracks are numbered by those.
-constexpr std::uint32_t first_track = 1U << 24;
 
 std::string microseconds(Nanoseconds time) {
   return fmt::format("{}.{:03}", time / 1000, time % 1000);
@@ -28,7 +26,7 @@ Nanoseconds now() {
 Timeline::Timeline(const std::string& folder)
     : journal_(folder, ".trace"),
       process_(getpid()),
-      next_track_(first_track),
+
       next_arrow_(static_cast<std::uint64_t>(process_) << 36) {}
 
 void Timeline::name_track(std::uint32_t track, std::string_view name) {

@@ -41,7 +41,8 @@ class Timeline {
   observers::Journal journal_;
   std::string lines_;
   int process_;
-  std::uint32_t next_track_;
+  /// Above every thread id, since threads' tracks are numbered by those.
+  std::uint32_t next_track_ = 1U << 24;
   std::uint64_t next_arrow_;
   bool has_named_process_ = false;
 };
