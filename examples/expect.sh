@@ -4,8 +4,8 @@
 output=$("${@:2}" 2>&1)
 status=$?
 printf '%s\n' "$output"
-((status == 0)) || exit "$status"
 grep -qE -- "$1" <<<"$output" || {
   echo "error: no line matches '$1'" >&2
   exit 1
 }
+exit "$status"

@@ -58,7 +58,10 @@ class Unit:
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
 
     def key(self) -> str:
-        rule = self.run(CLANG, *self.flags, "-M", str(self.file)).stdout
+        listing = self.run(CLANG, *self.flags, "-M", str(self.file))
+        if listing.returncode != 0:
+            sys.exit(listing.stderr)
+        rule = listing.stdout
         inputs = [Path(self.folder, name) for name in shlex.split(rule.replace("\\\n", ""))[1:]]
         digests = [digest_of(file) for file in [self.file, *inputs, *CONFIGS, Path(__file__)]]
         facts = " ".join([version(), str(self.file), *self.flags, *digests])

@@ -65,8 +65,11 @@ if(PITCHWISE_BUILD_DROP_INS)
             driver/launches_test.cpp driver/memory_test.cpp driver/modules_test.cpp
             driver/process_test.cpp driver/programs_test.cpp driver/streams_test.cpp
     USES pitchwise_test_driver)
-  # The other versions of ROCm are built with `all`, and left out of the short sanitizer runs.
-  add_dependencies(test_driver pitchwise_cuda pitchwise_hip7 pitchwise_hiprtc7)
+  if(PITCHWISE_SANITIZE)  # the short runs leave out the other versions of ROCm; `all` builds them
+    add_dependencies(test_driver pitchwise_cuda pitchwise_hip7 pitchwise_hiprtc7)
+  else()
+    add_dependencies(test_driver pitchwise_drop_ins)
+  endif()
 
   # The GPU back end, with the CUDA drop-in for its driver.
   pitchwise_test(gpu

@@ -6,6 +6,8 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 if(NOT MPI_FOUND)
   message(STATUS "The stencil example is left out: it needs MPI")
+  add_test(NAME example_stencil COMMAND sh -c "echo 'skipped: it needs MPI' && exit 77")
+  set_tests_properties(example_stencil PROPERTIES SKIP_RETURN_CODE 77)
   return()
 endif()
 

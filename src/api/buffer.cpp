@@ -8,10 +8,15 @@ namespace pitchwise {
 detail::Owner::~Owner() {
   const api::Call call("Buffer::~Buffer");
   runtime::arrays(runtime::Api::native).remove(array);
-  if (!allocation) return;
-  runtime::release(allocation);
+  const bool was_listed = allocation && runtime::release(allocation);
+  if (pinned_with == nullptr) return;
+  // A range that a drop-in knows too is not listed, so nothing tells which work uses it.
+  if (!was_listed) {
+    runtime::await_native_work(*pinned_with);
+    return;
+  }
   // A graph may keep the allocation, but a GPU must let go of memory that the caller may free next.
-  if (allocation->kind != runtime::Kind::registered) return;
+
   runtime::Backing pinned = std::move(allocation->backing);
   const runtime::Unlocked unlocked;  // the driver may wait for the device
   pinned.reset();

@@ -25,13 +25,7 @@ void allocate_array(runtime::Device& device, std::size_t element_size, const Sha
                                           .depth = rank > 2 ? shape[0] : 0},
                                          device, nullptr, options.label);
   owner.allocation = array->allocation;
-  owner.array = runtime::arrays(runtime::Api::native).give(array);
-}
-
-// Memory that a drop-in has allocated or registered needs no registering with the same back end.
-bool is_known_to_drop_in(const runtime::Backend& backend, plan::Bounds range) {
-  const auto known = backend.allocations.find(range.low);
-  return known && known->api == runtime::Api::vendor && range.high <= known->end();
+  owner.array = runtime::arrays(runtime::Api::native).add_owned(array);
 }
 
 }  // namespace
@@ -99,12 +93,12 @@ Buffer Device::pin(const View& memory, std::string label) const {
   return api::locked("Device::pin", [&] {
     const auto owner = std::make_shared<detail::Owner>();
     const plan::Bounds bounds = api::bounds_of(memory);
-    if (bounds.low != bounds.high &&
-        !is_known_to_drop_in(state_->context->device.backend(), bounds)) {
+    if (bounds.low != bounds.high) {
       owner->allocation = runtime::register_range(bounds.low, {.size = bounds.high - bounds.low,
                                                                .device = &state_->context->device,
                                                                .label = std::move(label)});
-      owner->allocation->backing = state_->context->device.backend().pin(bounds);
+      owner->pinned_with = &state_->context->device.backend();
+      if (owner->allocation) owner->allocation->backing = owner->pinned_with->pin(bounds);
     }
     return Buffer(memory, owner);
   });

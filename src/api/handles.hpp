@@ -52,6 +52,8 @@ struct detail::Owner {
 
   std::shared_ptr<runtime::Allocation> allocation;  ///< null for an empty buffer
   runtime::Handle array = 0;
+  /// Set by Device::pin().
+  runtime::Backend* pinned_with = nullptr;
   /// For a variable that lies in its module's own memory.
   std::shared_ptr<const void> module;
 };

@@ -23,7 +23,7 @@ detail::Allocated allocate_from(runtime::Pool& pool, runtime::Stream& stream,
 }  // namespace
 
 struct Pool::State {
-  explicit State(runtime::Device& device) : pool(device.make_pool()) {}
+  explicit State(runtime::Device& device) : pool(device.make_pool(runtime::Api::native)) {}
   // Buffers may keep the pool, but nothing will reuse its memory.
   ~State() {
     const runtime::Lock lock;
@@ -61,8 +61,7 @@ void Pool::trim(std::size_t bytes) const {
 detail::Allocated Stream::allocate_bytes(std::size_t element_size, const Shape& shape,
                                          const BufferOptions& options) const {
   runtime::Stream& stream = *state_->stream;
-  return allocate_from(*stream.context()->device.default_pool, stream, element_size, shape,
-                       options);
+  return allocate_from(*stream.context()->device.native_pool, stream, element_size, shape, options);
 }
 
 detail::Allocated Stream::allocate_bytes(const Pool& pool, std::size_t element_size,

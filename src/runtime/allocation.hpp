@@ -71,6 +71,12 @@ struct Allocation {
 /// Keeps an allocation's memory for queued work, even if it is freed. Null for pageable memory.
 using AllocationRef = std::shared_ptr<const Allocation>;
 
+/// A drop-in knows the bounds of the native API's memory. In all else, such as when the host waits,
+/// it takes that for pageable memory, as a real driver would.
+inline bool is_pageable_to_vendor(const AllocationRef& allocation) {
+  return !allocation || allocation->api != Api::vendor;
+}
+
 inline bool is_revoked(const AllocationRef& allocation) {
   return allocation && allocation->revoked && *allocation->revoked;
 }

@@ -23,8 +23,8 @@ class AllocationLookup {
   virtual const Array* array(Handle handle) = 0;
 };
 
-/// The live allocations of one back end. Look-ups take logarithmic time. As an AllocationLookup it
-/// is a drop-in's, which knows no other back end.
+/// The live allocations of one back end. Look-ups take logarithmic time. Drop-ins look their
+/// operands up here, so they see no other back end.
 class AllocationTable final : public AllocationLookup {
  public:
   /// By the address past each one's end, so that upper_bound() finds the only candidate.

@@ -1,10 +1,12 @@
 // The vendors' opaque arrays. Their elements lie packed, in rows and then slices or layers.
 #pragma once
 
-#include <any>
-
 #include "runtime/allocation.hpp"
 #include "runtime/handles.hpp"
+
+namespace pitchwise::abi::runtime_api {
+struct PublicArray;
+}  // namespace pitchwise::abi::runtime_api
 
 namespace pitchwise::runtime {
 
@@ -22,7 +24,7 @@ struct Array {
   std::shared_ptr<Allocation> allocation = {};
   Handle handle = 0;
   /// What the handle points to, where the ABI makes that public.
-  std::any facade = {};
+  std::shared_ptr<abi::runtime_api::PublicArray> public_struct = {};
 
   [[nodiscard]] std::size_t row_bytes() const { return width * element_size; }
   [[nodiscard]] std::size_t rows() const { return std::max<std::size_t>(height, 1); }

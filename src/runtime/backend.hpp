@@ -67,7 +67,8 @@ class Backend {
     return nullptr;
   }
 
-  /// What reads sources ahead of their stream. Each lies in these allocations, or is pageable.
+  /// A function that copies sources to the host at once, for staging. Each lies in these
+  /// allocations, or is pageable.
   [[nodiscard]] virtual HostCopy reader(std::span<const AllocationRef> sources) const = 0;
 
   virtual std::shared_ptr<Queue> make_queue() = 0;

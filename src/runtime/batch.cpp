@@ -101,8 +101,9 @@ void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, 
   add(region, read);
   if (region.width == 0) return;
   allocations_.add(operands);
-  reads_pageable_ |= !operands[Side::source] && read != SourceRead::during_call;
-  writes_pageable_ |= !operands[Side::destination];
+  reads_pageable_ |=
+      is_pageable_to_vendor(operands[Side::source]) && read != SourceRead::during_call;
+  writes_pageable_ |= is_pageable_to_vendor(operands[Side::destination]);
 }
 
 BatchCopy BatchBuilder::stage_and_plan(const Stream& stream) {

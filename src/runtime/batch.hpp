@@ -54,7 +54,7 @@ class BatchBuilder {
   /// For an entry whose allocations the builder was made with.
   void add(const plan::RegionRef& region, SourceRead read);
 
-  /// Whether the command will touch pageable memory.
+  /// Whether the command will touch what a drop-in takes for pageable memory.
   [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
   [[nodiscard]] bool writes_pageable() const { return writes_pageable_; }
 

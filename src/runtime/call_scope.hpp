@@ -45,8 +45,8 @@ const ApiCall* current_call();
 /// Its site; 0 outside a call, and while there are no observers.
 CallSite current_site();
 
-/// Marks what this thread allocates or loads through a driver as the engine's own, and not the
-/// program's. The driver's C interface has no argument that could tell a drop-in so.
+/// Marks what this thread allocates, frees or loads through a driver as the engine's own, and not
+/// the program's. The driver's C interface has no argument that could tell a drop-in so.
 class InternalUse {
  public:
   InternalUse();

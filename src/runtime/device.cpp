@@ -19,7 +19,8 @@ std::span<Backend* const> backends() { return backend_list(); }
 
 Device::Device(Backend& backend, std::string name, int ordinal, std::size_t memory_size)
     : backend_(backend), name_(std::move(name)), ordinal_(ordinal), memory_size_(memory_size) {
-  default_pool = current_pool = make_pool();
+  native_pool = make_pool(Api::native);
+  default_pool = current_pool = make_pool(Api::vendor);
   auto& all = backend_list();
   if (std::ranges::find(all, &backend) == all.end()) all.insert(all.begin(), &backend);
 }
@@ -44,16 +45,17 @@ void Device::refund(Kind kind, std::size_t size) {
   if (is_budgeted(kind)) used_ -= size;
 }
 
-std::shared_ptr<Pool> Device::make_pool() {
+std::shared_ptr<Pool> Device::make_pool(Api api) {
   std::erase_if(pools_, [](const auto& pool) { return pool.expired(); });
-  auto pool = std::make_shared<Pool>(*this);
+  auto pool = std::make_shared<Pool>(*this, api);
   pools_.push_back(pool);
   return pool;
 }
 
-void Device::trim_pools() {
+void Device::trim_pools(Api api) {
   for (const auto& weak : pools_) {
-    if (const auto pool = weak.lock()) pool->trim_to(pool->release_threshold);
+    const auto pool = weak.lock();
+    if (pool && pool->api == api) pool->trim_to(pool->release_threshold);
   }
 }
 

@@ -28,10 +28,13 @@ class Device {
   Backing take(Kind kind, std::size_t size);
   void refund(Kind kind, std::size_t size);
 
-  std::shared_ptr<Pool> make_pool();
-  /// Has each pool give back what it keeps beyond its threshold. For after the host has waited.
-  void trim_pools();
+  std::shared_ptr<Pool> make_pool(Api api);
+  /// Has each pool of an API give back what it keeps beyond its threshold. For after the host has
+  /// waited.
+  void trim_pools(Api api);
 
+  std::shared_ptr<Pool> native_pool;
+  /// The drop-ins'.
   std::shared_ptr<Pool> default_pool;
   /// Serves stream-ordered allocations that name no pool.
   std::shared_ptr<Pool> current_pool;

@@ -2,6 +2,11 @@
 
 namespace pitchwise::runtime {
 
+Handles<Event>& vendor_events() {
+  static auto* const instance = new Handles<Event>;
+  return *instance;
+}
+
 void Event::record(const std::shared_ptr<Queue>& queue, const Submission& submission) {
   if (timed) {
     auto stamp = std::make_shared<Timestamp::Time>(std::chrono::steady_clock::now());

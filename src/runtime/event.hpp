@@ -25,6 +25,10 @@ struct Event {
   CaptureState capture_state = {};
 };
 
+/// The events of the drop-ins. A GPU back end that runs on a drop-in finds its own here, and so can
+/// show observers the order between its queues and software ones.
+Handles<Event>& vendor_events();
+
 /// The time from one event to another; nothing if either has not been reached.
 /// Throws Error if either is not timed or has not been recorded.
 std::optional<std::chrono::nanoseconds> elapsed(const Event& start, const Event& end);

@@ -20,7 +20,7 @@ template <class T>
 class Handles {
  public:
   /// The object's handle, which is valid while something else keeps the object alive.
-  Handle lend(const std::shared_ptr<T>& object) {
+  Handle add_weak(const std::shared_ptr<T>& object) {
     if (slots_.size() >= sweep_at_) {
       std::erase_if(slots_, [](const auto& slot) { return slot.second.object.expired(); });
       sweep_at_ = (2 * slots_.size()) + 64;
@@ -32,8 +32,8 @@ class Handles {
   }
 
   /// The same, but the table keeps the object until remove().
-  Handle give(const std::shared_ptr<T>& object) {
-    const Handle handle = lend(object);
+  Handle add_owned(const std::shared_ptr<T>& object) {
+    const Handle handle = add_weak(object);
     slots_[handle].owner = object;
     return handle;
   }

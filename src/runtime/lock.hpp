@@ -16,7 +16,7 @@ class Lock {
   /// What Unlocked does within a nested Lock.
   enum class IfNested : std::uint8_t {
     let_go,
-    /// For a drop-in. Its caller takes it for a driver, which would leave the caller's lock alone.
+    /// For a drop-in: never release an outer caller's lock, since a real driver would not.
     keep,
   };
 

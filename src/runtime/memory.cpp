@@ -11,7 +11,7 @@
 namespace pitchwise::runtime {
 namespace {
 
-// The back ends whose streams may use an allocation. Those of a drop-in's are only its own.
+// The back ends whose streams may use an allocation. A drop-in's is used only by its own back end.
 std::span<Backend* const> users_of(const Allocation& allocation) {
   const std::span all = backends();
   if (allocation.api == Api::native) return all;
@@ -28,7 +28,8 @@ std::vector<SyncPoint> work_that_may_use(const Allocation& allocation) {
 
 Api api_of(const Context* context) { return context != nullptr ? context->api : Api::native; }
 
-// Whether no command holds it. Dropping a copy orders this thread after those that dropped theirs.
+// Whether no command holds it. use_count() alone is a relaxed load; dropping the temporary is an
+// acquire, which orders this thread after those that have used the memory.
 bool is_unused(const std::shared_ptr<Allocation>& allocation) {
   return AllocationRef(allocation).use_count() == 2;
 }
@@ -49,7 +50,7 @@ std::shared_ptr<Allocation> allocate(Allocation request) {
   request.backing = request.device->take(request.kind, request.size);
   request.backing_size = request.size;
   request.api = api_of(request.context);
-  return enter(std::move(request));
+  return add_allocation(std::move(request));
 }
 
 std::shared_ptr<Allocation> register_range(plan::Address start, Allocation request) {
@@ -58,6 +59,16 @@ std::shared_ptr<Allocation> register_range(plan::Address start, Allocation reque
   }
   request.api = api_of(request.context);
   const plan::Bounds range{start, start + request.size};
+  AllocationTable& own = request.device->backend().allocations;
+  const auto shared = own.find(range);
+  if (shared && shared->api != request.api) {
+    if (request.api == Api::native) return nullptr;
+    if (shared->kind == Kind::registered) {
+      own.remove(shared);
+      notify(&Observer::released, *shared);
+      return register_range(start, std::move(request));
+    }
+  }
   bool is_reserved = false;
   for (const Backend* backend : users_of(request)) {
     is_reserved |= backend->reserves(range);
@@ -73,10 +84,10 @@ std::shared_ptr<Allocation> register_range(plan::Address start, Allocation reque
   request.kind = Kind::registered;
   request.start = start;
   request.revoked = std::make_shared<std::atomic<bool>>(false);
-  return enter(std::move(request));
+  return add_allocation(std::move(request));
 }
 
-std::shared_ptr<Allocation> enter(Allocation allocation, const SyncPoint& from) {
+std::shared_ptr<Allocation> add_allocation(Allocation allocation, const SyncPoint& from) {
   if (allocation.backing) allocation.start = plan::address_of(allocation.backing.get());
   allocation.id = fresh_id();
   auto entered = std::make_shared<Allocation>(std::move(allocation));
@@ -98,6 +109,11 @@ bool release(const std::shared_ptr<Allocation>& allocation,
   }
   if (allocation->kind == Kind::registered) revoke(allocation);
   return true;
+}
+
+void await_native_work(Backend& backend) {
+  const auto is_native = [](const Stream& stream) { return stream.context()->api == Api::native; };
+  await(backend.busy_streams.unfinished_work(is_native), WaitMode::unless_blocked, Guarantee::none);
 }
 
 void check_freeable(const Allocation& allocation) {

@@ -10,11 +10,17 @@ namespace pitchwise::runtime {
 /// Takes memory for `request`, whose members up to `label` are set. Throws Error if there is none.
 std::shared_ptr<Allocation> allocate(Allocation request);
 
-/// Makes the caller's own range known. Throws Error if any of it is known already.
+/// Makes the caller's own range known. Throws Error if any of it is known already, with one
+/// exception. Both APIs may register the same memory with a back end, and then only the drop-in's
+/// range is listed: a native one is dropped from the list, or gives null.
 std::shared_ptr<Allocation> register_range(plan::Address start, Allocation request);
 
+/// Gives queued work time to finish with memory that the caller is about to reuse, without the
+/// runtime's lock. It leaves out work that is blocked.
+void await_native_work(Backend& backend);
+
 /// Lists an allocation whose backing is set, and which may be used from a point on.
-std::shared_ptr<Allocation> enter(Allocation allocation, const SyncPoint& from = {});
+std::shared_ptr<Allocation> add_allocation(Allocation allocation, const SyncPoint& from = {});
 
 /// Ends an allocation; false if that has been done. Queued work keeps its memory, and a pool reuses
 /// it only if told from when. Queued work that uses a registered range is given time to finish,

@@ -46,7 +46,7 @@ class Module {
 Launch make_launch(std::shared_ptr<const Module> module, std::size_t kernel,
                    const base::LaunchShape& shape, const Context& context);
 
-/// BatchCopy an argument into its place. Throws Error if `size` is not the parameter's.
+/// Copies an argument into its place. Throws Error if `size` is not the parameter's.
 void set_argument(Launch& launch, std::size_t index, const void* value, std::size_t size);
 
 }  // namespace pitchwise::runtime

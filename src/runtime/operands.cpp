@@ -75,7 +75,8 @@ AllocationRef allocation_for(AllocationLookup& lookup, const char* name, Declare
 
 // The vendors go by look-up, and mostly let these pass.
 void note_false_claim(Side side, DeclaredMemory claim, const Allocation* allocation) {
-  if (claim == DeclaredMemory::host && allocation != nullptr && is_budgeted(allocation->kind)) {
+  if (claim == DeclaredMemory::host && allocation != nullptr && allocation->api == Api::vendor &&
+      is_budgeted(allocation->kind)) {
     note_misuse(fmt::format("the {} is said to be host memory, but lies in {}", name_of(side),
                             describe(*allocation)));
   } else if (names_device(claim) && allocation == nullptr) {

@@ -14,8 +14,8 @@ enum class DeclaredMemory : std::uint8_t {
   anything,  ///< an address that the runtime does not know is taken for pageable memory
   host,      ///< the same, but a checker objects to device memory
   device,    ///< it must be known
-  /// HIP goes by look-up, so an unknown address passes if it is mapped and the other end,
-  /// which is bound after the source, is known.
+  /// HIP infers the type from the address. An unknown one passes if it is mapped and the other end
+  /// is known.
   device_or_mapped,
 };
 

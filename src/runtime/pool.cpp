@@ -21,12 +21,12 @@ Pool::~Pool() { device.refund(Kind::device, reserved.now); }
 std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std::string label) {
   check_not_capturing(stream);
   Allocation allocation{.size = size, .device = &device, .label = std::move(label)};
-  allocation.api = stream.context()->api;
+  allocation.api = api;
   allocation.pool = shared_from_this();
   const SyncPoint now = stream.mark();
   reserve(allocation, now);
   used.add(size);
-  return enter(std::move(allocation), now);
+  return add_allocation(std::move(allocation), now);
 }
 
 void Pool::reserve(Allocation& allocation, const SyncPoint& now) {

@@ -21,7 +21,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
     void add(std::size_t bytes) { high = std::max(high, now += bytes); }
   };
 
-  explicit Pool(Device& owner) : device(owner) {}
+  Pool(Device& owner, Api made_by) : device(owner), api(made_by) {}
   ~Pool();
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
@@ -36,6 +36,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void trim_to(std::size_t bytes);
 
   Device& device;
+  Api api;
   Handle handle = 0;
   std::size_t release_threshold = 0;
   std::size_t max_size = 0;  ///< 0 for no limit
@@ -44,7 +45,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   /// The vendors' three switches. The second allows reuse by other streams; the others would allow
   /// kinds of reuse that this pool does not make.
   std::array<bool, 3> reuse{true, true, true};
-  /// Other devices that were granted access, for queries. BatchCopy need no grant.
+  /// Other devices that were granted access, for queries. Copies need no grant.
   std::set<int> peers;
 
  private:

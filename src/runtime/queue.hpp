@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <utility>
 
 #include "runtime/command.hpp"
@@ -43,7 +44,7 @@ struct Submission {
   const EarlyReads* early_reads = nullptr;
   /// The call returns only when the command has run.
   bool blocks = false;
-  /// The command counts as having its source from `early_reads`, although it is not staged.
+  /// Observers take the source for staged, as `early_reads` says, although it was not.
   bool as_if_staged = false;
 };
 
@@ -62,9 +63,15 @@ class Queue {
   [[nodiscard]] SequenceNumber last() const { return last_; }
   /// Makes later work wait for a point of another queue, which may be another back end's.
   virtual void follow(const SyncPoint& point, const Submission& submission) = 0;
-  /// `time` holds the present, and gets the time at which the work so far has finished.
+  /// `time` starts as now, and is set again when the work so far has finished.
   virtual void stamp(const std::shared_ptr<Timestamp::Time>& time,
                      const Submission& submission) = 0;
+
+  /// If a drop-in runs this queue's work: the point of its software queue that comes after a
+  /// command. Nothing while that is not known yet, and for any other queue.
+  [[nodiscard]] virtual std::optional<SyncPoint> point_in_drop_in(SequenceNumber /*seqno*/) const {
+    return std::nullopt;
+  }
 
   // With or without the lock.
   [[nodiscard]] virtual bool reached(SequenceNumber seqno) const = 0;

@@ -21,7 +21,7 @@ void Context::synchronize() const {
                          });
   await(device.backend().busy_streams.unfinished_work(is_mine));
   fault.check();
-  device.trim_pools();
+  device.trim_pools(api);
 }
 
 Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority,
@@ -30,6 +30,7 @@ Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority,
       kind_(kind),
       priority_(priority),
       queue_(queue ? std::move(queue) : backend().make_queue()) {
+  if (!backend().is_observable()) return;
   static constinit std::uint64_t made = 0;
   queue_->tag = kind == Kind::legacy ? Queue::Tag{Queue::Tag::Owner::legacy_stream, 0, 0}
                                      : Queue::Tag{Queue::Tag::Owner::stream, ++made};
@@ -166,7 +167,7 @@ void Stream::synchronize() {
   const SyncPoint end = end_of(queue_);
   kind_ == Kind::legacy ? await(work_ahead()) : await({&end, 1});
   context_->fault.check();
-  context_->device.trim_pools();
+  context_->device.trim_pools(context_->api);
 }
 
 }  // namespace pitchwise::runtime

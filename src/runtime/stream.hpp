@@ -90,7 +90,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// How far this stream has followed the legacy stream, and that has followed this one.
   SequenceNumber legacy_followed_ = 0;
   SequenceNumber followed_by_legacy_ = 0;
-  /// No kernel comes after this.
+  /// The last command that may run a kernel.
   SequenceNumber last_kernel_ = 0;
   SequenceNumber last_throttled_ = 0;
   std::size_t unthrottled_weight_ = 0;

@@ -20,15 +20,14 @@ if(PITCHWISE_BUILD_DROP_INS AND PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
   add_test(NAME check_command
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py
                    $<TARGET_FILE:pitchwise_cli> ${CMAKE_C_COMPILER})
-  # The cases that are left out ask for what the device lacks, or end a child without exit(). Either
-  # makes a check incomplete.
+  # The cases that are left out cannot be clean: they race, ask for what the device lacks, or end a
+  # child without exit().
   set(expect_clean ${PROJECT_SOURCE_DIR}/examples/expect.sh "^pitchwise: clean"
                    $<TARGET_FILE:pitchwise_cli> check
                    --suppressions ${CMAKE_CURRENT_SOURCE_DIR}/deliberate.supp)
   add_test(NAME checked_conformance
-           COMMAND ${expect_clean} -- $<TARGET_FILE:test_conformance> ${gtest_flags})
+           COMMAND ${expect_clean} -- $<TARGET_FILE:test_conformance> --gtest_brief=1)
   add_test(NAME checked_gpu
-           COMMAND ${expect_clean} -- $<TARGET_FILE:test_gpu> ${gtest_flags}
-                   --gtest_filter=-*.RefusesWhatItCannotDo*:*.NothingIsFreedOnce*)
-  set_tests_properties(checked_conformance checked_gpu PROPERTIES SKIP_RETURN_CODE 77)
+           COMMAND ${expect_clean} -- $<TARGET_FILE:test_gpu> --gtest_brief=1
+                   --gtest_filter=-*.RefusesWhatItCannotDo*:*.NothingIsFreedOnce*:*OrdersOnlyItsOwn*)
 endif()

@@ -76,10 +76,49 @@ TEST_P(Mixed, EachApiKeepsItsOwnAllocations) {
   use_device(0);
   Pointer pinned = pinned_bytes(size);
   EXPECT_FALSE(buffer_at(pinned));
-  native.fill(device.pin(view_of(pinned)), Byte{3});
-  native.wait();
-  EXPECT_EQ(pinned[size - 1], 3);
   EXPECT_OK(either("MemFreeHost", "HostFree", pinned));
+}
+
+TEST_P(Mixed, BothMayRegisterOneRangeAndDroppingThePinWaits) {
+  Bytes bytes(size);
+  const auto register_half = [&] {
+    EXPECT_OK(either("MemHostRegister", "HostRegister", bytes.data() + (size / 2), size / 2, 0));
+  };
+  for (const bool pins_first : {true, false}) {
+    const Byte value = pins_first ? 1 : 2;
+    {
+      const Checker holds_work_back({.schedule = Schedule::late});
+      if (!pins_first) register_half();
+      const Buffer pin = device.pin(view_of(bytes.data()));
+      if (pins_first) register_half();
+      native.fill(pin, value);
+    }
+    EXPECT_EQ(bytes, Bytes(size, value));
+    EXPECT_OK(either("MemHostUnregister", "HostUnregister", bytes.data() + (size / 2)));
+  }
+}
+
+TEST_P(Mixed, ABufferServesAsTheHostsSideOfACopy) {
+  const Checker checker({.schedule = Schedule::late});
+  const Buffer buffer = device.allocate<Byte>({size});
+  Pointer on_host = buffer.as<Byte>();
+  Pointer memory = device_bytes(size);
+  std::fill_n(on_host, size, 5);
+  EXPECT_OK(api("MemcpyHtoDAsync", memory, on_host, size, nullptr));
+  std::fill_n(on_host, size, 6);
+  EXPECT_OK(api("MemcpyDtoH", on_host, memory, size));
+  EXPECT_EQ(Bytes(on_host, on_host + size), Bytes(size, 5));
+  EXPECT_THAT(checker.findings(), IsEmpty());
+}
+
+TEST_P(Mixed, TheDefaultPoolsAreApart) {
+  constexpr int used_now = 7;
+  const Buffer buffer = native.allocate<Byte>({size});
+  Handle pool = nullptr;
+  std::uint64_t used = 1;
+  ASSERT_OK(api("DeviceGetDefaultMemPool", &pool, 0));
+  EXPECT_OK(api("MemPoolGetAttribute", pool, used_now, &used));
+  EXPECT_EQ(used, 0U);
 }
 
 TEST_P(Mixed, AHostFunctionMayWaitThroughTheOtherApi) {

@@ -4,6 +4,7 @@
 #include <pitchwise/pitchwise.hpp>
 #include <thread>
 
+#include "check/races.hpp"
 #include "driver/sample_ptx.hpp"
 #include "gpu/fixture.hpp"
 #include "support/refusal.hpp"
@@ -248,6 +249,29 @@ TEST_P(Gpu, TheCheckerFollowsEventsBetweenBothKindsOfDevice) {
   on_cpu.wait();
   EXPECT_THAT(result, ::testing::Each(20));
   for (const Finding& finding : checker.findings()) ADD_FAILURE() << finding.text;
+}
+
+TEST_P(Gpu, AnEventBetweenTheKindsOfDeviceOrdersOnlyItsOwnStreams) {
+  const Device cpu = Device::open("cpu");
+  const Buffer on_card = device.allocate<int>({16});
+  for (const bool gpu_follows : {true, false}) {
+    const Checker checker;
+    const Stream a = cpu.stream();
+    const Stream b = cpu.stream();
+    const Buffer shared = cpu.allocate<int>({16});
+    allow_races(shared.data(), 16 * sizeof(int));
+    stream.fill(on_card, 0);
+    if (!gpu_follows) a.after(stream.mark());
+    a.fill(shared, 1);
+    if (gpu_follows) stream.after(a.mark());
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));  // the order does not depend on it
+    b.fill(shared, 2);
+    b.wait();
+    a.wait();
+    stream.wait();
+    EXPECT_THAT(checker.findings(),
+                ::testing::ElementsAre(::testing::Field(&Finding::kind, "race")));
+  }
 }
 
 // Over the drop-in, all three take the one runtime's lock, and the first two also the back end's

@@ -48,7 +48,7 @@ if grep -vE ' (typeinfo (name )?for |vtable for )?pitchwise::[A-Za-z_]+(\(|\[|@|
   exit 1
 fi
 
-if nm -DC --defined-only "$libdir"/pitchwise/*.so* | grep ' pitchwise::runtime::'; then
+if nm -D --defined-only "$libdir"/pitchwise/*.so* | grep -E ' _ZNK?9pitchwise7runtime'; then
   echo "a drop-in has its own copy of these parts of the engine" >&2
   exit 1
 fi

@@ -47,7 +47,7 @@ void open_devices() {
 }
 
 void check_ready(const Entry& entry) {
-  if (entry.manner == Manner::early) return;
+  if (entry.kind == EntryKind::before_init) return;
   if (!entry.dialect.contexts.are_implicit && !init_called) {
     refuse(Status::not_initialized, "cuInit has not been called");
   }

@@ -10,17 +10,17 @@ using plan::Address;
 using runtime::Handle;
 using runtime::refuse;
 
-enum class Manner : std::uint8_t {
+enum class EntryKind : std::uint8_t {
   normal,
-  plain,  ///< a copy or memset that takes no stream, and may make the host wait
-  early,  ///< allowed before cuInit
+  plain,        ///< a copy or memset that takes no stream, and may make the host wait
+  before_init,  ///< allowed before cuInit
 };
 
 /// One exported name.
 struct Entry {
   const char* name;
   const Dialect& dialect;
-  Manner manner;
+  EntryKind kind;
   /// As runtime::ApiCall::is_query.
   bool is_query;
   /// Whether stream 0 is the thread's own, and not the legacy stream.

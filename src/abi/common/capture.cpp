@@ -37,7 +37,7 @@ void end_capture(Handle stream, Handle* graph) {
   if (!has_owner) required(graph, "the output");
   if (graph != nullptr) *graph = 0;
   const auto captured = runtime::end_capture(*target);
-  if (graph != nullptr) *graph = has_owner ? captured->handle : tables().graphs.give(captured);
+  if (graph != nullptr) *graph = has_owner ? captured->handle : tables().graphs.add_owned(captured);
 }
 
 void exchange_capture_mode(int* mode) {
@@ -70,7 +70,7 @@ void get_typed_capture_info(Handle stream, int* status, unsigned long long* id, 
   if (!capture) return;
   *status = capture->invalidated ? invalidated : active;
   if (id != nullptr) *id = capture->id;
-  if (graph != nullptr) *graph = tables().graphs.lend(capture->graph);
+  if (graph != nullptr) *graph = tables().graphs.add_weak(capture->graph);
   if (count != nullptr) *count = frontier.size();
   if (dependencies == nullptr && edges == nullptr) return;
   // The nodes, and then as many ordinary edges.
@@ -78,7 +78,7 @@ void get_typed_capture_info(Handle stream, int* status, unsigned long long* id, 
   std::vector<Handle>& shown = target->shown_frontier;
   shown.assign(2 * frontier.size(), 0);
   std::ranges::transform(frontier, shown.begin(),
-                         [](const auto& node) { return tables().nodes.lend(node); });
+                         [](const auto& node) { return tables().nodes.add_weak(node); });
   if (dependencies != nullptr) *dependencies = shown.data();
   if (edges != nullptr) *edges = reinterpret_cast<const EdgeData*>(shown.data() + frontier.size());
 }

@@ -38,7 +38,7 @@ void set_cache_config(int config);
 void get_shared_memory_config(int* config);
 void set_shared_memory_config(int config);
 
-/// BatchCopy between devices need neither call.
+/// Copies between devices need neither call.
 void enable_peer_device(int peer, unsigned flags);
 void disable_peer_device(int peer);
 void enable_peer_context(Handle peer, unsigned flags);

@@ -71,7 +71,9 @@ void copy_batch(const Address* dsts, const Address* srcs, const std::size_t* siz
     const bool stages_pageable = attribute_count == 0 && !stream_for(stream)->capturing();
     const auto lower = [&](std::size_t index, runtime::Operands& operands) {
       auto entry = spans.lower(index, operands);
-      if (stages_pageable && !operands[plan::Side::source]) entry.read = SourceRead::during_call;
+      if (stages_pageable && is_pageable_to_vendor(operands[plan::Side::source])) {
+        entry.read = SourceRead::during_call;
+      }
       return entry;
     };
     return rules::build_batch(count, backend().allocations, lower);

@@ -1,4 +1,4 @@
-// BatchCopy that a vendor's struct describes, and batches.
+// Copies that a vendor's struct describes, and batches.
 #pragma once
 
 #include <bit>

@@ -25,7 +25,7 @@ inline constexpr int processor_threads = 2048;
 inline constexpr int processor_blocks = 32;
 inline constexpr int registers = 65536;
 inline constexpr int shared_bytes = base::default_shared_bytes;
-/// Which one block can have, if its kernel asks.
+/// Also the most that one block can have, if its kernel opts in.
 inline constexpr int processor_shared_bytes = base::max_shared_bytes;
 inline constexpr int constant_bytes = base::max_constant_bytes;
 inline constexpr int kilohertz = 1'000'000;

@@ -96,22 +96,22 @@ struct Symbol {
 #define PITCHWISE_ARGUMENTS a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13
 
 /// `this_dialect` must be in scope.
-#define PITCHWISE_DESCRIBE(name, manner, is_query)                      \
-  static constexpr Entry entry {                                        \
-    #name, this_dialect, Manner::manner, is_query, is_per_thread(#name) \
+#define PITCHWISE_DESCRIBE(name, kind, is_query)                         \
+  static constexpr Entry entry {                                         \
+    #name, this_dialect, EntryKind::kind, is_query, is_per_thread(#name) \
   }
 
 /// An entry that returns a status.
-#define PITCHWISE_EXPORT(name, export_for, manner, is_query, function)     \
+#define PITCHWISE_EXPORT(name, export_for, kind, is_query, function)       \
   using name##_export = decltype(export_for(&function));                   \
   extern "C" PITCHWISE_API int name(PITCHWISE_PARAMETERS(name##_export)) { \
-    PITCHWISE_DESCRIBE(name, manner, is_query);                            \
+    PITCHWISE_DESCRIBE(name, kind, is_query);                              \
     return name##_export::run(entry, &function, PITCHWISE_ARGUMENTS);      \
   }
-#define PITCHWISE_ENTRY(name, manner, function) \
-  PITCHWISE_EXPORT(name, export_of, manner, false, function)
-#define PITCHWISE_QUERY_ENTRY(name, manner, function) \
-  PITCHWISE_EXPORT(name, export_of, manner, true, function)
+#define PITCHWISE_ENTRY(name, kind, function) \
+  PITCHWISE_EXPORT(name, export_of, kind, false, function)
+#define PITCHWISE_QUERY_ENTRY(name, kind, function) \
+  PITCHWISE_EXPORT(name, export_of, kind, true, function)
 #define PITCHWISE_PLAIN_ENTRY(name, function) \
   PITCHWISE_EXPORT(name, plain_export_of, plain, false, function)
 
@@ -122,16 +122,16 @@ struct Symbol {
     return name##_export::call(&function, PITCHWISE_ARGUMENTS);                              \
   }
 
-#define PITCHWISE_REFUSED_ENTRY(name)       \
-  extern "C" PITCHWISE_API int name() {     \
-    PITCHWISE_DESCRIBE(name, early, false); \
-    return run_unsupported(entry);          \
+#define PITCHWISE_REFUSED_ENTRY(name)             \
+  extern "C" PITCHWISE_API int name() {           \
+    PITCHWISE_DESCRIBE(name, before_init, false); \
+    return run_unsupported(entry);                \
   }
 
 /// The same for one that returns something other than a status.
 #define PITCHWISE_REFUSED_ENTRY_WITH(name, result)                 \
   extern "C" PITCHWISE_API std::decay_t<decltype(result)> name() { \
-    PITCHWISE_DESCRIBE(name, early, false);                        \
+    PITCHWISE_DESCRIBE(name, before_init, false);                  \
     run_unsupported(entry);                                        \
     return result;                                                 \
   }

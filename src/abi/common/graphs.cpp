@@ -10,7 +10,7 @@ void list(const Nodes& found, Handle* out, std::size_t* count) {
   const std::size_t room = required(count, "the count");
   *count = out == nullptr ? found.size() : std::min(room, found.size());
   for (std::size_t index = 0; out != nullptr && index < room; ++index) {
-    out[index] = index < found.size() ? tables().nodes.lend(found[index]) : 0;
+    out[index] = index < found.size() ? tables().nodes.add_weak(found[index]) : 0;
   }
 }
 
@@ -77,7 +77,7 @@ void check_ordinary(const EdgeData* edges, std::size_t count) {
 void create_graph(Handle* graph, unsigned flags) {
   required(graph, "the output");
   check_flags(flags, 0);
-  *graph = tables().graphs.give(std::make_shared<Graph>());
+  *graph = tables().graphs.add_owned(std::make_shared<Graph>());
 }
 
 void destroy_graph(Handle graph) {
@@ -90,7 +90,7 @@ void destroy_graph(Handle graph) {
 
 void clone_graph(Handle* clone, Handle graph) {
   Handle& out = required(clone, "the output");
-  out = tables().graphs.give(graph_for(graph)->clone());
+  out = tables().graphs.add_owned(graph_for(graph)->clone());
 }
 
 void find_in_clone(Handle* twin, Handle node, Handle clone) {
@@ -99,7 +99,7 @@ void find_in_clone(Handle* twin, Handle node, Handle clone) {
   const Nodes found =
       nodes_where(*graph_for(clone), [&](const auto& other) { return other->cloned_from == id; });
   if (found.empty()) refuse(Status::invalid_value, "the graph has no clone of this node");
-  *twin = tables().nodes.lend(found.front());
+  *twin = tables().nodes.add_weak(found.front());
 }
 
 void destroy_node(Handle node) {
@@ -193,7 +193,7 @@ void instantiate(Handle* executable, Handle graph, unsigned long long flags) {
     refuse(Status::not_supported, "only the host can launch a graph");
   const auto made = std::make_shared<runtime::Executable>(*graph_for(graph));
   made->flags = flags;
-  *executable = tables().executables.give(made);
+  *executable = tables().executables.add_owned(made);
 }
 
 void instantiate_with_log(Handle* executable, Handle graph, Handle* error_node, char* log,

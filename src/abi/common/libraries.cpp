@@ -53,10 +53,10 @@ void load(Handle* out, const char* source, const JitOptions& jit, const int* opt
   check_library_options(options, count);
   const auto program = Read(source, jit);
   const auto library = std::make_shared<Library>(Library{program});
-  *out = tables().libraries.give(library);
+  *out = tables().libraries.add_owned(library);
   for (std::size_t index = 0; index < program->info().kernels.size(); ++index) {
     library->kernels.push_back(std::make_shared<Kernel>(Kernel{program, index, library->handle}));
-    tables().kernels.lend(library->kernels.back());
+    tables().kernels.add_weak(library->kernels.back());
   }
 }
 

@@ -75,14 +75,17 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
   const auto work = backend().busy_streams.unfinished_work([&](const runtime::Stream& stream) {
     return &stream.context()->device == device && stream.context()->vendor_handle != 0;
   });
+  // The GPU back end frees at a time of its own, so the program cannot count on that wait.
+  const bool is_programs = !runtime::InternalUse::is_active();
+  const auto guarantee = is_programs ? runtime::Guarantee::documented : runtime::Guarantee::none;
   if (dialect().memory.free_waits_for_all_work) {
-    runtime::await(work);
+    runtime::await(work, runtime::WaitMode::until_done, guarantee);
   } else if (!allocation->pool) {
-    runtime::await(work, runtime::WaitMode::unless_blocked);
+    runtime::await(work, runtime::WaitMode::unless_blocked, guarantee);
   }
   if (context) context->fault.check();
   // A GPU's driver would have waited for blocked work too.
-  if (allocation->pool || std::ranges::all_of(work, runtime::reached)) {
+  if (is_programs && (allocation->pool || std::ranges::all_of(work, runtime::reached))) {
     runtime::notify(&runtime::Observer::freed, *allocation, std::nullopt);
   }
   if (!runtime::release(allocation)) {

@@ -6,7 +6,7 @@
 
 namespace pitchwise::abi {
 
-/// In the current context. No bytes give a null pointer.
+/// In the current context. A size of 0 gives a null pointer.
 Address allocate(runtime::Kind kind, std::size_t size, unsigned flags = 0);
 /// Sets `pitch`, unless it throws.
 Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows);

@@ -26,10 +26,10 @@ std::shared_ptr<Module> make_module(std::shared_ptr<const runtime::Program> prog
     refuse(Status::context_destroyed, "another thread has ended the context");
   }
   auto module = std::make_shared<Module>(Module{loaded});
-  const Handle handle = tables().modules.give(module);
+  const Handle handle = tables().modules.add_owned(module);
   for (std::size_t index = 0; index < loaded->program().info().kernels.size(); ++index) {
     module->functions.push_back(std::make_shared<Function>(Function{loaded, index, handle}));
-    tables().functions.lend(module->functions.back());
+    tables().functions.add_weak(module->functions.back());
   }
   return module;
 }

@@ -24,7 +24,8 @@ const T& parameters_of(Handle node, Work::Kind kind) {
 void add_work(Handle* node, Handle graph, const Handle* dependencies, std::size_t count,
               Work work) {
   Handle& out = required(node, "the output");
-  out = tables().nodes.lend(graph_for(graph)->add(std::move(work), nodes_for(dependencies, count)));
+  out = tables().nodes.add_weak(
+      graph_for(graph)->add(std::move(work), nodes_for(dependencies, count)));
 }
 
 const Work& work_of_node(Handle node, Work::Kind kind) {
@@ -146,7 +147,8 @@ void get_awaited_event(Handle node, Handle* event) {
 }
 
 void get_child_graph(Handle node, Handle* graph) {
-  required(graph, "the output") = tables().graphs.lend(work_of_node(node, Work::Kind::child).child);
+  required(graph, "the output") =
+      tables().graphs.add_weak(work_of_node(node, Work::Kind::child).child);
 }
 
 }  // namespace pitchwise::abi

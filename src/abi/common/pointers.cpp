@@ -82,7 +82,7 @@ std::uint64_t value_of(int attribute, const Allocation& allocation, Address poin
     case access_flags:
       return read_write;
     case pool:
-      return allocation.pool ? tables().pools.lend(allocation.pool) : 0;
+      return allocation.pool ? tables().pools.add_weak(allocation.pool) : 0;
     default:
       return 0;  // it cannot be shared with other processes or hardware
   }
@@ -109,8 +109,13 @@ unsigned memory_type_of(const Allocation& allocation) {
   return allocation.on_host() ? host : device;
 }
 
-std::shared_ptr<Allocation> known_allocation(Address pointer) {
+std::shared_ptr<Allocation> vendor_allocation_at(Address pointer) {
   auto allocation = backend().allocations.find(pointer);
+  return is_pageable_to_vendor(allocation) ? nullptr : allocation;
+}
+
+std::shared_ptr<Allocation> known_allocation(Address pointer) {
+  auto allocation = vendor_allocation_at(pointer);
   if (!allocation) {
     refuse(Status::invalid_value, "{:#x} is not in any allocation or registered range", pointer);
   }
@@ -118,7 +123,7 @@ std::shared_ptr<Allocation> known_allocation(Address pointer) {
 }
 
 void get_address_range(Address* start, std::size_t* size, Address pointer) {
-  const auto allocation = backend().allocations.find(pointer);
+  const auto allocation = vendor_allocation_at(pointer);
   if (!allocation) refuse(Status::not_found, "{:#x} is not in any allocation", pointer);
   if (start != nullptr) *start = allocation->start;
   if (size != nullptr) *size = allocation->size;
@@ -152,7 +157,7 @@ void get_pointer_attributes(unsigned count, const int* attributes, void** values
     size_of(attributes[index]);
     required(static_cast<char*>(values[index]), "an output");
   }
-  const auto allocation = backend().allocations.find(pointer);
+  const auto allocation = vendor_allocation_at(pointer);
   for (unsigned index = 0; index < count; ++index) {
     const int attribute = attributes[index];
     constexpr auto no_device = static_cast<std::uint64_t>(-2);

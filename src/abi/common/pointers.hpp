@@ -9,7 +9,9 @@ namespace pitchwise::abi {
 /// The calling vendor's and version's number for where an allocation lies.
 unsigned memory_type_of(const runtime::Allocation& allocation);
 
-/// Throws Error if the pointer lies in none.
+/// Null if the pointer lies in none that a drop-in has made.
+std::shared_ptr<runtime::Allocation> vendor_allocation_at(Address pointer);
+/// The same, but throws Error.
 std::shared_ptr<runtime::Allocation> known_allocation(Address pointer);
 
 void get_address_range(Address* start, std::size_t* size, Address pointer);

@@ -91,9 +91,9 @@ void create_pool(Handle* pool, const PoolProperties* properties) {
   if (wanted.handleTypes != 0) {
     refuse(Status::not_supported, "pools cannot be shared with other processes");
   }
-  const auto made = device.make_pool();
+  const auto made = device.make_pool(runtime::Api::vendor);
   made->max_size = wanted.maxSize;
-  *pool = tables().pools.give(made);
+  *pool = tables().pools.add_owned(made);
 }
 
 void destroy_pool(Handle pool) {
@@ -109,12 +109,12 @@ void destroy_pool(Handle pool) {
 
 void get_default_pool(Handle* pool, int device) {
   Handle& out = required(pool, "the output");
-  out = tables().pools.lend(device_at(device).default_pool);
+  out = tables().pools.add_weak(device_at(device).default_pool);
 }
 
 void get_current_pool(Handle* pool, int device) {
   Handle& out = required(pool, "the output");
-  out = tables().pools.lend(device_at(device).current_pool);
+  out = tables().pools.add_weak(device_at(device).current_pool);
 }
 
 void set_current_pool(int device, Handle pool) {

@@ -91,7 +91,7 @@ const std::shared_ptr<Context>& primary_context(int device) {
   auto& primary = (*primaries)[device];
   if (!primary) {
     primary = std::make_shared<Context>(Context{.device = owner, .primary = true});
-    tables().contexts.give(primary);
+    tables().contexts.add_owned(primary);
   }
   return primary;
 }

@@ -43,7 +43,7 @@ struct Module;
 struct Tables {
   runtime::Handles<Context> contexts;
   runtime::Handles<runtime::Stream> streams;
-  runtime::Handles<runtime::Event> events;
+  runtime::Handles<runtime::Event>& events = runtime::vendor_events();
   runtime::Handles<runtime::Pool> pools;
   runtime::Handles<runtime::Graph> graphs;
   runtime::Handles<runtime::Node> nodes;

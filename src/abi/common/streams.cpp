@@ -42,7 +42,7 @@ void create_stream(Handle* stream, unsigned flags) {
 void create_stream_with_priority(Handle* stream, unsigned flags, int priority) {
   required(stream, "the output");
   check_flags(flags, non_blocking_flag);
-  *stream = tables().streams.give(std::make_shared<Stream>(
+  *stream = tables().streams.add_owned(std::make_shared<Stream>(
       live_context(), flags != 0 ? Stream::Kind::non_blocking : Stream::Kind::blocking,
       std::clamp(priority, greatest_priority(), least_priority())));
 }
@@ -117,7 +117,7 @@ void create_event(Handle* event, unsigned flags) {
   if ((flags & (interprocess | untimed)) == interprocess || std::popcount(flags & hip_scopes) > 1) {
     refuse(Status::invalid_value, "flags ({:#x}) has bits that do not go together", flags);
   }
-  *event = tables().events.give(std::make_shared<runtime::Event>(
+  *event = tables().events.add_owned(std::make_shared<runtime::Event>(
       runtime::Event{.context = live_context().get(), .timed = (flags & untimed) == 0}));
 }
 
@@ -160,7 +160,7 @@ void synchronize_event(Handle event) {
   const auto context = awaited->context->shared_from_this();
   awaited->synchronize();
   context->fault.check();
-  context->device.trim_pools();
+  context->device.trim_pools(runtime::Api::vendor);
 }
 
 Status get_elapsed_time(float* milliseconds, Handle start, Handle end) {

@@ -14,8 +14,9 @@ using runtime::Stream;
 // Real drivers stage about this much of a pageable source before they make the host wait.
 constexpr std::size_t most_always_staged = std::size_t{64} << 10;
 
-bool is_plain() { return current_entry().manner == Manner::plain; }
-bool on_host(const AllocationRef& memory) { return !memory || memory->on_host(); }
+bool is_plain() { return current_entry().kind == EntryKind::plain; }
+bool is_pageable(const AllocationRef& memory) { return is_pageable_to_vendor(memory); }
+bool on_host(const AllocationRef& memory) { return is_pageable(memory) || memory->on_host(); }
 bool on_device(const AllocationRef& memory) {
   return !on_host(memory) && memory->kind != Kind::managed;
 }
@@ -34,7 +35,7 @@ std::shared_ptr<Stream> transfer_stream(Handle handle, bool plain) {
 }
 
 bool host_waits_for(const runtime::Copy& copy) {
-  if (!copy.dst || (on_host(copy.src) && on_host(copy.dst))) return true;
+  if (is_pageable(copy.dst) || (on_host(copy.src) && on_host(copy.dst))) return true;
   if (!is_plain()) return false;
   return !on_device(copy.src) || !on_device(copy.dst) || copy.src->sync_memops ||
          copy.dst->sync_memops;
@@ -52,7 +53,7 @@ bool waits_in_place_of_staging(const runtime::Copy& copy, Stream& stream) {
 
 // For these the vendors promise only that the source is free on return, even where we wait.
 bool may_be_staged(const runtime::Copy& copy) {
-  return !copy.src && !on_host(copy.dst) &&
+  return is_pageable(copy.src) && !on_host(copy.dst) &&
          !(is_plain() && (dialect().copies.wait_for_pageable_sources || copy.dst->sync_memops));
 }
 
@@ -69,11 +70,12 @@ void run_as_if_staged(Stream& stream, runtime::Copy&& copy) {
 
 void submit_to(Stream& stream, runtime::Copy&& copy) {
   if (stream.capturing()) return stream.submit(std::move(copy));
-  if (host_waits_for(copy) || (!copy.src && waits_in_place_of_staging(copy, stream))) {
+  if (host_waits_for(copy) || (is_pageable(copy.src) && waits_in_place_of_staging(copy, stream))) {
     return runtime::observed() && may_be_staged(copy) ? run_as_if_staged(stream, std::move(copy))
                                                       : stream.run(std::move(copy));
   }
-  const auto read = copy.src ? runtime::SourceRead::in_order : runtime::SourceRead::during_call;
+  const auto read =
+      is_pageable(copy.src) ? runtime::SourceRead::during_call : runtime::SourceRead::in_order;
   submit_copy(stream, std::move(copy), read);
 }
 

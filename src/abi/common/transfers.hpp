@@ -1,4 +1,4 @@
-// BatchCopy and memsets. Each form has a function that checks its arguments and gives the command,
+// Copies and memsets. Each form has a function that checks its arguments and gives the command,
 // or nothing for no bytes. queued<> makes an entry of it, and graphs.hpp makes nodes.
 #pragma once
 

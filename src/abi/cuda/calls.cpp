@@ -35,7 +35,7 @@ void create_context(Handle* context, unsigned flags, int device) {
   required(context, "the output");
   check_context_flags(flags);
   const auto made = std::make_shared<Context>(Context{.device = device_at(device), .flags = flags});
-  *context = tables().contexts.give(made);
+  *context = tables().contexts.add_owned(made);
   made->open();
   context_stack().push_back(made);
 }
@@ -87,7 +87,7 @@ void launch_host_function_v2(Handle stream, void (*function)(void*), void* data,
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor) {
   required(array, "the output");
   *array = runtime::arrays(runtime::Api::vendor)
-               .give(make_array(required(descriptor, "the descriptor")));
+               .add_owned(make_array(required(descriptor, "the descriptor")));
 }
 
 MaybeCopy copy_2d(const CUDA_MEMCPY2D* descriptor) { return described_copy(descriptor); }

@@ -36,8 +36,8 @@ void get_address(const char* name, void** address, int version, std::uint64_t fl
 #define RUNS(name, since, function) PITCHWISE_ENTRY(name, normal, function)
 #define PLAIN(name, since, function) PITCHWISE_PLAIN_ENTRY(name, function)
 #define QUERY(name, since, function) PITCHWISE_QUERY_ENTRY(name, normal, function)
-#define EARLY_QUERY(name, since, function) PITCHWISE_QUERY_ENTRY(name, early, function)
-#define EARLY(name, since, function) PITCHWISE_ENTRY(name, early, function)
+#define EARLY_QUERY(name, since, function) PITCHWISE_QUERY_ENTRY(name, before_init, function)
+#define EARLY(name, since, function) PITCHWISE_ENTRY(name, before_init, function)
 #define REFUSED(name, since) PITCHWISE_REFUSED_ENTRY(name)
 #include "abi/cuda/entries.def"
 #undef RUNS

@@ -40,14 +40,14 @@ void create_user_object(Handle* object, void* data, void (*destroy)(void*), unsi
   if (destroy == nullptr) refuse(Status::invalid_value, "the destructor is null");
   if (flags != no_destructor_sync) refuse(Status::invalid_value, "flags ({:#x}) is not 1", flags);
   check_count(count);
-  out = objects().give(std::make_shared<UserObject>(UserObject{{data, destroy}, count}));
+  out = objects().add_owned(std::make_shared<UserObject>(UserObject{{data, destroy}, count}));
 }
 
 void retain_user_object(Handle object, unsigned count) {
   const auto found = object_for(object);
   check_count(count);
   found->callers_references += count;
-  objects().give(found);
+  objects().add_owned(found);
 }
 
 void release_user_object(Handle object, unsigned count) {
@@ -56,7 +56,7 @@ void release_user_object(Handle object, unsigned count) {
   found->callers_references -= count;
   if (found->callers_references > 0) return;
   objects().remove(object);
-  objects().lend(found);
+  objects().add_weak(found);
 }
 
 void retain_for_graph(Handle graph, Handle object, unsigned count, unsigned flags) {

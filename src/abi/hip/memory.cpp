@@ -24,7 +24,7 @@ void get_all_pointer_attributes(PointerAttributes* attributes, Address pointer) 
 
   const auto allocation = !dialect().memory.has_unregistered_type || pointer == 0
                               ? known_allocation(pointer)
-                              : backend().allocations.find(pointer);
+                              : vendor_allocation_at(pointer);
   if (!allocation) {
     out = {vendor::hip::hipMemoryTypeUnregistered, no_device, 0, 0, 0, 0};
     return;

@@ -22,7 +22,8 @@ float half_to_float(std::uint16_t bits) {
 }
 
 int stream_device_id(std::uintptr_t stream) {
-  static constexpr Entry entry{"hipGetStreamDeviceId", hip7_dialect, Manner::normal, false, false};
+  static constexpr Entry entry{"hipGetStreamDeviceId", hip7_dialect, EntryKind::normal, false,
+                               false};
   int device = -1;
   run_entry(entry, [&](Status&) { get_stream_device(stream, &device); });
   return device;

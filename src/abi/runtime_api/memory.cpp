@@ -56,19 +56,20 @@ ChannelFormat make_channel_format(int x, int y, int z, int w, int kind) {
 
 Handle publish(const std::shared_ptr<runtime::Array>& array, bool driver_style) {
   if (dialect().arrays.are_public) {
-    array->facade = PublicArray{.data = array->allocation->backing.get(),
-                                .desc = channel_format_of(*array),
-                                .type = array->flags,
-                                .width = static_cast<unsigned>(array->width),
-                                .height = static_cast<unsigned>(array->height),
-                                .depth = static_cast<unsigned>(array->depth),
-                                .Format = array->format,
-                                .NumChannels = array->channels,
-                                .isDrv = driver_style,
-                                .textureType = 0};
-    array->handle = plan::address_of(std::any_cast<PublicArray>(&array->facade));
+    array->public_struct =
+        std::make_shared<PublicArray>(PublicArray{.data = array->allocation->backing.get(),
+                                                  .desc = channel_format_of(*array),
+                                                  .type = array->flags,
+                                                  .width = static_cast<unsigned>(array->width),
+                                                  .height = static_cast<unsigned>(array->height),
+                                                  .depth = static_cast<unsigned>(array->depth),
+                                                  .Format = array->format,
+                                                  .NumChannels = array->channels,
+                                                  .isDrv = driver_style,
+                                                  .textureType = 0});
+    array->handle = plan::address_of(array->public_struct.get());
   }
-  return runtime::arrays(runtime::Api::vendor).give(array);
+  return runtime::arrays(runtime::Api::vendor).add_owned(array);
 }
 
 void allocate_array(Handle* array, const ChannelFormat* format, std::size_t width,

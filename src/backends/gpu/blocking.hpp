@@ -1,4 +1,4 @@
-// BatchCopy in which the host takes part, and so must wait.
+// Copies in which the host takes part, and so must wait.
 #pragma once
 
 #include "backends/gpu/job.hpp"

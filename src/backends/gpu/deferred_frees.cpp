@@ -8,6 +8,8 @@
 #include <mutex>
 #include <thread>
 
+#include "runtime/call_scope.hpp"
+
 namespace pitchwise::gpu {
 namespace {
 
@@ -51,6 +53,7 @@ void work() {
     try {
       const InContext in_context(context);
       const RelaxedCaptureMode relaxed_capture;
+      const runtime::InternalUse internal;
       task();
     } catch (const Error&) {
     }

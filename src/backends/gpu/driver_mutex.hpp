@@ -1,8 +1,8 @@
 // A mutex whose holder may call the driver.
 //
 // If the driver is our own drop-in, such a call takes the runtime's lock, and another thread may
-// hold that lock while it waits for this mutex. So then the runtime's lock is taken first. With a
-// real driver, this is a plain mutex.
+// hold that lock while it waits for this mutex. So the runtime's lock is taken first, in a process
+// that has loaded a drop-in. In any other, this is a plain mutex.
 #pragma once
 
 #include <mutex>

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "runtime/event.hpp"
 #include "runtime/observer.hpp"
 
 namespace pitchwise::gpu {
@@ -21,12 +22,10 @@ constexpr auto stall = std::chrono::milliseconds(10);
 
 constinit thread_local bool is_helper = false;
 
-// Over a drop-in, the checker sees our later work as the host's. It must know that the host has
-// waited for the software queue before it.
-void note_finished(const runtime::SyncPoint& point) {
-  if (!runtime::observed() || !runtime::is_drop_in_loaded()) return;
-  const runtime::Lock lock;
-  runtime::notify(&runtime::Observer::finished, std::span(&point, 1));
+// If a drop-in runs our work, the checker sees it, and must see its order with software queues too.
+bool shows_order_after(const runtime::SyncPoint& point) {
+  return runtime::observed() && runtime::is_drop_in_loaded() &&
+         point.queue->backend.is_observable();
 }
 
 }  // namespace
@@ -67,11 +66,7 @@ void Queue::flush() {
 }
 
 void Queue::follow(const runtime::SyncPoint& point, const runtime::Submission& submission) {
-  if (!point.queue->reached(point.seqno)) {
-    submit(Dependency{point}, submission);
-  } else {
-    note_finished(point);
-  }
+  if (shows_order_after(point) || !runtime::reached(point)) submit(Dependency{point}, submission);
 }
 
 void Queue::stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
@@ -96,7 +91,7 @@ void Queue::push(runtime::Command&& command, const runtime::Submission& /*submis
     held_.push_back(std::move(queued));
     return;
   }
-  lock.unlock();  // there is no helper, and the runtime's lock keeps other callers out
+  lock.unlock();  // safe: no helper thread is running, and we hold the runtime's lock
   SharedEvent end = issue(queued);
   lock.lock();
   issued_.push_back({std::move(queued), std::move(end)});
@@ -118,7 +113,7 @@ SharedEvent Queue::issue(QueuedCommand& queued) {
     const std::optional<SharedEvent> event = event_at(after->point);
     if (!event) {
       after->point.queue->wait(after->point.seqno, WaitMode::until_done);
-      note_finished(after->point);
+      if (shows_order_after(after->point)) show_order_after(after->point);
     }
     if (event && *event) driver().cuStreamWaitEvent(stream_, event->get(), 0);
   }
@@ -128,6 +123,23 @@ SharedEvent Queue::issue(QueuedCommand& queued) {
   }
   queued.run({card_, stream_}, host_);
   return events_.record(stream_, std::holds_alternative<runtime::Timestamp>(queued.command()));
+}
+
+// Points an event of the drop-in's at the software queue, and has our stream wait for it.
+void Queue::show_order_after(const runtime::SyncPoint& software) {
+  const runtime::Lock lock;
+  const SharedEvent handle = events_.record(stream_, false);
+  const auto event = runtime::vendor_events().find(plan::address_of(handle.get()));
+  if (!event) return;
+  event->point = software;
+  driver().cuStreamWaitEvent(stream_, handle.get(), 0);
+}
+
+std::optional<runtime::SyncPoint> Queue::point_in_drop_in(SequenceNumber seqno) const {
+  const std::optional<SharedEvent> handle = event_after(seqno);
+  if (!handle || !*handle) return std::nullopt;
+  const auto event = runtime::vendor_events().find(plan::address_of(handle->get()));
+  return event ? std::optional(event->point) : std::nullopt;
 }
 
 void Queue::help() {
@@ -183,7 +195,7 @@ void Queue::retire() const {
       ++finished_;
     }
   }
-  // Nobody else asks the queues of a graph's branches.
+  // Nobody else polls the queues of a graph's branches, so their commands would never retire.
   for (const Issued& issued : finished) {
     const auto* after = std::get_if<Dependency>(&issued.queued.command());
     if (after != nullptr && after->takes_failure) {

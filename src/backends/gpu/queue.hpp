@@ -30,6 +30,9 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   void stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
              const runtime::Submission& submission) override;
 
+  [[nodiscard]] std::optional<runtime::SyncPoint> point_in_drop_in(
+      runtime::SequenceNumber seqno) const override;
+
   [[nodiscard]] bool reached(runtime::SequenceNumber seqno) const override;
   void note_polled() override {}
   /// A GPU does not say what it is blocked on, so only WaitMode::until_stalled ever gives up.
@@ -49,6 +52,7 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   [[nodiscard]] std::optional<SharedEvent> event_after(runtime::SequenceNumber seqno) const;
   [[nodiscard]] static std::optional<SharedEvent> event_at(const runtime::SyncPoint& point);
   SharedEvent issue(QueuedCommand& queued);
+  void show_order_after(const runtime::SyncPoint& software);
   void help();
   void retire() const;
   [[nodiscard]] bool has_finished(const Issued& issued) const;

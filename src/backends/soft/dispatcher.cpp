@@ -10,9 +10,9 @@ namespace {
 
 // One copy can use all cores, so more workers would only serve fairness.
 constexpr std::size_t most_workers = 8;
-constexpr std::size_t most_callers = 64;
+constexpr std::size_t most_callback_threads = 64;
 
-// Moving so many bytes takes as long as the watcher may take to look in.
+// Moving so many bytes takes as long as the watcher may take to poll.
 constexpr std::size_t worth_a_wakeup = std::size_t{16} << 20;
 
 std::size_t bytes_of(const runtime::Command& command) {
@@ -40,7 +40,8 @@ bool is_urgent(const runtime::Command& command) {
 Dispatcher::Dispatcher()
     : workers_("pitchwise-work", std::clamp<std::size_t>(cpu::thread_count(), 2, most_workers),
                [this] { serve_ready_queues(); }),
-      callers_("pitchwise-call", most_callers, [this] { serve_host_functions(); }) {}
+      callback_threads_("pitchwise-call", most_callback_threads,
+                        [this] { serve_host_functions(); }) {}
 
 void Dispatcher::push(Queue& queue, runtime::Command&& command) {
   const bool urgent = is_urgent(command);
@@ -53,7 +54,7 @@ void Dispatcher::push(Queue& queue, runtime::Command&& command) {
   watch_timer.note_submission();
   if (watched && queue.bytes_unannounced >= worth_a_wakeup && queue.state == State::ready) {
     queue.bytes_unannounced = 0;
-    watch_timer.hurry();
+    watch_timer.wake_early();
   }
 }
 
@@ -69,7 +70,7 @@ void Dispatcher::sleep(Queue& queue, SequenceNumber seqno, bool impatient, Guard
   queue.wanted = std::min<SequenceNumber>(queue.wanted, seqno);
   if (queue.reached(seqno)) return;
   impatient_hosts_ += impatient ? 1 : 0;
-  impatient ? void(progress.wait_for(guard, impatient_nap)) : progress.wait(guard);
+  impatient ? void(progress.wait_for(guard, timed_wait_interval)) : progress.wait(guard);
   impatient_hosts_ -= impatient ? 1 : 0;
 }
 
@@ -92,14 +93,14 @@ void Dispatcher::ensure_worker_if_ready() {
   if (!workers_.any_waking()) wake_worker_if_ready();
 }
 
-WatchTimer::Look Dispatcher::start_waiting_work(Clock::time_point now) {
-  const WatchTimer::Look look{
+WatchTimer::Poll Dispatcher::start_waiting_work(Clock::time_point now) {
+  const WatchTimer::Poll poll{
       .time = now,
       .queues_ready = ready_.any(),
-      .calls_unstarted = !at_host_function_.empty() && !callers_.any_started(),
+      .calls_unstarted = !at_host_function_.empty() && !callback_threads_.any_started(),
       .polls_values_soon = value_waits.polls_soon(),
       .deadline = value_waits.next_poll()};
-  if (look.queues_ready) {
+  if (poll.queues_ready) {
     // The ready queue may write what the kernels are polling for.
     constexpr std::chrono::milliseconds longest_turn{2};
     if (now - last_turn_ >= longest_turn && kernels.on_workers() >= workers_.limit) {
@@ -107,14 +108,14 @@ WatchTimer::Look Dispatcher::start_waiting_work(Clock::time_point now) {
     }
     wake(workers_);
   }
-  if (look.calls_unstarted) wake(callers_);
-  return look;
+  if (poll.calls_unstarted) wake(callback_threads_);
+  return poll;
 }
 
 void Dispatcher::resume() {
   paused = false;
   progress.notify_all();
-  for (std::size_t call = 0; call < at_host_function_.size(); ++call) wake(callers_);
+  for (std::size_t call = 0; call < at_host_function_.size(); ++call) wake(callback_threads_);
   wake_worker_if_ready();
   watch_timer.wake();
 }
@@ -131,7 +132,7 @@ void Dispatcher::serve_ready_queues() {
 
 void Dispatcher::serve_host_functions() {
   for (Guard guard(mutex);;) {
-    while (paused || at_host_function_.empty()) callers_.sleep(guard);
+    while (paused || at_host_function_.empty()) callback_threads_.sleep(guard);
     const std::shared_ptr<Queue> queue = std::move(at_host_function_.front());
     at_host_function_.pop_front();
     guard.unlock();
@@ -199,7 +200,7 @@ void Dispatcher::finish_next(Queue& queue) {
     } else {
       execute(next, queue.kernel, nullptr);
     }
-  } catch (const abi::__forced_unwind&) {
+  } catch (const ::abi::__forced_unwind&) {
     throw;  // a host function is ending its thread, as Python's do at exit
   } catch (...) {
     const Guard guard(mutex);
@@ -259,7 +260,7 @@ void Dispatcher::classify(Queue& queue) {
     queue.blocked_since = activity_.last_call = Clock::now();
     ++activity_.calling;
     at_host_function_.push_back(queue.shared_from_this());
-    wake(callers_);
+    wake(callback_threads_);
   } else {
     return ready_.add(queue);
   }

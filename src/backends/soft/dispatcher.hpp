@@ -44,7 +44,7 @@ class Dispatcher {
   void ensure_worker_if_ready();
   /// The watcher's round: polls values, and gets threads for the work that still lacks one.
   void poll_values(Clock::time_point now);
-  WatchTimer::Look start_waiting_work(Clock::time_point now);
+  WatchTimer::Poll start_waiting_work(Clock::time_point now);
   /// Clears `paused`, and wakes the threads that have work.
   void resume();
 
@@ -88,7 +88,7 @@ class Dispatcher {
   Clock::time_point last_turn_;
   /// Host functions may block, so they have threads of their own.
   std::deque<std::shared_ptr<Queue>> at_host_function_;
-  Workers callers_;
+  Workers callback_threads_;
   Activity activity_;
   std::size_t impatient_hosts_ = 0;
 };
@@ -98,6 +98,6 @@ inline bool is_kernel(const runtime::Command& command) {
 }
 
 /// A host that may give up looks again this often.
-inline constexpr std::chrono::milliseconds impatient_nap{1};
+inline constexpr std::chrono::milliseconds timed_wait_interval{1};
 
 }  // namespace pitchwise::soft

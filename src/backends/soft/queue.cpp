@@ -1,8 +1,10 @@
 #include "backends/soft/queue.hpp"
 
 #include "backends/soft/scheduler.hpp"
+#include "runtime/lock.hpp"
 #include "runtime/observer.hpp"
 #include "runtime/status.hpp"
+#include "runtime/waiting.hpp"
 
 namespace pitchwise::soft {
 namespace {
@@ -25,19 +27,25 @@ void Queue::push(runtime::Command&& command, const runtime::Submission& submissi
 }
 
 void Queue::follow(const runtime::SyncPoint& point, const runtime::Submission& submission) {
-  const bool is_reached = point.queue->reached(point.seqno);
   if (&point.queue->backend == &backend) {
-    if (!is_reached || runtime::observed()) submit(runtime::Dependency{point}, submission);
+    if (runtime::observed() || !runtime::reached(point)) {
+      submit(runtime::Dependency{point}, submission);
+    }
     return;
   }
-  if (is_reached) return;
+  // The checker sees a GPU's work if a drop-in runs it, and must then see this order too.
+  const bool shows_order = runtime::observed() && runtime::is_drop_in_loaded();
+  if (const auto below = shows_order ? point.queue->point_in_drop_in(point.seqno) : std::nullopt) {
+    return runtime::follow(*this, *below, submission);
+  }
+  if (runtime::reached(point)) return;
   // Another back end's queue can only be waited for, and that takes a thread.
   const auto wait = [point] { point.queue->wait(point.seqno, runtime::WaitMode::until_done); };
   submit(runtime::HostCall{std::make_shared<std::function<void()>>(wait), runtime::Api::native},
          submission);
-  if (!runtime::observed()) return;
-  // If that back end runs on a drop-in, the checker sees its work, and the host's wait for it. It
-  // orders what comes after a value wait on host memory behind all that the host has waited for.
+  if (!shows_order) return;
+  // The GPU's work has not reached the drop-in yet. A dummy wait on host memory has the checker
+  // order our later work after all that the host has waited for by then, which includes that work.
   static constinit std::uint32_t zero = 0;
   submit(
       runtime::WaitValue{

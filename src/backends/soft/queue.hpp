@@ -44,7 +44,7 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   State state = State::idle;
   bool listed_as_ready = false;
   std::vector<runtime::Command> incoming;
-  /// The work that has been pushed since the watcher was last hurried.
+  /// The work that has been pushed since the watcher was last woken early.
   std::size_t bytes_unannounced = 0;
   /// The queues that are parked on this one, by the command that they wait for.
   std::multimap<SequenceNumber, std::shared_ptr<Queue>> dependents;

@@ -87,9 +87,9 @@ void Scheduler::watch() {
     const Clock::time_point now = Clock::now();
     dispatcher_.poll_values(now);
     const Clock::time_point next_release = supervisor_.release_overdue(now);
-    WatchTimer::Look look = dispatcher_.start_waiting_work(now);
-    look.deadline = std::min(look.deadline, next_release);
-    dispatcher_.watch_timer.sleep_after(look, dispatcher_.paused, guard);
+    WatchTimer::Poll poll = dispatcher_.start_waiting_work(now);
+    poll.deadline = std::min(poll.deadline, next_release);
+    dispatcher_.watch_timer.sleep_after(poll, dispatcher_.paused, guard);
   }
 }
 
@@ -124,7 +124,7 @@ void Scheduler::note_polled(Queue& queue) {
   dispatcher_.ensure_worker_if_ready();
   if (!dispatcher_.exiting) return;
   shutdown_.resume();
-  dispatcher_.progress.wait_for(guard, impatient_nap);
+  dispatcher_.progress.wait_for(guard, timed_wait_interval);
   shutdown_.pause(guard);
 }
 

@@ -4,7 +4,7 @@
 //     ReadyQueues, Workers         what can run, and the threads that run it
 //     ValueWaits, RunningKernels   what is blocked on memory
 //     HeldQueues                   what a checker's schedule holds back
-//     WatchTimer                   when the watcher thread looks in
+//     WatchTimer                   when the watcher thread polls
 //   Supervisor, StallDetector      a checker's schedule, and its hang timeout
 //   Shutdown                       pausing the threads at exit
 //

@@ -66,7 +66,8 @@ Clock::time_point Supervisor::release_overdue(Clock::time_point now) {
 
 // Calls `release` again and again, until the device is quiet or has long made no progress.
 void Supervisor::run_until_quiet(Guard& guard, base::FunctionRef<> release) {
-  for (StallDetector::LastProgress last;; dispatcher_.progress.wait_for(guard, impatient_nap)) {
+  for (StallDetector::LastProgress last;;
+       dispatcher_.progress.wait_for(guard, timed_wait_interval)) {
     release();
     dispatcher_.wake_worker_if_ready();
     const std::uint64_t finished = dispatcher_.commands_finished;

@@ -1,4 +1,4 @@
-// When the watcher thread looks in. Waking a worker for each submission would cost more than most
+// When the watcher thread polls. Waking a worker for each submission would cost more than most
 // copies, so while submissions keep coming, the watcher starts them every so often.
 #pragma once
 
@@ -10,7 +10,7 @@ namespace pitchwise::soft {
 
 class WatchTimer {
  public:
-  /// Whether the watcher will soon look for ready queues.
+  /// Whether the watcher will soon poll for ready queues.
   [[nodiscard]] bool watches_queues() const { return watches_queues_; }
 
   void wake() { wakeup_.notify_one(); }
@@ -18,16 +18,16 @@ class WatchTimer {
     submitted_ = true;
     if (!std::exchange(watches_queues_, true)) wake();
   }
-  /// For much work, which should not wait for the next look.
-  void hurry() {
-    if (!std::exchange(hurried_, true)) wake();
+  /// For much work, which should not wait for the next poll.
+  void wake_early() {
+    if (!std::exchange(woken_early_, true)) wake();
   }
   void note_parked_on_value() {
     if (!std::exchange(watches_values_, true)) wake();
   }
 
   /// What the watcher has found.
-  struct Look {
+  struct Poll {
     Clock::time_point time;
     bool queues_ready;
     bool calls_unstarted;
@@ -36,13 +36,13 @@ class WatchTimer {
     Clock::time_point deadline;
   };
 
-  /// Sleeps until the next look is due, and for as long as `paused` is set.
-  void sleep_after(const Look& look, const std::atomic<bool>& paused, Guard& guard);
+  /// Sleeps until the next poll is due, and for as long as `paused` is set.
+  void sleep_after(const Poll& poll, const std::atomic<bool>& paused, Guard& guard);
 
  private:
   std::condition_variable wakeup_;
   bool submitted_ = false;
-  bool hurried_ = false;
+  bool woken_early_ = false;
   bool watches_queues_ = false;
   bool watches_values_ = false;
   Clock::time_point last_submission_;

@@ -21,7 +21,7 @@ namespace pitchwise::observers {
 std::string demangled(const char* name) {
   if (name == nullptr) return {};
   const std::unique_ptr<char, void (*)(void*)> plain(
-      name[0] == '_' ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr, std::free);
+      name[0] == '_' ? ::abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr, std::free);
   std::string text = plain ? plain.get() : name;
   constexpr std::size_t hash = sizeof("::h0123456789abcdef") - 1;
   if (text.size() > hash && text.compare(text.size() - hash, 3, "::h") == 0 &&
