@@ -64,7 +64,7 @@ namespace api {
 class Call {
  public:
   explicit Call(const char* operation, bool is_query = false)
-      : scope_({operation, runtime::Api::native, is_query}) {}
+      : scope_(operation, runtime::Api::native, is_query) {}
 
   void refuse(const Error& error) const { scope_.refuse(error); }
 

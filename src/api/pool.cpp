@@ -23,7 +23,8 @@ detail::Allocated allocate_from(runtime::Pool& pool, runtime::Stream& stream,
 }  // namespace
 
 struct Pool::State {
-  explicit State(runtime::Device& device) : pool(device.make_pool(runtime::Api::native)) {}
+  explicit State(runtime::Device& device)
+      : pool(std::make_shared<runtime::Pool>(device, runtime::Api::native)) {}
   // Buffers may keep the pool, but nothing will reuse its memory.
   ~State() {
     const runtime::Lock lock;

@@ -10,7 +10,8 @@ constinit thread_local bool in_internal_use = false;
 
 }  // namespace
 
-CallScope::CallScope(const ApiCall& call) : call_(call), observed_(observed()) {
+CallScope::CallScope(const char* name, Api api, bool is_query)
+    : call_{name, api, is_query}, observed_(observed()) {
   call_.outer = std::exchange(innermost_call, &call_);
   if (observed_) notify(&Observer::entered, call_);
 }

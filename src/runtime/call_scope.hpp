@@ -27,7 +27,7 @@ struct ApiCall {
 /// Lasts for a call, and tells observers of it. It is made before the runtime's lock is taken.
 class CallScope {
  public:
-  explicit CallScope(const ApiCall& call);
+  CallScope(const char* name, Api api, bool is_query);
   ~CallScope();
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;

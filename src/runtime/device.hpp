@@ -28,7 +28,6 @@ class Device {
   Backing take(Kind kind, std::size_t size);
   void refund(Kind kind, std::size_t size);
 
-  std::shared_ptr<Pool> make_pool(Api api);
   /// Has each pool of an API give back what it keeps beyond its threshold. For after the host has
   /// waited.
   void trim_pools(Api api);
@@ -45,7 +44,9 @@ class Device {
   int ordinal_;
   std::size_t memory_size_;
   std::size_t used_ = 0;
-  std::vector<std::weak_ptr<Pool>> pools_;
+  /// A pool lists itself for as long as it lives.
+  friend class Pool;
+  std::vector<Pool*> pools_;
 };
 
 /// The back ends that have a device, the latest first. So one that runs on top of another comes

@@ -16,7 +16,10 @@ void check_not_capturing(const Stream& stream) {
 
 }  // namespace
 
-Pool::~Pool() { device.refund(Kind::device, reserved.now); }
+Pool::~Pool() {
+  std::erase(device.pools_, this);
+  device.refund(Kind::device, reserved.now);
+}
 
 std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std::string label) {
   check_not_capturing(stream);

@@ -21,7 +21,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
     void add(std::size_t bytes) { high = std::max(high, now += bytes); }
   };
 
-  Pool(Device& owner, Api made_by) : device(owner), api(made_by) {}
+  /// Made and destroyed under the runtime's lock.
+  Pool(Device& owner, Api made_by) : device(owner), api(made_by) { device.pools_.push_back(this); }
   ~Pool();
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;

@@ -101,7 +101,7 @@ class Running {
 
 int run_entry(const Entry& entry, base::FunctionRef<Status&> body) {
   Status status = Status::success;
-  const runtime::CallScope call({entry.name, runtime::Api::vendor, entry.is_query});
+  const runtime::CallScope call(entry.name, runtime::Api::vendor, entry.is_query);
   if (runtime::observed() && runtime::is_in_host_function()) {
     runtime::note_misuse("a host function may not call the driver");
   }

@@ -111,7 +111,8 @@ unsigned memory_type_of(const Allocation& allocation) {
 
 std::shared_ptr<Allocation> vendor_allocation_at(Address pointer) {
   auto allocation = backend().allocations.find(pointer);
-  return is_pageable_to_vendor(allocation) ? nullptr : allocation;
+  if (allocation && allocation->api != runtime::Api::vendor) allocation = nullptr;
+  return allocation;
 }
 
 std::shared_ptr<Allocation> known_allocation(Address pointer) {

@@ -91,7 +91,7 @@ void create_pool(Handle* pool, const PoolProperties* properties) {
   if (wanted.handleTypes != 0) {
     refuse(Status::not_supported, "pools cannot be shared with other processes");
   }
-  const auto made = device.make_pool(runtime::Api::vendor);
+  const auto made = std::make_shared<Pool>(device, runtime::Api::vendor);
   made->max_size = wanted.maxSize;
   *pool = tables().pools.add_owned(made);
 }
