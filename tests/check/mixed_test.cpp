@@ -101,7 +101,7 @@ TEST_P(Mixed, BothMayRegisterOneRangeAndDroppingThePinWaits) {
 TEST_P(Mixed, ABufferServesAsTheHostsSideOfACopy) {
   const Checker checker({.schedule = Schedule::late});
   const Buffer buffer = device.allocate<Byte>({size});
-  Pointer on_host = buffer.as<Byte>();
+  auto* on_host = buffer.as<Byte>();
   Pointer memory = device_bytes(size);
   std::fill_n(on_host, size, 5);
   EXPECT_OK(api("MemcpyHtoDAsync", memory, on_host, size, nullptr));
