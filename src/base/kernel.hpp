@@ -45,6 +45,8 @@ struct KernelInfo {
   std::size_t local_bytes = 0;
   std::uint32_t max_threads = max_block_threads;
   std::optional<Extent3> required_block;
+  /// Why it cannot be launched, or empty.
+  std::string refusal;
 };
 
 /// A variable of a module, in global or constant memory.

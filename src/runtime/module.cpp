@@ -103,6 +103,9 @@ void Module::unload() const {
 Launch make_launch(std::shared_ptr<const Module> module, std::size_t kernel,
                    const base::LaunchShape& shape, const Context& context) {
   const base::KernelInfo& info = module->kernel(kernel);
+  if (!info.refusal.empty()) {
+    rethrow_with(Status::invalid_ptx, Error(ErrorCode::invalid_module, info.refusal));
+  }
   check_context(module->context(), context);
   check_shape(info, shape);
   return {std::move(module), kernel, shape, std::vector<std::byte>(info.parameter_bytes)};

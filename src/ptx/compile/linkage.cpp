@@ -46,6 +46,12 @@ base::KernelInfo info_of(const Module& module, Index index) {
   const std::vector<Index> functions = functions_of(module, index);
   base::KernelInfo info;
   info.name = kernel.name;
+  for (const Index function : functions) {
+    const std::string& refusal = module.functions[function].refusal;
+    if (refusal.empty()) continue;
+    info.refusal = fmt::format("{} cannot run: {}", kernel.name, refusal);
+    break;
+  }
   for (const Slot& slot : kernel.parameters) {
     info.parameters.push_back({slot.offset, slot.size});
     info.parameter_bytes = slot.offset + slot.size;
@@ -64,12 +70,24 @@ base::KernelInfo info_of(const Module& module, Index index) {
 }  // namespace
 
 void check(Module& module) {
-  for (Function& function : module.functions) check_instructions(module, function);
+  std::string first_refusal;
+  for (Function& function : module.functions) {
+    try {
+      check_instructions(module, function);
+    } catch (const Failure& failure) {
+      function.refusal = failure.what();
+      if (first_refusal.empty()) first_refusal = function.refusal;
+    }
+  }
   for (const Variable& variable : module.variables) check_initialiser(module, variable);
   for (Index index = 0; index < module.functions.size(); ++index) {
     if (!module.functions[index].is_kernel || !module.functions[index].is_defined) continue;
     module.kernels.push_back(index);
     module.info.kernels.push_back(info_of(module, index));
+  }
+  const auto can_run = [](const base::KernelInfo& kernel) { return kernel.refusal.empty(); };
+  if (!first_refusal.empty() && std::ranges::none_of(module.info.kernels, can_run)) {
+    throw Failure(Cause::invalid_ptx, first_refusal);
   }
 }
 

@@ -8,7 +8,8 @@
 namespace pitchwise::ptx {
 
 /// Checks every instruction of a parsed module, and completes its functions and its info.
-/// Throws Failure.
+/// A kernel that reaches an instruction that cannot run gets a refusal, and does not stop the
+/// others. Throws Failure if that leaves none.
 void check(Module& module);
 
 /// The kernel, then all that it may call. `rewritten`, if given, stands for it.

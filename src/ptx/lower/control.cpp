@@ -1,5 +1,6 @@
 // Branches, calls, and the ways to end.
 #include "ptx/lower/lanes.hpp"
+#include "ptx/lower/math_library.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
@@ -199,9 +200,16 @@ class Call {
                {argument(0, "ptr"), argument(1, "ptr"), argument(2, "i32"), argument(3, "ptr"),
                 ctx_.fault_site(), predefined::thread()},
                "cold noreturn");
+    } else if (const auto math = math_function(callee_->name);
+               math && has(callee_->name, 1, math->parameters.size())) {
+      Values values;
+      for (const char* type : math->parameters) values.push_back(argument(values.size(), type));
+      ir_.store(ir_.call(math->result, math->callee, values, "nounwind willreturn memory(none)"),
+                in_callee_frame(results_[0].slot.offset));
     } else {
       ctx_.refuse(
-          "{} has no body; of external functions only vprintf and __assertfail are supported",
+          "{} has no body; of external functions only vprintf, __assertfail and the C library's "
+          "maths are supported",
           callee_->name);
     }
   }

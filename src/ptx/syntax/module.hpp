@@ -148,6 +148,8 @@ struct Function {
   std::vector<Index> shared_variables = {};
   bool calls_indirectly = false;
   bool address_is_taken = false;
+  /// Why one of them cannot run, or empty.
+  std::string refusal = {};
 };
 
 struct Module {
