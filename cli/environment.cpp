@@ -15,6 +15,20 @@ namespace fs = std::filesystem;
 
 constexpr const char* redirect_library = "libpitchwise_redirect.so";
 
+// Puts `first` before a list's other entries. What an outer `run` or `env` put there is dropped.
+Variable prepend_to_list(const char* name, const std::string& first, const fs::path& folder) {
+  std::string value = first;
+  const char* old = std::getenv(name);
+  if (old == nullptr || *old == '\0') return {name, value};
+  std::istringstream entries(old);
+  for (std::string entry; std::getline(entries, entry, ':');) {
+    if (!(entry + "/").starts_with(folder.string() + "/")) value += ":" + entry;
+  }
+  return {name, value};
+}
+
+}  // namespace
+
 fs::path drop_in_folder() {
   const fs::path programs = own_folder();
   // Installed, or in the build tree.
@@ -32,20 +46,6 @@ fs::path drop_in_folder() {
                   (programs / PITCHWISE_LIB_FROM_BIN / "pitchwise").lexically_normal().string()));
 }
 
-// Puts `first` before a list's other entries. What an outer `run` or `env` put there is dropped.
-Variable prepend_to_list(const char* name, const std::string& first, const fs::path& folder) {
-  std::string value = first;
-  const char* old = std::getenv(name);
-  if (old == nullptr || *old == '\0') return {name, value};
-  std::istringstream entries(old);
-  for (std::string entry; std::getline(entries, entry, ':');) {
-    if (!(entry + "/").starts_with(folder.string() + "/")) value += ":" + entry;
-  }
-  return {name, value};
-}
-
-}  // namespace
-
 DeviceFlags::DeviceFlags(CLI::App& command) {
   command.add_option("--devices", devices_, "How many devices there are (default 1)")
       ->transform(in_range(1, 64))
@@ -59,6 +59,8 @@ DeviceFlags::DeviceFlags(CLI::App& command) {
                   "The ROCm that builds, and programs that name no version, find (default 7)")
       ->transform(in_range(5, 7))
       ->type_name("5|6|7");
+  command.add_flag("--toolkit", toolkit_,
+                   "Have builds find our nvcc, headers and libcudart, and not NVIDIA's");
   command.add_flag("--verbose", verbose_, "Explain each refused call on standard error");
 }
 
@@ -71,16 +73,28 @@ std::vector<Variable> DeviceFlags::environment(bool for_building) const {
     throw std::runtime_error(fmt::format("PITCHWISE_ROCM is \"{}\", not 5, 6 or 7", rocm));
   }
   const fs::path root = folder / ("rocm-" + rocm);
-  const std::string libraries = folder.string() + ":" + (root / "lib").string();
+  const fs::path toolkit = folder / "toolkit";
+  std::string libraries = folder.string() + ":" + (root / "lib").string();
+  std::string programs = root / "bin";
+  if (toolkit_) {
+    libraries += ":" + (toolkit / "lib64").string();
+    programs += ":" + (toolkit / "bin").string();
+  }
   std::vector<Variable> variables{prepend_to_list("LD_AUDIT", folder / redirect_library, folder),
                                   prepend_to_list("LD_LIBRARY_PATH", libraries, folder),
                                   {"PITCHWISE_ROCM", rocm}};
   if (devices_) variables.push_back({"PITCHWISE_DEVICES", std::to_string(*devices_)});
   if (memory_) variables.push_back({"PITCHWISE_DEVICE_MEMORY", std::to_string(*memory_)});
   if (verbose_) variables.push_back({"PITCHWISE_VERBOSE", "1"});
-  if (for_building || rocm_) {
+  if (toolkit_) {
+    for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"})
+      variables.push_back({name, toolkit});
+    variables.push_back({"CUDACXX", toolkit / "bin/nvcc"});
+    variables.push_back(prepend_to_list("CPATH", toolkit / "include", folder));
+  }
+  if (for_building || rocm_ || toolkit_) {
     variables.push_back(prepend_to_list("LIBRARY_PATH", libraries, folder));
-    variables.push_back(prepend_to_list("PATH", root / "bin", folder));
+    variables.push_back(prepend_to_list("PATH", programs, folder));
     variables.push_back({"HIP_PATH", root});
     variables.push_back({"ROCM_PATH", root});
   }

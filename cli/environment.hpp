@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@ struct Variable {
   std::string name;
   std::string value;
 };
+
+/// Throws if the drop-ins are not where this command expects them.
+std::filesystem::path drop_in_folder();
 
 class DeviceFlags {
  public:
@@ -25,6 +29,7 @@ class DeviceFlags {
   std::optional<std::size_t> devices_;
   std::optional<std::size_t> memory_;
   std::optional<std::size_t> rocm_;
+  bool toolkit_ = false;
   bool verbose_ = false;
 };
 

@@ -11,30 +11,14 @@ namespace cli {
 
 namespace fs = std::filesystem;
 
-Journals::Journals() {
-  const char* setting = std::getenv("TMPDIR");
-  const fs::path parent = fs::absolute(setting != nullptr && *setting != '\0' ? setting : "/tmp");
-  std::string name = parent / "pitchwise-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw std::runtime_error(fmt::format("cannot make a folder in {}: {}; set TMPDIR",
-                                         parent.string(), std::strerror(errno)));
-  }
-  folder_ = name;
-}
-
-Journals::~Journals() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
-}
-
 std::vector<fs::path> Journals::with_suffix(std::string_view suffix) const {
-  if (!fs::exists(folder_)) {
+  if (!fs::exists(folder())) {
     throw std::runtime_error(
         fmt::format("{} was removed while the program ran, and the results with it; set TMPDIR",
-                    folder_.string()));
+                    folder().string()));
   }
   std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder())) {
     if (entry.path().extension() == suffix) files.push_back(entry.path());
   }
   std::ranges::sort(files);

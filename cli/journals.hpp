@@ -6,22 +6,18 @@
 #include <ostream>
 #include <vector>
 
+#include "temporary_folder.hpp"
+
 namespace cli {
 
 class Journals {
  public:
-  /// Makes a temporary folder, or throws.
-  Journals();
-  ~Journals();
-  Journals(const Journals&) = delete;
-  Journals& operator=(const Journals&) = delete;
-
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
   /// By process id. Throws if the program has removed the folder.
   [[nodiscard]] std::vector<std::filesystem::path> with_suffix(std::string_view suffix) const;
 
  private:
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
 };
 
 /// Leaves out a last line that was cut short.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cc/command.hpp"
 #include "check/command.hpp"
 #include "journals.hpp"
 #include "process.hpp"
@@ -25,7 +26,8 @@ class Launcher {
       throw CLI::ValidationError(fmt::format("{0} needs a program: pitchwise {0} -- CMD", name_));
     }
     Program program{program_, devices_.environment(false)};
-    if (check == nullptr && !trace_) exec_program(program);
+    const bool builds = cc::is_source(program_.front());
+    if (check == nullptr && !trace_ && !builds) exec_program(program);
 
     std::optional<ReportFile> trace;
     if (trace_) trace.emplace("--trace", *trace_);
@@ -33,6 +35,8 @@ class Launcher {
     if (trace) program.environment.push_back({"PITCHWISE_TRACE_JOURNALS", journals.folder()});
     if (check != nullptr) check->prepare(journals, trace_, program.environment);
 
+    std::optional<TemporaryFolder> built;
+    if (builds) program.command.front() = cc::build_in(built.emplace().path(), program_.front());
     const ExitStatus exit_status = run_and_wait(program);
     const int status = check != nullptr ? check->report(journals, exit_status) : exit_status.code;
     if (trace) trace->write([&](std::ostream& out) { write_trace(journals, out); });
@@ -49,7 +53,8 @@ class Launcher {
 }  // namespace
 
 void add_launcher(CLI::App& app, const std::vector<std::string>& program) {
-  CLI::App& run = *app.add_subcommand("run", "Run a CUDA driver or HIP program with no GPU");
+  CLI::App& run =
+      *app.add_subcommand("run", "Run a .cu file, or a CUDA or HIP program, with no GPU");
   run.footer("Example: pitchwise run --devices 2 -- ./my_test --its-own-flag");
   run.callback([launcher = std::make_shared<Launcher>(run, program)] {
     throw CLI::RuntimeError(launcher->launch(nullptr));
@@ -79,6 +84,7 @@ void add_launcher(CLI::App& app, const std::vector<std::string>& program) {
 
 int own_argument_count(const CLI::App& app, std::span<char*> arguments) {
   const std::string name = arguments.size() < 2 ? "" : arguments[1];
+  if (name == "cc") return 2;
   if (name != "run" && name != "check") return static_cast<int>(arguments.size());
   std::size_t count = 2;
   while (count < arguments.size()) {

@@ -10,7 +10,7 @@ namespace cli {
 void add_launcher(CLI::App& app, const std::vector<std::string>& program);
 
 /// How many of the arguments are for this command. The rest, after an optional "--", are the
-/// program for `run` or `check`, which no parser may touch.
+/// program for `run` or `check` or the arguments of `cc`, which no parser may touch.
 int own_argument_count(const CLI::App& app, std::span<char*> arguments);
 
 }  // namespace cli

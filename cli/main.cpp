@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <pitchwise/pitchwise.hpp>
 
+#include "cc/command.hpp"
 #include "flags/bench.hpp"
 #include "flags/gpu.hpp"
 #include "flags/parse.hpp"
@@ -66,6 +67,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   std::vector<std::string> program;
   add_launcher(app, program);
+  cc::add_command(app, program);
   const int own = own_argument_count(app, {argv, argv + argc});
   const bool separated = own < argc && std::string_view(argv[own]) == "--";
   program.assign(argv + own + (separated ? 1 : 0), argv + argc);
@@ -74,7 +76,7 @@ int run(int argc, char** argv) {
   add_info(app);
   app.callback([&app] {
     if (app.get_subcommands().empty())
-      throw CLI::RequiredError("run, check, env, bench, explain or info");
+      throw CLI::RequiredError("run, check, cc, env, bench, explain or info");
   });
   return parse_and_run(app, own, argv);
 }

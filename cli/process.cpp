@@ -1,6 +1,7 @@
 #include "process.hpp"
 
 #include <fmt/format.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,22 @@
 #include <system_error>
 
 namespace cli {
+namespace {
+
+std::vector<char*> argument_vector(std::vector<std::string>& command) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& argument : command) arguments.push_back(argument.data());
+  arguments.push_back(nullptr);
+  return arguments;
+}
+
+ExitStatus exit_status_of(int wait_status) {
+  if (WIFSIGNALED(wait_status)) return {128 + WTERMSIG(wait_status), WTERMSIG(wait_status)};
+  return {WEXITSTATUS(wait_status)};
+}
+
+}  // namespace
 
 std::filesystem::path own_folder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path();
@@ -17,10 +34,7 @@ std::filesystem::path own_folder() {
 
 void exec_program(Program program) {
   for (const auto& [name, value] : program.environment) setenv(name.c_str(), value.c_str(), 1);
-  std::vector<char*> arguments;
-  arguments.reserve(program.command.size() + 1);
-  for (std::string& argument : program.command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argument_vector(program.command);
   execvp(arguments.front(), arguments.data());
   const int error = errno;
   fmt::print(stderr, "pitchwise: cannot run {}: {}\n", arguments.front(), std::strerror(error));
@@ -55,8 +69,20 @@ ExitStatus run_and_wait(const Program& program) {
     // What a terminal sends has reached the child too.
     if (signal > 0 && signal != SIGCHLD && received.si_code != SI_KERNEL) kill(child, signal);
   }
-  if (WIFSIGNALED(status)) return {128 + WTERMSIG(status), WTERMSIG(status)};
-  return {WEXITSTATUS(status)};
+  return exit_status_of(status);
+}
+
+ExitStatus run_tool(std::vector<std::string> command) {
+  const std::vector<char*> arguments = argument_vector(command);
+  const auto inherited_action = std::signal(SIGCHLD, SIG_DFL);  // or there may be no status
+  pid_t child = 0;
+  int status = 0;
+  int error = posix_spawnp(&child, arguments.front(), nullptr, nullptr, arguments.data(), environ);
+  if (error == 0 && waitpid(child, &status, 0) != child) error = errno;
+  std::signal(SIGCHLD, inherited_action);
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot run " + command.front());
+  return exit_status_of(status);
 }
 
 }  // namespace cli

@@ -29,4 +29,7 @@ std::filesystem::path own_folder();
 /// Runs it as a child, and passes on the signals that are sent to this process.
 ExitStatus run_and_wait(const Program& program);
 
+/// Runs a command as a child, and leaves this process's signals alone. Throws if it cannot start.
+ExitStatus run_tool(std::vector<std::string> command);
+
 }  // namespace cli

@@ -82,7 +82,8 @@ endif()
 # The vendors' own headers, where scripts/vendor-headers has fetched them. Each HIP release needs a
 # program of its own, since they use the same names.
 set(PITCHWISE_VENDOR_HEADERS ${PROJECT_SOURCE_DIR}/build/vendor CACHE PATH
-    "Holds cuda/, hip5/ and hip7/ with the vendors' headers, and nvcc/")
+    "Holds cuda/, cuda12/, hip5/ and hip7/ with the vendors' headers, and nvcc/")
+add_subdirectory(source)
 foreach(hip IN ITEMS hip5 hip7)
   pitchwise_test(vendor_${hip}
     SOURCES abi/drop_in_layouts_test.cpp abi/vendor_headers_test.cpp USES pitchwise::pitchwise)

@@ -2,7 +2,8 @@
 #   libpitchwise_driver.so    all their code and state, on top of libpitchwise.so
 #   libcuda.so.1, libamdhip64.so.N, libhiprtc.so.N    only exports, made from the entry lists
 #   libpitchwise_redirect.so  makes the loader pick them
-#   rocm-N/                   looks like an installation of ROCm to a build script
+#   toolkit/                  headers and libcudart.so.12, for programs built from source
+#   rocm-N/                    looks like an installation of ROCm to a build script
 set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise)
 set(destination ${CMAKE_INSTALL_LIBDIR}/pitchwise)
 set(hip_version_5 5.7.31921)
@@ -11,13 +12,13 @@ set(hip_version_7 7.2.53211)
 add_custom_target(pitchwise_drop_ins)
 
 function(pitchwise_private_library target name)
-  cmake_parse_arguments(PARSE_ARGV 2 library "" "VERSION;EXPORTS" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 2 library "" "VERSION;EXPORTS;FOLDER" "SOURCES;USES")
   add_library(${target} SHARED ${library_SOURCES})
   target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${target} PRIVATE ${library_USES})
-  # The last two paths serve the links in rocm-N/lib.
+  # The last two paths serve rocm-N/lib and toolkit/lib64.
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME ${name} SUFFIX .so${library_VERSION} LIBRARY_OUTPUT_DIRECTORY ${folder}
+    OUTPUT_NAME ${name} SUFFIX .so${library_VERSION} LIBRARY_OUTPUT_DIRECTORY ${folder}/${library_FOLDER}
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/..:$ORIGIN/../..:$ORIGIN/../../..")
   if(library_EXPORTS)
     # Threads outlive dlclose(); and each HIP version must find its own functions.
@@ -26,7 +27,7 @@ function(pitchwise_private_library target name)
     set_target_properties(${target} PROPERTIES LINK_DEPENDS ${library_EXPORTS})
   endif()
   add_dependencies(pitchwise_drop_ins ${target})
-  install(TARGETS ${target} LIBRARY DESTINATION ${destination})
+  install(TARGETS ${target} LIBRARY DESTINATION ${destination}/${library_FOLDER})
 endfunction()
 
 function(pitchwise_link_to target link)
@@ -35,7 +36,7 @@ function(pitchwise_link_to target link)
   file(CREATE_LINK ${target} ${folder}/${link} SYMBOLIC)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp runtime_api/*.cpp cuda/*.cpp hip/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp runtime_api/*.cpp cuda/*.cpp cudart/*.cpp hip/*.cpp)
 list(FILTER sources EXCLUDE REGEX "library.cpp$")
 pitchwise_private_library(pitchwise_driver pitchwise_driver SOURCES ${sources}
   USES pitchwise_internals EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
@@ -47,11 +48,27 @@ set(level -O1)
 if(PITCHWISE_SANITIZE)
   set(level -O0)
 endif()
-set_source_files_properties(cuda/library.cpp hip/library.cpp PROPERTIES COMPILE_OPTIONS ${level})
+set_source_files_properties(cuda/library.cpp cudart/library.cpp hip/library.cpp
+  PROPERTIES COMPILE_OPTIONS ${level})
 pitchwise_private_library(pitchwise_cuda cuda VERSION .1 SOURCES cuda/library.cpp
   USES pitchwise_driver pitchwise_internals EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
 pitchwise_link_to(libcuda.so.1 libcuda.so)
 install(FILES ${folder}/libcuda.so DESTINATION ${destination})
+
+# Not beside the others, where it would shadow NVIDIA's for every program under `pitchwise run`.
+pitchwise_private_library(pitchwise_cudart cudart VERSION .12 FOLDER toolkit/lib64
+  SOURCES cudart/library.cpp USES pitchwise_cuda pitchwise_driver pitchwise_internals
+  EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map)
+# RPATH and not RUNPATH, so that a real driver on LD_LIBRARY_PATH cannot take the drop-in's place.
+target_link_options(pitchwise_cudart PRIVATE LINKER:--disable-new-dtags)
+pitchwise_link_to(libcudart.so.12 toolkit/lib64/libcudart.so)
+install(FILES ${folder}/toolkit/lib64/libcudart.so DESTINATION ${destination}/toolkit/lib64)
+set(toolkit ${PROJECT_SOURCE_DIR}/toolkit)
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${toolkit} ${toolkit}/*)
+foreach(name IN LISTS names)
+  configure_file(${toolkit}/${name} ${folder}/toolkit/${name} COPYONLY)
+endforeach()
+install(DIRECTORY ${toolkit} DESTINATION ${destination})
 
 foreach(rocm IN ITEMS 5 6 7)
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/hip${rocm}.map)

@@ -5,8 +5,8 @@
 
 namespace pitchwise::runtime {
 
-/// CUDA and HIP share these numbers, but only HIP has 9, 12, 21 and 98, and only CUDA has 221, 222,
-/// 714, 715 and 718.
+/// The ABIs share these numbers, but CUDA's driver lacks 9, 12, 13, 21 and 98, and HIP lacks 221,
+/// 222, 714, 715 and 718.
 enum class Status : int {
   success = 0,
   invalid_value = 1,
@@ -14,6 +14,7 @@ enum class Status : int {
   not_initialized = 3,
   invalid_configuration = 9,
   invalid_pitch = 12,
+  invalid_symbol = 13,
   invalid_direction = 21,
   invalid_function = 98,
   invalid_device = 101,

@@ -48,6 +48,7 @@ void open_devices() {
 
 void check_ready(const Entry& entry) {
   if (entry.kind == EntryKind::before_init) return;
+  init_called |= entry.dialect.contexts.are_shared_with_driver;
   if (!entry.dialect.contexts.are_implicit && !init_called) {
     refuse(Status::not_initialized, "cuInit has not been called");
   }

@@ -51,6 +51,9 @@ struct Dialect {
     /// As in a runtime API: no cuInit is needed, a thread starts on device 0, and primary contexts
     /// open when they are used and are not counted.
     bool are_implicit;
+    /// As in a runtime on top of a driver: its calls do cuInit, make the primary context current
+    /// for the driver's calls too, and retain it.
+    bool are_shared_with_driver;
     unsigned flags;
     Numbers limits;
   } contexts;
@@ -142,6 +145,7 @@ struct Dialect {
 };
 
 extern const Dialect cuda_dialect;
+extern const Dialect cudart_dialect;
 extern const Dialect hip5_dialect;
 extern const Dialect hip6_dialect;
 extern const Dialect hip7_dialect;

@@ -37,7 +37,10 @@ constexpr Dialect hip_of_rocm(int major) noexcept {
                   // 10005 and 10006 are pointers.
                   .attributes = {{{0, 91}, {10000, 10004}, {10007, 10020}}},
                   .peer_attributes = {0, 3}},
-      .contexts = {.are_implicit = true, .flags = 0x1f, .limits = {0, 2}},
+      .contexts = {.are_implicit = true,
+                   .are_shared_with_driver = false,
+                   .flags = 0x1f,
+                   .limits = {0, 2}},
       .memory = {.pitch_alignment = 256,
                  .allocates_no_bytes = true,
                  .pinned_flags = 0xf0000007,
@@ -79,9 +82,7 @@ constexpr Dialect hip_of_rocm(int major) noexcept {
   };
 }
 
-}  // namespace
-
-constinit const Dialect cuda_dialect{
+constexpr Dialect cuda_driver{
     .version = 13020,
     .errors = {.names = cuda_errors,
                .substitutes = cuda_substitutes,
@@ -93,7 +94,10 @@ constinit const Dialect cuda_dialect{
     .devices = {.numbering = Dialect::Devices::Numbering::cuda,
                 .attributes = {{{1, 148}, {}, {}}},
                 .peer_attributes = {1, 5}},
-    .contexts = {.are_implicit = false, .flags = 0xff, .limits = {0, 6}},
+    .contexts = {.are_implicit = false,
+                 .are_shared_with_driver = false,
+                 .flags = 0xff,
+                 .limits = {0, 6}},
     .memory = {.pitch_alignment = runtime::pitch_alignment,
                .allocates_no_bytes = false,
                .pinned_flags = 7,
@@ -132,6 +136,30 @@ constinit const Dialect cuda_dialect{
                .any_node_has_child_ownership = true},
 };
 
+// The runtime does its work through the driver, and so follows most of its rules.
+constexpr Dialect cuda_runtime() noexcept {
+  constexpr unsigned host = 1;
+  constexpr unsigned device = 2;
+  constexpr unsigned managed = 3;
+  Dialect made = cuda_driver;
+  made.version = 12080;
+  made.errors.names = cudart_errors;
+  made.errors.substitutes = {};
+  made.errors.are_remembered = true;
+  made.errors.unknown_function = Status::invalid_function;
+  made.contexts.are_implicit = true;
+  made.contexts.are_shared_with_driver = true;
+  made.memory.allocates_no_bytes = true;
+  made.memory.types = {host, device, managed};
+  made.memory.has_unregistered_type = true;
+  made.copies.device_operand = runtime::DeclaredMemory::device_or_mapped;
+  return made;
+}
+
+}  // namespace
+
+constinit const Dialect cuda_dialect = cuda_driver;
+constinit const Dialect cudart_dialect = cuda_runtime();
 constinit const Dialect hip5_dialect = hip_of_rocm(5);
 constinit const Dialect hip6_dialect = hip_of_rocm(6);
 constinit const Dialect hip7_dialect = hip_of_rocm(7);

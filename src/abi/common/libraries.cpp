@@ -1,5 +1,7 @@
 #include "abi/common/libraries.hpp"
 
+#include "abi/common/registration.hpp"
+
 namespace pitchwise::abi {
 namespace {
 
@@ -69,7 +71,9 @@ std::shared_ptr<Kernel> kernel_for(Handle handle) {
 std::shared_ptr<Function> function_for(Handle handle,
                                        const std::shared_ptr<runtime::Context>& context) {
   if (auto function = tables().functions.find(handle)) return function;
-  if (const auto kernel = tables().kernels.find(handle)) {
+  auto kernel = registered_kernel(handle);
+  if (!kernel) kernel = tables().kernels.find(handle);
+  if (kernel) {
     return module_in(kernel->library, context ? *context : *live_context())
         ->functions[kernel->index];
   }

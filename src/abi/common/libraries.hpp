@@ -12,6 +12,8 @@ struct Kernel {
   Handle library;
   /// By device.
   std::map<int, FunctionSettings> settings = {};
+  /// Its address on the host, if a compiler has registered it.
+  Address stub = 0;
   Handle handle = 0;
 
   [[nodiscard]] const base::KernelInfo& info() const { return program->info().kernels[index]; }
@@ -28,8 +30,8 @@ struct Library {
 
 std::shared_ptr<Kernel> kernel_for(Handle handle);
 
-/// A kernel stands for its function in `context`, by default the current one. Finding that may let
-/// go of the runtime's lock.
+/// A kernel, by its handle or its address on the host, stands for its function in `context`, by
+/// default the current one. Finding that may let go of the runtime's lock.
 std::shared_ptr<Function> function_for(Handle handle,
                                        const std::shared_ptr<runtime::Context>& context = {});
 

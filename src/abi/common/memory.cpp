@@ -12,7 +12,9 @@ using runtime::Kind;
 using runtime::refuse_at;
 
 void free_allocation(Address pointer, std::initializer_list<Kind> kinds) {
-  if (pointer != 0) wait_and_free(allocation_from(pointer, kinds));
+  if (pointer != 0) return wait_and_free(allocation_from(pointer, kinds));
+  // cudaFree(nullptr) is how programs ask for the context to be opened.
+  if (dialect().contexts.are_shared_with_driver) current_context();
 }
 
 void check_managed(Address pointer, std::size_t size) {

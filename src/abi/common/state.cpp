@@ -111,12 +111,16 @@ void ensure_open(Context& context) {
 }
 
 Context& current_context() {
-  const auto& stack = context_stack();
+  auto& stack = context_stack();
   if (stack.empty() && !dialect().contexts.are_implicit) {
     refuse(Status::invalid_context, "no context is current on this thread");
   }
   Context& context = stack.empty() ? *primary_context(0) : *stack.back();
   ensure_open(context);
+  if (dialect().contexts.are_shared_with_driver && context.primary) {
+    if (stack.empty()) stack.push_back(primary_context(0));
+    if (!std::exchange(context.is_retained_by_runtime, true)) ++context.retains;
+  }
   return context;
 }
 

@@ -18,6 +18,8 @@ struct Context {
   unsigned flags = 0;
   Handle handle = 0;
   std::size_t retains = 0;
+  /// Whether one of those is the CUDA runtime's, which it never gives back.
+  bool is_retained_by_runtime = false;
   /// Null while closed.
   std::shared_ptr<runtime::Context> live = {};
   std::uint64_t id = 0;

@@ -15,7 +15,8 @@ Status get_export_table(const void** table) {
            "this program cannot run on the software device: it asks for NVIDIA's private tables "
            "(cuGetExportTable), which are not documented. The CUDA runtime (libcudart) does that, "
            "and so does all that is built on it, such as PyTorch, CuPy and programs from nvcc. "
-           "Programs on the CUDA driver API or on HIP do not.");
+           "Programs on the CUDA driver API or on HIP do not, nor do those that `pitchwise cc` has "
+           "built.");
   if (const runtime::ApiCall* call = runtime::current_call()) {
     notify(&runtime::Observer::refused, *call,
            Error(ErrorCode::not_supported, "NVIDIA's private tables are not documented"));

@@ -3,6 +3,7 @@
 #include "abi/common/functions.hpp"
 #include "abi/common/launches.hpp"
 #include "abi/common/occupancy.hpp"
+#include "abi/runtime_api/launches.hpp"
 
 namespace pitchwise::abi::hip {
 namespace {
@@ -46,20 +47,7 @@ void launch_threads_with_flags(Handle function, unsigned all_x, unsigned all_y, 
 }
 
 void get_function_attributes(FunctionAttributes* attributes, Handle function) {
-  const auto found = function_for(function);
-  const auto number = [&](int attribute) { return attribute_of(*found, attribute); };
-  const auto size = [&](int attribute) { return static_cast<std::size_t>(number(attribute)); };
-  required(attributes, "the output") = {
-      .binaryVersion = number(binary_version),
-      .cacheModeCA = number(caches_in_l1),
-      .constSizeBytes = size(constant_size),
-      .localSizeBytes = size(local_size),
-      .maxDynamicSharedSizeBytes = number(most_dynamic_shared_size),
-      .maxThreadsPerBlock = number(most_threads),
-      .numRegs = number(register_count),
-      .preferredShmemCarveout = number(shared_carveout),
-      .ptxVersion = number(ptx_version),
-      .sharedSizeBytes = size(static_shared_size)};
+  runtime_api::describe_function(required(attributes, "the output"), *function_for(function));
 }
 
 void suggest_fixed_block(int* grid, int* block, Handle function, std::size_t shared_bytes,
@@ -82,7 +70,7 @@ void get_kernel_parameters(Handle node, KernelNode* parameters) {
   const LaunchRequest& request = launch_of_node(node).request;
   const auto& [grid, block, shared_bytes] = request.shape;
   required(parameters, "the output") = {
-      block, nullptr,           request.function,
+      block, nullptr,           runtime_api::function_of_node(node),
       grid,  request.arguments, static_cast<unsigned>(shared_bytes)};
 }
 

@@ -5,7 +5,10 @@
 
 namespace pitchwise::abi::runtime_api {
 
-void set_device(int device) { set_current_context(primary_context(device)->handle); }
+void set_device(int device) {
+  set_current_context(primary_context(device)->handle);
+  if (dialect().contexts.are_shared_with_driver) current_context();  // the driver would not open it
+}
 
 void reset_device() { reset_primary(current_context().device.ordinal()); }
 

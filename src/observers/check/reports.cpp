@@ -46,22 +46,24 @@ void show_both(Finding& finding, const AllocationShadow& shadow, const Box& a, c
 }
 
 // The same advice has other names in each API.
-const char* in_api_of(const Party& party, const char* cuda, const char* hip, const char* native) {
-  if (party.call.starts_with("cu")) return cuda;
-  return party.call.starts_with("hip") ? hip : native;
+// `call` is the vendors' name for it, without their prefix.
+std::string in_api_of(const Party& party, std::string_view call, const char* native) {
+  for (const char* prefix : {"cuda", "cu", "hip"}) {
+    if (party.call.starts_with(prefix)) return format("{}{}", prefix, call);
+  }
+  return native;
 }
 
 std::string add_event(const Party& first, const QueueOrder& from, const Party& second,
                       const QueueOrder& to) {
-  return format(
-      "record an event on {} after {} ({}), and have {} wait for it before {} ({})", from.name,
-      title(first), in_api_of(second, "cuEventRecord", "hipEventRecord", "Stream::mark"), to.name,
-      title(second), in_api_of(second, "cuStreamWaitEvent", "hipStreamWaitEvent", "Stream::after"));
+  return format("record an event on {} after {} ({}), and have {} wait for it before {} ({})",
+                from.name, title(first), in_api_of(second, "EventRecord", "Stream::mark"), to.name,
+                title(second), in_api_of(second, "StreamWaitEvent", "Stream::after"));
 }
 
 std::string synchronise(const Party& party, const QueueOrder& queue) {
   return format("wait for {} ({})", queue.name,
-                in_api_of(party, "cuStreamSynchronize", "hipStreamSynchronize", "Stream::wait"));
+                in_api_of(party, "StreamSynchronize", "Stream::wait"));
 }
 
 bool looks_blocking(const Party& party) {

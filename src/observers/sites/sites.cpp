@@ -130,11 +130,15 @@ std::vector<PythonLine> python_lines_of(const runtime::ApiCall* call) {
 }
 
 bool is_library_frame(const Frame& frame) {
-  constexpr std::array folders{
-      "/usr/include/",  "/include/c++/",   "/include/pitchwise/", "/rustc/",      "/rustlib/",
-      "/registry/src/", "/site-packages/", "/dist-packages/",     "/lib/python3", "<frozen"};
-  return std::ranges::any_of(
-      folders, [&](const char* folder) { return frame.file.find(folder) != std::string::npos; });
+  constexpr std::array folders{"/pitchwise/toolkit/", "/usr/include/",   "/include/c++/",
+                               "/include/pitchwise/", "/rustc/",         "/rustlib/",
+                               "/registry/src/",      "/site-packages/", "/dist-packages/",
+                               "/lib/python3",        "<frozen"};
+  // A stub is what a compiler puts between `<<<...>>>` and the runtime.
+  return frame.function.find("__device_stub__") != std::string::npos ||
+         std::ranges::any_of(folders, [&](const char* folder) {
+           return frame.file.find(folder) != std::string::npos;
+         });
 }
 
 }  // namespace

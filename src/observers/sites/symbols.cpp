@@ -158,9 +158,9 @@ class DebugInfo {
 };
 
 bool is_left_out(std::string_view binary) {
-  constexpr std::array ours{"libpitchwise", "libcuda.so", "libamdhip64.so",
-                            "libhiprtc.so", "libc.so",    "libstdc++.so",
-                            "libffi",       "ld-linux",   "_ctypes."};
+  constexpr std::array ours{"libpitchwise", "libcuda.so", "libcudart.so", "libamdhip64.so",
+                            "libhiprtc.so", "libc.so",    "libstdc++.so", "libffi",
+                            "ld-linux",     "_ctypes."};
   return std::ranges::any_of(ours, [&](const char* name) { return binary.starts_with(name); });
 }
 

@@ -1,0 +1,79 @@
+#include "cc/command.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <pitchwise/machine.hpp>
+
+#include "cc/build.hpp"
+#include "environment.hpp"
+
+namespace cli::cc {
+namespace {
+
+constexpr const char* help = R"(Usage: pitchwise cc FLAGS FILES
+
+Compiles and links CUDA programs for the software device, with nvcc's flags. It needs clang.
+
+  -o FILE  -c  -ptx  -lib  -shared  -E  -M  -MD  -MF FILE  -x cu
+  -I DIR  -D NAME  -U NAME  -include FILE  -L DIR  -l NAME  -Xcompiler FLAGS  -Xlinker FLAGS
+  -O N  -g  -std=c++NN  -arch=sm_NN  -gencode ...  --default-stream per-thread  --use_fast_math
+  --options-file FILE  -v  --version
+
+Example: pitchwise cc -O2 -arch=sm_80 a.cu b.cu -o app
+)";
+
+// Build systems look for the words of the last two lines.
+void print_version() {
+  fmt::print(
+      "This is Pitchwise {0}, which compiles for its software device with clang. It stands in for\n"
+      "nvcc: NVIDIA (R) Cuda compiler driver\n"
+      "Cuda compilation tools, release {1}.{2}, V{1}.{2}.0\n",
+      pitchwise::info().version, cuda_major, cuda_minor);
+}
+
+// What CMake reads in the output of `nvcc -v`.
+void print_settings(const Options& options) {
+  const std::string toolkit = drop_in_folder() / "toolkit";
+  fmt::print(
+      stderr,
+      "#$ TOP={0}\n#$ PATH={0}/bin\n#$ INCLUDES=\"-I{0}/include\"\n#$ LIBRARIES= \"-L{0}/lib64\"\n"
+      "#$ compiling for -arch compute_{1} \n"
+      "#$ g++ \"-L{0}/lib64\" -lcudadevrt -lcudart_static\n",
+      toolkit, options.capability);
+}
+
+}  // namespace
+
+void add_command(CLI::App& app, const Words& arguments) {
+  app.add_subcommand("cc", "Compile CUDA sources to run with no GPU, with nvcc's flags")
+      ->callback([&arguments] {
+        const Options options = parse(arguments);
+        if (options.goal == Options::Goal::help) return fmt::print("{}", help);
+        if (options.goal == Options::Goal::version) return print_version();
+        if (options.is_verbose) print_settings(options);
+        build(options);
+      });
+}
+
+// Some file systems mark every file as executable, so its first bytes decide.
+bool is_source(const std::filesystem::path& program) {
+  if (program.extension() != ".cu" && program.extension() != ".hip") return false;
+  std::ifstream file(program, std::ios::binary);
+  if (!file) return false;
+  std::string start(4, '\0');
+  file.read(start.data(), std::ssize(start));
+  return start != "\177ELF" && !start.starts_with("#!");
+}
+
+std::filesystem::path build_in(const std::filesystem::path& folder,
+                               const std::filesystem::path& source) {
+  std::filesystem::path program = folder / source.stem();
+  const std::string name =
+      source.string().starts_with('-') ? "./" + source.string() : source.string();
+  build(parse({"-O1", "-g", name, "-o", program, "-Xlinker", "--as-needed", "-lcuda"}));
+  return program;
+}
+
+}  // namespace cli::cc

@@ -1,0 +1,110 @@
+"""`pitchwise cc`, and builds that find the toolkit."""
+
+from support import SourceTest, main
+
+KERNEL = """
+template <class T> __global__ void store(T* out) { *out = VALUE; }
+extern "C" int compute() {
+  int *device, value = 0;
+  cudaMalloc(&device, sizeof(int));
+  store<<<1, 1>>>(device);
+  cudaMemcpy(&value, device, sizeof(int), cudaMemcpyDeviceToHost);
+  cudaFree(device);
+  return value;
+}
+"""
+MAIN = """
+#include <cuda_runtime.h>
+#include <stdio.h>
+int compute(void);
+int main(void) {
+  struct cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  printf("%d on %d\\n", compute(), device.major);
+}
+"""
+MAKEFILE = """
+app: main.o kernel.o
+\tnvcc $^ -o $@
+kernel.o: kernel.cu
+\t$(CUDA_HOME)/bin/nvcc -O2 -gencode arch=compute_80,code=sm_80 -DVALUE=7 -Xcompiler -Wall -c $<
+test: app
+\t./app
+"""
+CMAKE = """
+cmake_minimum_required(VERSION 3.22)
+project(app C CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+add_library(kernel kernel.cu)
+target_compile_definitions(kernel PRIVATE VALUE=7)
+add_executable(app main.c)
+target_link_libraries(app kernel CUDA::cudart)
+"""
+
+
+class Command(SourceTest):
+    def setUp(self):
+        super().setUp()
+        self.write("kernel.cu", KERNEL)
+        self.write("main.c", MAIN)
+
+    def test_a_program_runs_by_itself(self):
+        self.pitchwise("cc", "-O2", "-D", "VALUE=7", "main.c", "kernel.cu", "-o", "my app")
+        self.assertEqual(self.execute("./my app"), "7 on 8\n")
+
+    def test_libraries_options_files_and_dependencies(self):
+        self.write("flags", "\ufeff-DVALUE='3 + 4'\r\n-Xcompiler=-fPIC,-Wall\r\n")
+        self.pitchwise("cc", "-optf", "flags", "-c", "kernel.cu", "-MD", "-MF", "k.d", "-MT", "k")
+        self.assertRegex((self.folder / "k.d").read_text(), "^k: kernel.cu")
+        for flag, library in (("-lib", "libk.a"), ("-shared", "libk.so")):
+            self.pitchwise("cc", flag, "kernel.o", "-o", library)
+            self.pitchwise("cc", "main.c", "-L.", "-lk", "-Xlinker", "-rpath,.")
+            self.assertEqual(self.execute("./a.out"), "7 on 8\n")
+
+    def test_the_newest_architecture_that_the_device_runs_is_used(self):
+        codes = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (52, 75, 90)]
+        self.pitchwise("cc", *codes, "-DVALUE=__CUDA_ARCH__", "-ptx", "kernel.cu")
+        self.assertRegex((self.folder / "kernel.ptx").read_text(), r"\b750;")
+
+    def test_make(self):
+        self.write("Makefile", MAKEFILE)
+        output = self.pitchwise("check", "--toolkit", "--", "make", "test")
+        self.assertIn("7 on 8\n", output)
+        self.assertIn("pitchwise: clean", output)
+
+    def test_cmake(self):
+        self.folder = self.folder.rename(self.folder.with_name("plain"))
+        self.write("CMakeLists.txt", CMAKE)
+        self.pitchwise("run", "--toolkit", "--", "cmake", "-G", "Ninja", "-B", "build")
+        self.pitchwise("run", "--toolkit", "--", "cmake", "--build", "build")
+        self.assertIn("7 on 8\n", self.pitchwise("check", "--toolkit", "build/app"))
+
+    def test_the_toolkit_is_found_only_when_asked_for(self):
+        self.assertNotIn("toolkit", self.pitchwise("env"))
+        version = self.pitchwise("run", "--toolkit", "nvcc", "--version")
+        self.assertRegex(version, "^This is Pitchwise")
+
+    def test_an_executable_with_a_sources_name_runs_as_it_is(self):
+        self.write("script.cu", "#!/bin/sh\necho ran\n")
+        (self.folder / "script.cu").chmod(0o755)
+        self.assertEqual(self.pitchwise("run", "./script.cu"), "ran\n")
+
+    def test_bad_input_gets_its_cause(self):
+        self.write("managed.cu", "__managed__ int x;\nint main() { return x; }\n")
+        self.write("old.o", "\0__cudaInitModule\0")
+        for arguments, status, message in (
+            ("kernel.cu", 1, "kernel.cu:2:.*undeclared identifier 'VALUE'"),
+            ("managed.cu", 1, "managed.cu:2:.*use cudaMallocManaged"),
+            ("kernel.cu --frobnicate", 2, "--frobnicate is not a flag"),
+            ("kernel.cu -lcublas", 2, "-lcublas: Pitchwise has no stand-in"),
+            ("-rdc=true kernel.cu", 2, "cannot be linked across files"),
+            ("-c main.c kernel.cu -o both.o", 2, "there are 2 sources"),
+            ("kernel.cu -o", 2, "-o needs a value"),
+            ("old.o", 1, "old.o was made by NVIDIA's nvcc"),
+        ):
+            with self.subTest(arguments):
+                self.assertRegex(self.pitchwise("cc", *arguments.split(), status=status), message)
+        self.assertIn("package clang-19", self.pitchwise("cc", "main.c", status=1, PATH=""))
+
+
+main()

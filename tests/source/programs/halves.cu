@@ -1,0 +1,57 @@
+// half and bfloat16: every value, every midpoint between two, and arithmetic in a kernel.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <cmath>
+
+#include "expect.cuh"
+
+template <class Decode, class Encode>
+void check_every_value(int fraction, int bias, Decode decode, Encode encode) {
+  const int infinity = 0x7fff >> fraction << fraction;
+  const auto value_of = [&](int bits) {
+    const int exponent = bits >> fraction;
+    const int digits = bits % (1 << fraction) + (exponent > 0 ? 1 << fraction : 0);
+    return std::ldexp(digits, (exponent > 0 ? exponent : 1) - bias - fraction);
+  };
+  for (int bits = 0; bits < infinity; ++bits) {
+    const double middle = (value_of(bits) + value_of(bits + 1)) / 2;
+    EXPECT(decode(bits) == value_of(bits) && decode(bits | 0x8000) == -value_of(bits));
+    EXPECT(encode(-value_of(bits)) == (bits | 0x8000) && encode(middle) == bits + bits % 2);
+    EXPECT(encode(std::nextafter(middle, 0.0)) == bits &&
+           encode(std::nextafter(middle, 1e300)) == bits + 1);
+  }
+  EXPECT(std::isinf(decode(infinity)) && std::isnan(decode(infinity + 1)));
+  EXPECT(encode(1e300) == infinity && encode(1e-300) == 0 && encode(NAN) == 0x7fff);
+}
+
+__global__ void arithmetic(half2* pairs, half* sum, nv_bfloat16* coarse) {
+  const half2 mine = __floats2half2_rn(threadIdx.x, 0.5f);
+  pairs[threadIdx.x] = __hfma2(mine, mine, __shfl_xor_sync(~0u, mine, 1)) - __float2half2_rn(1);
+  atomicAdd(sum, hsqrt(__low2half(mine) * __low2half(mine)));
+  if (threadIdx.x == 1) *coarse = __float2bfloat16(256) + __float2bfloat16(threadIdx.x);
+}
+
+int main() {
+  check_every_value(
+      10, 15, [](int bits) { return __half2float(__ushort_as_half(bits)); },
+      [](double value) { return __half_as_ushort(__double2half(value)); });
+  check_every_value(
+      7, 127, [](int bits) { return __bfloat162float(__ushort_as_bfloat16(bits)); },
+      [](double value) { return __bfloat16_as_ushort(__double2bfloat16(value)); });
+  EXPECT(__half2float(__float2half_rz(1e9f)) == 65504 &&
+         __half2float(__float2half_ru(2049)) == 2050);
+  EXPECT(__half2float(__float2half_rd(-2049)) == -2050 &&
+         __half2float(__float2half_rd(2049)) == 2048);
+
+  half2* pairs = managed<half2>(32);
+  half* sum = managed<half>(1);
+  nv_bfloat16* coarse = managed<nv_bfloat16>(1);
+  arithmetic<<<1, 32>>>(pairs, sum, coarse);
+  finish();
+  EXPECT(__low2float(pairs[6]) == 42 && __high2float(pairs[6]) == -0.25f);
+  EXPECT(__half2float(*sum) == 496 && __bfloat162float(*coarse) == 256);
+  OK(cudaFree(pairs));
+  OK(cudaFree(sum));
+  OK(cudaFree(coarse));
+}

@@ -1,0 +1,59 @@
+"""Ordinary CUDA programs give right results, and the checker says the right thing of them."""
+
+import json
+
+from support import EXAMPLES, HERE, PROGRAMS, SourceTest, main
+
+
+def line_of(path, text):
+    (number,) = (n for n, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+    return number
+
+
+class Programs(SourceTest):
+    def test_are_right_and_clean(self):
+        for program in PROGRAMS:
+            with self.subTest(program.name):
+                output = self.pitchwise("check", program)
+                self.assertIn("pitchwise: clean", output)
+                if program.stem == "intrinsics":
+                    self.assertIn("thread 0 has 2.0\n", output)
+
+    def test_failures_have_their_codes_and_a_refused_kernel_stops_no_other(self):
+        output = self.pitchwise("run", HERE / "errors.cu")
+        self.assertRegex(output, "refused.* cannot run: .*defined_nowhere.* has no body")
+
+    def test_a_race_is_told_by_the_programs_own_calls_and_lines(self):
+        self.assertIn("y[999] = 2997", self.pitchwise("check", EXAMPLES / "saxpy.cu"))
+        racing = EXAMPLES / "saxpy_race.cu"
+        output = self.pitchwise("check", "--json", "findings.json", racing, status=66)
+        for text in ("cudaMemcpyAsync", "saxpy<<<", "y[i] ="):
+            self.assertIn(f"saxpy_race.cu:{line_of(racing, text)}", output)
+        self.assertIn("cudaMemcpyAsync", output)
+        self.assertNotRegex((self.folder / "findings.json").read_text(), "stub|toolkit")
+        findings = json.loads((self.folder / "findings.json").read_text())["findings"]
+        self.assertIn("race", [finding["kind"] for finding in findings])
+
+    def test_a_bad_atomic_is_at_the_line_that_calls_it(self):
+        self.write(
+            "bins.cu",
+            "__global__ void count(int* bins) {\n  atomicAdd(bins + threadIdx.x, 1);\n}\n"
+            "int main() { int* bins; cudaMalloc(&bins, 16); cudaMemset(bins, 0, 16);\n"
+            "  count<<<1, 5>>>(bins); cudaFree(bins); }\n",
+        )
+        self.assertIn("bins.cu:2", self.pitchwise("check", "bins.cu", status=66))
+
+    def test_the_per_thread_stream_does_not_wait_for_others(self):
+        self.write(
+            "default.cu",
+            "__global__ void set(int* p) { *p = 1; }\n"
+            "int main() { int* p; cudaStream_t s; cudaMalloc(&p, 4); cudaStreamCreate(&s);\n"
+            "  cudaMemsetAsync(p, 0, 4, s); set<<<1, 1>>>(p);\n"
+            "  cudaDeviceSynchronize(); cudaFree(p); }\n",
+        )
+        for stream, status in (("legacy", 0), ("per-thread", 66)):
+            self.pitchwise("cc", "--default-stream", stream, "default.cu")
+            self.pitchwise("check", "./a.out", status=status)
+
+
+main()

@@ -1,0 +1,231 @@
+/* What half and bfloat16 have in common. The formats are converted by integer arithmetic, which is
+   the same on the host and on the device. Arithmetic is done in doubles and rounded once. */
+#pragma once
+
+#include <math.h>
+#include <vector_types.h>
+
+#include <type_traits>
+
+#define PITCHWISE_METHOD __host__ __device__ PITCHWISE_INLINE
+
+namespace pitchwise_toolkit {
+
+enum class Rounding { rn, rz, rd, ru };
+
+/* A format of 16 bits, of which `Fraction` follow the point. */
+template <int Fraction>
+struct SmallFormat {
+  static constexpr int bias = (1 << (14 - Fraction)) - 1;
+  static constexpr unsigned infinity = 0x7fff >> Fraction << Fraction;
+
+  static PITCHWISE_METHOD unsigned short encode(double value, Rounding rounding = Rounding::rn) {
+    const unsigned long long bits = __builtin_bit_cast(unsigned long long, value);
+    const unsigned sign = bits >> 48 & 0x8000;
+    const unsigned long long size = bits << 1 >> 1;
+    if (size >= 0x7ffull << 52) return size > 0x7ffull << 52 ? 0x7fff : sign | infinity;
+    if (size == 0) return sign;
+    const int exponent = (int)(size >> 52) - 1023 + bias;
+    const unsigned long long digits = (size & ((1ull << 52) - 1)) | 1ull << 52;
+    int dropped = 52 - Fraction + (exponent < 1 ? 1 - exponent : 0);
+    if (dropped > 62) dropped = 62;
+    /* The leading digit adds one to the exponent, and so does a carry. */
+    const unsigned kept = (exponent < 1 ? 0 : (exponent - 1) << Fraction) + (digits >> dropped);
+    const unsigned long long rest = digits & ((1ull << dropped) - 1);
+    const bool nearest = rounding == Rounding::rn;
+    const bool away = rounding == (sign ? Rounding::rd : Rounding::ru);
+    const unsigned rounded =
+        kept + (nearest ? rest + (kept & 1) > 1ull << (dropped - 1) : away && rest != 0);
+    return sign | (rounded < infinity ? rounded : nearest || away ? infinity : infinity - 1);
+  }
+
+  static PITCHWISE_METHOD float decode(unsigned bits) {
+    if (Fraction == 7) return __builtin_bit_cast(float, bits << 16);
+    const unsigned size = (bits & 0x7fff) << (23 - Fraction);
+    const float value = (bits & infinity) == infinity ? __builtin_bit_cast(float, size | 0x7f800000)
+                        : (bits & infinity) == 0
+                            ? (bits & 0x7fff) * 0x1p-24f
+                            : __builtin_bit_cast(float, size + ((127 - bias) << 23));
+    return bits & 0x8000 ? -value : value;
+  }
+};
+
+/* a * b + c, rounded to odd, so that rounding it again gives what rounding once would. */
+PITCHWISE_ANYWHERE double fused(double a, double b, double c) {
+  const double product = a * b;
+  const double sum = product + c;
+  const double from_c = sum - product;
+  const double lost = (product - (sum - from_c)) + (c - from_c);
+  const long long bits = __builtin_bit_cast(long long, sum);
+  if (!(lost < 0 || lost > 0) || (bits & 1)) return sum;
+  return __builtin_bit_cast(double, bits + ((lost > 0) == (sum > 0) ? 1 : -1));
+}
+
+}  // namespace pitchwise_toolkit
+
+/* `T` is the type, `T2` its pair, and `name` and `name2` are what their functions call them. */
+#define PITCHWISE_SMALL_TYPES(T, T2, fraction)                                          \
+  struct __align__(2) T##_raw {                                                         \
+    unsigned short x;                                                                   \
+  };                                                                                    \
+  struct __align__(2) T {                                                               \
+    typedef pitchwise_toolkit::SmallFormat<fraction> Format;                            \
+    T() = default;                                                                      \
+    PITCHWISE_METHOD constexpr T(T##_raw raw) : __x(raw.x) {}                           \
+    template <class Number,                                                             \
+              class = typename std::enable_if<std::is_arithmetic<Number>::value>::type> \
+    PITCHWISE_METHOD T(Number value) : __x(Format::encode((double)value)) {}            \
+    PITCHWISE_METHOD operator float() const { return Format::decode(__x); }             \
+    PITCHWISE_METHOD operator T##_raw() const { return {__x}; }                         \
+    unsigned short __x;                                                                 \
+  };                                                                                    \
+  struct __align__(4) T2 {                                                              \
+    T2() = default;                                                                     \
+    PITCHWISE_METHOD constexpr T2(T low, T high) : x(low), y(high) {}                   \
+    T x, y;                                                                             \
+  };
+
+#define PITCHWISE_SMALL_BINARY(T, T2, name, result)    \
+  PITCHWISE_ANYWHERE T __h##name(T left, T right) {    \
+    const double a = left, b = right;                  \
+    return result;                                     \
+  }                                                    \
+  PITCHWISE_ANYWHERE T2 __h##name##2(T2 a, T2 b) {     \
+    return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; \
+  }
+#define PITCHWISE_SMALL_OPERATOR(T, T2, name, op)                              \
+  PITCHWISE_SMALL_BINARY(T, T2, name, a op b)                                  \
+  PITCHWISE_ANYWHERE T operator op(T a, T b) { return __h##name(a, b); }       \
+  PITCHWISE_ANYWHERE T2 operator op(T2 a, T2 b) { return __h##name##2(a, b); } \
+  PITCHWISE_ANYWHERE T& operator op##=(T & a, T b) { return a = a op b; }      \
+  PITCHWISE_ANYWHERE T2& operator op##=(T2 & a, T2 b) { return a = a op b; }
+#define PITCHWISE_SMALL_COMPARISON(T, T2, name, result) \
+  PITCHWISE_ANYWHERE bool __h##name(T left, T right) {  \
+    const float a = left, b = right;                    \
+    return result;                                      \
+  }                                                     \
+  PITCHWISE_ANYWHERE T2 __h##name##2(T2 a, T2 b) {      \
+    return {__h##name(a.x, b.x), __h##name(a.y, b.y)};  \
+  }                                                     \
+  PITCHWISE_ANYWHERE bool __hb##name##2(T2 a, T2 b) {   \
+    return __h##name(a.x, b.x) && __h##name(a.y, b.y);  \
+  }
+#define PITCHWISE_SMALL_ROUNDING(T, name, mode)                              \
+  PITCHWISE_ANYWHERE T __float2##name##_##mode(float a) {                    \
+    return T##_raw{T::Format::encode(a, pitchwise_toolkit::Rounding::mode)}; \
+  }                                                                          \
+  PITCHWISE_ANYWHERE T __int2##name##_##mode(int a) {                        \
+    return T##_raw{T::Format::encode(a, pitchwise_toolkit::Rounding::mode)}; \
+  }                                                                          \
+  PITCHWISE_ANYWHERE T __uint2##name##_##mode(unsigned a) {                  \
+    return T##_raw{T::Format::encode(a, pitchwise_toolkit::Rounding::mode)}; \
+  }
+
+#define PITCHWISE_SMALL_FUNCTIONS(T, T2, name, name2)                                      \
+  PITCHWISE_SMALL_ROUNDING(T, name, rn)                                                    \
+  PITCHWISE_SMALL_ROUNDING(T, name, rz)                                                    \
+  PITCHWISE_SMALL_ROUNDING(T, name, rd)                                                    \
+  PITCHWISE_SMALL_ROUNDING(T, name, ru)                                                    \
+  PITCHWISE_ANYWHERE T __float2##name(float a) { return a; }                               \
+  PITCHWISE_ANYWHERE T __double2##name(double a) { return a; }                             \
+  PITCHWISE_ANYWHERE float __##name##2float(T a) { return a; }                             \
+  PITCHWISE_ANYWHERE unsigned short __##name##_as_ushort(T a) { return a.__x; }            \
+  PITCHWISE_ANYWHERE short __##name##_as_short(T a) { return a.__x; }                      \
+  PITCHWISE_ANYWHERE T __ushort_as_##name(unsigned short a) { return T##_raw{a}; }         \
+  PITCHWISE_ANYWHERE T __short_as_##name(short a) { return T##_raw{(unsigned short)a}; }   \
+  PITCHWISE_ANYWHERE T2 make_##name2(T a, T b) { return {a, b}; }                          \
+  PITCHWISE_ANYWHERE T2 __halves2##name2(T a, T b) { return {a, b}; }                      \
+  PITCHWISE_ANYWHERE T2 __##name##2##name2(T a) { return {a, a}; }                         \
+  PITCHWISE_ANYWHERE T2 __float2##name2##_rn(float a) { return {a, a}; }                   \
+  PITCHWISE_ANYWHERE T2 __floats2##name2##_rn(float a, float b) { return {a, b}; }         \
+  PITCHWISE_ANYWHERE T2 __float22##name2##_rn(float2 a) { return {a.x, a.y}; }             \
+  PITCHWISE_ANYWHERE float2 __##name2##2float2(T2 a) { return {a.x, a.y}; }                \
+  PITCHWISE_ANYWHERE T __low2##name(T2 a) { return a.x; }                                  \
+  PITCHWISE_ANYWHERE T __high2##name(T2 a) { return a.y; }                                 \
+  PITCHWISE_ANYWHERE float __low2float(T2 a) { return a.x; }                               \
+  PITCHWISE_ANYWHERE float __high2float(T2 a) { return a.y; }                              \
+  PITCHWISE_ANYWHERE T2 __low2##name2(T2 a) { return {a.x, a.x}; }                         \
+  PITCHWISE_ANYWHERE T2 __high2##name2(T2 a) { return {a.y, a.y}; }                        \
+  PITCHWISE_ANYWHERE T2 __lows2##name2(T2 a, T2 b) { return {a.x, b.x}; }                  \
+  PITCHWISE_ANYWHERE T2 __highs2##name2(T2 a, T2 b) { return {a.y, b.y}; }                 \
+  PITCHWISE_ANYWHERE T2 __lowhigh2highlow(T2 a) { return {a.y, a.x}; }                     \
+  PITCHWISE_SMALL_OPERATOR(T, T2, add, +)                                                  \
+  PITCHWISE_SMALL_OPERATOR(T, T2, sub, -)                                                  \
+  PITCHWISE_SMALL_OPERATOR(T, T2, mul, *)                                                  \
+  PITCHWISE_SMALL_OPERATOR(T, T2, div, /)                                                  \
+  PITCHWISE_SMALL_BINARY(T, T2, min, __builtin_fmin(a, b))                                 \
+  PITCHWISE_SMALL_BINARY(T, T2, max, __builtin_fmax(a, b))                                 \
+  PITCHWISE_ANYWHERE T2 __h2div(T2 a, T2 b) { return a / b; }                              \
+  PITCHWISE_ANYWHERE T __hfma(T a, T b, T c) { return pitchwise_toolkit::fused(a, b, c); } \
+  PITCHWISE_ANYWHERE T2 __hfma2(T2 a, T2 b, T2 c) {                                        \
+    return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};                                 \
+  }                                                                                        \
+  PITCHWISE_ANYWHERE T __hneg(T a) { return -(float)a; }                                   \
+  PITCHWISE_ANYWHERE T __habs(T a) { return __builtin_fabsf(a); }                          \
+  PITCHWISE_ANYWHERE T2 __hneg2(T2 a) { return {__hneg(a.x), __hneg(a.y)}; }               \
+  PITCHWISE_ANYWHERE T2 __habs2(T2 a) { return {__habs(a.x), __habs(a.y)}; }               \
+  PITCHWISE_ANYWHERE T operator-(T a) { return __hneg(a); }                                \
+  PITCHWISE_ANYWHERE T2 operator-(T2 a) { return __hneg2(a); }                             \
+  PITCHWISE_ANYWHERE bool __hisnan(T a) { return __builtin_isnan((float)a); }              \
+  PITCHWISE_ANYWHERE int __hisinf(T a) { return __builtin_isinf_sign((float)a); }          \
+  PITCHWISE_SMALL_COMPARISON(T, T2, eq, a == b)                                            \
+  PITCHWISE_SMALL_COMPARISON(T, T2, ne, a<b || a> b)                                       \
+  PITCHWISE_SMALL_COMPARISON(T, T2, lt, a < b)                                             \
+  PITCHWISE_SMALL_COMPARISON(T, T2, le, a <= b)                                            \
+  PITCHWISE_SMALL_COMPARISON(T, T2, gt, a > b)                                             \
+  PITCHWISE_SMALL_COMPARISON(T, T2, ge, a >= b)                                            \
+  PITCHWISE_SMALL_DEVICE_FUNCTIONS(T, T2, name)
+
+#ifdef __CUDA__
+#define PITCHWISE_SMALL_MATH(T, T2, name, result) \
+  PITCHWISE_DEVICE T h##name(T value) {           \
+    const float a = value;                        \
+    return result;                                \
+  }                                               \
+  PITCHWISE_DEVICE T2 h2##name(T2 a) { return {h##name(a.x), h##name(a.y)}; }
+#define PITCHWISE_SMALL_SHUFFLE(Type, Bits, name, Lane)                                  \
+  PITCHWISE_DEVICE Type name(unsigned mask, Type value, Lane lane, int width = 32) {     \
+    return __builtin_bit_cast(                                                           \
+        Type, (Bits)name(mask, (unsigned)__builtin_bit_cast(Bits, value), lane, width)); \
+  }
+#define PITCHWISE_SMALL_MEMORY(Type, Bits)                                            \
+  PITCHWISE_SMALL_SHUFFLE(Type, Bits, __shfl_sync, int)                               \
+  PITCHWISE_SMALL_SHUFFLE(Type, Bits, __shfl_xor_sync, int)                           \
+  PITCHWISE_SMALL_SHUFFLE(Type, Bits, __shfl_up_sync, unsigned)                       \
+  PITCHWISE_SMALL_SHUFFLE(Type, Bits, __shfl_down_sync, unsigned)                     \
+  PITCHWISE_DEVICE Type __ldg(const Type* address) { return *address; }               \
+  PITCHWISE_DEVICE Type atomicAdd(Type* address, Type value) {                        \
+    for (Bits expected = 0;;) {                                                       \
+      const Type old = __builtin_bit_cast(Type, expected);                            \
+      const Bits seen =                                                               \
+          atomicCAS((Bits*)address, expected, __builtin_bit_cast(Bits, old + value)); \
+      if (seen == expected) return old;                                               \
+      expected = seen;                                                                \
+    }                                                                                 \
+  }
+#define PITCHWISE_SMALL_DEVICE_FUNCTIONS(T, T2, name)                       \
+  PITCHWISE_DEVICE int __##name##2int_rn(T a) { return __float2int_rn(a); } \
+  PITCHWISE_DEVICE int __##name##2int_rz(T a) { return __float2int_rz(a); } \
+  PITCHWISE_DEVICE int __##name##2int_rd(T a) { return __float2int_rd(a); } \
+  PITCHWISE_DEVICE int __##name##2int_ru(T a) { return __float2int_ru(a); } \
+  PITCHWISE_SMALL_MATH(T, T2, ceil, ceilf(a))                               \
+  PITCHWISE_SMALL_MATH(T, T2, floor, floorf(a))                             \
+  PITCHWISE_SMALL_MATH(T, T2, trunc, truncf(a))                             \
+  PITCHWISE_SMALL_MATH(T, T2, rint, rintf(a))                               \
+  PITCHWISE_SMALL_MATH(T, T2, rcp, 1 / a)                                   \
+  PITCHWISE_SMALL_MATH(T, T2, sqrt, sqrtf(a))                               \
+  PITCHWISE_SMALL_MATH(T, T2, rsqrt, rsqrtf(a))                             \
+  PITCHWISE_SMALL_MATH(T, T2, exp, expf(a))                                 \
+  PITCHWISE_SMALL_MATH(T, T2, exp2, exp2f(a))                               \
+  PITCHWISE_SMALL_MATH(T, T2, exp10, exp10f(a))                             \
+  PITCHWISE_SMALL_MATH(T, T2, log, logf(a))                                 \
+  PITCHWISE_SMALL_MATH(T, T2, log2, log2f(a))                               \
+  PITCHWISE_SMALL_MATH(T, T2, log10, log10f(a))                             \
+  PITCHWISE_SMALL_MATH(T, T2, sin, sinf(a))                                 \
+  PITCHWISE_SMALL_MATH(T, T2, cos, cosf(a))                                 \
+  PITCHWISE_SMALL_MATH(T, T2, tanh, tanhf(a))                               \
+  PITCHWISE_SMALL_MEMORY(T, unsigned short)                                 \
+  PITCHWISE_SMALL_MEMORY(T2, unsigned)
+#else
+#define PITCHWISE_SMALL_DEVICE_FUNCTIONS(T, T2, name)
+#endif
