@@ -1,5 +1,6 @@
 // Cooperative groups.
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
@@ -61,6 +62,14 @@ __global__ void rotate(int* values, int steps) {
   }
 }
 
+__global__ void expect_rotated(const int* values, int steps) {
+  __shared__ int staged[128];
+  const cg::thread_block block = cg::this_thread_block();
+  cg::memcpy_async(block, staged, values, sizeof(staged));
+  cg::wait(block);
+  assert(staged[threadIdx.x] == (threadIdx.x + steps) % 128);
+}
+
 int main() {
   tiles<<<2, dim3(16, 4)>>>();
   int* values = managed<int>(128);
@@ -74,7 +83,8 @@ int main() {
   int steps = 40;
   void* arguments[] = {&values, &steps};
   OK(cudaLaunchCooperativeKernel((void*)rotate, 4, 32, arguments));
+  expect_rotated<<<1, 128>>>(values, steps);
   finish();
-  for (int i = 0; i < 128; ++i) EXPECT(values[i] == (i + 40) % 128);
+  EXPECT(values[0] == 40);
   OK(cudaFree(values));
 }

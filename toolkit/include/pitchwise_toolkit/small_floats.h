@@ -1,5 +1,6 @@
-/* What half and bfloat16 have in common. The formats are converted by integer arithmetic, which is
-   the same on the host and on the device. Arithmetic is done in doubles and rounded once. */
+/* What half, bfloat16 and the 8-bit floats have in common. The formats are converted by integer
+   arithmetic, which is the same on the host and on the device. Arithmetic is done in doubles and
+   rounded once. */
 #pragma once
 
 #include <math.h>
@@ -13,17 +14,23 @@ namespace pitchwise_toolkit {
 
 enum class Rounding { rn, rz, rd, ru };
 
-/* A format of 16 bits, of which `Fraction` follow the point. */
-template <int Fraction>
+/* A format of `Bits` bits, of which `Fraction` follow the point. One without infinities has a
+   single NaN of each sign. */
+template <int Fraction, int Bits = 16, bool HasInfinity = true>
 struct SmallFormat {
-  static constexpr int bias = (1 << (14 - Fraction)) - 1;
-  static constexpr unsigned infinity = 0x7fff >> Fraction << Fraction;
+  static constexpr int bias = (1 << (Bits - 2 - Fraction)) - 1;
+  static constexpr unsigned sign_bit = 1u << (Bits - 1);
+  static constexpr unsigned nan = sign_bit - 1;
+  /* What follows the largest finite value. */
+  static constexpr unsigned overflow = HasInfinity ? nan >> Fraction << Fraction : nan;
 
-  static PITCHWISE_METHOD unsigned short encode(double value, Rounding rounding = Rounding::rn) {
+  static PITCHWISE_METHOD unsigned short encode(double value, Rounding rounding = Rounding::rn,
+                                                bool saturates = false) {
     const unsigned long long bits = __builtin_bit_cast(unsigned long long, value);
-    const unsigned sign = bits >> 48 & 0x8000;
+    const unsigned sign = bits >> 63 ? sign_bit : 0;
     const unsigned long long size = bits << 1 >> 1;
-    if (size >= 0x7ffull << 52) return size > 0x7ffull << 52 ? 0x7fff : sign | infinity;
+    if (size > 0x7ffull << 52) return nan;
+    if (size == 0x7ffull << 52) return sign | (overflow - saturates);
     if (size == 0) return sign;
     const int exponent = (int)(size >> 52) - 1023 + bias;
     const unsigned long long digits = (size & ((1ull << 52) - 1)) | 1ull << 52;
@@ -36,17 +43,18 @@ struct SmallFormat {
     const bool away = rounding == (sign ? Rounding::rd : Rounding::ru);
     const unsigned rounded =
         kept + (nearest ? rest + (kept & 1) > 1ull << (dropped - 1) : away && rest != 0);
-    return sign | (rounded < infinity ? rounded : nearest || away ? infinity : infinity - 1);
+    return sign | (rounded < overflow ? rounded : overflow - (saturates || !(nearest || away)));
   }
 
   static PITCHWISE_METHOD float decode(unsigned bits) {
     if (Fraction == 7) return __builtin_bit_cast(float, bits << 16);
-    const unsigned size = (bits & 0x7fff) << (23 - Fraction);
-    const float value = (bits & infinity) == infinity ? __builtin_bit_cast(float, size | 0x7f800000)
-                        : (bits & infinity) == 0
-                            ? (bits & 0x7fff) * 0x1p-24f
-                            : __builtin_bit_cast(float, size + ((127 - bias) << 23));
-    return bits & 0x8000 ? -value : value;
+    const unsigned size = bits & nan;
+    const float least = __builtin_bit_cast(float, (128u - bias - Fraction) << 23);
+    const unsigned exponents = size >= overflow ? 0 : (127u - bias) << 23;
+    const unsigned wide =
+        ((size << (23 - Fraction)) + exponents) | (size >= overflow ? 0x7f800000 : 0);
+    const float value = size >> Fraction == 0 ? size * least : __builtin_bit_cast(float, wide);
+    return bits & sign_bit ? -value : value;
   }
 };
 
