@@ -225,7 +225,7 @@ TEST_F(Loading, RefusesWrongDeclarations) {
            {".entry large(.param .b8 bytes[40000]) { ret; }"},
            {".entry large() { .reg .b32 %r; .shared .b8 a[50000]; ld.shared.u8 %r, [a]; }"},
            {".entry large() { .reg .b32 %r; .local .b8 a[600000]; ld.local.u8 %r, [a]; }"},
-           {".extern .func elsewhere(); .entry caller() { call elsewhere; }", "elsewhere"},
+
            {".entry open(.param .b8 a[]) { ret; }", "no size"},
            {".func open(.param .b8 a[], .param .b8 b) { ret; }", "no size"},
            {".func (.param .b8 a[]) open() { ret; }", "no size"},
@@ -234,6 +234,20 @@ TEST_F(Loading, RefusesWrongDeclarations) {
     SCOPED_TRACE(text);
     expect_refusal(module_with("", text), declaration_line, text.size(), culprit);
   }
+}
+
+TEST_F(Loading, RefusesOnlyTheKernelsThatCannotRun) {
+  constexpr std::string_view functions =
+      ".extern .func elsewhere(); .func near() { call elsewhere; }";
+  const auto module =
+      device.load(module_with("", fmt::format("{} .entry caller() {{ call near; }}", functions)));
+  const auto out = zeros(1);
+  run(module.kernel("test"), {}, out.data());
+  EXPECT_THAT([&] { run(module.kernel("caller"), {}); },
+              ::testing::ThrowsMessage<Error>(
+                  ::testing::ContainsRegex("caller cannot run: line 4.*elsewhere")));
+  expect_refusal(module_with("call near;", functions), declaration_line, functions.size(),
+                 "elsewhere");
 }
 
 TEST_F(Loading, RefusesWrongHeaders) {
