@@ -9,9 +9,11 @@ namespace pitchwise::ptx {
 namespace {
 
 template <class T>
-constexpr const char* scalar_type = std::is_same_v<T, float>    ? "float"
-                                    : std::is_same_v<T, double> ? "double"
-                                                                : "i32";
+constexpr const char* scalar_type = "i32";
+template <>
+constexpr const char* scalar_type<float> = "float";
+template <>
+constexpr const char* scalar_type<double> = "double";
 
 template <class Result, class... Parameters>
 MathFunction of_host(Result (*function)(Parameters...)) {
