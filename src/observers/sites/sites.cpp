@@ -4,12 +4,14 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <utility>
 
 #include "observers/sites/python.hpp"
 #include "observers/sites/symbols.hpp"
+#include "plan/region.hpp"
 #include "runtime/lock.hpp"
 
 namespace pitchwise::observers {

@@ -1,5 +1,6 @@
 #include "ptx/compile/linkage.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "ptx/lower/opcodes.hpp"
