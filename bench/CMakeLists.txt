@@ -12,7 +12,7 @@ add_library(pitchwise_harness STATIC
   harness/catalog.cpp harness/comparison.cpp harness/pages.cpp harness/pitchwise_calls.cpp
   harness/report.cpp harness/row_loop.cpp harness/shapes.cpp harness/verify.cpp harness/workload.cpp
   gpu/catalog.cpp gpu/comparison.cpp gpu/driver.cpp gpu/implementations.cpp gpu/report.cpp)
-target_include_directories(pitchwise_harness PUBLIC .)
+target_include_directories(pitchwise_harness PUBLIC . ../src)
 target_link_libraries(pitchwise_harness
   PUBLIC pitchwise::pitchwise fmt::fmt ${CMAKE_DL_LIBS}
   PRIVATE OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json)

@@ -3,8 +3,9 @@ find_package(CLI11 2 REQUIRED)
 add_subdirectory(flags)
 
 add_executable(pitchwise_cli
-  cc/build.cpp cc/command.cpp cc/options.cpp environment.cpp journals.cpp launch.cpp main.cpp
-  process.cpp report_file.cpp temporary_folder.cpp)
+  cc/build.cpp cc/clang.cpp cc/command.cpp cc/device_symbols.cpp cc/options.cpp cc/words.cpp
+  environment.cpp journals.cpp launch.cpp main.cpp process.cpp report_file.cpp)
+target_include_directories(pitchwise_cli PRIVATE ../src)
 set_target_properties(pitchwise_cli PROPERTIES OUTPUT_NAME pitchwise)
 target_link_libraries(pitchwise_cli PRIVATE pitchwise_flags)
 add_subdirectory(check)
@@ -21,13 +22,15 @@ target_compile_definitions(pitchwise_cli PRIVATE PITCHWISE_LIB_FROM_BIN="${lib_f
 set_target_properties(pitchwise_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
 install(TARGETS pitchwise_cli)
 
-# The toolkit's nvcc finds the command by a relative path, which differs once they are installed.
+# The toolkit's programs find the command by a relative path, which differs once they are installed.
 if(PITCHWISE_BUILD_DROP_INS)
-  set(command_folder ../../../../bin)
-  configure_file(cc/nvcc.in ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise/toolkit/bin/nvcc @ONLY)
-  file(RELATIVE_PATH command_folder
-    ${CMAKE_INSTALL_FULL_LIBDIR}/pitchwise/toolkit/bin ${CMAKE_INSTALL_FULL_BINDIR})
-  configure_file(cc/nvcc.in nvcc @ONLY)
-  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/nvcc
-          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pitchwise/toolkit/bin)
+  foreach(tool IN ITEMS nvcc ptxas hipcc amdclang++)
+    set(command_folder ../../../../bin)
+    configure_file(cc/stand_in.in ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise/toolkit/bin/${tool} @ONLY)
+    file(RELATIVE_PATH command_folder
+      ${CMAKE_INSTALL_FULL_LIBDIR}/pitchwise/toolkit/bin ${CMAKE_INSTALL_FULL_BINDIR})
+    configure_file(cc/stand_in.in ${tool} @ONLY)
+    install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/${tool}
+            DESTINATION ${CMAKE_INSTALL_LIBDIR}/pitchwise/toolkit/bin)
+  endforeach()
 endif()

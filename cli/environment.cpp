@@ -60,7 +60,7 @@ DeviceFlags::DeviceFlags(CLI::App& command) {
       ->transform(in_range(5, 7))
       ->type_name("5|6|7");
   command.add_flag("--toolkit", toolkit_,
-                   "Have builds find our nvcc, headers and libcudart, and not NVIDIA's");
+                   "Have builds find our nvcc, hipcc, headers and libraries, and not the vendors'");
   command.add_flag("--verbose", verbose_, "Explain each refused call on standard error");
 }
 
@@ -72,13 +72,13 @@ std::vector<Variable> DeviceFlags::environment(bool for_building) const {
   if (rocm != "5" && rocm != "6" && rocm != "7") {
     throw std::runtime_error(fmt::format("PITCHWISE_ROCM is \"{}\", not 5, 6 or 7", rocm));
   }
-  const fs::path root = folder / ("rocm-" + rocm);
   const fs::path toolkit = folder / "toolkit";
+  const fs::path root = toolkit_ && rocm == "7" ? toolkit : folder / ("rocm-" + rocm);
   std::string libraries = folder.string() + ":" + (root / "lib").string();
   std::string programs = root / "bin";
   if (toolkit_) {
     libraries += ":" + (toolkit / "lib64").string();
-    programs += ":" + (toolkit / "bin").string();
+    if (root != toolkit) programs += ":" + (toolkit / "bin").string();
   }
   std::vector<Variable> variables{prepend_to_list("LD_AUDIT", folder / redirect_library, folder),
                                   prepend_to_list("LD_LIBRARY_PATH", libraries, folder),
@@ -90,6 +90,9 @@ std::vector<Variable> DeviceFlags::environment(bool for_building) const {
     for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"})
       variables.push_back({name, toolkit});
     variables.push_back({"CUDACXX", toolkit / "bin/nvcc"});
+    variables.push_back({"HIPCXX", toolkit / "bin/amdclang++"});
+    variables.push_back({"TRITON_PTXAS_PATH", toolkit / "bin/ptxas"});
+    variables.push_back(prepend_to_list("CMAKE_PREFIX_PATH", toolkit, folder));
     variables.push_back(prepend_to_list("CPATH", toolkit / "include", folder));
   }
   if (for_building || rocm_ || toolkit_) {

@@ -6,7 +6,7 @@
 #include <ostream>
 #include <vector>
 
-#include "temporary_folder.hpp"
+#include "base/temporary_folder.hpp"
 
 namespace cli {
 
@@ -17,7 +17,7 @@ class Journals {
   [[nodiscard]] std::vector<std::filesystem::path> with_suffix(std::string_view suffix) const;
 
  private:
-  TemporaryFolder folder_;
+  pitchwise::base::TemporaryFolder folder_;
 };
 
 /// Leaves out a last line that was cut short.

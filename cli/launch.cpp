@@ -35,7 +35,7 @@ class Launcher {
     if (trace) program.environment.push_back({"PITCHWISE_TRACE_JOURNALS", journals.folder()});
     if (check != nullptr) check->prepare(journals, trace_, program.environment);
 
-    std::optional<TemporaryFolder> built;
+    std::optional<pitchwise::base::TemporaryFolder> built;
     if (builds) program.command.front() = cc::build_in(built.emplace().path(), program_.front());
     const ExitStatus exit_status = run_and_wait(program);
     const int status = check != nullptr ? check->report(journals, exit_status) : exit_status.code;
@@ -54,7 +54,7 @@ class Launcher {
 
 void add_launcher(CLI::App& app, const std::vector<std::string>& program) {
   CLI::App& run =
-      *app.add_subcommand("run", "Run a .cu file, or a CUDA or HIP program, with no GPU");
+      *app.add_subcommand("run", "Run a .cu or .hip file, or a built program, with no GPU");
   run.footer("Example: pitchwise run --devices 2 -- ./my_test --its-own-flag");
   run.callback([launcher = std::make_shared<Launcher>(run, program)] {
     throw CLI::RuntimeError(launcher->launch(nullptr));

@@ -7,7 +7,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "A library, drop-in CUDA and HIP drivers that need no GPU, and a checker for races.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# These two are loaded at run time, where dpkg-shlibdeps does not see them.
+# These are loaded at run time, where dpkg-shlibdeps does not see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libdw1)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libllvm19)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libllvm19, libsleef3, clang-19")
 include(CPack)

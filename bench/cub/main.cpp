@@ -2,10 +2,10 @@
 // Usage: pitchwise-cub-bench LIBRARY, where the library is made from batched_copy.cu.
 #include <cstdio>
 
+#include "base/shared_library.hpp"
 #include "gpu/catalog.hpp"
 #include "gpu/implementations.hpp"
 #include "gpu/report.hpp"
-#include "harness/shared_library.hpp"
 
 namespace bench::gpu {
 namespace {
@@ -47,7 +47,8 @@ Runner cub_runner(const Gpu& gpu, const BatchedCopy& copy, const Workload& workl
 }
 
 void run(const char* library) {
-  const BatchedCopy copy{"batched_copy", SharedLibrary(library).function("batched_copy")};
+  const BatchedCopy copy{"batched_copy",
+                         pitchwise::base::SharedLibrary(library, RTLD_NOW).require("batched_copy")};
   const Gpu gpu("cuda:0");
   std::vector<Implementation> implementations = standard_implementations(gpu);
   implementations.push_back({cub_name, 1, [&](const Workload& workload) -> Binder {

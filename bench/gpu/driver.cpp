@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
-#include "harness/shared_library.hpp"
+#include "base/shared_library.hpp"
 
 namespace bench::gpu {
 
@@ -12,9 +10,9 @@ DriverError::DriverError(const char* function, int result)
     : runtime_error(fmt::format("{} returned error {}", function, result)) {}
 
 void* address_in_driver(const char* function) {
-  const char* chosen = std::getenv("PITCHWISE_CUDA_DRIVER");
-  static const SharedLibrary driver(chosen != nullptr && *chosen != '\0' ? chosen : "libcuda.so.1");
-  return driver.function(function);
+  static const pitchwise::base::SharedLibrary driver("libcuda.so.1", RTLD_NOW,
+                                                     "PITCHWISE_CUDA_DRIVER");
+  return driver.require(function);
 }
 
 Gpu::Gpu(std::string_view name) : device(pitchwise::Device::open(name)) {

@@ -1,8 +1,8 @@
 // The benchmark against other libraries. main.py calls run_peers() with its own implementations.
 #include <CLI/CLI.hpp>
 
+#include "base/shared_library.hpp"
 #include "harness/report.hpp"
-#include "harness/shared_library.hpp"
 #include "peers.hpp"
 
 namespace bench {
@@ -56,9 +56,9 @@ Implementation from_python(const PythonPeer& peer) {
 class Mpi {
  public:
   Mpi(const char* name, const char* module) : implementation{name, 1, {}} {
-    const SharedLibrary library(module);
-    stop_ = library.function<void()>("stop_mpi");
-    library.function<void(Implementation&)>("start_mpi")(implementation);
+    const pitchwise::base::SharedLibrary library(module, RTLD_NOW);
+    stop_ = library.require<void()>("stop_mpi");
+    library.require<void(Implementation&)>("start_mpi")(implementation);
   }
   Mpi(const Mpi&) = delete;
   Mpi& operator=(const Mpi&) = delete;

@@ -1,4 +1,4 @@
-// Building CUDA programs with clang, on the toolkit's headers and runtime.
+// Building CUDA and HIP programs with clang, on the toolkit's headers and runtime.
 #pragma once
 
 #include "cc/options.hpp"

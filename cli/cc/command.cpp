@@ -14,27 +14,32 @@ namespace {
 
 constexpr const char* help = R"(Usage: pitchwise cc FLAGS FILES
 
-Compiles and links CUDA programs for the software device, with nvcc's flags. It needs clang.
+Compiles and links CUDA and HIP programs for the software device, with nvcc's and hipcc's flags.
+It needs clang.
 
-  -o FILE  -c  -ptx  -lib  -shared  -E  -M  -MD  -MF FILE  -x cu
+  -o FILE  -c  -dc  -rdc=true  -ptx  -lib  -shared  -E  -M  -MD  -MF FILE  -x cu|hip
   -I DIR  -D NAME  -U NAME  -include FILE  -L DIR  -l NAME  -Xcompiler FLAGS  -Xlinker FLAGS
   -O N  -g  -std=c++NN  -arch=sm_NN  -gencode ...  --default-stream per-thread  --use_fast_math
-  --options-file FILE  -v  --version
+  --offload-arch=gfxNNN  -fgpu-rdc  --options-file FILE  -v  --version
 
 Example: pitchwise cc -O2 -arch=sm_80 a.cu b.cu -o app
 )";
 
-// Build systems look for the words of the last two lines.
-void print_version() {
+// Build systems look for the words after the first line.
+void print_version(const Options& options) {
   fmt::print(
-      "This is Pitchwise {0}, which compiles for its software device with clang. It stands in for\n"
-      "nvcc: NVIDIA (R) Cuda compiler driver\n"
-      "Cuda compilation tools, release {1}.{2}, V{1}.{2}.0\n",
-      pitchwise::info().version, cuda_major, cuda_minor);
+      "This is Pitchwise {}, which compiles for its software device with clang. It stands in for\n",
+      pitchwise::info().version);
+  if (options.is_amd_tool()) return fmt::print("HIP version: {}-pitchwise\n", hip_version);
+  fmt::print("{0}\nCuda compilation tools, release {1}.{2}, V{1}.{2}.0\n",
+             options.tool == "ptxas" ? "ptxas" : "nvcc: NVIDIA (R) Cuda compiler driver",
+             cuda_major, cuda_minor);
 }
 
-// What CMake reads in the output of `nvcc -v`.
+// What CMake reads in the output of `-v`.
 void print_settings(const Options& options) {
+  if (options.tool == "ptxas") return;
+  if (options.is_amd_tool()) return fmt::print(stderr, "#$ standing in for -target-cpu gfx1030 \n");
   const std::string toolkit = drop_in_folder() / "toolkit";
   fmt::print(
       stderr,
@@ -47,11 +52,11 @@ void print_settings(const Options& options) {
 }  // namespace
 
 void add_command(CLI::App& app, const Words& arguments) {
-  app.add_subcommand("cc", "Compile CUDA sources to run with no GPU, with nvcc's flags")
+  app.add_subcommand("cc", "Compile CUDA and HIP sources to run with no GPU")
       ->callback([&arguments] {
         const Options options = parse(arguments);
         if (options.goal == Options::Goal::help) return fmt::print("{}", help);
-        if (options.goal == Options::Goal::version) return print_version();
+        if (options.goal == Options::Goal::version) return print_version(options);
         if (options.is_verbose) print_settings(options);
         build(options);
       });
@@ -72,7 +77,8 @@ std::filesystem::path build_in(const std::filesystem::path& folder,
   std::filesystem::path program = folder / source.stem();
   const std::string name =
       source.string().starts_with('-') ? "./" + source.string() : source.string();
-  build(parse({"-O1", "-g", name, "-o", program, "-Xlinker", "--as-needed", "-lcuda"}));
+  build(parse({"-O1", "-g", name, "-o", program, "-Xlinker", "--as-needed", "-lcuda", "-lnvrtc",
+               "-lhiprtc", "-pthread"}));
   return program;
 }
 

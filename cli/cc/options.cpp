@@ -20,30 +20,6 @@ template <class... Args>
   throw CLI::ValidationError(fmt::format(format, std::forward<Args>(args)...));
 }
 
-bool is_among(std::string_view word, std::string_view words) {
-  return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
-}
-
-// Splits at any of the separators, but not inside quotes or after a backslash.
-Words split(std::string_view text, std::string_view separators) {
-  Words words(1);
-  char quote = '\0';
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char next = text[at];
-    if (next == '\\' && at + 1 < text.size()) {
-      words.back() += text[++at];
-    } else if (quote == '\0' ? next == '"' || next == '\'' : next == quote) {
-      quote = quote == '\0' ? next : '\0';
-    } else if (quote == '\0' && separators.find(next) != std::string_view::npos) {
-      words.emplace_back();
-    } else {
-      words.back() += next;
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
 class Parser {
  public:
   explicit Parser(const Words& arguments) : rest_(arguments.begin(), arguments.end()) {}
@@ -52,19 +28,23 @@ class Parser {
     while (!rest_.empty()) {
       word_ = std::move(rest_.front());
       rest_.pop_front();
-      if (!word_.starts_with('-')) {
+      if (word_.starts_with('@')) {
+        value_ = word_.substr(1);
+        read_options_file();
+      } else if (!word_.starts_with('-')) {
         options_.inputs.push_back({kind_of(word_), word_});
       } else if (!(goal_flag() || preprocessor_flag() || code_flag() || link_flag() ||
-                   other_flag())) {
+                   other_flag() || ignored_flag() || hipcc_flag() || host_compiler_flag())) {
         reject(
             "{} is not a flag that `pitchwise cc` knows; if it is for the host's compiler, put "
             "-Xcompiler before it",
             word_);
       }
     }
-    for (Input& input : options_.inputs) {
-      if (language_ && input.kind != Input::Kind::for_linker) input.kind = *language_;
-    }
+    if (options_.is_at_run_time)
+      language_ = options_.is_amd_tool() ? Input::Kind::hip : Input::Kind::cuda;
+    for (Input& input : options_.inputs) input.kind = final_kind(input);
+    if (options_.tool == "ptxas" && options_.goal == Goal::program) options_.goal = Goal::image;
     if (options_.capability == 0) options_.capability = device_capability;
     return std::move(options_);
   }
@@ -72,16 +52,29 @@ class Parser {
  private:
   static Input::Kind kind_of(const std::filesystem::path& file) {
     const std::string suffix = file.extension();
-    if (suffix == ".hip")
-      reject("{}: HIP sources are not supported; CUDA sources are", file.string());
+    if (suffix == ".hip") return Input::Kind::hip;
+    if (suffix == ".ptx") return Input::Kind::ptx;
     if (suffix == ".cu") return Input::Kind::cuda;
     if (suffix == ".c") return Input::Kind::c;
     return is_among(suffix, ".cpp .cc .cxx .C") ? Input::Kind::cpp : Input::Kind::for_linker;
   }
 
+  // hipcc takes C++ and .cu files for HIP.
+  [[nodiscard]] Input::Kind final_kind(const Input& input) const {
+    using enum Input::Kind;
+    if (options_.tool == "ptxas") return ptx;
+    const bool is_linked =
+        input.word.starts_with('-') ||
+        std::regex_search(input.word, std::regex(R"(\.(o|obj|a|so(\.[0-9]+)*)$)"));
+    if (language_ && !is_linked) return *language_;
+    const bool is_hipcc = options_.tool == "hipcc" || (options_.tool.empty() && names_amd_gpu_);
+    return is_hipcc && (input.kind == cpp || input.kind == cuda) ? hip : input.kind;
+  }
+
   [[nodiscard]] bool is(std::string_view names) const { return is_among(word_, names); }
 
-  // Matches `-name value`, `-name=value` and, for one letter, `-Nvalue`. Sets `value_`.
+  // Matches `-name value`, `-name=value` and, for one letter, `-Nvalue`. Sets `value_`. Callers of
+  // NVRTC also put a space in place of the equals sign.
   bool takes(std::string_view names) {
     if (is(names)) {
       if (rest_.empty()) reject("{} needs a value", word_);
@@ -89,12 +82,13 @@ class Parser {
       rest_.pop_front();
       return true;
     }
-    const std::size_t equals = word_.find('=');
+    const std::size_t equals = word_.find_first_of("= ");
     if (equals != std::string::npos && is_among(word_.substr(0, equals), names)) {
       value_ = word_.substr(equals + 1);
       return true;
     }
-    if (!is_among(word_.substr(0, 2), "-I -D -U -L -l -O") || !is_among(word_.substr(0, 2), names))
+    if (!is_among(word_.substr(0, 2), "-I -D -U -L -l -O -x") ||
+        !is_among(word_.substr(0, 2), names))
       return false;
     value_ = word_.substr(2);
     return true;
@@ -111,8 +105,15 @@ class Parser {
   }
 
   bool goal_flag() {
-    if (is("-c --compile")) {
+    if (is("-c --compile -dw --device-w -dc --device-c")) {
       options_.goal = Goal::object;
+      options_.is_relocatable |= is("-dc --device-c");
+    } else if (is("-dlink --device-link")) {
+      options_.goal = Goal::device_link;
+    } else if (is("-cubin --cubin -fatbin --fatbin --genco --cuda-device-only "
+                  "--offload-device-only")) {
+      options_.goal = Goal::image;
+      if (!is("-cubin --cubin")) options_.image_suffix = is("-fatbin --fatbin") ? ".fatbin" : ".co";
     } else if (is("-ptx --ptx")) {
       options_.goal = Goal::ptx;
     } else if (is("-lib --lib")) {
@@ -126,16 +127,8 @@ class Parser {
       options_.goal = Goal::help;
     } else if (takes("-o --output-file")) {
       options_.output = value_;
-    } else if (is("-dc --device-c -dlink --device-link -dlto") ||
-               (takes("-rdc --relocatable-device-code") && value_as_bool())) {
-      reject(
-          "{}: device code cannot be linked across files. If each kernel and all that it uses are "
-          "in one file, leave the flag out",
-          word_);
-    } else if (is("-cubin --cubin -fatbin --fatbin")) {
-      reject("{}: the software device runs no machine code; use -ptx", word_);
     } else {
-      return word_.starts_with("-rdc") || word_.starts_with("--relocatable-device-code");
+      return false;
     }
     return true;
   }
@@ -143,12 +136,14 @@ class Parser {
   bool preprocessor_flag() {
     if (takes("-I --include-path -isystem --system-include")) {
       // A real toolkit's headers must not take the place of ours, but it may hold other libraries.
-      const bool is_toolkit = std::filesystem::exists(value_ + "/cuda_runtime.h");
+      const bool is_toolkit = std::filesystem::exists(value_ + "/cuda_runtime.h") ||
+                              std::filesystem::exists(value_ + "/hip/hip_runtime_api.h");
       const bool is_system = word_.starts_with("-isystem") || word_.starts_with("--system");
       const char* const flag = is_system ? "-isystem" : "-I";
       add(options_.common, {is_toolkit ? "-idirafter" : flag, value_});
     } else if (takes("-D --define-macro")) {
-      options_.has_per_thread_stream |= value_.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM");
+      options_.has_per_thread_stream |= value_.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM") ||
+                                        value_.starts_with("HIP_API_PER_THREAD_DEFAULT_STREAM");
       add(options_.common, {"-D", value_});
     } else if (takes("-U --undefine-macro")) {
       add(options_.common, {"-U", value_});
@@ -180,25 +175,36 @@ class Parser {
   void add_host_flag(const std::string& flag) {
     // These would change the device's code, or mean nothing for it.
     static const std::regex host_only(
-        "-(m|O|g|M|fsanitize|fstack-prot|flto|ffast-math|-coverage).*");
+        "-(m|O|g|M|fsanitize|fstack-(prot|clash)|fcf-prot|ffast-math|fprofile|-coverage).*");
+    static const std::regex also_for_link(
+        "-(fopenmp|fsanitize|fprofile|fuse-ld|pthread|rdynamic|static-lib|stdlib|-coverage).*");
+    // The host's code could not be linked by gcc, and would mean the same.
+    if (flag.starts_with("-flto")) return;
+    if (flag.starts_with("-Wl,")) return options_.inputs.push_back({Input::Kind::for_linker, flag});
     (std::regex_match(flag, host_only) ? options_.host : options_.common).push_back(flag);
-    static const std::regex also_for_link("-(Wl,|fopenmp|fsanitize|pthread|rdynamic|-coverage).*");
     if (std::regex_match(flag, also_for_link)) options_.link.push_back(flag);
   }
 
   bool code_flag() {
-    if (takes("-arch --gpu-architecture -gencode --generate-code")) {
-      add_architectures();
+    if (takes("-arch --gpu-architecture -gencode --generate-code --gpu-name")) {
+      if (!value_.starts_with("gfx")) add_architectures();
+    } else if (takes("-rdc --relocatable-device-code")) {
+      options_.is_relocatable = value_as_bool();
     } else if (takes("-std --std")) {
       options_.standard = value_;
+    } else if (is("-O") && options_.is_amd_tool()) {
+      options_.host.push_back(word_);
     } else if (takes("-O --optimize")) {
       options_.host.push_back("-O" + value_);
     } else if (is("-g --debug")) {
       options_.host.emplace_back("-g");
     } else if (takes("-x --x")) {
-      if (!is_among(value_, "cu c++ c")) reject("-x takes cu, c++ or c, not \"{}\"", value_);
+      if (value_ == "cuda") value_ = "cu";
+      if (value_ == "none") return true;
+      if (!is_among(value_, "cu hip c++ c"))
+        reject("-x takes cu, hip, c++ or c, not \"{}\"", value_);
       language_ = kind_of(value_ == "c++" ? "a.cpp" : "a." + value_);
-    } else if (takes("-default-stream --default-stream")) {
+    } else if (takes("-default-stream --default-stream -fgpu-default-stream")) {
       if (!is_among(value_, "legacy null per-thread")) {
         reject("--default-stream takes legacy or per-thread, not \"{}\"", value_);
       }
@@ -210,12 +216,10 @@ class Parser {
                                                    : "-fno-gpu-flush-denormals-to-zero");
     } else if (takes("-fmad --fmad")) {
       options_.device.emplace_back(value_as_bool() ? "-ffp-contract=fast" : "-ffp-contract=off");
-    } else if (takes("-Xcompiler --compiler-options")) {
+    } else if (takes("-Xcompiler --compiler-options -Xarch_host")) {
       for (const std::string& flag : split(value_, ", ")) add_host_flag(flag);
-    } else if (takes("-Werror --Werror -Xptxas --ptxas-options")) {
-      // About the diagnostics of NVIDIA's tools, and about machine code.
-    } else if (is("-w -pthread -fPIC -fpic -fPIE -fopenmp") || word_.starts_with("-W")) {
-      add_host_flag(word_);
+    } else if (is("-default-device --device-as-default-execution-space")) {
+      options_.device.emplace_back("-DPITCHWISE_DEVICE_BY_DEFAULT");
     } else {
       return false;
     }
@@ -224,11 +228,12 @@ class Parser {
 
   void add_library(const std::string& name) {
     static const std::regex vendors(
-        "(cublas|cufft|curand|cusparse|cusolver|cudnn|cutensor|cupti|npp|nccl|nvrtc|nvjpeg|"
-        "nvJitLink|nvToolsExt|nvidia-ml).*");
+        "(cublas|cufft|curand|cusparse|cusolver|cudnn|cutensor|cupti|npp|nccl|nvjpeg|"
+        "nvJitLink|nvToolsExt|nvidia-ml|(hip|roc)(blas|fft|rand|sparse|solver)|MIOpen|rccl|roctx)."
+        "*");
     if (std::regex_match(name, vendors)) {
       reject(
-          "-l{}: Pitchwise has no stand-in for this library of NVIDIA's, which cannot run without "
+          "-l{}: Pitchwise has no stand-in for this vendor's library, which cannot run without "
           "a GPU. Build without the part of the program that uses it",
           name);
     }
@@ -269,20 +274,68 @@ class Parser {
       options_.is_verbose = true;
     } else if (takes("-optf --options-file")) {
       read_options_file();
+    } else if (takes("--as")) {
+      options_.tool = value_;
+    } else if (is("--run-time")) {
+      options_.is_at_run_time = true;
+    } else if (is("--disable-warnings")) {
+      options_.common.emplace_back("-w");
     } else {
-      // These tune machine code or nvcc itself, or ask for what is always so here.
-      return is("-G --device-debug --generate-line-info -m64 --link -res-usage --resource-usage "
-                "-keep --keep "
-                "--extended-lambda -extended-lambda --expt-extended-lambda -expt-extended-lambda "
-                "--expt-relaxed-constexpr -expt-relaxed-constexpr "
-                "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler "
-                "-allow-unsupported-compiler --allow-unsupported-compiler -restrict --restrict") ||
-             takes(
-                 "-code --gpu-code -ccbin --compiler-bindir -cudart --cudart -maxrregcount "
-                 "--maxrregcount -t --threads -keep-dir --keep-dir "
-                 "-prec-div --prec-div -prec-sqrt --prec-sqrt -Xcudafe -Xfatbin -diag-suppress "
-                 "--diag-suppress");
+      return false;
     }
+    return true;
+  }
+
+  // These tune machine code or a vendor's tool itself, or ask for what is always so here.
+  bool ignored_flag() {
+    if (is("-dlto --dlink-time-opt") && options_.is_at_run_time) return false;  // asks for NVVM
+    if (is("-Werror") && options_.is_amd_tool()) return false;                  // takes no value
+    return is("-G --device-debug --generate-line-info -m64 --link -res-usage --resource-usage "
+              "-keep --keep -dlto --dlink-time-opt -suppress-debug-info --use-local-env "
+              "--extended-lambda -extended-lambda --expt-extended-lambda -expt-extended-lambda "
+              "--expt-relaxed-constexpr -expt-relaxed-constexpr -Wno-deprecated-gpu-targets "
+              "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler "
+              "-forward-unknown-to-host-linker --forward-unknown-to-host-linker "
+              "-allow-unsupported-compiler --allow-unsupported-compiler -restrict --restrict "
+              "--extra-device-vectorization -extra-device-vectorization --device-int128 "
+              "-device-int128 "
+              "--minimal -minimal --no-source-include --source-in-ptx -src-in-ptx "
+              "--display-error-number "
+              "--hip-link --cuda-host-only --offload-compress -munsafe-fp-atomics "
+              "-mno-unsafe-fp-atomics "
+              "-mcumode -mno-wavefrontsize64 -fhip-new-launch-api -fgpu-approx-transcendentals") ||
+           takes(
+               "-code --gpu-code -ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt "
+               "-maxrregcount --maxrregcount -t --threads -keep-dir --keep-dir -dopt --dopt "
+               "-prec-div --prec-div -prec-sqrt --prec-sqrt -Xcudafe -Xfatbin -Xnvlink "
+               "-diag-suppress --diag-suppress -Werror --Werror -Xptxas --ptxas-options "
+               "--split-compile -split-compile --opt-level --regAllocOptLevel --machine "
+               "--rocm-path --hip-path --rocm-device-lib-path --hip-device-lib-path "
+               "--gpu-max-threads-per-block -mcode-object-version -mllvm --rtlib -unwindlib");
+  }
+
+  bool hipcc_flag() {
+    if (takes("--offload-arch --amdgpu-target --cuda-gpu-arch")) {
+      names_amd_gpu_ = !value_.starts_with("sm_");
+      if (!names_amd_gpu_) add_architectures();
+    } else if (is("-fgpu-rdc -fno-gpu-rdc")) {
+      options_.is_relocatable = is("-fgpu-rdc");
+    } else if (is("-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero")) {
+      options_.device.push_back(word_);
+    } else if (is("-mwavefrontsize64")) {
+      reject("{}: warps have 32 threads on the software device", word_);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // The families of flags that gcc and clang share. clang refuses one that it does not know.
+  bool host_compiler_flag() {
+    static const std::regex families(
+        "-([Wfmg].+|w|pthread|pedantic.*|rdynamic|pipe|static-lib.+|stdlib=.+|-coverage)");
+    if (!std::regex_match(word_, families)) return false;
+    add_host_flag(word_);
     return true;
   }
 
@@ -290,6 +343,7 @@ class Parser {
   std::string word_;
   std::string value_;
   std::optional<Input::Kind> language_;
+  bool names_amd_gpu_ = false;
   int files_read_ = 0;
   Options options_;
 };

@@ -27,10 +27,12 @@ Dispatcher::GilRelease::~GilRelease() {
   }
 }
 
-bool Dispatcher::on_gpu() const { return exchange_.is_valid() && !exchange_.attr("gpu").is_none(); }
+bool Dispatcher::has_gpu_array() const {
+  return exchange_.is_valid() && !exchange_.attr("gpu").is_none();
+}
 
 std::optional<Dispatcher::Gpu> Dispatcher::choose(nb::handle stream) const {
-  if (!on_gpu()) {
+  if (!has_gpu_array()) {
     if (stream.is_none()) return std::nullopt;
     fail(PyExc_ValueError, "stream is {!r}, but no array is on a GPU", stream);
   }

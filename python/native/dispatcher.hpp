@@ -19,7 +19,7 @@ class Dispatcher {
 
   void note_buffer() { has_buffers_ = true; }
   [[nodiscard]] nb::object capsule_of(nb::handle array, Name name);
-  [[nodiscard]] bool on_gpu() const;
+  [[nodiscard]] bool has_gpu_array() const;
 
   /// Calls `work` with a pitchwise::Stream, or with Cpu, which has the same members. Releases the
   /// GIL unless the call is on the CPU and has few `bytes`.

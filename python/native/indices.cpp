@@ -91,7 +91,7 @@ std::vector<std::size_t> read_indices(nb::handle object, Name name, std::size_t 
   if (Array::accepts(object)) {
     Dispatcher dispatcher;
     const Array array(object, name, dispatcher);
-    if (dispatcher.on_gpu()) {
+    if (dispatcher.has_gpu_array()) {
       fail(PyExc_ValueError, "{} is on a GPU, but indices must be on the host", name.text());
     }
     reader.read_array(array);

@@ -2,7 +2,7 @@
 #   libpitchwise_driver.so    all their code and state, on top of libpitchwise.so
 #   libcuda.so.1, libamdhip64.so.N, libhiprtc.so.N    only exports, made from the entry lists
 #   libpitchwise_redirect.so  makes the loader pick them
-#   toolkit/                  headers and libcudart.so.12, for programs built from source
+#   toolkit/                  headers, libcudart.so.12 and libnvrtc.so.12, for programs built from source
 #   rocm-N/                    looks like an installation of ROCm to a build script
 set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pitchwise)
 set(destination ${CMAKE_INSTALL_LIBDIR}/pitchwise)
@@ -16,7 +16,7 @@ function(pitchwise_private_library target name)
   add_library(${target} SHARED ${library_SOURCES})
   target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${target} PRIVATE ${library_USES})
-  # The last two paths serve rocm-N/lib and toolkit/lib64.
+  # The last two paths serve rocm-N/lib and the toolkit.
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} SUFFIX .so${library_VERSION} LIBRARY_OUTPUT_DIRECTORY ${folder}/${library_FOLDER}
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/..:$ORIGIN/../..:$ORIGIN/../../..")
@@ -36,7 +36,8 @@ function(pitchwise_link_to target link)
   file(CREATE_LINK ${target} ${folder}/${link} SYMBOLIC)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp runtime_api/*.cpp cuda/*.cpp cudart/*.cpp hip/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp runtime_api/*.cpp rtc/*.cpp cuda/*.cpp cudart/*.cpp
+  hip/*.cpp)
 list(FILTER sources EXCLUDE REGEX "library.cpp$")
 pitchwise_private_library(pitchwise_driver pitchwise_driver SOURCES ${sources}
   USES pitchwise_internals EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/driver.map)
@@ -61,8 +62,19 @@ pitchwise_private_library(pitchwise_cudart cudart VERSION .12 FOLDER toolkit/lib
   EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map)
 # RPATH and not RUNPATH, so that a real driver on LD_LIBRARY_PATH cannot take the drop-in's place.
 target_link_options(pitchwise_cudart PRIVATE LINKER:--disable-new-dtags)
-pitchwise_link_to(libcudart.so.12 toolkit/lib64/libcudart.so)
-install(FILES ${folder}/toolkit/lib64/libcudart.so DESTINATION ${destination}/toolkit/lib64)
+pitchwise_private_library(pitchwise_nvrtc nvrtc VERSION .12 FOLDER toolkit/lib64
+  SOURCES rtc/library.cpp USES pitchwise_driver pitchwise_internals
+  EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/rtc/exports.map)
+function(pitchwise_toolkit_link target link)
+  pitchwise_link_to(${target} toolkit/${link})
+  get_filename_component(parent ${link} DIRECTORY)
+  install(FILES ${folder}/toolkit/${link} DESTINATION ${destination}/toolkit/${parent})
+endfunction()
+pitchwise_toolkit_link(libcudart.so.12 lib64/libcudart.so)
+pitchwise_toolkit_link(libnvrtc.so.12 lib64/libnvrtc.so)
+pitchwise_toolkit_link(../../../libcuda.so.1 lib64/stubs/libcuda.so)
+pitchwise_toolkit_link(../../libamdhip64.so.7 lib/libamdhip64.so)
+pitchwise_toolkit_link(../../libhiprtc.so.7 lib/libhiprtc.so)
 set(toolkit ${PROJECT_SOURCE_DIR}/toolkit)
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${toolkit} ${toolkit}/*)
 foreach(name IN LISTS names)
@@ -96,6 +108,9 @@ foreach(rocm IN ITEMS 5 6 7)
   configure_file(hip/hip_runtime_api.h.in ${folder}/rocm-${rocm}/include/hip/hip_runtime_api.h)
   install(DIRECTORY ${folder}/rocm-${rocm} DESTINATION ${destination} USE_SOURCE_PERMISSIONS)
 endforeach()
+# The toolkit is the last of those.
+configure_file(hip/hipconfig.in ${folder}/toolkit/bin/hipconfig @ONLY)
+install(PROGRAMS ${folder}/toolkit/bin/hipconfig DESTINATION ${destination}/toolkit/bin)
 list(JOIN version_numbers , version_numbers)
 set_source_files_properties(common/dialects.cpp PROPERTIES
   COMPILE_DEFINITIONS PITCHWISE_HIP_VERSIONS=${version_numbers})

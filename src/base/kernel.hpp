@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pitchwise::base {
@@ -31,6 +32,9 @@ inline constexpr std::size_t max_constant_bytes = std::size_t{64} << 10;
 /// So many blocks of a launch can wait for each other.
 inline constexpr std::size_t max_resident_blocks = 1024;
 
+/// PTX texts are linked by joining them, each after this line. It is the software device's own.
+inline constexpr std::string_view unit_directive = ".unit\n";
+
 struct KernelInfo {
   struct Parameter {
     std::size_t offset;
@@ -55,6 +59,13 @@ struct VariableInfo {
   std::size_t size = 0;  ///< never 0
   bool constant = false;
   bool managed = false;
+};
+
+/// Where a variable lies.
+struct VariablePlace {
+  std::uintptr_t address;
+  /// Whether it has its value already, since another module or the host shares it.
+  bool is_initialised = false;
 };
 
 struct ModuleInfo {

@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 
 #include <cstdlib>
+#include <stdexcept>
+#include <string>
 
 namespace pitchwise::base {
 
@@ -27,6 +29,14 @@ class SharedLibrary {
   template <class T>
   [[nodiscard]] T* find(const char* name) const {
     return is_loaded() ? reinterpret_cast<T*>(dlsym(handle_, name)) : nullptr;
+  }
+
+  /// The same, but throws with the loader's message in place of giving null.
+  template <class T = void>
+  [[nodiscard]] T* require(const char* name) const {
+    if (T* found = find<T>(name)) return found;
+    const char* why = dlerror();
+    throw std::runtime_error(why != nullptr ? why : std::string(name) + " cannot be loaded");
   }
 
  private:

@@ -82,13 +82,15 @@ struct Image::State {
   }
 };
 
-Image::Image(const Program& program, std::vector<std::uintptr_t> addresses, bool vectorise)
-    : state_(new State{program.module_, std::move(addresses),
+Image::Image(const Program& program, std::span<const base::VariablePlace> places, bool vectorise)
+    : state_(new State{program.module_,
+                       {},
                        vectorise ? Mode::loops : Mode::resumable,
                        std::vector<Variants>(program.module_->kernels.size()),
                        std::vector<Variants>(program.module_->kernels.size())}) {
+  for (const base::VariablePlace& place : places) state_->addresses.push_back(place.address);
   for (const Variable& variable : state_->module->variables) {
-    if (variable.storage == Variable::Storage::module)
+    if (variable.storage == Variable::Storage::module && !places[variable.offset].is_initialised)
       initialise(*state_->module, variable, state_->addresses);
   }
 }

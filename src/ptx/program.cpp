@@ -3,6 +3,7 @@
 #include "ptx/compile/jit.hpp"
 #include "ptx/compile/linkage.hpp"
 #include "ptx/compile/llvm.hpp"
+#include "ptx/lower/math_library.hpp"
 #include "ptx/lower/opcodes.hpp"
 #include "ptx/syntax/parser.hpp"
 
@@ -38,7 +39,8 @@ Program::Program(std::string_view text) {
   }
   const auto module = std::make_shared<Module>();
   module->text = normalised(text);
-  Parser::parse(*module, check_opcode);
+  Parser::parse(*module, is_known);
+  define_library_functions(*module);
   check(*module);
   module_ = module;
 }

@@ -58,9 +58,9 @@ struct Host {
 /// A program and the memory of its variables. Any thread may use it.
 class Image {
  public:
-  /// Gives each of info().variables its initial value, at its address. Without `vectorise`, all
+  /// Gives each of info().variables its initial value, in its place. Without `vectorise`, all
   /// kernels run as resumable threads.
-  Image(const Program& program, std::vector<std::uintptr_t> addresses, bool vectorise = true);
+  Image(const Program& program, std::span<const base::VariablePlace> places, bool vectorise = true);
   ~Image();
   Image(const Image&) = delete;
   Image& operator=(const Image&) = delete;

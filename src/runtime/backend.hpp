@@ -25,9 +25,9 @@ class Program {
   virtual ~Program() = default;
 
   [[nodiscard]] virtual const base::ModuleInfo& info() const = 0;
-  /// Gives each of info().variables its initial value, at its address.
+  /// Gives each of info().variables its initial value, in its place.
   [[nodiscard]] virtual std::unique_ptr<const Image> instantiate(
-      std::vector<plan::Address> addresses) const = 0;
+      std::span<const base::VariablePlace> places) const = 0;
   /// The bytes of a variable that the program holds itself, and so leaves out of info().
   [[nodiscard]] virtual std::span<std::byte> own_variable(std::string_view /*name*/) const {
     return {};

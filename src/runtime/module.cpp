@@ -72,24 +72,30 @@ std::size_t variable_named(const Program& program, std::string_view name) {
   return index_of(program.info().variables, name, "variable");
 }
 
-Module::Module(std::shared_ptr<const Program> program, std::shared_ptr<Context> context)
+Module::Module(std::shared_ptr<const Program> program, std::shared_ptr<Context> context,
+               const SharedVariables& shared)
     : program_(std::move(program)), context_(std::move(context)) {
   const auto& wanted = program_->info().variables;
-  std::vector<plan::Address> addresses;
-  addresses.reserve(wanted.size());
+  std::vector<base::VariablePlace> places;
+  places.reserve(wanted.size());
   variables_.reserve(wanted.size());
   try {
     for (const base::VariableInfo& variable : wanted) {
+      if (const auto found = shared.find(variable.name); found != shared.end()) {
+        variables_.push_back(found->second);
+        places.push_back({found->second->start, true});
+        continue;
+      }
       variables_.push_back(allocate({.kind = variable.managed ? Kind::managed : Kind::device,
                                      .size = variable.size,
                                      .device = &context_->device,
                                      .context = context_.get(),
                                      .label = variable.name,
                                      .of_module = true}));
-      addresses.push_back(variables_.back()->start);
+      places.push_back({variables_.back()->start});
     }
     const Unlocked unlocked;
-    image_ = program_->instantiate(std::move(addresses));
+    image_ = program_->instantiate(places);
   } catch (...) {
     unload();
     throw;
@@ -97,7 +103,9 @@ Module::Module(std::shared_ptr<const Program> program, std::shared_ptr<Context> 
 }
 
 void Module::unload() const {
-  for (const auto& variable : variables_) release(variable);
+  for (const auto& variable : variables_) {
+    if (variable->context == context_.get()) release(variable);
+  }
 }
 
 Launch make_launch(std::shared_ptr<const Module> module, std::size_t kernel,

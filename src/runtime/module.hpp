@@ -1,6 +1,8 @@
 // Modules of kernels, and the rules for launching one.
 #pragma once
 
+#include <map>
+
 #include "runtime/stream.hpp"
 
 namespace pitchwise::runtime {
@@ -13,11 +15,15 @@ std::shared_ptr<const Program> parse(const Backend& backend, std::string_view te
 std::size_t kernel_named(const Program& program, std::string_view name);
 std::size_t variable_named(const Program& program, std::string_view name);
 
+/// Memory for variables, by name, that has its values already and outlives the module.
+using SharedVariables = std::map<std::string, std::shared_ptr<Allocation>>;
+
 /// A program in a context. Launches share it, so it may be dropped on a back end's thread.
 class Module {
  public:
   /// Allocates the variables, and initialises them without the runtime's lock. Throws Error.
-  Module(std::shared_ptr<const Program> program, std::shared_ptr<Context> context);
+  Module(std::shared_ptr<const Program> program, std::shared_ptr<Context> context,
+         const SharedVariables& shared = {});
 
   /// Frees the variables. Launches that are queued, or in a graph, keep their memory.
   void unload() const;

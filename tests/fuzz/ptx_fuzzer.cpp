@@ -29,7 +29,7 @@ void check_limits(const base::ModuleInfo& info) {
 void compile(const ptx::Program& program, std::size_t choice) {
   const base::ModuleInfo& info = program.info();
   std::vector<std::unique_ptr<void, void (*)(void*)>> variables;
-  std::vector<std::uintptr_t> addresses;
+  std::vector<base::VariablePlace> places;
   for (std::size_t total = 0; const base::VariableInfo& variable : info.variables) {
     constexpr std::size_t most = 1 << 20;
     if (variable.size > most - total) return;
@@ -37,9 +37,9 @@ void compile(const ptx::Program& program, std::size_t choice) {
     void* memory = nullptr;
     require(posix_memalign(&memory, ptx::variable_alignment, variable.size) == 0);
     variables.emplace_back(memory, std::free);
-    addresses.push_back(reinterpret_cast<std::uintptr_t>(memory));
+    places.push_back({reinterpret_cast<std::uintptr_t>(memory)});
   }
-  const ptx::Image image(program, addresses, choice % 2 == 0);
+  const ptx::Image image(program, places, choice % 2 == 0);
   if (info.kernels.empty()) return;
 
   // This host runs no tasks, since the fuzzer's code could write anywhere.

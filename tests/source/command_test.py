@@ -42,6 +42,17 @@ target_link_libraries(app kernel CUDA::cudart)
 """
 
 
+CMAKE_HIP = """
+cmake_minimum_required(VERSION 3.22)
+project(app C HIP)
+find_package(hip 5 REQUIRED)
+add_library(kernel kernel.hip)
+target_compile_definitions(kernel PRIVATE VALUE=7)
+add_executable(app main.c)
+target_link_libraries(app kernel hip::host)
+"""
+
+
 class Command(SourceTest):
     def setUp(self):
         super().setUp()
@@ -81,8 +92,25 @@ class Command(SourceTest):
 
     def test_the_toolkit_is_found_only_when_asked_for(self):
         self.assertNotIn("toolkit", self.pitchwise("env"))
-        version = self.pitchwise("run", "--toolkit", "nvcc", "--version")
-        self.assertRegex(version, "^This is Pitchwise")
+        for tool in ("nvcc", "ptxas", "hipcc", "amdclang++"):
+            version = self.pitchwise("run", "--toolkit", tool, "--version")
+            self.assertRegex(version, "^This is Pitchwise")
+
+    def test_ptxas_passes_its_input_on(self):
+        self.pitchwise("cc", "-DVALUE=7", "-ptx", "kernel.cu")
+        flags = ["-lineinfo", "-v", "--opt-level", "0", "--gpu-name=sm_80", "kernel.ptx", "-o", "k"]
+        self.pitchwise("run", "--toolkit", "ptxas", *flags, PITCHWISE_CLANG="/none")
+        self.assertEqual(self.read("k"), self.read("kernel.ptx") + "\0")
+
+    def test_cmake_with_hip(self):
+        self.folder = self.folder.rename(self.folder.with_name("plain"))
+        self.write("CMakeLists.txt", CMAKE_HIP)
+        self.write("kernel.hip", "#include <hip/hip_runtime.h>" + KERNEL.replace("cuda", "hip"))
+        main = MAIN.replace("cuda_runtime", "hip/hip_runtime_api")
+        self.write("main.c", main.replace("cudaDeviceProp", "hipDeviceProp_t").replace("cuda", "hip"))
+        self.pitchwise("run", "--toolkit", "--", "cmake", "-G", "Ninja", "-B", "build")
+        self.pitchwise("run", "--toolkit", "--", "cmake", "--build", "build")
+        self.assertEqual(self.execute("build/app"), "7 on 8\n")
 
     def test_an_executable_with_a_sources_name_runs_as_it_is(self):
         self.write("script.cu", "#!/bin/sh\necho ran\n")
@@ -90,14 +118,15 @@ class Command(SourceTest):
         self.assertEqual(self.pitchwise("run", "./script.cu"), "ran\n")
 
     def test_bad_input_gets_its_cause(self):
-        self.write("managed.cu", "__managed__ int x;\nint main() { return x; }\n")
-        self.write("old.o", "\0__cudaInitModule\0")
+        self.write("old.o", "\0.nv_fatbin\0")
+        self.write("mixed.cu", "#include <hip/hip_runtime.h>\n")
         for arguments, status, message in (
             ("kernel.cu", 1, "kernel.cu:2:.*undeclared identifier 'VALUE'"),
-            ("managed.cu", 1, "managed.cu:2:.*use cudaMallocManaged"),
+            ("mixed.cu", 1, "being compiled as CUDA. Name it .hip"),
             ("kernel.cu --frobnicate", 2, "--frobnicate is not a flag"),
             ("kernel.cu -lcublas", 2, "-lcublas: Pitchwise has no stand-in"),
-            ("-rdc=true kernel.cu", 2, "cannot be linked across files"),
+            ("a.hip -lrocblas", 2, "-lrocblas: Pitchwise has no stand-in"),
+            ("a.hip -mwavefrontsize64", 2, "warps have 32 threads"),
             ("-c main.c kernel.cu -o both.o", 2, "there are 2 sources"),
             ("kernel.cu -o", 2, "-o needs a value"),
             ("old.o", 1, "old.o was made by NVIDIA's nvcc"),

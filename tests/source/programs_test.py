@@ -1,6 +1,7 @@
 """Ordinary CUDA programs give right results, and the checker says the right thing of them."""
 
 import json
+from pathlib import Path
 
 from support import EXAMPLES, HERE, PROGRAMS, SourceTest, main
 
@@ -18,6 +19,23 @@ class Programs(SourceTest):
                 self.assertIn("pitchwise: clean", output)
                 if program.stem == "intrinsics":
                     self.assertIn("thread 0 has 2.0\n", output)
+
+    def test_maths_is_as_accurate_without_sleef(self):
+        self.pitchwise("run", HERE / "programs/maths.cu", PITCHWISE_SLEEF="/none")
+
+    def test_a_managed_variable_is_one_for_all_devices(self):
+        self.pitchwise("check", "--devices", "2", HERE / "programs/variables.cu")
+
+    def test_loops_with_maths_are_vectorised(self):
+        self.write(
+            "wave.cu",
+            "__global__ void wave(float* p) { p[threadIdx.x] = expf(sinf(p[threadIdx.x])); }\n"
+            "int main() { float* p; cudaMalloc(&p, 1024); wave<<<1, 256>>>(p); cudaFree(p); }\n",
+        )
+        if " avx2 " not in Path("/proc/cpuinfo").read_text():
+            self.skipTest("the vector forms need AVX2")
+        self.pitchwise("run", "wave.cu", PITCHWISE_DUMP_IR="wave.ll")
+        self.assertRegex(self.read("wave.ll"), r"call <\d+ x float> @host")
 
     def test_failures_have_their_codes_and_a_refused_kernel_stops_no_other(self):
         output = self.pitchwise("run", HERE / "errors.cu")

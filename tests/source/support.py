@@ -10,7 +10,7 @@ from pathlib import Path
 PITCHWISE = Path(sys.argv[1]).absolute()
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[1] / "examples"
-PROGRAMS = sorted((HERE / "programs").glob("*.cu"))
+PROGRAMS = sorted(path for path in (HERE / "programs").iterdir() if path.suffix in (".cu", ".hip"))
 
 
 class SourceTest(unittest.TestCase):
@@ -24,6 +24,9 @@ class SourceTest(unittest.TestCase):
 
     def write(self, name, text):
         (self.folder / name).write_text(text)
+
+    def read(self, name):
+        return (self.folder / name).read_text()
 
     def execute(self, *command, status=0, **settings):
         """Returns standard output and then standard error."""

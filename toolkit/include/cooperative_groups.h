@@ -1,7 +1,7 @@
 /* Cooperative groups: blocks, grids, tiles and coalesced groups. */
 #pragma once
 
-#ifdef __CUDA__
+#ifdef PITCHWISE_HAS_DEVICE_CODE
 #define PITCHWISE_MEMBER __device__ PITCHWISE_INLINE
 
 namespace cooperative_groups {

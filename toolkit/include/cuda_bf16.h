@@ -2,6 +2,9 @@
 #pragma once
 
 #ifdef __cplusplus
+#include <vector_types.h>
+
+/* After those. */
 #include <pitchwise_toolkit/small_floats.h>
 
 PITCHWISE_SMALL_TYPES(__nv_bfloat16, __nv_bfloat162, 7)

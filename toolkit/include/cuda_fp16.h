@@ -1,12 +1,7 @@
 /* IEEE half precision, alone and in pairs. */
 #pragma once
 
-#ifdef __cplusplus
-#include <pitchwise_toolkit/small_floats.h>
+#include <vector_types.h>
 
-PITCHWISE_SMALL_TYPES(__half, __half2, 10)
-PITCHWISE_SMALL_FUNCTIONS(__half, __half2, half, half2)
-
-typedef __half half;
-typedef __half2 half2;
-#endif
+/* After those. */
+#include <pitchwise_toolkit/half.h>

@@ -225,6 +225,10 @@ PITCHWISE_C cudaError_t cudaMemset3D(cudaPitchedPtr dst, int value, cudaExtent e
 PITCHWISE_C cudaError_t cudaMemset3DAsync(cudaPitchedPtr dst, int value, cudaExtent extent,
                                           cudaStream_t stream PITCHWISE_DEFAULT(0))
     PITCHWISE_PTSZ(cudaMemset3DAsync);
+PITCHWISE_C cudaError_t cudaMemcpyArrayToArray(
+    cudaArray_t dst, size_t dst_x, size_t dst_y, cudaArray_const_t src, size_t src_x, size_t src_y,
+    size_t size, cudaMemcpyKind kind PITCHWISE_DEFAULT(cudaMemcpyDeviceToDevice))
+    PITCHWISE_PTDS(cudaMemcpyArrayToArray);
 
 /* Streams and events */
 PITCHWISE_C cudaError_t cudaStreamCreate(cudaStream_t* stream);
@@ -267,6 +271,8 @@ PITCHWISE_C cudaError_t cudaEventQuery(cudaEvent_t event);
 PITCHWISE_C cudaError_t cudaEventSynchronize(cudaEvent_t event);
 PITCHWISE_C cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start,
                                              cudaEvent_t end);
+PITCHWISE_C cudaError_t cudaEventElapsedTime_v2(float* milliseconds, cudaEvent_t start,
+                                                cudaEvent_t end);
 
 /* Kernels */
 PITCHWISE_C cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
@@ -467,3 +473,68 @@ PITCHWISE_C cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObj
                                                   unsigned flags PITCHWISE_DEFAULT(0));
 PITCHWISE_C cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
                                                    unsigned count PITCHWISE_DEFAULT(1));
+PITCHWISE_C cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                                    const cudaGraphNode_t* to,
+                                                    const cudaGraphEdgeData* edges, size_t count);
+PITCHWISE_C cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                         const cudaGraphNode_t* dependencies, size_t count,
+                                         cudaGraphNodeParams* parameters);
+PITCHWISE_C cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t* node, cudaGraph_t graph,
+                                            const cudaGraphNode_t* dependencies,
+                                            const cudaGraphEdgeData* edge_data, size_t count,
+                                            cudaGraphNodeParams* parameters);
+PITCHWISE_C cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                   cudaGraphNodeParams* parameters);
+PITCHWISE_C cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t* from,
+                                             cudaGraphNode_t* to, cudaGraphEdgeData* edges,
+                                             size_t* count);
+PITCHWISE_C cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node,
+                                                        cudaGraphNode_t* nodes,
+                                                        cudaGraphEdgeData* edges, size_t* count);
+PITCHWISE_C cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node,
+                                                          cudaGraphNode_t* nodes,
+                                                          cudaGraphEdgeData* edges, size_t* count);
+PITCHWISE_C cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node,
+                                               cudaGraphNodeParams* parameters);
+PITCHWISE_C cudaError_t cudaGraphRemoveDependencies_v2(cudaGraph_t graph,
+                                                       const cudaGraphNode_t* from,
+                                                       const cudaGraphNode_t* to,
+                                                       const cudaGraphEdgeData* edges,
+                                                       size_t count);
+PITCHWISE_C cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                                      const cudaGraphNode_t* dependencies,
+                                                      const cudaGraphEdgeData* edges, size_t count,
+                                                      cudaStreamCaptureMode mode)
+    PITCHWISE_PTSZ(cudaStreamBeginCaptureToGraph);
+PITCHWISE_C cudaError_t cudaStreamGetCaptureInfo_v3(
+    cudaStream_t stream, cudaStreamCaptureStatus* status,
+    unsigned long long* id PITCHWISE_DEFAULT(0), cudaGraph_t* graph PITCHWISE_DEFAULT(0),
+    const cudaGraphNode_t** dependencies PITCHWISE_DEFAULT(0),
+    const cudaGraphEdgeData** edges PITCHWISE_DEFAULT(0), size_t* count PITCHWISE_DEFAULT(0))
+    PITCHWISE_PTSZ(cudaStreamGetCaptureInfo_v3);
+PITCHWISE_C cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream,
+                                                               cudaGraphNode_t* dependencies,
+                                                               const cudaGraphEdgeData* edges,
+                                                               size_t count,
+                                                               unsigned flags PITCHWISE_DEFAULT(0))
+    PITCHWISE_PTSZ(cudaStreamUpdateCaptureDependencies_v2);
+
+/* Modules, libraries and linking */
+PITCHWISE_C cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t* kernels, unsigned count,
+                                                    cudaLibrary_t library);
+PITCHWISE_C cudaError_t cudaLibraryGetGlobal(void** pointer, size_t* size, cudaLibrary_t library,
+                                             const char* name);
+PITCHWISE_C cudaError_t cudaLibraryGetKernel(cudaKernel_t* kernel, cudaLibrary_t library,
+                                             const char* name);
+PITCHWISE_C cudaError_t cudaLibraryGetKernelCount(unsigned* count, cudaLibrary_t library);
+PITCHWISE_C cudaError_t cudaLibraryGetManaged(void** pointer, size_t* size, cudaLibrary_t library,
+                                              const char* name);
+PITCHWISE_C cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* image,
+                                            cudaJitOption* jit_options, void** jit_values,
+                                            unsigned jit_count, cudaLibraryOption* options,
+                                            void** values, unsigned count);
+PITCHWISE_C cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* library, const char* path,
+                                                cudaJitOption* jit_options, void** jit_values,
+                                                unsigned jit_count, cudaLibraryOption* options,
+                                                void** values, unsigned count);
+PITCHWISE_C cudaError_t cudaLibraryUnload(cudaLibrary_t library);

@@ -262,6 +262,139 @@ typedef struct cudaDeviceProp {
   int unifiedFunctionPointers, reserved[63];
 } cudaDeviceProp;
 
+typedef struct cudaGraphEdgeData_st {
+  unsigned char from_port, to_port, type, reserved[5];
+} cudaGraphEdgeData;
+
+typedef struct cudaKernelNodeParamsV2 {
+  void* func;
+  dim3 gridDim, blockDim;
+  unsigned sharedMemBytes;
+  void** kernelParams;
+  void** extra;
+} cudaKernelNodeParamsV2;
+
+typedef struct cudaMemcpyNodeParams {
+  int flags, reserved[3];
+  cudaMemcpy3DParms copyParams;
+} cudaMemcpyNodeParams;
+
+typedef struct cudaMemsetParamsV2 {
+  void* dst;
+  size_t pitch;
+  unsigned value, elementSize;
+  size_t width, height;
+} cudaMemsetParamsV2;
+
+typedef struct cudaHostNodeParamsV2 {
+  cudaHostFn_t fn;
+  void* userData;
+} cudaHostNodeParamsV2;
+
+typedef struct cudaChildGraphNodeParams {
+  cudaGraph_t graph;
+} cudaChildGraphNodeParams;
+
+typedef struct cudaEventWaitNodeParams {
+  cudaEvent_t event;
+} cudaEventWaitNodeParams;
+
+typedef struct cudaEventRecordNodeParams {
+  cudaEvent_t event;
+} cudaEventRecordNodeParams;
+
+typedef struct CUexternalSemaphore_st* cudaExternalSemaphore_t;
+
+typedef struct cudaExternalSemaphoreSignalParams {
+  struct {
+    struct {
+      unsigned long long value;
+    } fence;
+    union {
+      void* fence;
+      unsigned long long reserved;
+    } nvSciSync;
+    struct {
+      unsigned long long key;
+    } keyedMutex;
+    unsigned reserved[12];
+  } params;
+  unsigned flags, reserved[16];
+} cudaExternalSemaphoreSignalParams;
+
+typedef struct cudaExternalSemaphoreSignalNodeParamsV2 {
+  cudaExternalSemaphore_t* extSemArray;
+  const cudaExternalSemaphoreSignalParams* paramsArray;
+  unsigned numExtSems;
+} cudaExternalSemaphoreSignalNodeParamsV2;
+
+typedef struct cudaExternalSemaphoreWaitParams {
+  struct {
+    struct {
+      unsigned long long value;
+    } fence;
+    union {
+      void* fence;
+      unsigned long long reserved;
+    } nvSciSync;
+    struct {
+      unsigned long long key;
+      unsigned timeoutMs;
+    } keyedMutex;
+    unsigned reserved[10];
+  } params;
+  unsigned flags, reserved[16];
+} cudaExternalSemaphoreWaitParams;
+
+typedef struct cudaExternalSemaphoreWaitNodeParamsV2 {
+  cudaExternalSemaphore_t* extSemArray;
+  const cudaExternalSemaphoreWaitParams* paramsArray;
+  unsigned numExtSems;
+} cudaExternalSemaphoreWaitNodeParamsV2;
+
+typedef struct cudaMemAllocNodeParamsV2 {
+  cudaMemPoolProps poolProps;
+  const cudaMemAccessDesc* accessDescs;
+  size_t accessDescCount, bytesize;
+  void* dptr;
+} cudaMemAllocNodeParamsV2;
+
+typedef struct cudaMemFreeNodeParams {
+  void* dptr;
+} cudaMemFreeNodeParams;
+
+typedef unsigned long long cudaGraphConditionalHandle;
+
+typedef struct cudaConditionalNodeParams {
+  cudaGraphConditionalHandle handle;
+  cudaGraphConditionalNodeType type;
+  unsigned size;
+  cudaGraph_t* phGraph_out;
+} cudaConditionalNodeParams;
+
+typedef struct cudaGraphNodeParams {
+  cudaGraphNodeType type;
+  int reserved0[3];
+  union {
+    long long reserved1[29];
+    cudaKernelNodeParamsV2 kernel;
+    cudaMemcpyNodeParams memcpy;
+    cudaMemsetParamsV2 memset;
+    cudaHostNodeParamsV2 host;
+    cudaChildGraphNodeParams graph;
+    cudaEventWaitNodeParams eventWait;
+    cudaEventRecordNodeParams eventRecord;
+    cudaExternalSemaphoreSignalNodeParamsV2 extSemSignal;
+    cudaExternalSemaphoreWaitNodeParamsV2 extSemWait;
+    cudaMemAllocNodeParamsV2 alloc;
+    cudaMemFreeNodeParams free;
+    cudaConditionalNodeParams conditional;
+  };
+  long long reserved2;
+} cudaGraphNodeParams;
+
+typedef struct CUlib_st* cudaLibrary_t;
+
 PITCHWISE_ANYWHERE cudaPitchedPtr make_cudaPitchedPtr(void* ptr, size_t pitch, size_t xsize,
                                                       size_t ysize) {
   cudaPitchedPtr made = {ptr, pitch, xsize, ysize};

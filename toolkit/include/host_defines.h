@@ -1,7 +1,7 @@
-/* CUDA's qualifiers. Outside a .cu file they mean nothing. */
+/* The qualifiers of CUDA and HIP. In a source of neither they mean nothing. */
 #pragma once
 
-#ifdef __CUDA__
+#ifdef PITCHWISE_HAS_DEVICE_CODE
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
@@ -9,16 +9,19 @@
 #define __constant__ __attribute__((constant))
 #define __grid_constant__
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-/* clang would quietly give the host a variable of its own. */
-#define __managed__      \
-  __attribute__((device, \
-                 unavailable("Pitchwise has no __managed__ variables; use cudaMallocManaged")))
+/* To the device it is an ordinary variable. The host's pass registers it as managed. */
+#ifdef __CUDA_ARCH__
+#define __managed__ __attribute__((device))
+#else
+#define __managed__ __attribute__((managed))
+#endif
 #else
 #define __host__
 #define __device__
 #define __global__
 #define __shared__
 #define __constant__
+#define __managed__
 #define __launch_bounds__(...)
 #endif
 
@@ -29,6 +32,8 @@
 
 /* For the toolkit's own functions. With no lines of their own, findings name their callers'. */
 #define PITCHWISE_INLINE __inline__ __attribute__((always_inline, nodebug))
+#define PITCHWISE_HOST static PITCHWISE_INLINE
+#define PITCHWISE_METHOD __host__ __device__ PITCHWISE_INLINE
 #define PITCHWISE_DEVICE static __device__ PITCHWISE_INLINE
 #define PITCHWISE_ANYWHERE static __host__ __device__ PITCHWISE_INLINE
 
@@ -49,3 +54,11 @@
 #define PITCHWISE_PTDS(name) __asm__(#name)
 #define PITCHWISE_PTSZ(name) __asm__(#name)
 #endif
+#ifdef HIP_API_PER_THREAD_DEFAULT_STREAM
+#define PITCHWISE_SPT(name) __asm__(#name "_spt")
+#else
+#define PITCHWISE_SPT(name) __asm__(#name)
+#endif
+
+/* Thrust 1.x looks for this name to tell that the qualifiers are defined. */
+#define __HOST_DEFINES_H__

@@ -44,12 +44,4 @@ PITCHWISE_VECTORS(float, float)
 PITCHWISE_VECTORS(double, double)
 #undef PITCHWISE_VECTORS
 
-typedef struct dim3 {
-  unsigned x, y, z;
-#ifdef __cplusplus
-  __host__ __device__ constexpr dim3(unsigned x_ = 1, unsigned y_ = 1, unsigned z_ = 1)
-      : x(x_), y(y_), z(z_) {}
-  __host__ __device__ constexpr dim3(uint3 all) : x(all.x), y(all.y), z(all.z) {}
-  __host__ __device__ constexpr operator uint3() const { return {x, y, z}; }
-#endif
-} dim3;
+#include <pitchwise_toolkit/dim3.h>

@@ -12,16 +12,6 @@ namespace {
 // A log's size is the option after its buffer.
 enum Option : int { wall_time = 2, info_log = 3, error_log = 5 };
 
-void check_options(const JitOptions& jit) {
-  if (jit.count == 0) return;
-  required(jit.values, "the list of the options' values");
-  for (const int option : std::span(&required(jit.options, "the list of options"), jit.count)) {
-    if (option < 0 || option > dialect().kernels.last_jit_option) {
-      refuse(Status::invalid_value, "JIT option {} is unknown", option);
-    }
-  }
-}
-
 // Null if the caller has not given the option.
 void** value_of(const JitOptions& jit, int option) {
   const int* const end = jit.options + jit.count;
@@ -46,7 +36,7 @@ void write_log(const JitOptions& jit, Option log, std::string_view text) {
 
 template <class Read>
 std::shared_ptr<const runtime::Program> parse(const JitOptions& jit, const Read& read) {
-  check_options(jit);
+  check_jit_options(jit);
   const auto start = std::chrono::steady_clock::now();
   const auto report = [&](std::string_view error) {
     write_log(jit, info_log, "");
@@ -67,6 +57,18 @@ std::shared_ptr<const runtime::Program> parse(const JitOptions& jit, const Read&
   }
 }
 
+}  // namespace
+
+void check_jit_options(const JitOptions& jit) {
+  if (jit.count == 0) return;
+  required(jit.values, "the list of the options' values");
+  for (const int option : std::span(&required(jit.options, "the list of options"), jit.count)) {
+    if (option < 0 || option > dialect().kernels.last_jit_option) {
+      refuse(Status::invalid_value, "JIT option {} is unknown", option);
+    }
+  }
+}
+
 std::string text_of_file(const char* path, std::size_t most) {
   const runtime::Unlocked unlocked;
   const auto close = [](std::FILE* file) { std::fclose(file); };
@@ -84,8 +86,6 @@ std::string text_of_file(const char* path, std::size_t most) {
   }
   return text;
 }
-
-}  // namespace
 
 std::shared_ptr<const runtime::Program> program_at(const char* image, const JitOptions& jit) {
   required(image, "the image");

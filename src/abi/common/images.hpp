@@ -13,6 +13,11 @@ struct JitOptions {
   void** values = nullptr;
 };
 
+void check_jit_options(const JitOptions& jit);
+
+/// Stops soon after `most` bytes. Lets go of the runtime's lock.
+std::string text_of_file(const char* path, std::size_t most);
+
 /// These let go of the runtime's lock. What they throw is also put in the caller's error log.
 std::shared_ptr<const runtime::Program> program_at(const char* image, const JitOptions& jit);
 std::shared_ptr<const runtime::Program> program_in(const char* path, const JitOptions& jit);

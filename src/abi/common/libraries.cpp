@@ -25,7 +25,7 @@ std::shared_ptr<Module> module_in(Handle handle, runtime::Context& given) {
       std::ranges::any_of(library->program->info().variables, &base::VariableInfo::managed)) {
     refuse(Status::not_supported, "a library with managed variables can serve only one context");
   }
-  auto module = make_module(library->program, context);
+  auto module = make_module(library->program, context, library->managed);
   // Another thread may have done the same meanwhile, or unloaded the library.
   if (existing_module(*library, *context) || !tables().libraries.owns(handle)) {
     drop_module(*module);

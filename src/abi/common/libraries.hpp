@@ -23,6 +23,8 @@ struct Kernel {
 struct Library {
   std::shared_ptr<const runtime::Program> program;
   std::vector<std::shared_ptr<Kernel>> kernels = {};
+  /// The __managed__ variables that a compiler has registered.
+  runtime::SharedVariables managed = {};
   /// Each ends with its context.
   std::vector<std::weak_ptr<Module>> modules = {};
   Handle handle = 0;

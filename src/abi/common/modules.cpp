@@ -19,8 +19,9 @@ void load(Handle* module, const char* source, const JitOptions& jit) {
 }  // namespace
 
 std::shared_ptr<Module> make_module(std::shared_ptr<const runtime::Program> program,
-                                    const std::shared_ptr<runtime::Context>& context) {
-  const auto loaded = std::make_shared<runtime::Module>(std::move(program), context);
+                                    const std::shared_ptr<runtime::Context>& context,
+                                    const runtime::SharedVariables& shared) {
+  const auto loaded = std::make_shared<runtime::Module>(std::move(program), context, shared);
   if (context->vendor_handle == 0) {
     loaded->unload();
     refuse(Status::context_destroyed, "another thread has ended the context");

@@ -36,7 +36,8 @@ struct Module {
 
 /// Gives the module and its functions their handles. Lets go of the runtime's lock.
 std::shared_ptr<Module> make_module(std::shared_ptr<const runtime::Program> program,
-                                    const std::shared_ptr<runtime::Context>& context);
+                                    const std::shared_ptr<runtime::Context>& context,
+                                    const runtime::SharedVariables& shared = {});
 void drop_module(const Module& module);
 
 /// Either output may be null.

@@ -1,12 +1,20 @@
 #include "abi/common/registration.hpp"
 
+#include <dlfcn.h>
+
+#include <cstring>
+
+#include "abi/common/devices.hpp"
 #include "runtime/lock.hpp"
+#include "runtime/memory.hpp"
 
 namespace pitchwise::abi {
 namespace {
 
 struct Binary {
-  const char* image;
+  /// Several only if they are relocatable.
+  std::vector<const char*> images;
+  runtime::SharedVariables managed = {};
   /// 0 until it is used.
   Handle library = 0;
   Handle handle = 0;
@@ -14,7 +22,7 @@ struct Binary {
 
 struct Registration {
   std::shared_ptr<Binary> binary;
-  const char* name;
+  std::string name;
   /// For a kernel, once it has been used.
   std::weak_ptr<Kernel> kernel = {};
 };
@@ -24,6 +32,8 @@ using Registrations = std::multimap<Address, Registration>;
 
 struct Registry {
   runtime::Handles<Binary> binaries;
+  /// By the start of their executable or shared library.
+  std::map<const void*, std::weak_ptr<Binary>> relocatable;
   Registrations kernels;
   Registrations variables;
 };
@@ -38,15 +48,41 @@ Registration* registered_at(Registrations& registrations, Address address) {
   return first != registrations.end() && first->first == address ? &first->second : nullptr;
 }
 
+// clang tells file-local names apart as x.static.hash on the host, and x__static__hash in PTX.
+std::string name_in_ptx(std::string_view name) {
+  std::string result;
+  for (const char each : name) each == '.' ? result += "__" : result += each;
+  return result;
+}
+
+// A file registers all that it has twice: before any constructor of the program, and among them.
+void add_registration(Registrations& registrations, Address address, Handle handle,
+                      const char* name) {
+  const auto binary = registry().binaries.find(handle);
+  const auto [first, last] = registrations.equal_range(address);
+  if (std::any_of(first, last, [&](const auto& each) { return each.second.binary == binary; }))
+    return;
+  registrations.emplace(address, Registration{binary, name_in_ptx(name)});
+}
+
+// The host holds pointers to managed variables, so they outlast the contexts that use them.
+const runtime::Context& context_of_managed_variables() {
+  static const auto* const context = new runtime::Context(device_at(0), runtime::Api::vendor);
+  return *context;
+}
+
 Handle library_of(Binary& binary) {
   if (binary.library != 0) return binary.library;
   Handle loaded = 0;
-  load_library(&loaded, binary.image, nullptr, nullptr, 0, nullptr, nullptr, 0);
+  std::string text;
+  for (const char* image : binary.images) text += image;
+  load_library(&loaded, text.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0);
   // Another thread may have done the same while the lock was let go.
   if (binary.library != 0) {
     unload_library(loaded);
   } else {
     binary.library = loaded;
+    tables().libraries.find(loaded)->managed = binary.managed;
   }
   return binary.library;
 }
@@ -54,18 +90,45 @@ Handle library_of(Binary& binary) {
 }  // namespace
 
 Handle register_binary(const BinaryWrapper* wrapper) {
+  Dl_info object{};
+  const bool is_relocatable = std::string_view(wrapper->image).starts_with(base::unit_directive) &&
+                              dladdr(wrapper, &object) != 0;
   const runtime::Lock lock;
-  return registry().binaries.add_owned(std::make_shared<Binary>(Binary{wrapper->image}));
+  auto binary = is_relocatable ? registry().relocatable[object.dli_fbase].lock() : nullptr;
+  if (!binary || binary->library != 0) binary = std::make_shared<Binary>();
+  if (is_relocatable) registry().relocatable[object.dli_fbase] = binary;
+  binary->images.push_back(wrapper->image);
+  return registry().binaries.add_owned(binary);
 }
 
 void register_kernel(Handle binary, Address stub, const char* name) {
   const runtime::Lock lock;
-  registry().kernels.emplace(stub, Registration{registry().binaries.find(binary), name});
+  add_registration(registry().kernels, stub, binary, name);
 }
 
 void register_variable(Handle binary, Address shadow, const char* name) {
   const runtime::Lock lock;
-  registry().variables.emplace(shadow, Registration{registry().binaries.find(binary), name});
+  add_registration(registry().variables, shadow, binary, name);
+}
+
+void register_managed_variable(Handle binary, void** pointer, void* initial, const char* name,
+                               std::size_t size) {
+  const auto found = look_up(registry().binaries, binary, "binary");
+  const std::string key = name_in_ptx(name);
+  if (*pointer == nullptr) *pointer = initial;  // for the host, should the rest fail
+  if (!found->managed.contains(key)) {
+    const runtime::Context& context = context_of_managed_variables();
+    const auto memory = runtime::allocate({.kind = runtime::Kind::managed,
+                                           .size = size,
+                                           .device = &context.device,
+                                           .context = &context,
+                                           .label = key,
+                                           .of_module = true});
+    std::memcpy(memory->backing.get(), initial, size);
+    found->managed.emplace(key, memory);
+  }
+  *pointer = found->managed.at(key)->backing.get();
+  add_registration(registry().variables, plan::address_of(*pointer), binary, name);
 }
 
 void unregister_binary(Handle binary) {
@@ -83,7 +146,7 @@ std::shared_ptr<Kernel> registered_kernel(Address stub) {
 
   const Registration copy = *found;  // the lock may be let go
   Handle handle = 0;
-  get_kernel(&handle, library_of(*copy.binary), copy.name);
+  get_kernel(&handle, library_of(*copy.binary), copy.name.c_str());
   auto kernel = kernel_for(handle);
   kernel->stub = stub;
   if (Registration* const still = registered_at(registry().kernels, stub)) still->kernel = kernel;
@@ -99,7 +162,7 @@ void get_symbol(Address* pointer, std::size_t* size, Address shadow) {
            shadow);
   }
   const Registration copy = *found;  // the lock may be let go
-  get_library_global(pointer, size, library_of(*copy.binary), copy.name);
+  get_library_global(pointer, size, library_of(*copy.binary), copy.name.c_str());
 }
 
 }  // namespace pitchwise::abi

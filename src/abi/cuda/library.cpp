@@ -5,6 +5,7 @@
 #include "abi/common/devices.hpp"
 #include "abi/common/functions.hpp"
 #include "abi/common/launches.hpp"
+#include "abi/common/links.hpp"
 #include "abi/common/memory.hpp"
 #include "abi/common/memory_ops.hpp"
 #include "abi/common/occupancy.hpp"

@@ -61,10 +61,6 @@ void get_registered_kernel(Handle* kernel, Address stub) {
   out = found->handle;
 }
 
-void get_registered_function(Handle* function, Address stub) {
-  required(function, "the output") = function_for(stub)->handle;
-}
-
 void get_function_attributes(FunctionAttributes* attributes, Handle function) {
   runtime_api::describe_function(required(attributes, "the output"), *function_for(function));
 }

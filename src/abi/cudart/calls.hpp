@@ -20,7 +20,7 @@ void free_array(Handle array);
 /// Follows the last registration of a binary, and has nothing to do.
 void end_registration(Handle binary);
 void get_registered_kernel(Handle* kernel, Address stub);
-void get_registered_function(Handle* function, Address stub);
+
 void get_function_attributes(FunctionAttributes* attributes, Handle function);
 
 Work kernel_work(const KernelNode* parameters);

@@ -1,5 +1,4 @@
-// HIP's own forms of the calls about kernels. Where HIP takes the address of a kernel from hipcc,
-// these take a function of a PTX module.
+// HIP's own forms of the calls about kernels.
 #pragma once
 
 #include "abi/common/call.hpp"

@@ -6,11 +6,6 @@
 
 namespace pitchwise::abi::hip {
 
-void* register_machine_code() {
-  static void* nothing = nullptr;
-  return static_cast<void*>(&nothing);
-}
-
 void drop_registration() {}
 
 std::uint16_t float_to_half(float value) {
@@ -27,10 +22,6 @@ int stream_device_id(std::uintptr_t stream) {
   int device = -1;
   run_entry(entry, [&](Status&) { get_stream_device(stream, &device); });
   return device;
-}
-
-const char* compiler_error_text(int code) {
-  return code == 0 ? "HIPRTC_SUCCESS" : "the software device has no run-time compiler";
 }
 
 }  // namespace pitchwise::abi::hip

@@ -56,6 +56,10 @@ int pop_configuration(Dim3* grid, Dim3* block, std::size_t* shared_bytes, Handle
   return 0;
 }
 
+void get_registered_function(Handle* function, Address stub) {
+  required(function, "the output") = function_for(stub)->handle;
+}
+
 Handle function_of_node(Handle node) {
   const NodeLaunch& shown = launch_of_node(node);
   const auto kernel = tables().kernels.find(shown.kernel);

@@ -35,6 +35,8 @@ void describe_function(Attributes& out, const Function& function) {
   out.sharedSizeBytes = size(static_shared_size);
 }
 
+void get_registered_function(Handle* function, Address stub);
+
 /// What a kernel node names its kernel by: its address on the host, if it has one.
 Handle function_of_node(Handle node);
 

@@ -93,6 +93,13 @@ MaybeCopy copy_from_array(Address dst, Handle src, std::size_t x, std::size_t y,
   return copy_1d(dst, address_in(src, Side::source, x, y), size, kind);
 }
 
+MaybeCopy copy_between_arrays(Handle dst, std::size_t dst_x, std::size_t dst_y, Handle src,
+                              std::size_t src_x, std::size_t src_y, std::size_t size,
+                              hipMemcpyKind kind) {
+  if (size == 0) return std::nullopt;
+  return copy_to_array(dst, dst_x, dst_y, address_in(src, Side::source, src_x, src_y), size, kind);
+}
+
 MaybeCopy copy_3d(const hipMemcpy3DParms* descriptor) { return described_copy(descriptor); }
 
 void copy_peer(Address dst, int dst_device, Address src, int src_device, std::size_t size,

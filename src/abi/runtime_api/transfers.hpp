@@ -23,6 +23,9 @@ MaybeCopy copy_to_array(Handle dst, std::size_t x, std::size_t y, Address src, s
                         hipMemcpyKind kind);
 MaybeCopy copy_from_array(Address dst, Handle src, std::size_t x, std::size_t y, std::size_t size,
                           hipMemcpyKind kind);
+MaybeCopy copy_between_arrays(Handle dst, std::size_t dst_x, std::size_t dst_y, Handle src,
+                              std::size_t src_x, std::size_t src_y, std::size_t size,
+                              hipMemcpyKind kind);
 MaybeCopy copy_3d(const hipMemcpy3DParms* descriptor);
 
 void copy_peer(Address dst, int dst_device, Address src, int src_device, std::size_t size,

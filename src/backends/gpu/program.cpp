@@ -69,7 +69,7 @@ class Program final : public runtime::Program {
   [[nodiscard]] const base::ModuleInfo& info() const override { return info_; }
 
   [[nodiscard]] std::unique_ptr<const runtime::Image> instantiate(
-      std::vector<Address> /*addresses*/) const override {
+      std::span<const base::VariablePlace> /*places*/) const override {
     return std::make_unique<Image>(image_);
   }
 

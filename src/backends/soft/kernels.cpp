@@ -49,8 +49,8 @@ auto with_status(const Body& body) {
 }
 
 struct Image final : runtime::Image {
-  Image(const ptx::Program& program, std::vector<plan::Address> addresses, bool vectorise)
-      : code(program, std::move(addresses), vectorise) {}
+  Image(const ptx::Program& program, std::span<const base::VariablePlace> places, bool vectorise)
+      : code(program, places, vectorise) {}
 
   [[nodiscard]] std::string explain(std::size_t kernel) const override {
     return code.explain(kernel);
@@ -66,9 +66,8 @@ class Program final : public runtime::Program {
   [[nodiscard]] const base::ModuleInfo& info() const override { return code_.info(); }
 
   [[nodiscard]] std::unique_ptr<const runtime::Image> instantiate(
-      std::vector<plan::Address> addresses) const override {
-    return with_status(
-        [&] { return std::make_unique<soft::Image>(code_, std::move(addresses), vectorise_); });
+      std::span<const base::VariablePlace> places) const override {
+    return with_status([&] { return std::make_unique<soft::Image>(code_, places, vectorise_); });
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "ptx/compile/jit.hpp"
 
+#include <fmt/ranges.h>
 #include <pthread.h>
 
 #include <array>
@@ -7,6 +8,7 @@
 #include <mutex>
 
 #include "ptx/compile/llvm.hpp"
+#include "ptx/compile/object_cache.hpp"
 #include "ptx/failure.hpp"
 
 namespace pitchwise::ptx {
@@ -81,18 +83,23 @@ none:
                      vector, vector.substr(1, split - 1), element);
 }
 
+// Told that threads are independent, LLVM forgets the order of one thread's own accesses, and would
+// merge strided ones across another that they overlap.
+constexpr std::array llvm_options{"pitchwise", "-enable-interleaved-mem-accesses=false"};
+// The kernel is inlined before anything else looks at it, so that each loop gets one region.
+constexpr const char* main_passes = "function(sroa,adce),always-inline,globaldce,default<O3>";
+constexpr const char* passes_after_guards = "always-inline,function(sink)";
+// Raise this when Compilation changes in a way that recipe_for() does not show.
+constexpr int compilation_version = 1;
+
 class Compilation {
  public:
   explicit Compilation(const std::string& ir) : module_(parse(ir)) {}
 
-  Ref into_object() && {
-    // Told that threads are independent, LLVM forgets the order of one thread's own accesses, and
-    // would merge strided ones across another that they overlap. Set each time, since the program
-    // may use the same library.
-    constexpr std::array options{"pitchwise", "-enable-interleaved-mem-accesses=false"};
-    api_.ParseCommandLineOptions(options.size(), options.data(), "");
-    // The kernel is inlined before anything else looks at it, so that each loop gets one region.
-    run("function(sroa,adce),always-inline,globaldce,default<O3>");
+  std::string into_object() && {
+    // Set each time, since the program may use the same library.
+    api_.ParseCommandLineOptions(llvm_options.size(), llvm_options.data(), "");
+    run(main_passes);
     guard_masked_stores();
     if (const char* path = std::getenv("PITCHWISE_DUMP_IR")) {
       check_status([&](char** why) { return api_.PrintModuleToFile(module_, path, why); });
@@ -102,7 +109,8 @@ class Compilation {
       return api_.TargetMachineEmitToMemoryBuffer(machine_.get(), module_, llvm::object_file, why,
                                                   &object);
     });
-    return object;
+    const Owned buffer(object, api_.DisposeMemoryBuffer);
+    return {api_.GetBufferStart(object), api_.GetBufferSize(object)};
   }
 
  private:
@@ -148,7 +156,7 @@ class Compilation {
     }
     if (guards.empty()) return;
     if (api_.LinkModules2(module_, parse(guards)) != 0) fail("its stores cannot be linked");
-    run("always-inline,function(sink)");
+    run(passes_after_guards);
   }
 
   const llvm::Api& api_ = llvm::api();
@@ -157,6 +165,29 @@ class Compilation {
   Owned context_{api_.ContextCreate(), api_.ContextDispose};
   Ref module_;
 };
+
+// All that the machine code depends on.
+std::string recipe_for(const std::string& ir) {
+  const llvm::Api& api = llvm::api();
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned patch = 0;
+  api.GetVersion(&major, &minor, &patch);
+  return fmt::format("{} {}.{}.{} {} {} {} {} {} {} {}\n{}", compilation_version, major, minor,
+                     patch, take(api.GetDefaultTargetTriple()), take(api.GetHostCPUName()),
+                     take(api.GetHostCPUFeatures()), fmt::join(llvm_options, " "), main_passes,
+                     passes_after_guards, guarded_store("v8f32"), ir);
+}
+
+std::string object_for(const std::string& ir) {
+  const CacheEntry entry(recipe_for(ir));
+  if (std::getenv("PITCHWISE_DUMP_IR") == nullptr) {
+    if (auto cached = entry.load()) return std::move(*cached);
+  }
+  std::string object = Compilation(ir).into_object();
+  entry.store(object);
+  return object;
+}
 
 }  // namespace
 
@@ -168,7 +199,7 @@ CompilerLock::CompilerLock() {
 
 CompilerLock::~CompilerLock() { compiling.unlock(); }
 
-MachineCode::MachineCode(const std::string& ir) {
+MachineCode::MachineCode(const IrModule& ir) {
   const llvm::Api& api = llvm::api();
   Ref jit = nullptr;
   check(api.OrcCreateLLJIT(&jit, nullptr));
@@ -181,7 +212,16 @@ MachineCode::MachineCode(const std::string& ir) {
   check(api.OrcCreateDynamicLibrarySearchGeneratorForPath(&mathematics, "libm.so.6", '\0', nullptr,
                                                           nullptr));
   api.OrcJITDylibAddGenerator(library, mathematics);
-  check(api.OrcLLJITAddObjectFile(jit, library, Compilation(ir).into_object()));
+  std::vector<llvm::SymbolValue> symbols;
+  for (const std::uintptr_t address : ir.host_addresses) {
+    Ref name = api.OrcLLJITMangleAndIntern(jit, host_symbol(symbols.size()).c_str());
+    symbols.push_back({name, address, llvm::exported, 0});
+  }
+  check(api.OrcJITDylibDefine(library, api.OrcAbsoluteSymbols(symbols.data(), symbols.size())));
+  const std::string object = object_for(ir.text);
+  check(api.OrcLLJITAddObjectFile(
+      jit, library,
+      api.CreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "kernel")));
 }
 
 std::uintptr_t MachineCode::address_of(const std::string& function) const {

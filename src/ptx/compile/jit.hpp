@@ -1,9 +1,11 @@
-// From IR as text to code in memory, through LLVM's optimiser and its ORC JIT.
+// From IR as text to code in memory, through LLVM's optimiser and its ORC JIT, or from the cache.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <string>
+
+#include "ptx/lower/ir.hpp"
 
 namespace pitchwise::ptx {
 
@@ -19,7 +21,7 @@ class CompilerLock {
 /// Construct it and call address_of() under the CompilerLock. Both throw Failure.
 class MachineCode {
  public:
-  explicit MachineCode(const std::string& ir);
+  explicit MachineCode(const IrModule& ir);
 
   [[nodiscard]] std::uintptr_t address_of(const std::string& function) const;
 

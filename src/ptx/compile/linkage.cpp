@@ -37,7 +37,24 @@ void check_initialiser(Module& module, const Variable& variable) {
     if (target.kind == Operand::Kind::function) {
       take_address(module.functions[target.index]);
     } else if (module.variables[target.index].storage != Variable::Storage::module) {
-      reject(target.location, "{} is .extern, and modules are not linked", target.name);
+      reject(target.location, "{} is .extern, and no linked module defines it", target.name);
+    }
+  }
+}
+
+// A caller is refused with its callee. An indirect call may go to any function whose address is
+// taken. One that cannot run, such as the deleting form of a virtual destructor, would refuse every
+// kernel with such a call, so it is no target.
+void spread_refusals(Module& module) {
+  const auto is_refused = [&](Index index) { return !module.functions[index].refusal.empty(); };
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (Function& function : module.functions) {
+      const auto callee = std::ranges::find_if(function.callees, is_refused);
+      if (function.refusal.empty() && callee != function.callees.end()) {
+        function.refusal = module.functions[*callee].refusal;
+        grew = true;
+      }
+      if (!function.refusal.empty()) function.address_is_taken = false;
     }
   }
 }
@@ -47,12 +64,8 @@ base::KernelInfo info_of(const Module& module, Index index) {
   const std::vector<Index> functions = functions_of(module, index);
   base::KernelInfo info;
   info.name = kernel.name;
-  for (const Index function : functions) {
-    const std::string& refusal = module.functions[function].refusal;
-    if (refusal.empty()) continue;
-    info.refusal = fmt::format("{} cannot run: {}", kernel.name, refusal);
-    break;
-  }
+  if (!kernel.refusal.empty())
+    info.refusal = fmt::format("{} cannot run: {}", kernel.name, kernel.refusal);
   for (const Slot& slot : kernel.parameters) {
     info.parameters.push_back({slot.offset, slot.size});
     info.parameter_bytes = slot.offset + slot.size;
@@ -77,10 +90,11 @@ void check(Module& module) {
       check_instructions(module, function);
     } catch (const Failure& failure) {
       function.refusal = failure.what();
-      if (first_refusal.empty()) first_refusal = function.refusal;
     }
+    if (first_refusal.empty()) first_refusal = function.refusal;
   }
   for (const Variable& variable : module.variables) check_initialiser(module, variable);
+  spread_refusals(module);
   for (Index index = 0; index < module.functions.size(); ++index) {
     if (!module.functions[index].is_kernel || !module.functions[index].is_defined) continue;
     module.kernels.push_back(index);

@@ -26,24 +26,28 @@ std::atomic<bool> gone;
 }
 
 template <class Signature>
-Signature* find(const base::SharedLibrary& library, const std::string& name) {
-  auto* function = library.find<Signature>(name.c_str());
+void find(Signature*& function, const base::SharedLibrary& library, const std::string& name) {
+  function = library.find<Signature>(name.c_str());
   if (function == nullptr) give_up(fmt::format("the library has no {}", name));
-  return function;
 }
 
 Api load() {
   const base::SharedLibrary library("libLLVM.so.19.1", RTLD_LAZY, "PITCHWISE_LLVM");
   if (!library.is_loaded()) give_up(fmt::format("it cannot be loaded: {}", dlerror()));
   Api loaded{};
-#define PITCHWISE_FIND(name, signature) loaded.name = find<signature>(library, "LLVM" #name);
+#define PITCHWISE_FIND(name, signature) find(loaded.name, library, "LLVM" #name);
   PITCHWISE_LLVM_FUNCTIONS(PITCHWISE_FIND)
 #undef PITCHWISE_FIND
+  find(loaded.hasher_init, library, "llvm_blake3_hasher_init");
+  find(loaded.hasher_update, library, "llvm_blake3_hasher_update");
+  find(loaded.hasher_finalize, library, "llvm_blake3_hasher_finalize");
   unsigned major = 0;
   loaded.GetVersion(&major, nullptr, nullptr);
   if (major != 19) give_up(fmt::format("the library is version {}", major));
   for (const char* part : {"TargetInfo", "Target", "TargetMC", "AsmPrinter"}) {
-    find<void()>(library, fmt::format("LLVMInitialize{}{}", architecture, part))();
+    void (*initialise)() = nullptr;
+    find(initialise, library, fmt::format("LLVMInitialize{}{}", architecture, part));
+    initialise();
   }
   std::atexit(retire);
   return loaded;

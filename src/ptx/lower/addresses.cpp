@@ -78,7 +78,7 @@ Value whole_constant_address(InstructionContext& ctx, const Value& address) {
   const auto& variables = ctx.codegen.module.info.variables;
   for (std::size_t i = 0; i < ctx.codegen.addresses.size(); ++i) {
     if (!variables[i].constant) continue;
-    const std::uintptr_t start = ctx.codegen.addresses[i];
+    const Value start = ir.host_address(ctx.codegen.addresses[i]);
     const Value offset = ir.op("and", ir.op("sub", address, start), UINT32_MAX);
     whole =
         ir.select(ir.compare("ule", offset, variables[i].size), ir.op("add", offset, start), whole);
@@ -102,8 +102,9 @@ Value lies_in(InstructionContext& ctx, const Value& generic_address, Space space
   const auto& variables = ctx.codegen.module.info.variables;
   for (std::size_t i = 0; i < ctx.codegen.addresses.size(); ++i) {
     if (!variables[i].constant) continue;
-    in_constants = ir.op("or", in_constants,
-                         within(ir, generic_address, ctx.codegen.addresses[i], variables[i].size));
+    in_constants = ir.op(
+        "or", in_constants,
+        within(ir, generic_address, ir.host_address(ctx.codegen.addresses[i]), variables[i].size));
   }
   if (space == Space::constant) return in_constants;
   // The window of a kernel's parameters lies within the global one.
@@ -144,8 +145,7 @@ Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space,
   }
   Value pointer = ctx.ir.offset(origin_of(ctx, real_space), address);
   if (!access.writes() || !ctx.codegen.probes || space == Space::param) return pointer;
-  return ctx.ir.call("ptr", Ir::host_function(services::redirect),
-                     {pointer, constant(32, access.bytes)});
+  return ctx.ir.call_host("ptr", services::redirect, {pointer, constant(32, access.bytes)});
 }
 
 bool take_order(InstructionContext& ctx, Space space) {

@@ -1,6 +1,5 @@
 // Branches, calls, and the ways to end.
 #include "ptx/lower/lanes.hpp"
-#include "ptx/lower/math_library.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
@@ -191,25 +190,18 @@ class Call {
       return ir_.load(type, in_callee_frame(arguments_[index].slot.offset));
     };
     if (has("vprintf", 1, 2)) {
-      const Value count = ir_.call("i32", Ir::host_function(services::print),
-                                   {argument(0, "ptr"), argument(1, "ptr")});
+      const Value count =
+          ir_.call_host("i32", services::print, {argument(0, "ptr"), argument(1, "ptr")});
       ir_.store(count, in_callee_frame(results_[0].slot.offset));
     } else if (has("__assertfail", 0, 5)) {
       ctx_.traits.falls_through = false;
-      ir_.call("void", Ir::host_function(services::fail_assertion),
-               {argument(0, "ptr"), argument(1, "ptr"), argument(2, "i32"), argument(3, "ptr"),
-                ctx_.fault_site(), predefined::thread()},
-               "cold noreturn");
-    } else if (const auto math = math_function(callee_->name);
-               math && has(callee_->name, 1, math->parameters.size())) {
-      Values values;
-      for (const char* type : math->parameters) values.push_back(argument(values.size(), type));
-      ir_.store(ir_.call(math->result, math->callee, values, "nounwind willreturn memory(none)"),
-                in_callee_frame(results_[0].slot.offset));
+      ir_.call_host("void", services::fail_assertion,
+                    {argument(0, "ptr"), argument(1, "ptr"), argument(2, "i32"), argument(3, "ptr"),
+                     ctx_.fault_site(), predefined::thread()},
+                    "cold noreturn");
     } else {
       ctx_.refuse(
-          "{} has no body; of external functions only vprintf, __assertfail and the C library's "
-          "maths are supported",
+          "{} has no body. It must be defined in this module, or in one that is linked to it",
           callee_->name);
     }
   }

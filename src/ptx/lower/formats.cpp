@@ -160,7 +160,7 @@ Value calculate(Ir& ir, Arithmetic arithmetic, std::vector<Value> in, Type type,
   in.resize(3, typed_as(in[0], 0.0));
   in.insert(in.begin(), {constant(32, static_cast<unsigned>(arithmetic)),
                          constant(32, static_cast<unsigned>(rounding))});
-  return round_to(ir, ir.call("double", Ir::host_function(services::rounded), in), type, rounding);
+  return round_to(ir, ir.call_host("double", services::rounded, in), type, rounding);
 }
 
 Value extreme(Ir& ir, bool least, const Value& a, const Value& b) {

@@ -48,9 +48,9 @@ Value predefined::info(Ir& ir, const std::string& type, std::size_t offset) {
 }
 
 void emit_stop(Ir& ir, Cause cause, const Value& site) {
-  ir.call("void", Ir::host_function(services::stop),
-          {constant(32, static_cast<unsigned>(cause)), site, predefined::thread()},
-          "cold noreturn");
+  ir.call_host("void", services::stop,
+               {constant(32, static_cast<unsigned>(cause)), site, predefined::thread()},
+               "cold noreturn");
 }
 
 std::string full_name(const Instruction& instruction) {
@@ -189,8 +189,8 @@ Value InstructionContext::constant_part_of_address(const Operand& operand) {
   const Variable& variable = codegen.module.variables[operand.index];
   switch (variable.storage) {
     case Variable::Storage::module:
-      return constant(
-          64, operand.value + (codegen.addresses.empty() ? 0 : codegen.addresses[variable.offset]));
+      if (codegen.addresses.empty()) return constant(64, operand.value);
+      return ir.op("add", ir.host_address(codegen.addresses[variable.offset]), operand.value);
     case Variable::Storage::shared:
     case Variable::Storage::dynamic_shared:
       traits.shared_variables.push_back(operand.index);

@@ -37,9 +37,10 @@ void watch_access(InstructionContext& ctx, const MemoryAccess& access, const Val
       if (access.is_shared) enter(ctx, shared_violation_column, address);
     });
     ir.when(ir.invert(predefined::logs()), [&] {
-      ir.call("void", Ir::host_function(services::record),
-              {predefined::pointer("%info"), constant(32, number), address, predefined::thread()},
-              access.is_shared ? "cold" : "");
+      ir.call_host(
+          "void", services::record,
+          {predefined::pointer("%info"), constant(32, number), address, predefined::thread()},
+          access.is_shared ? "cold" : "");
     });
   };
   if (!access.is_shared) return report();

@@ -1,5 +1,7 @@
 #include "ptx/lower/ir.hpp"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <iterator>
 
@@ -10,7 +12,16 @@ const std::string& type_of(const Value& a, const Value& b) {
   return a.type.empty() ? b.type : a.type;
 }
 
+std::string declaration(const std::string& type, const std::string& name,
+                        const std::vector<Value>& arguments, std::string_view attributes) {
+  std::string types;
+  for (const Value& argument : arguments) types += (types.empty() ? "" : ", ") + argument.type;
+  return fmt::format("declare {} {}({}) {}\n", type, name, types, attributes);
+}
+
 }  // namespace
+
+std::string host_symbol(std::size_t index) { return fmt::format("host{}", index); }
 
 // LLVM writes floats as doubles too.
 Value::Value(double literal)
@@ -99,19 +110,51 @@ Value Ir::intrinsic(std::string_view name, std::vector<Value> arguments) {
 
 Value Ir::call(const std::string& type, const std::string& callee,
                const std::vector<Value>& arguments, std::string_view attributes) {
-  std::string types;
   std::string list;
-  for (const Value& argument : arguments) {
-    types += (types.empty() ? "" : ", ") + argument.type;
-    list += (list.empty() ? "" : ", ") + argument.typed();
-  }
-  if (callee.starts_with("@llvm.")) {
-    declarations_.insert(fmt::format("declare {} {}({})\n", type, callee, types));
-  }
+  for (const Value& argument : arguments) list += (list.empty() ? "" : ", ") + argument.typed();
+  if (callee.starts_with("@llvm.")) declarations_.insert(declaration(type, callee, arguments, ""));
   const std::string text = fmt::format("call {} {}({}) {}", type, callee, list, attributes);
   if (type != "void") return emit(type, "{}", text);
   line("{}", text);
   return 0;
+}
+
+std::string Ir::symbol_for(std::uintptr_t address) {
+  return '@' + host_symbol(host_symbols_.emplace(address, host_symbols_.size()).first->second);
+}
+
+std::string Ir::declare_host(const std::string& type, std::uintptr_t function,
+                             const std::vector<Value>& arguments, std::string_view attributes) {
+  std::string symbol = symbol_for(function);
+  declarations_.insert(declaration(type, symbol, arguments, attributes));
+  return symbol;
+}
+
+Value Ir::call_pure(const std::string& type, std::uintptr_t function,
+                    std::span<const VectorForm> forms, const std::vector<Value>& arguments) {
+  // A vector form runs on all lanes, whatever their conditions.
+  const std::string attributes =
+      fmt::format("nounwind willreturn memory(none) {}", forms.empty() ? "" : "speculatable");
+  const std::string scalar = declare_host(type, function, arguments, attributes);
+  if (forms.empty()) return call(type, scalar, arguments);
+  std::vector<std::string> names;
+  for (const VectorForm& form : forms) {
+    const std::string vector = fmt::format("<{} x {}>", form.lanes, type);
+    const std::string symbol = declare_host(
+        vector, form.address, std::vector(arguments.size(), Value(vector, "")), attributes);
+    vector_forms_.insert(symbol);
+    names.push_back(fmt::format("_ZGV_LLVM_N{}{}_{}({})", form.lanes,
+                                std::string(arguments.size(), 'v'), scalar.substr(1),
+                                symbol.substr(1)));
+  }
+  return call(type, scalar, arguments,
+              fmt::format(R"("vector-function-abi-variant"="{}")", fmt::join(names, ",")));
+}
+
+Value Ir::host_address(std::uintptr_t address) {
+  const std::string symbol = symbol_for(address);
+  declarations_.insert(symbol + " = external global [0 x i8]\n");
+  return {"i64", fmt::format("ptrtoint (ptr {} to i64)", symbol)};
 }
 
 Value Ir::offset(const Value& pointer, const Value& bytes) {
@@ -132,9 +175,15 @@ void Ir::branch(const Value& condition, const std::string& if_true, const std::s
   line("br i1 {}, label %{}, label %{}", condition.text, if_true, if_false);
 }
 
-std::string Ir::finish() && {
-  for (const std::string& declaration : declarations_) text_ += declaration;
-  return std::move(text_);
+IrModule Ir::finish() && {
+  for (const std::string& each : declarations_) text_ += each;
+  if (!vector_forms_.empty()) {  // or they would be dropped before the vectoriser wants them
+    line("@llvm.compiler.used = appending global [{} x ptr] [ptr {}], section \"llvm.metadata\"",
+         vector_forms_.size(), fmt::join(vector_forms_, ", ptr "));
+  }
+  std::vector<std::uintptr_t> addresses(host_symbols_.size());
+  for (const auto& [address, index] : host_symbols_) addresses[index] = address;
+  return {std::move(text_), std::move(addresses)};
 }
 
 }  // namespace pitchwise::ptx

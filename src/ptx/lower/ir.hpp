@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +37,20 @@ Value constant(unsigned width, std::uint64_t bits);
 inline Value typed_as(const Value& model, const Value& literal) {
   return {model.type, literal.text};
 }
+
+/// A module of IR. Its text has no address of this process, so its machine code can serve another.
+struct IrModule {
+  std::string text;
+  /// The values of the symbols that host_symbol() names.
+  std::vector<std::uintptr_t> host_addresses;
+};
+std::string host_symbol(std::size_t index);
+
+/// A form of a function that takes and gives vectors of so many lanes.
+struct VectorForm {
+  unsigned lanes;
+  std::uintptr_t address;
+};
 
 class Ir {
  public:
@@ -71,9 +87,16 @@ class Ir {
   Value call(const std::string& type, const std::string& callee,
              const std::vector<Value>& arguments, std::string_view attributes = "");
   template <class Function>
-  static std::string host_function(Function* function) {
-    return fmt::format("inttoptr (i64 {} to ptr)", reinterpret_cast<std::uintptr_t>(function));
+  Value call_host(const std::string& type, Function* function, const std::vector<Value>& arguments,
+                  std::string_view attributes = "") {
+    return call(type, declare_host(type, reinterpret_cast<std::uintptr_t>(function), arguments, ""),
+                arguments, attributes);
   }
+  /// A function of the host that has no effect but its result. The vectoriser may use its forms.
+  Value call_pure(const std::string& type, std::uintptr_t function,
+                  std::span<const VectorForm> forms, const std::vector<Value>& arguments);
+  /// An address of data, as a 64-bit integer.
+  Value host_address(std::uintptr_t address);
 
   Value offset(const Value& pointer, const Value& bytes);
   Value load(const std::string& type, const Value& pointer);
@@ -99,14 +122,19 @@ class Ir {
   void reopen() { start(new_label()); }
 
   void clear() { text_.clear(); }
-  [[nodiscard]] std::string finish() &&;
+  [[nodiscard]] IrModule finish() &&;
 
  private:
   void append(fmt::string_view format, fmt::format_args args);
   Value start_result(std::string type);
+  std::string symbol_for(std::uintptr_t address);
+  std::string declare_host(const std::string& type, std::uintptr_t function,
+                           const std::vector<Value>& arguments, std::string_view attributes);
 
   std::string text_;
   std::set<std::string> declarations_;
+  std::map<std::uintptr_t, std::size_t> host_symbols_;
+  std::set<std::string> vector_forms_;
   std::size_t names_ = 0;
 };
 

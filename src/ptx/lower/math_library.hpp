@@ -1,21 +1,19 @@
-// The functions of NVIDIA's device maths library that the host's C library has too. PTX calls them
-// as external functions, such as __nv_expf.
+// The device's maths library. PTX calls its functions as external ones, such as __nv_expf.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "ptx/lower/instruction_context.hpp"
 
 namespace pitchwise::ptx {
 
-/// In LLVM's IR. It has no effect but its result.
-struct MathFunction {
-  std::string callee;
-  const char* result;
-  std::vector<const char*> parameters;
-};
+/// Gives a body to each function of the library that the module only declares. That body is one
+/// `library_opcode`, so a call is inlined and vectorised like any other.
+void define_library_functions(Module& module);
 
-std::optional<MathFunction> math_function(std::string_view name);
+/// Lowers `library_opcode`.
+void library_instruction(InstructionContext& ctx);
+
+/// `name` is one that the library has, such as "expf".
+Value call_library(InstructionContext& ctx, std::string_view name,
+                   const std::vector<Value>& arguments);
 
 }  // namespace pitchwise::ptx

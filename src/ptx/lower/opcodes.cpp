@@ -12,29 +12,32 @@ const Opcode* find_in(Opcodes family, std::string_view name) {
   return nullptr;
 }
 
-const Opcode& opcode_of(const Instruction& instruction) {
+const Opcode* opcode_of(const Instruction& instruction) {
   const bool names_a_real = std::ranges::any_of(instruction.modifiers, [](std::string_view name) {
     return type_named(name).value_or(Type{}).is_real();
   });
   const Opcode* for_reals = find_in(real_opcodes(), instruction.opcode);
-  if (for_reals != nullptr && names_a_real) return *for_reals;
+  if (for_reals != nullptr && names_a_real) return for_reals;
   for (const auto family : {integer_opcodes, memory_opcodes, conversion_opcodes, comparison_opcodes,
                             bit_opcodes, control_opcodes, collective_opcodes, atomic_opcodes}) {
-    if (const Opcode* found = find_in(family(), instruction.opcode)) return *found;
+    if (const Opcode* found = find_in(family(), instruction.opcode)) return found;
   }
-  if (for_reals != nullptr) return *for_reals;
-  reject(instruction.location, "instruction {} is unknown or not supported",
-         full_name(instruction));
+  return for_reals;
 }
 
 }  // namespace
 
-void check_opcode(const Instruction& instruction) { opcode_of(instruction); }
+bool is_known(const Instruction& instruction) { return opcode_of(instruction) != nullptr; }
 
 InstructionTraits lower(CodegenState& codegen, const Function& function,
                         const Instruction& instruction, Ir& ir, const Exits& exits) {
   InstructionContext ctx(codegen, function, instruction, ir, exits);
-  const auto body = [&] { opcode_of(instruction).lower(ctx); };
+  const Opcode* const opcode = opcode_of(instruction);
+  if (opcode == nullptr) {
+    reject(instruction.location, "instruction {} is unknown or not supported",
+           full_name(instruction));
+  }
+  const auto body = [&] { opcode->lower(ctx); };
   if (instruction.guard) {
     const Value guard = ctx.read_register(*instruction.guard);
     ir.when(instruction.guard_negated ? ir.invert(guard) : guard, body);

@@ -26,10 +26,13 @@ Opcodes collective_opcodes();
 /// may be wider than the type, as for `ld` and `st`.
 inline constexpr std::string_view copy_opcode = "(copy)";
 
+/// Another, in the bodies of the maths library's functions. Its modifier is the function's name.
+inline constexpr std::string_view library_opcode = "(library)";
+
 Value special_register(InstructionContext& ctx, const Operand& operand);
 
-/// Both throw Failure for what is not supported.
-void check_opcode(const Instruction& instruction);
+bool is_known(const Instruction& instruction);
+/// Throws Failure for what is not supported.
 InstructionTraits lower(CodegenState& codegen, const Function& function,
                         const Instruction& instruction, Ir& ir, const Exits& exits = {});
 

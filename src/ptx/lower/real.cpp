@@ -3,6 +3,7 @@
 
 #include "ptx/lower/formats.hpp"
 #include "ptx/lower/lanes.hpp"
+#include "ptx/lower/math_library.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
@@ -102,7 +103,9 @@ void transcendental(InstructionContext& ctx) {
   if (name == "ex2") name = "exp2";
   if (name == "lg2") name = "log2";
   map_reals(ctx, type, 1, [&](const Values& in) {
-    return round_to(ctx.ir, ctx.ir.intrinsic(name, in), type.lane(), Rounding::nearest);
+    const Value result =
+        call_library(ctx, fmt::format("{}{}", name, in[0].type == "float" ? "f" : ""), in);
+    return round_to(ctx.ir, result, type.lane(), Rounding::nearest);
   });
 }
 
@@ -170,16 +173,27 @@ void test_property(InstructionContext& ctx) {
 
 Opcodes real_opcodes() {
   static constexpr auto opcodes = std::to_array<Opcode>({
-      {"add", sum_or_product},          {"sub", sum_or_product},
-      {"mul", sum_or_product},          {"fma", sum_or_product},
-      {"mad", sum_or_product},          {"div", quotient_or_root},
-      {"rcp", quotient_or_root},        {"sqrt", quotient_or_root},
-      {"rsqrt", reciprocal_root},       {"sin", transcendental},
-      {"cos", transcendental},          {"lg2", transcendental},
-      {"ex2", transcendental},          {"tanh", transcendental},
-      {"abs", absolute_or_negate_real}, {"neg", absolute_or_negate_real},
-      {"min", minimum_or_maximum_real}, {"max", minimum_or_maximum_real},
-      {"copysign", copy_sign},          {"testp", test_property},
+      {"add", sum_or_product},
+      {"sub", sum_or_product},
+      {"mul", sum_or_product},
+      {"fma", sum_or_product},
+      {"mad", sum_or_product},
+      {"div", quotient_or_root},
+      {"rcp", quotient_or_root},
+      {"sqrt", quotient_or_root},
+      {"rsqrt", reciprocal_root},
+      {"sin", transcendental},
+      {"cos", transcendental},
+      {"lg2", transcendental},
+      {"ex2", transcendental},
+      {"tanh", transcendental},
+      {"abs", absolute_or_negate_real},
+      {"neg", absolute_or_negate_real},
+      {"min", minimum_or_maximum_real},
+      {"max", minimum_or_maximum_real},
+      {"copysign", copy_sign},
+      {"testp", test_property},
+      {library_opcode, library_instruction},
   });
   return opcodes;
 }

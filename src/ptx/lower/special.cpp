@@ -42,7 +42,7 @@ std::optional<Value> of_thread(InstructionContext& ctx, std::string_view name) {
   if (upper_half || name == "%clock" || name == "%clock64" || name == "%globaltimer" ||
       name == "%globaltimer_lo") {
     ctx.traits.pure = false;
-    Value time = ir.call("i64", Ir::host_function(services::nanoseconds), {});
+    Value time = ir.call_host("i64", services::nanoseconds, {});
     if (name == "%clock64" || name == "%globaltimer") return time;
     return ir.field(time, upper_half ? 32 : 0, 32);
   }

@@ -11,6 +11,14 @@ namespace pitchwise::ptx {
 namespace {
 
 constexpr std::size_t max_variable_bytes = std::size_t{1} << 40;
+// Stands for a variable in its own initialiser, until it has its index.
+constexpr Index own_index = ~Index{0};
+
+void point_to_itself(Variable& variable, std::size_t index) {
+  for (Variable::Pointer& pointer : variable.pointers) {
+    if (pointer.target.index == own_index) pointer.target.index = static_cast<Index>(index);
+  }
+}
 
 std::size_t checked_size(Location location, base::Checked bytes) {
   if (!bytes.fits() || bytes.value() > max_variable_bytes) {
@@ -92,18 +100,46 @@ Variable Parser::declarator(Space space, const Qualifiers& given) {
   return variable;
 }
 
-// A definition takes the place of an earlier .extern.
-Index Parser::declare(Variable variable) {
-  const Operand* known = scopes_.in_function() ? nullptr : scopes_.find_in_module(variable.name);
-  if (known != nullptr && known->kind == Operand::Kind::variable) {
-    Variable& earlier = module_.variables[known->index];
-    if (variable.storage == Variable::Storage::undefined) return known->index;
-    if (earlier.storage == Variable::Storage::undefined && earlier.space == variable.space) {
-      earlier = std::move(variable);
-      return known->index;
-    }
+// A definition takes the place of an earlier .extern, and a strong one that of a weak one.
+void Parser::declare_in_module(Variable variable, bool managed) {
+  const Token name{Token::Kind::name, variable.name, variable.location};
+  const bool defines = variable.linkage != Linkage::external;
+  const bool is_shared = variable.space == Space::shared;
+  const Operand* known = earlier_declaration(name, variable.linkage);
+  if (known == nullptr || known->kind != Operand::Kind::variable) {
+    if (defines && !is_shared) place_in_module(variable, managed);
+    point_to_itself(variable, module_.variables.size());
+    declare_outside_functions(
+        name, variable.linkage,
+        {.kind = Operand::Kind::variable, .index = static_cast<Index>(module_.variables.size())});
+    module_.variables.push_back(std::move(variable));
+    return;
   }
+  Variable& earlier = module_.variables[known->index];
+  if (earlier.space != variable.space) {
+    reject(name.location, "{} is declared twice, as .{} and as .{}", name.text,
+           name_of(earlier.space), name_of(variable.space));
+  }
+  if (!defines) return;
+  if (earlier.linkage == Linkage::external) {
+    if (!is_shared) place_in_module(variable, managed);
+  } else if (earlier.size != variable.size ||
+             (earlier.linkage != Linkage::weak && variable.linkage != Linkage::weak)) {
+    reject(name.location, "{} is declared twice", name.text);
+  } else if (variable.linkage == Linkage::weak) {
+    return;
+  } else {
+    variable.storage = earlier.storage;
+    variable.offset = earlier.offset;
+  }
+  point_to_itself(variable, known->index);
+  earlier = std::move(variable);
+}
+
+// In a function.
+Index Parser::declare(Variable variable) {
   const auto index = static_cast<Index>(module_.variables.size());
+  point_to_itself(variable, index);
   scopes_.declare({Token::Kind::name, variable.name, variable.location},
                   {.kind = Operand::Kind::variable, .index = index});
   module_.variables.push_back(std::move(variable));
@@ -138,18 +174,25 @@ void Parser::place_in_frame(Variable& variable, Function& function) {
   }
 }
 
-void Parser::variables(Space space, bool is_extern, Function* function) {
+void Parser::variables(Space space, Linkage linkage, Function* function) {
+  const bool is_extern = linkage == Linkage::external;
   const Qualifiers given = qualifiers();
   if (given.type.is_predicate()) reject(lexer_.peek().location, "only a .reg can be a .pred");
   do {
     Variable variable = declarator(space, given);
     if (!is_extern && variable.size == 0)
       reject(variable.location, "{} has no size", variable.name);
+    variable.linkage = linkage;
     if (space == Space::shared) {
       variable.storage = is_extern ? Variable::Storage::dynamic_shared : Variable::Storage::shared;
-    } else if (function != nullptr && (space == Space::local || space == Space::param)) {
+    }
+    if (function == nullptr) {
+      declare_in_module(std::move(variable), given.managed);
+      continue;
+    }
+    if (space == Space::local || space == Space::param) {
       place_in_frame(variable, *function);
-    } else if (!is_extern) {
+    } else if (space != Space::shared && !is_extern) {
       place_in_module(variable, given.managed);
     }
     declare(std::move(variable));
@@ -221,9 +264,7 @@ Operand Parser::initial_address(const Variable& own) {
   if (generic) lexer_.expect(")");
   std::optional<Operand> target = scopes_.find(name, nullptr);
   if (!target && name.text == own.name) {
-    // The variable points to itself, and gets the next index once its initialiser is parsed.
-    Operand itself{.kind = Operand::Kind::variable,
-                   .index = static_cast<Index>(module_.variables.size())};
+    Operand itself{.kind = Operand::Kind::variable, .index = own_index};
     add_offset(itself);
     return itself;
   }

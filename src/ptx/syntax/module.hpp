@@ -65,6 +65,14 @@ struct Instruction {
   std::size_t frame_offset = 0;
 };
 
+/// Whether other units see a name, and what a second definition means.
+enum class Linkage : std::uint8_t {
+  local,
+  external,  ///< .extern: only a declaration
+  strong,    ///< .visible
+  weak,      ///< .weak and .common: it gives way to a strong one, and to an earlier weak one
+};
+
 struct Variable {
   enum class Storage : std::uint8_t {
     undefined,  ///< .extern, and not defined later
@@ -97,6 +105,7 @@ struct Variable {
   /// The initialiser. All else is zero.
   std::vector<Bytes> initial = {};
   std::vector<Pointer> pointers = {};
+  Linkage linkage = Linkage::local;
 };
 
 /// A function's frame lies in its thread's local memory: a header, a slot for each result and then
@@ -130,6 +139,7 @@ struct Function {
   Location location;
   bool is_kernel = false;
   bool is_defined = false;
+  Linkage linkage = Linkage::local;
   std::vector<Slot> results = {};
   std::vector<Slot> parameters = {};
   std::uint32_t max_threads = base::max_block_threads;
@@ -148,7 +158,7 @@ struct Function {
   std::vector<Index> shared_variables = {};
   bool calls_indirectly = false;
   bool address_is_taken = false;
-  /// Why one of them cannot run, or empty.
+  /// Why it cannot run, or empty.
   std::string refusal = {};
 };
 

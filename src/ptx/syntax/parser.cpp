@@ -25,10 +25,17 @@ bool same_sizes(const std::vector<Slot>& a, const std::vector<Slot>& b) {
 
 }  // namespace
 
-void Parser::parse(Module& module, OpcodeCheck check_opcode) {
-  Parser parser(module, check_opcode);
-  parser.header();
-  while (!parser.lexer_.at(Token::Kind::end)) parser.top_level();
+void Parser::parse(Module& module, OpcodeCheck is_known) {
+  constexpr std::string_view unit = base::unit_directive.substr(0, base::unit_directive.size() - 1);
+  Parser parser(module, is_known);
+  Lexer& lexer = parser.lexer_;
+  const bool is_linked = lexer.accept(unit);
+  do {
+    parser.scopes_ = {};
+    parser.first_file_ = module.files.empty() ? 0 : module.files.rbegin()->first + 1;
+    parser.header();
+    while (!lexer.at(Token::Kind::end) && !(is_linked && lexer.at(unit))) parser.top_level();
+  } while (lexer.accept(unit));
 }
 
 void Parser::header() {
@@ -69,21 +76,47 @@ void Parser::top_level() {
   if (lexer_.accept(".pragma")) return lexer_.skip_past(";");
   if (lexer_.accept(".section")) return lexer_.skip_past("}");  // debug information
   if (lexer_.accept(";")) return;
-  const bool is_extern = lexer_.at(".extern");
-  if (is_extern || lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common")) {
-    lexer_.next();
+  Linkage linkage = Linkage::local;
+  if (lexer_.accept(".extern")) {
+    linkage = Linkage::external;
+  } else if (lexer_.accept(".visible")) {
+    linkage = Linkage::strong;
+  } else if (lexer_.accept(".weak") || lexer_.accept(".common")) {
+    linkage = Linkage::weak;
   }
   const Token what = lexer_.expect(Token::Kind::dotted, "a directive");
-  if (what.text == ".entry" || what.text == ".func") return function(what.text == ".entry");
+  if (what.text == ".entry" || what.text == ".func")
+    return function(what.text == ".entry", linkage);
+  // Only instructions that are refused can use these.
+  if (lexer_.at(".texref") || lexer_.at(".samplerref") || lexer_.at(".surfref"))
+    return lexer_.skip_past(";");
   const auto space = space_named(what.text.substr(1));
   if (space != Space::global && space != Space::constant && space != Space::shared) {
     reject(what.location, "{} is not supported outside a function", what.text);
   }
-  variables(space.value_or(Space::global), is_extern, nullptr);
+  variables(space.value_or(Space::global), linkage, nullptr);
+}
+
+// In this unit or, for a name that is linked, in an earlier one.
+const Operand* Parser::earlier_declaration(const Token& name, Linkage linkage) {
+  if (const Operand* known = scopes_.find_in_module(name.text)) return known;
+  const auto linked = linked_names_.find(name.text);
+  if (linkage == Linkage::local || linked == linked_names_.end()) return nullptr;
+  scopes_.declare_in_module(name, linked->second);
+  return &linked->second;
+}
+
+void Parser::declare_outside_functions(const Token& name, Linkage linkage, const Operand& meaning) {
+  scopes_.declare_in_module(name, meaning);
+  if (linkage != Linkage::local) linked_names_.emplace(name.text, meaning);
+}
+
+std::uint32_t Parser::file_number() {
+  return first_file_ + static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
 }
 
 void Parser::file() {
-  const auto number = static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
+  const std::uint32_t number = file_number();
   // If both a folder and a name are given, the name is enough.
   do {
     const std::string_view quoted = lexer_.expect(Token::Kind::string, "a file name").text;
@@ -178,25 +211,32 @@ void Parser::performance_directives(Function& function) {
       parse_integer(lexer_);
     } else if (lexer_.accept(".pragma")) {
       lexer_.skip_past(";");
+    } else if (at_any({".explicitcluster", ".reqnctapercluster", ".maxclusterrank",
+                       ".blocksareclusters"})) {
+      const Token word = lexer_.next();
+      function.refusal = fmt::format("line {}, column {}: {} is not supported", word.location.line,
+                                     word.location.column, word.text);
+      while (lexer_.at(Token::Kind::number) || lexer_.at(",")) lexer_.next();
     } else if (!lexer_.accept(".noreturn")) {
       break;
     }
   }
-  if (lexer_.peek().text.find("cluster") != std::string_view::npos) {
-    reject(lexer_.peek().location, "{} is not supported", lexer_.peek().text);
-  }
 }
 
 Index Parser::declare_function(const Token& name, const Function& function) {
-  const Operand* known = scopes_.find_in_module(name.text);
+  const Operand* known = earlier_declaration(name, function.linkage);
   if (known == nullptr || known->kind != Operand::Kind::function) {
     const auto index = static_cast<Index>(module_.functions.size());
-    scopes_.declare_in_module(name, {.kind = Operand::Kind::function, .index = index});
+    declare_outside_functions(name, function.linkage,
+                              {.kind = Operand::Kind::function, .index = index});
     module_.functions.push_back(function);
     return index;
   }
   const Function& earlier = module_.functions[known->index];
-  if (earlier.is_defined && lexer_.at("{")) reject(name.location, "{} is defined twice", name.text);
+  if (earlier.is_defined && lexer_.at("{") && earlier.linkage != Linkage::weak &&
+      function.linkage != Linkage::weak) {
+    reject(name.location, "{} is defined twice", name.text);
+  }
   if (earlier.is_kernel != function.is_kernel || !same_sizes(earlier.results, function.results) ||
       !same_sizes(earlier.parameters, function.parameters)) {
     reject(name.location, "{} differs from its declaration at line {}", name.text,
@@ -205,8 +245,9 @@ Index Parser::declare_function(const Token& name, const Function& function) {
   return known->index;
 }
 
-void Parser::function(bool is_kernel) {
-  Function made{.name = {}, .location = lexer_.peek().location, .is_kernel = is_kernel};
+void Parser::function(bool is_kernel, Linkage linkage) {
+  Function made{
+      .name = {}, .location = lexer_.peek().location, .is_kernel = is_kernel, .linkage = linkage};
   scopes_.open(made.location);
   frame_top_ = frame_header_bytes;
   source_ = {};
@@ -229,7 +270,9 @@ void Parser::function(bool is_kernel) {
     lexer_.expect(";");
   }
   scopes_.close(made);
-  if (made.is_defined) module_.functions[index] = std::move(made);
+  Function& declared = module_.functions[index];
+  if (made.is_defined && !(declared.is_defined && linkage == Linkage::weak))
+    declared = std::move(made);
 }
 
 }  // namespace pitchwise::ptx

@@ -8,11 +8,11 @@ namespace pitchwise::ptx {
 /// Its members stand in parser.cpp, declarations.cpp and statements.cpp. All throw Failure.
 class Parser {
  public:
-  /// Throws Failure for an opcode that is not supported.
-  using OpcodeCheck = void (*)(const Instruction& instruction);
+  /// Whether an opcode is supported.
+  using OpcodeCheck = bool (*)(const Instruction& instruction);
 
-  /// Fills in a module that has only its text.
-  static void parse(Module& module, OpcodeCheck check_opcode);
+  /// Fills in a module that has only its text. That may be several units (base::unit_directive).
+  static void parse(Module& module, OpcodeCheck is_known);
 
  private:
   /// What stands between a state space and a name.
@@ -30,25 +30,31 @@ class Parser {
     std::vector<std::size_t> extents;
   };
 
-  Parser(Module& module, OpcodeCheck check_opcode)
-      : module_(module), check_opcode_(check_opcode), lexer_(module.text) {}
+  Parser(Module& module, OpcodeCheck is_known)
+      : module_(module), is_known_(is_known), lexer_(module.text) {}
 
   // The module.
   void header();
   void top_level();
   void file();
+  std::uint32_t file_number();
   void alias();
-  void function(bool is_kernel);
+  void function(bool is_kernel, Linkage linkage);
   std::vector<Slot> slots(Function& function, bool last_may_be_unsized);
   void performance_directives(Function& function);
   Index declare_function(const Token& name, const Function& function);
 
+  // Names outside functions.
+  const Operand* earlier_declaration(const Token& name, Linkage linkage);
+  void declare_outside_functions(const Token& name, Linkage linkage, const Operand& meaning);
+
   // Declarations.
   Qualifiers qualifiers();
   void registers(Function& function);
-  void variables(Space space, bool is_extern, Function* function);
+  void variables(Space space, Linkage linkage, Function* function);
   Variable declarator(Space space, const Qualifiers& given);
   Index declare(Variable variable);
+  void declare_in_module(Variable variable, bool managed);
   void place_in_module(Variable& variable, bool managed);
   void place_in_frame(Variable& variable, Function& function);
   std::size_t initialise(const Initialiser& target, std::size_t level, std::size_t offset);
@@ -68,9 +74,13 @@ class Parser {
   void add_offset(Operand& base);
 
   Module& module_;
-  OpcodeCheck check_opcode_;
+  OpcodeCheck is_known_;
   Lexer lexer_;
   Scopes scopes_;
+  /// The names that all units see.
+  std::unordered_map<std::string_view, Operand> linked_names_;
+  /// Each unit numbers its files anew.
+  std::uint32_t first_file_ = 0;
   SourceLine source_;
   /// Where the current function's next variable may go. Sibling blocks reuse the same bytes.
   std::size_t frame_top_ = 0;

@@ -54,7 +54,7 @@ void Parser::directive(Function& function) {
   if (what.text == ".pragma") return lexer_.skip_past(";");
   if (what.text == ".file") return file();
   if (what.text == ".loc") {
-    source_.file = static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
+    source_.file = file_number();
     source_.line = static_cast<std::uint32_t>(parse_count(lexer_, "a line", 0, UINT32_MAX));
     parse_count(lexer_, "a column", 0, UINT32_MAX);
     // What follows tells where the code was inlined.
@@ -65,7 +65,7 @@ void Parser::directive(Function& function) {
   }
   const auto space = space_named(what.text.substr(1));
   if (!space) reject(what.location, "{} is not supported in a function", what.text);
-  variables(*space, is_extern, &function);
+  variables(*space, is_extern ? Linkage::external : Linkage::local, &function);
 }
 
 void Parser::labelled(const Token& label, Function& function) {
@@ -90,9 +90,10 @@ void Parser::instruction(Instruction made, const Token& opcode, Function& functi
   made.source = source_;
   made.opcode = opcode.text;
   while (lexer_.at(Token::Kind::dotted)) made.modifiers.push_back(lexer_.next().text.substr(1));
-  // The opcode is checked before its operands, whose syntax may be unknown as well.
-  check_opcode_(made);
-  if (!lexer_.at(";")) {
+  if (!is_known_(made)) {
+    // The syntax of its operands may be unknown as well. Lowering refuses it.
+    while (!lexer_.at(";") && !lexer_.at(Token::Kind::end)) lexer_.next();
+  } else if (!lexer_.at(";")) {
     do {
       made.operands.push_back(operand(function, opcode.text == "call"));
     } while (lexer_.accept(","));

@@ -13,6 +13,7 @@
   } while (false)
 #define OK(call) EXPECT((call) == 0)
 
+#ifndef __HIPCC__
 // Zeroed memory that the host and the device share.
 template <class T>
 T* managed(size_t count) {
@@ -26,3 +27,4 @@ inline void finish() {
   OK(cudaGetLastError());
   OK(cudaDeviceSynchronize());
 }
+#endif

@@ -3,7 +3,7 @@
 
 #include <cooperative_groups.h>
 
-#ifdef __CUDA__
+#ifdef PITCHWISE_HAS_DEVICE_CODE
 namespace cooperative_groups {
 
 #define PITCHWISE_OPERATOR(name, result)                             \

@@ -1,9 +1,12 @@
 /* The __nv_ functions that clang's headers call: those that are an instruction or two, or follow
-   from others. The ones that the C library has, such as __nv_expf, stay external, and the device
-   calls the host's. A kernel that uses any other is refused, by the function's name. */
+   from others. The rest, such as __nv_expf, stay external: the device has them. */
 #pragma once
 
 #define PITCHWISE_NV extern "C" __device__ PITCHWISE_INLINE
+
+/* What remquo() stores. This one is the software device's own. */
+extern "C" __device__ int __nv_quotient_bits(double a, double b);
+extern "C" __device__ int __nv_quotient_bitsf(float a, float b);
 
 /* One instruction, in each of the four roundings. */
 #define PITCHWISE_ROUNDED(define, name, before, after, ...) \
@@ -132,6 +135,21 @@ PITCHWISE_NV unsigned __nv_urhadd(unsigned a, unsigned b) { return ((long long)a
     *exponent = a != 0 && __builtin_isfinite(a) ? __nv_ilogb##f(a) + 1 : 0;                  \
     return __nv_scalbn##f(a, -*exponent);                                                    \
   }                                                                                          \
+  PITCHWISE_NV T __nv_remquo##f(T a, T b, int* bits) {                                       \
+    *bits = __nv_quotient_bits##f(a, b);                                                     \
+    return __nv_remainder##f(a, b);                                                          \
+  }                                                                                          \
+  PITCHWISE_NV T __nv_norm3d##f(T a, T b, T c) { return __nv_norm4d##f(a, b, c, 0); }        \
+  PITCHWISE_NV T __nv_rnorm3d##f(T a, T b, T c) { return __nv_rnorm4d##f(a, b, c, 0); }      \
+  PITCHWISE_NV T __nv_rhypot##f(T a, T b) { return __nv_rnorm4d##f(a, b, 0, 0); }            \
+  PITCHWISE_NV T __nv_norm##f(int count, const T* values) {                                  \
+    double length = 0;                                                                       \
+    for (int i = 0; i < count; ++i) length = __nv_hypot(length, values[i]);                  \
+    return length;                                                                           \
+  }                                                                                          \
+  PITCHWISE_NV T __nv_rnorm##f(int count, const T* values) {                                 \
+    return 1 / __nv_norm##f(count, values);                                                  \
+  }                                                                                          \
   PITCHWISE_NV void __nv_sincos##f(T a, T* sine, T* cosine) {                                \
     *sine = __nv_sin##f(a);                                                                  \
     *cosine = __nv_cos##f(a);                                                                \
@@ -151,18 +169,21 @@ PITCHWISE_NV int __nv_signbitf(float a) { return __nv_float_as_int(a) < 0; }
 PITCHWISE_NV int __nv_signbitd(double a) { return __nv_double_as_longlong(a) >> 63; }
 
 /* What follows from the C library's functions. Floats take the way through doubles. */
+#define PITCHWISE_PI 3.14159265358979323846
+#define PITCHWISE_ROOT_OF_HALF 0.70710678118654752440
+#define PITCHWISE_SLOPE_OF_ERF 1.12837916709551257390
 PITCHWISE_NV double __nv_rsqrt(double a) { return 1 / __nv_sqrt(a); }
 PITCHWISE_NV double __nv_powi(double a, int b) { return __nv_pow(a, b); }
 PITCHWISE_NV double __nv_sinpi(double a) {
   const double whole = __nv_rint(a);
   const double rest = a - whole;
   if (rest == 0) return __nv_copysign(0, a);
-  const double sine = __nv_sin(M_PI * rest);
+  const double sine = __nv_sin(PITCHWISE_PI * rest);
   return __nv_rint(whole / 2) * 2 == whole ? sine : -sine;
 }
 PITCHWISE_NV double __nv_cospi(double a) {
   const double rest = __nv_fabs(a - 2 * __nv_rint(a / 2));
-  return rest < 0.25 ? __nv_cos(M_PI * rest) : __nv_sin(M_PI * (0.5 - rest));
+  return rest < 0.25 ? __nv_cos(PITCHWISE_PI * rest) : __nv_sin(PITCHWISE_PI * (0.5 - rest));
 }
 PITCHWISE_NV void __nv_sincospi(double a, double* sine, double* cosine) {
   *sine = __nv_sinpi(a);
@@ -170,21 +191,15 @@ PITCHWISE_NV void __nv_sincospi(double a, double* sine, double* cosine) {
 }
 /* The second term makes up for the rounding of the argument, which the far tail magnifies. */
 PITCHWISE_NV double __nv_normcdf(double a) {
-  const double x = __nv_dmul_rn(-a, M_SQRT1_2);
+  const double x = __nv_dmul_rn(-a, PITCHWISE_ROOT_OF_HALF);
   if (!(x > 0 && x < 30)) return __nv_erfc(x) / 2;
-  const double lost = __nv_fma(-a, M_SQRT1_2, -x) + a * 4.833646656726457e-17;
-  return (__nv_erfc(x) - lost * M_2_SQRTPI * __nv_exp(-x * x)) / 2;
+  const double lost = __nv_fma(-a, PITCHWISE_ROOT_OF_HALF, -x) + a * 4.833646656726457e-17;
+  return (__nv_erfc(x) - lost * PITCHWISE_SLOPE_OF_ERF * __nv_exp(-x * x)) / 2;
 }
-PITCHWISE_NV double __nv_norm3d(double a, double b, double c) {
-  return __nv_hypot(__nv_hypot(a, b), c);
-}
-PITCHWISE_NV double __nv_norm4d(double a, double b, double c, double d) {
-  return __nv_hypot(__nv_hypot(a, b), __nv_hypot(c, d));
-}
+
 PITCHWISE_NV float __nv_rsqrtf(float a) { return __nvvm_rsqrt_approx_f(a); }
 PITCHWISE_NV float __nv_frsqrt_rn(float a) { return __nv_rsqrt(a); }
-PITCHWISE_NV float __nv_rcbrtf(float a) { return 1 / __nv_cbrt(a); }
-PITCHWISE_NV float __nv_rhypotf(float a, float b) { return 1 / __nv_hypot(a, b); }
+
 PITCHWISE_NV float __nv_powif(float a, int b) { return __nv_pow(a, b); }
 PITCHWISE_NV float __nv_sinpif(float a) { return __nv_sinpi(a); }
 PITCHWISE_NV float __nv_cospif(float a) { return __nv_cospi(a); }
@@ -192,15 +207,7 @@ PITCHWISE_NV void __nv_sincospif(float a, float* sine, float* cosine) {
   *sine = __nv_sinpi(a);
   *cosine = __nv_cospi(a);
 }
-PITCHWISE_NV float __nv_normcdff(float a) { return __nv_erfc(-a * M_SQRT1_2) / 2; }
-PITCHWISE_NV float __nv_norm3df(float a, float b, float c) { return __nv_norm3d(a, b, c); }
-PITCHWISE_NV float __nv_norm4df(float a, float b, float c, float d) {
-  return __nv_norm4d(a, b, c, d);
-}
-PITCHWISE_NV float __nv_rnorm3df(float a, float b, float c) { return 1 / __nv_norm3d(a, b, c); }
-PITCHWISE_NV float __nv_rnorm4df(float a, float b, float c, float d) {
-  return 1 / __nv_norm4d(a, b, c, d);
-}
+PITCHWISE_NV float __nv_normcdff(float a) { return __nv_erfc(-a * PITCHWISE_ROOT_OF_HALF) / 2; }
 
 /* __expf and its like give the accurate results. */
 PITCHWISE_NV float __nv_fast_sinf(float a) { return __nv_sinf(a); }
@@ -217,6 +224,9 @@ PITCHWISE_NV void __nv_fast_sincosf(float a, float* sine, float* cosine) {
 }
 PITCHWISE_BINARY(fast_fdividef, "div.approx.f32", float, "f")
 
+#undef PITCHWISE_SLOPE_OF_ERF
+#undef PITCHWISE_ROOT_OF_HALF
+#undef PITCHWISE_PI
 #undef PITCHWISE_EXACT
 #undef PITCHWISE_EXTREMES
 #undef PITCHWISE_ARITHMETIC

@@ -4,49 +4,11 @@
 namespace pitchwise_toolkit {
 
 template <class T>
-PITCHWISE_DEVICE unsigned long long bits_of(T value) {
-  static_assert(sizeof(T) <= 8, "a value to match has at most 8 bytes");
-  unsigned long long bits = 0;
-  __builtin_memcpy(&bits, &value, sizeof(T));
-  return bits;
-}
-
-template <class T>
 struct Same {
   typedef T type;
 };
 
 }  // namespace pitchwise_toolkit
-
-template <class T>
-PITCHWISE_DEVICE unsigned __match_any_sync(unsigned mask, T value) {
-  asm volatile("match.any.sync.b64 %0, %1, %0;"
-               : "+r"(mask)
-               : "l"(pitchwise_toolkit::bits_of(value)));
-  return mask;
-}
-
-template <class T>
-PITCHWISE_DEVICE unsigned __match_all_sync(unsigned mask, T value, int* all_match) {
-  *all_match = __match_any_sync(mask, value) == mask;
-  return *all_match ? mask : 0;
-}
-
-#define PITCHWISE_REDUCE(operation, type, T)                                              \
-  PITCHWISE_DEVICE T __reduce_##operation##_sync(unsigned mask, T value) {                \
-    asm volatile("redux.sync." #operation type " %0, %0, %1;" : "+r"(value) : "r"(mask)); \
-    return value;                                                                         \
-  }
-PITCHWISE_REDUCE(add, ".s32", int)
-PITCHWISE_REDUCE(add, ".u32", unsigned)
-PITCHWISE_REDUCE(min, ".s32", int)
-PITCHWISE_REDUCE(min, ".u32", unsigned)
-PITCHWISE_REDUCE(max, ".s32", int)
-PITCHWISE_REDUCE(max, ".u32", unsigned)
-PITCHWISE_REDUCE(and, ".b32", unsigned)
-PITCHWISE_REDUCE(or, ".b32", unsigned)
-PITCHWISE_REDUCE(xor, ".b32", unsigned)
-#undef PITCHWISE_REDUCE
 
 #define PITCHWISE_DOT(name, instruction, T)                           \
   PITCHWISE_DEVICE T name(T a, T b, T sum) {                          \

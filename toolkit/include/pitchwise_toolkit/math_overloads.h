@@ -5,6 +5,45 @@
   PITCHWISE_DEVICE R name(float a) { return name##f(a); }
 #define PITCHWISE_OF_TWO(name, B) \
   PITCHWISE_DEVICE float name(float a, B b) { return name##f(a, b); }
+#ifdef PITCHWISE_AT_RUN_TIME
+/* Elsewhere these come with <cmath>. */
+PITCHWISE_OF_ONE(float, acos)
+PITCHWISE_OF_ONE(float, asin)
+PITCHWISE_OF_ONE(float, atan)
+PITCHWISE_OF_ONE(float, ceil)
+PITCHWISE_OF_ONE(float, cos)
+PITCHWISE_OF_ONE(float, cosh)
+PITCHWISE_OF_ONE(float, exp)
+PITCHWISE_OF_ONE(float, fabs)
+PITCHWISE_OF_ONE(float, floor)
+PITCHWISE_OF_ONE(float, log)
+PITCHWISE_OF_ONE(float, log10)
+PITCHWISE_OF_ONE(float, sin)
+PITCHWISE_OF_ONE(float, sinh)
+PITCHWISE_OF_ONE(float, sqrt)
+PITCHWISE_OF_ONE(float, tan)
+PITCHWISE_OF_ONE(float, tanh)
+PITCHWISE_OF_TWO(atan2, float)
+PITCHWISE_OF_TWO(fmod, float)
+PITCHWISE_OF_TWO(pow, float)
+PITCHWISE_OF_TWO(ldexp, int)
+PITCHWISE_OF_TWO(frexp, int*)
+PITCHWISE_OF_TWO(modf, float*)
+PITCHWISE_DEVICE float pow(float a, int b) { return powif(a, b); }
+PITCHWISE_DEVICE double pow(double a, int b) { return powi(a, b); }
+PITCHWISE_DEVICE float abs(float a) { return fabsf(a); }
+PITCHWISE_DEVICE double abs(double a) { return fabs(a); }
+PITCHWISE_DEVICE long abs(long a) { return labs(a); }
+PITCHWISE_DEVICE long long abs(long long a) { return llabs(a); }
+#define PITCHWISE_TEST(name)                                          \
+  PITCHWISE_DEVICE bool name(float a) { return __builtin_##name(a); } \
+  PITCHWISE_DEVICE bool name(double a) { return __builtin_##name(a); }
+PITCHWISE_TEST(isfinite)
+PITCHWISE_TEST(isinf)
+PITCHWISE_TEST(isnan)
+PITCHWISE_TEST(signbit)
+#undef PITCHWISE_TEST
+#endif
 PITCHWISE_OF_ONE(float, acosh)
 PITCHWISE_OF_ONE(float, asinh)
 PITCHWISE_OF_ONE(float, atanh)
@@ -28,6 +67,12 @@ PITCHWISE_OF_ONE(float, sinpi)
 PITCHWISE_OF_ONE(float, cospi)
 PITCHWISE_OF_ONE(float, normcdf)
 PITCHWISE_OF_ONE(float, exp10)
+PITCHWISE_OF_ONE(float, erfinv)
+PITCHWISE_OF_ONE(float, erfcinv)
+PITCHWISE_OF_ONE(float, erfcx)
+PITCHWISE_OF_ONE(float, normcdfinv)
+PITCHWISE_OF_ONE(float, cyl_bessel_i0)
+PITCHWISE_OF_ONE(float, cyl_bessel_i1)
 PITCHWISE_OF_ONE(int, ilogb)
 PITCHWISE_OF_ONE(long, lrint)
 PITCHWISE_OF_ONE(long, lround)
@@ -45,14 +90,15 @@ PITCHWISE_OF_TWO(scalbln, long)
 #undef PITCHWISE_OF_ONE
 #undef PITCHWISE_OF_TWO
 PITCHWISE_DEVICE float fma(float a, float b, float c) { return fmaf(a, b, c); }
+PITCHWISE_DEVICE float remquo(float a, float b, int* bits) { return remquof(a, b, bits); }
 PITCHWISE_DEVICE void sincos(float a, float* sine, float* cosine) { sincosf(a, sine, cosine); }
 PITCHWISE_DEVICE void sincospi(float a, float* sine, float* cosine) { sincospif(a, sine, cosine); }
 
 /* The host may call these too. clang has the device's min and max of two ints. */
 static PITCHWISE_INLINE int min(int a, int b) { return a < b ? a : b; }
 static PITCHWISE_INLINE int max(int a, int b) { return a < b ? b : a; }
-static PITCHWISE_INLINE float rsqrtf(float a) { return 1 / sqrt((double)a); }
-static PITCHWISE_INLINE double rsqrt(double a) { return 1 / sqrt(a); }
+static PITCHWISE_INLINE float rsqrtf(float a) { return 1 / __builtin_sqrt(a); }
+static PITCHWISE_INLINE double rsqrt(double a) { return 1 / __builtin_sqrt(a); }
 
 #define PITCHWISE_EXTREMES(R, A, B)                                        \
   PITCHWISE_ANYWHERE R min(A a, B b) { return (R)a < (R)b ? (R)a : (R)b; } \

@@ -1,15 +1,33 @@
-/* What every .cu file starts with. clang's own headers supply most of the device's functions, in
-   terms of those in device_library.h. The order matters. */
+/* What every CUDA and HIP source starts with. clang's own headers supply most of the device's
+   functions, in terms of those in device_library.h. They take every source for CUDA, so the macros
+   of its real language come last. The order matters throughout. */
 #pragma once
 
 // clang-format off
+#define PITCHWISE_HAS_DEVICE_CODE
+#undef __HIP__
+#undef __HIPCC__
+#define __CUDA__ 1
+#define __CUDACC__ 1
+#define CUDA_VERSION 12080
+
+#ifdef PITCHWISE_AT_RUN_TIME
+/* Such sources often declare the standard types themselves, so no system header is included. */
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+typedef long clock_t;
+#define NULL __null
+#define assert(condition) \
+  ((condition) ? (void)0 : __assert_fail(#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+#define INT_MAX __INT_MAX__
+#define INT_MIN (-__INT_MAX__ - 1)
+#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VALF __builtin_huge_valf()
+#else
 #include <__clang_cuda_math_forward_declares.h>
 
-#define __CUDACC__ 1
-#define __CUDACC_EXTENDED_LAMBDA__ 1
-#define __CUDACC_RELAXED_CONSTEXPR__ 1
-
 #include <assert.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,58 +36,22 @@
 
 #include <cmath>
 #include <cstdlib>
+#endif
 
-#include <cuda.h>
+#ifdef PITCHWISE_HIP_SOURCE
+#include <hip/hip_runtime.h>
+#else
 #include <cuda_runtime.h>
+#endif
 
+#ifdef PITCHWISE_HIP_SOURCE
+/* clang's header wants a struct of this name, and HIP's is a typedef. */
+struct __pitchwise_uint3 : uint3 {
+  using uint3::uint3;
+};
+#define uint3 __pitchwise_uint3
+#endif
 #include <__clang_cuda_builtin_vars.h>
-#include <__clang_cuda_libdevice_declares.h>
-#include <pitchwise_toolkit/device_library.h>
-#include <__clang_cuda_device_functions.h>
-#include <__clang_cuda_math.h>
-
-extern "C" {
-__device__ int printf(const char* format, ...);
-__device__ int vprintf(const char* format, const char* arguments);
-__device__ void* malloc(size_t size) __attribute__((nothrow, malloc));
-__device__ void free(void* pointer) __attribute__((nothrow));
-__device__ void __assertfail(const char* condition, const char* file, unsigned line,
-                             const char* function, size_t character_size);
-PITCHWISE_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line,
-                                    const char* function) {
-  __assertfail(condition, file, line, function, 1);
-}
-
-/* clang turns <<<...>>> into calls of these. */
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
-                                     void* stream = 0);
-cudaError_t cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                                  size_t shared_bytes, cudaStream_t stream);
-}
-
-#include <__clang_cuda_cmath.h>
-#include <pitchwise_toolkit/address_spaces.h>
-/* clang 19's have their operands the wrong way round, so intrinsics.h has its own. */
-#define __reduce_add_sync __clang_reduce_add_sync
-#define __reduce_min_sync __clang_reduce_min_sync
-#define __reduce_max_sync __clang_reduce_max_sync
-#define __reduce_and_sync __clang_reduce_and_sync
-#define __reduce_or_sync __clang_reduce_or_sync
-#define __reduce_xor_sync __clang_reduce_xor_sync
-#include <__clang_cuda_intrinsics.h>
-#undef __reduce_add_sync
-#undef __reduce_min_sync
-#undef __reduce_max_sync
-#undef __reduce_and_sync
-#undef __reduce_or_sync
-#undef __reduce_xor_sync
-#include <__clang_cuda_complex_builtins.h>
-
-#include <pitchwise_toolkit/atomics.h>
-#include <pitchwise_toolkit/intrinsics.h>
-#include <pitchwise_toolkit/math_overloads.h>
-// clang-format on
-
 #define PITCHWISE_INDEX(name)                                                     \
   __device__ PITCHWISE_INLINE __cuda_builtin_##name##_t::operator dim3() const {  \
     return dim3(x, y, z);                                                         \
@@ -82,3 +64,60 @@ PITCHWISE_INDEX(blockIdx)
 PITCHWISE_INDEX(blockDim)
 PITCHWISE_INDEX(gridDim)
 #undef PITCHWISE_INDEX
+#undef uint3
+
+#include <__clang_cuda_libdevice_declares.h>
+#include <pitchwise_toolkit/device_library.h>
+#include <pitchwise_toolkit/address_spaces.h>
+
+extern "C" {
+__device__ int printf(const char* format, ...);
+__device__ int vprintf(const char* format, const char* arguments);
+__device__ void* malloc(size_t size) __attribute__((nothrow, malloc));
+__device__ void free(void* pointer) __attribute__((nothrow));
+__device__ void __assertfail(const char* condition, const char* file, unsigned line,
+                             const char* function, size_t character_size);
+PITCHWISE_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line,
+                                    const char* function) {
+  __assertfail(condition, file, line, function, 1);
+}
+}
+
+#include <pitchwise_toolkit/clang_functions.h>
+#ifndef PITCHWISE_AT_RUN_TIME
+#include <__clang_cuda_cmath.h>
+#include <__clang_cuda_complex_builtins.h>
+#include <pitchwise_toolkit/launches.h>
+#endif
+
+#include <pitchwise_toolkit/atomics.h>
+#include <pitchwise_toolkit/intrinsics.h>
+#include <pitchwise_toolkit/math_overloads.h>
+#include <pitchwise_toolkit/warp.h>
+// clang-format on
+
+#ifdef PITCHWISE_AT_RUN_TIME
+#undef INT_MAX
+#undef INT_MIN
+#undef HUGE_VAL
+#undef HUGE_VALF
+#endif
+
+#ifdef PITCHWISE_HIP_SOURCE
+#include <pitchwise_toolkit/hip_language.h>
+#else
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#ifdef PITCHWISE_RELOCATABLE
+#define __CUDACC_RDC__ 1
+#endif
+#ifdef PITCHWISE_AT_RUN_TIME
+#define __CUDACC_RTC__ 1
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#endif
+#endif
+
+#ifdef PITCHWISE_DEVICE_BY_DEFAULT
+#pragma clang force_cuda_host_device begin
+#endif

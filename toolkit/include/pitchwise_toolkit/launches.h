@@ -1,0 +1,48 @@
+/* What clang turns <<<...>>> and a file's registration into. It takes the device's pass for CUDA
+   and the host's for HIP, whatever the source is. */
+#pragma once
+
+#ifdef PITCHWISE_HIP_SOURCE
+#define PITCHWISE_LAUNCH_CALL(name) \
+  hipError_t name(const void*, dim3, dim3, void**, size_t, hipStream_t)
+#else
+#define PITCHWISE_LAUNCH_CALL(name) \
+  cudaError_t name(const void*, dim3, dim3, void**, size_t, cudaStream_t)
+#endif
+
+extern "C" {
+#ifdef __CUDA_ARCH__
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                                     void* stream = 0);
+#else
+unsigned __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                                    void* stream = 0);
+PITCHWISE_LAUNCH_CALL(hipLaunchKernel);
+PITCHWISE_LAUNCH_CALL(hipLaunchKernel_spt);
+#endif
+}
+#undef PITCHWISE_LAUNCH_CALL
+
+#ifndef __CUDA_ARCH__
+#ifndef PITCHWISE_HIP_SOURCE
+__asm__(
+    ".set hipLaunchKernel, cudaLaunchKernel;"
+    ".set hipLaunchKernel_spt, cudaLaunchKernel_ptsz;"
+    ".set __hipRegisterManagedVar, __cudaRegisterManagedPointer;"
+    ".set __hipPushCallConfiguration, __cudaPushCallConfiguration;"
+    ".set __hipPopCallConfiguration, __cudaPopCallConfiguration;"
+    ".set __hipRegisterFatBinary, __cudaRegisterFatBinary;"
+    ".set __hipRegisterFunction, __cudaRegisterFunction;"
+    ".set __hipRegisterVar, __cudaRegisterVar;"
+    ".set __hipUnregisterFatBinary, __cudaUnregisterFatBinary;");
+#endif
+
+/* With a variable, even a file of device functions alone is registered. */
+static __device__ __attribute__((used)) char __pitchwise_registered;
+/* Once more before the program's constructors, which may launch kernels. */
+__asm__(".pushsection .init_array.00101, \"aw\"; .p2align 3; .quad __hip_module_ctor; .popsection");
+
+#ifdef PITCHWISE_DEVICE_SYMBOLS
+__asm__(PITCHWISE_DEVICE_SYMBOLS);
+#endif
+#endif
