@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(kmeans LANGUAGES HIP)
+add_executable(kmeans kmeans.hip)
+set_target_properties(kmeans PROPERTIES HIP_STANDARD 17 HIP_ARCHITECTURES "gfx1030;gfx1100")
+target_compile_options(kmeans PRIVATE -munsafe-fp-atomics)
+enable_testing()
+add_test(NAME kmeans COMMAND kmeans)

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.18)
+project(mailbox LANGUAGES CXX)
+find_package(CUDAToolkit REQUIRED)
+add_executable(mailbox mailbox.cpp)
+target_link_libraries(mailbox PRIVATE CUDA::cudart_static CUDA::cuda_driver CUDA::nvrtc)
+enable_testing()
+add_test(NAME mailbox COMMAND mailbox)

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.24)
+project(scan LANGUAGES CUDA)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+set(CMAKE_BUILD_TYPE RelWithDebInfo)
+add_executable(scan scan.cu)
+set_target_properties(scan PROPERTIES CUDA_ARCHITECTURES native)
+target_compile_options(scan PRIVATE --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra
+                                    "SHELL:-Werror all-warnings")
+enable_testing()
+add_test(NAME scan COMMAND scan)
