@@ -3,8 +3,8 @@ find_package(CLI11 2 REQUIRED)
 add_subdirectory(flags)
 
 add_executable(pitchwise_cli
-  cc/build.cpp cc/clang.cpp cc/command.cpp cc/device_symbols.cpp cc/options.cpp cc/words.cpp
-  environment.cpp journals.cpp launch.cpp main.cpp process.cpp report_file.cpp)
+  cc/build.cpp cc/clang.cpp cc/command.cpp cc/device_symbols.cpp cc/options.cpp cc/respelling.cpp
+  cc/words.cpp environment.cpp journals.cpp launch.cpp main.cpp process.cpp report_file.cpp)
 target_include_directories(pitchwise_cli PRIVATE ../src)
 set_target_properties(pitchwise_cli PROPERTIES OUTPUT_NAME pitchwise)
 target_link_libraries(pitchwise_cli PRIVATE pitchwise_flags)

@@ -40,6 +40,7 @@ pitchwise_layer(gpu_api USES pitchwise_api)
 
 include(backends/gpu/Kernels.cmake)
 target_include_directories(pitchwise_observers SYSTEM PRIVATE ${PITCHWISE_LIBDW_HEADERS})
+target_include_directories(pitchwise_ptx PRIVATE ${PROJECT_SOURCE_DIR}/toolkit/include)
 target_compile_definitions(pitchwise_api PRIVATE PITCHWISE_VERSION="${PROJECT_VERSION}")
 pitchwise_compile_together(pitchwise_ptx pitchwise_runtime pitchwise_backends_soft
   pitchwise_backends_gpu pitchwise_observers pitchwise_platform pitchwise_api pitchwise_gpu_api)

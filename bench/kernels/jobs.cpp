@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <random>
 
 namespace bench {
@@ -79,6 +80,31 @@ Job reduction_job() {
   constexpr std::size_t n = 1 << 22;
   Job job = job_of("reduction", n / 256, 256, n, {n, 1, n / 256});
   for (std::size_t i = 0; i < n; ++i) job.wanted[i / 256] += job.a[i];
+  return job;
+}
+
+Job waves_job() {
+  constexpr std::size_t n = 1 << 22;
+  Job job = job_of("waves", n / 256, 256, n, {n, n, n});
+  for (std::size_t i = 0; i < n; ++i) job.wanted[i] = std::exp(job.a[i] / -8) * std::sin(job.b[i]);
+  job.tolerance = 1e-6F;
+  return job;
+}
+
+// Four floats for each body: its position and mass, and then its acceleration.
+Job bodies_job() {
+  constexpr std::size_t n = 4096;
+  Job job = job_of("bodies", n / 128, 128, n, {4 * n, 1, 4 * n}, 64);
+  for (std::size_t i = 0; i < 4 * n; i += 4) {
+    for (std::size_t j = 0; j < 4 * n; j += 4) {
+      const auto apart = [&](std::size_t axis) { return job.a[j + axis] - job.a[i + axis]; };
+      const float cube =
+          std::pow(1 + (apart(0) * apart(0)) + (apart(1) * apart(1)) + (apart(2) * apart(2)), 1.5F);
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        job.wanted[i + axis] += apart(axis) * job.a[j + 3] / cube;
+    }
+  }
+  job.tolerance = 0.01F;  // of sums up to 100
   return job;
 }
 

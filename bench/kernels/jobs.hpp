@@ -16,8 +16,9 @@ struct Job {
   /// Small integers, so that results are exact in any order of evaluation.
   std::vector<float> a;
   std::vector<float> b;
-  /// After one launch on zeros. Compared as bytes.
+  /// After one launch on zeros. Compared as bytes, unless there is a tolerance.
   std::vector<float> wanted;
+  float tolerance = 0;
 };
 
 Job empty_job();
@@ -28,5 +29,7 @@ Job product_job();
 Job reduction_job();
 Job histogram_job();
 Job filter_job();
+Job waves_job();
+Job bodies_job();
 
 }  // namespace bench

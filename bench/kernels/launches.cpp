@@ -17,7 +17,7 @@
 namespace bench {
 namespace {
 
-/// In a new process, for which PoCL's cache is an empty folder.
+/// In a new process, for which each one's cache is an empty folder.
 double first_launch(std::string who) {
   std::string folder = std::filesystem::temp_directory_path() / "pitchwise-bench-XXXXXX";
   check(mkdtemp(folder.data()) == nullptr ? errno : 0);
@@ -29,11 +29,12 @@ double first_launch(std::string who) {
   std::string self = "/proc/self/exe";
   std::string flag(first_launch_flag);
   char* const arguments[] = {self.data(), flag.data(), who.data(), nullptr};
-  setenv("POCL_CACHE_DIR", folder.c_str(), 1);
+  constexpr std::array caches{"POCL_CACHE_DIR", "PITCHWISE_CACHE"};
+  for (const char* cache : caches) setenv(cache, folder.c_str(), 1);
   pid_t child = 0;
   int status = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments, environ);
   if (status == 0) waitpid(child, &status, 0);
-  unsetenv("POCL_CACHE_DIR");
+  for (const char* cache : caches) unsetenv(cache);
   posix_spawn_file_actions_destroy(&actions);
 
   double seconds = 0;

@@ -1,5 +1,6 @@
 #include "runners.hpp"
 
+#include <cmath>
 #include <fstream>
 #include <sstream>
 
@@ -7,7 +8,10 @@ namespace bench {
 namespace {
 
 void compare(const Job& job, const float* got, const std::string& who) {
-  if (std::memcmp(got, job.wanted.data(), job.wanted.size() * sizeof(float)) != 0) {
+  const auto is_near = [&](float a, float b) { return std::abs(a - b) <= job.tolerance; };
+  if (job.tolerance > 0
+          ? !std::equal(job.wanted.begin(), job.wanted.end(), got, is_near)
+          : std::memcmp(got, job.wanted.data(), job.wanted.size() * sizeof(float)) != 0) {
     throw std::runtime_error(who + " gave a wrong result for " + job.kernel);
   }
 }

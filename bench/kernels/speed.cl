@@ -60,3 +60,29 @@ KERNEL(histogram, int) {
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_add(&out[get_local_id(0)], bins[get_local_id(0)]);
 }
+
+KERNEL(waves, float) {
+  const int i = get_global_id(0);
+  if (i < n) out[i] = exp(a[i] / -8) * sin(b[i]);
+}
+
+kernel void bodies(global const float4* all, global const float* b, global float4* out, int n) {
+  local float4 tile[128];
+  const int i = get_global_id(0);
+  const float4 own = all[i];
+  float4 sum = 0;
+  for (int start = 0; start < n; start += 128) {
+    tile[get_local_id(0)] = all[start + get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j < 128; ++j) {
+      const float x = tile[j].x - own.x, y = tile[j].y - own.y, z = tile[j].z - own.z;
+      const float inverse = rsqrt(x * x + y * y + z * z + 1);
+      const float pull = tile[j].w * inverse * inverse * inverse;
+      sum.x += x * pull;
+      sum.y += y * pull;
+      sum.z += z * pull;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[i] = sum;
+}

@@ -52,7 +52,9 @@ void time_kernels(std::string_view filter) {
       {"tiled transpose, 2048²", transpose_job},
       {"tiled matrix product, 512²", product_job},
       {"tree reduction, 4 Mi floats", reduction_job},
-      {"histogram, 4 Mi values", histogram_job}};
+      {"histogram, 4 Mi values", histogram_job},
+      {"expf and sinf, 4 Mi floats", waves_job},
+      {"n-body step, 4,096 bodies", bodies_job}};
   bool started = false;
   for (const auto& [name, make] : rows) {
     if (name.find(filter) == std::string_view::npos) continue;

@@ -63,3 +63,37 @@ KERNEL histogram(const float* in, const float*, int* out, int n) {
   __syncthreads();
   __nvvm_atom_add_gen_i(&out[threadIdx.x], bins[threadIdx.x]);
 }
+
+// What the toolkit's expf() and sinf() call.
+extern "C" __device__ float __nv_expf(float);
+extern "C" __device__ float __nv_sinf(float);
+
+KERNEL waves(const float* a, const float* b, float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = __nv_expf(a[i] / -8) * __nv_sinf(b[i]);
+}
+
+struct alignas(16) Body {
+  float x, y, z, w;
+};
+
+KERNEL bodies(const Body* all, const float*, Body* out, int n) {
+  __shared__ Body tile[128];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const Body own = all[i];
+  Body sum = {};
+  for (int start = 0; start < n; start += 128) {
+    tile[threadIdx.x] = all[start + threadIdx.x];
+    __syncthreads();
+    for (int j = 0; j < 128; ++j) {
+      const float x = tile[j].x - own.x, y = tile[j].y - own.y, z = tile[j].z - own.z;
+      const float inverse = __nvvm_rsqrt_approx_f(x * x + y * y + z * z + 1);  // rsqrtf()
+      const float pull = tile[j].w * inverse * inverse * inverse;
+      sum.x += x * pull;
+      sum.y += y * pull;
+      sum.z += z * pull;
+    }
+    __syncthreads();
+  }
+  out[i] = sum;
+}

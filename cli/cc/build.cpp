@@ -11,6 +11,7 @@
 #include "base/temporary_folder.hpp"
 #include "cc/clang.hpp"
 #include "cc/device_symbols.hpp"
+#include "cc/respelling.hpp"
 #include "process.hpp"
 
 namespace cli::cc {
@@ -35,18 +36,25 @@ void write_contents(const fs::path& path, const std::string& text) {
   }
 }
 
-// By the names of the sections and bundles that hold their machine code.
-void refuse_if_from_vendor(const fs::path& input) {
-  if (input.extension() != ".o" && input.extension() != ".a") return;
+// Whether it is an object or a static library with a section or a symbol whose name has this in it.
+bool has_name(const fs::path& input, std::string_view part) {
+  if (input.extension() != ".o" && input.extension() != ".a") return false;
   std::ifstream file(input, std::ios::binary);
   for (std::string name; std::getline(file, name, '\0');) {
-    const bool is_nvidias = name.ends_with(".nv_fatbin") || name.ends_with("__nv_relfatbin");
-    if (!is_nvidias && name.find("hipv4-amdgcn-amd-amdhsa") == std::string::npos) continue;
-    throw std::runtime_error(
-        fmt::format("{} was made by {}, and holds a GPU's machine code. Remove it, and build it "
-                    "again with `pitchwise cc`",
-                    input.string(), is_nvidias ? "NVIDIA's nvcc" : "AMD's hipcc"));
+    if (name.find(part) != std::string::npos) return true;
   }
+  return false;
+}
+
+bool uses_clangs_openmp(const std::string& input) { return has_name(input, "__kmpc_"); }
+
+void refuse_if_from_vendor(const fs::path& input) {
+  const bool is_nvidias = has_name(input, ".nvFatBinSegment");
+  if (!is_nvidias && !has_name(input, "hipv4-amdgcn-amd-amdhsa")) return;
+  throw std::runtime_error(
+      fmt::format("{} was made by {}, and holds a GPU's machine code. Remove it, and build it "
+                  "again with `pitchwise cc`",
+                  input.string(), is_nvidias ? "NVIDIA's nvcc" : "AMD's hipcc"));
 }
 
 class Builder {
@@ -86,6 +94,19 @@ class Builder {
     return scratch_.path() / fmt::format("{}{}", ++temporaries_, suffix);
   }
 
+  // Flags that give clang other contents for some files, under their own names.
+  Words respellings(const Input& input) {
+    Words flags;
+    if (!input.has_device_code()) return flags;
+    for (const auto& [path, text] : respelled_files(input.word, options_.common)) {
+      const fs::path copy = temporary(".txt");
+      write_contents(copy, text);
+      flags = joined(
+          {flags, {"-Xclang", "-remap-file", "-Xclang", path.string() + ';' + copy.string()}});
+    }
+    return flags;
+  }
+
   std::string ptx_of(const Input& input, const Words& flags = {}) {
     if (input.kind == Input::Kind::ptx) return contents_of(input.word);
     if (!input.has_device_code()) {
@@ -93,8 +114,11 @@ class Builder {
           fmt::format("{} has no device code; is -x cu or -x hip missing?", input.word));
     }
     const fs::path ptx = temporary(".ptx");
-    run(joined({clang().for_device(input), flags, {"-S", input.word, "-o", ptx}}));
-    return contents_of(ptx);
+    run(joined(
+        {clang().for_device(input), respellings(input), flags, {"-S", input.word, "-o", ptx}}));
+    // AMD's blocks have this much without asking for it.
+    return contents_of(ptx) +
+           (input.kind == Input::Kind::hip ? ".pragma \"shared 64 KiB\";\n" : "");
   }
 
   // The flags with which the host's pass takes in the device's. It also gives the warnings of both.
@@ -120,13 +144,15 @@ class Builder {
           fmt::format("{} cannot become an object; load it with cuModuleLoad", input.word));
     }
     const Words flags = input.has_device_code() ? embedding(input) : Words();
-    run(joined({clang().for_host(input), flags, {"-c", input.word, "-o", object}}));
+    run(joined(
+        {clang().for_host(input), respellings(input), flags, {"-c", input.word, "-o", object}}));
   }
 
   void compile_alone(const Input& input) {
     using enum Options::Goal;
     const auto output = [&](const std::string& suffix) {
-      return options_.output.value_or(fs::path(input.word).filename().replace_extension(suffix));
+      return options_.output.value_or(options_.output_folder /
+                                      fs::path(input.word).filename().replace_extension(suffix));
     };
     if (options_.goal == object) return compile(input, output(".o"));
     if (options_.goal == ptx) return write_contents(output(".ptx"), ptx_of(input));
@@ -154,10 +180,17 @@ class Builder {
       fs::copy_file(archive, options_.output.value_or("a.a"), fs::copy_options::overwrite_existing);
       return;
     }
+    const fs::path program = options_.output.value_or(options_.output_folder / "a.out");
+    // clang's OpenMP code needs its own runtime, also where a build names gcc's.
+    const Words openmp =
+        std::ranges::any_of(inputs, uses_clangs_openmp) ? Words{"-fopenmp"} : Words();
+    if (!openmp.empty()) std::erase(inputs, "-lgomp");
     run(joined({clang().before_link_inputs(),
+                openmp,
                 inputs,
                 Clang::after_link_inputs(),
-                {"-o", options_.output.value_or("a.out")}}));
+                {"-o", program}}));
+    if (options_.run) run(joined({{fs::absolute(program)}, *options_.run}));
   }
 
   const Options& options_;

@@ -75,7 +75,7 @@ Words Clang::for_both(const Input& input) const {
   add(past_driver({"-cuid=" + unit_id(options_, input)}));
   if (input.kind == Input::Kind::hip) add({"-DPITCHWISE_HIP_SOURCE"});
   if (options_.is_at_run_time) add({"-DPITCHWISE_AT_RUN_TIME"});
-  if (options_.is_relocatable) add({"-DPITCHWISE_RELOCATABLE", "-Xclang", "-fgpu-rdc"});
+  if (options_.is_relocatable) add(past_driver({"-fgpu-rdc"}));
   if (options_.has_per_thread_stream) add(past_driver({"-fgpu-default-stream=per-thread"}));
   // CMake compiles this file to learn whose flags we take. Libraries must not take us for nvcc.
   if (fs::path(input.word).filename() == "CMakeCUDACompilerId.cu") {

@@ -33,8 +33,9 @@ class Parser {
         read_options_file();
       } else if (!word_.starts_with('-')) {
         options_.inputs.push_back({kind_of(word_), word_});
-      } else if (!(goal_flag() || preprocessor_flag() || code_flag() || link_flag() ||
-                   other_flag() || ignored_flag() || hipcc_flag() || host_compiler_flag())) {
+      } else if (!(goal_flag() || preprocessor_flag() || code_flag() || device_flag() ||
+                   link_flag() || other_flag() || ignored_flag() || hipcc_flag() ||
+                   host_compiler_flag())) {
         reject(
             "{} is not a flag that `pitchwise cc` knows; if it is for the host's compiler, put "
             "-Xcompiler before it",
@@ -87,10 +88,12 @@ class Parser {
       value_ = word_.substr(equals + 1);
       return true;
     }
-    if (!is_among(word_.substr(0, 2), "-I -D -U -L -l -O -x") ||
+    if (!is_among(word_.substr(0, 2), "-I -D -U -L -l -O -x -t") ||
         !is_among(word_.substr(0, 2), names))
       return false;
     value_ = word_.substr(2);
+    if (word_[1] == 't' && value_.find_first_not_of("0123456789") != std::string::npos)
+      return false;
     return true;
   }
 
@@ -116,15 +119,21 @@ class Parser {
       if (!is("-cubin --cubin")) options_.image_suffix = is("-fatbin --fatbin") ? ".fatbin" : ".co";
     } else if (is("-ptx --ptx")) {
       options_.goal = Goal::ptx;
-    } else if (is("-lib --lib")) {
+    } else if (is("-lib --lib --emit-static-lib")) {
       options_.goal = Goal::archive;
-    } else if (is("-E -M -MM")) {
+    } else if (is("-E -M -MM -fsyntax-only")) {
       options_.goal = Goal::text;
       options_.host.push_back(word_);
     } else if (is("-V --version")) {
       options_.goal = Goal::version;
     } else if (is("-h --help")) {
       options_.goal = Goal::help;
+    } else if (is("-run --run")) {
+      if (!options_.run) options_.run.emplace();
+    } else if (takes("-run-args --run-args")) {
+      options_.run = split(value_, ",");
+    } else if (takes("-odir --output-directory")) {
+      options_.output_folder = value_;
     } else if (takes("-o --output-file")) {
       options_.output = value_;
     } else {
@@ -178,8 +187,8 @@ class Parser {
         "-(m|O|g|M|fsanitize|fstack-(prot|clash)|fcf-prot|ffast-math|fprofile|-coverage).*");
     static const std::regex also_for_link(
         "-(fopenmp|fsanitize|fprofile|fuse-ld|pthread|rdynamic|static-lib|stdlib|-coverage).*");
-    // The host's code could not be linked by gcc, and would mean the same.
-    if (flag.starts_with("-flto")) return;
+    // With the first, gcc could not link the host's code. The second is always so with clang.
+    if (flag.starts_with("-flto") || flag == "-fno-gnu-unique") return;
     if (flag.starts_with("-Wl,")) return options_.inputs.push_back({Input::Kind::for_linker, flag});
     (std::regex_match(flag, host_only) ? options_.host : options_.common).push_back(flag);
     if (std::regex_match(flag, also_for_link)) options_.link.push_back(flag);
@@ -191,11 +200,15 @@ class Parser {
     } else if (takes("-rdc --relocatable-device-code")) {
       options_.is_relocatable = value_as_bool();
     } else if (takes("-std --std")) {
-      options_.standard = value_;
+      const bool is_too_old =
+          value_.ends_with("++03") || value_.ends_with("++98");  // for our headers
+      options_.standard = is_too_old ? "c++11" : value_;
     } else if (is("-O") && options_.is_amd_tool()) {
       options_.host.push_back(word_);
     } else if (takes("-O --optimize")) {
       options_.host.push_back("-O" + value_);
+    } else if (takes("-Xcompiler --compiler-options -Xarch_host")) {
+      for (const std::string& flag : split(value_, ", ")) add_host_flag(flag);
     } else if (is("-g --debug")) {
       options_.host.emplace_back("-g");
     } else if (takes("-x --x")) {
@@ -209,15 +222,21 @@ class Parser {
         reject("--default-stream takes legacy or per-thread, not \"{}\"", value_);
       }
       options_.has_per_thread_stream = value_ == "per-thread";
-    } else if (is("-use_fast_math --use_fast_math")) {
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool device_flag() {
+    if (is("-use_fast_math --use_fast_math")) {
       add(options_.device, {"-fgpu-approx-transcendentals", "-fgpu-flush-denormals-to-zero"});
     } else if (takes("-ftz --ftz")) {
       options_.device.emplace_back(value_as_bool() ? "-fgpu-flush-denormals-to-zero"
                                                    : "-fno-gpu-flush-denormals-to-zero");
     } else if (takes("-fmad --fmad")) {
       options_.device.emplace_back(value_as_bool() ? "-ffp-contract=fast" : "-ffp-contract=off");
-    } else if (takes("-Xcompiler --compiler-options -Xarch_host")) {
-      for (const std::string& flag : split(value_, ", ")) add_host_flag(flag);
+
     } else if (is("-default-device --device-as-default-execution-space")) {
       options_.device.emplace_back("-DPITCHWISE_DEVICE_BY_DEFAULT");
     } else {
@@ -229,7 +248,7 @@ class Parser {
   void add_library(const std::string& name) {
     static const std::regex vendors(
         "(cublas|cufft|curand|cusparse|cusolver|cudnn|cutensor|cupti|npp|nccl|nvjpeg|"
-        "nvJitLink|nvToolsExt|nvidia-ml|(hip|roc)(blas|fft|rand|sparse|solver)|MIOpen|rccl|roctx)."
+        "nvJitLink|nvidia-ml|(hip|roc)(blas|fft|rand|sparse|solver)|MIOpen|rccl|roctx)."
         "*");
     if (std::regex_match(name, vendors)) {
       reject(
@@ -311,7 +330,8 @@ class Parser {
                "-diag-suppress --diag-suppress -Werror --Werror -Xptxas --ptxas-options "
                "--split-compile -split-compile --opt-level --regAllocOptLevel --machine "
                "--rocm-path --hip-path --rocm-device-lib-path --hip-device-lib-path "
-               "--gpu-max-threads-per-block -mcode-object-version -mllvm --rtlib -unwindlib");
+               "--gpu-max-threads-per-block -mcode-object-version -parallel-jobs -mllvm --rtlib "
+               "-unwindlib");
   }
 
   bool hipcc_flag() {
@@ -322,6 +342,8 @@ class Parser {
       options_.is_relocatable = is("-fgpu-rdc");
     } else if (is("-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero")) {
       options_.device.push_back(word_);
+    } else if (takes("-Xarch_device")) {
+      options_.device.push_back(value_);
     } else if (is("-mwavefrontsize64")) {
       reject("{}: warps have 32 threads on the software device", word_);
     } else {
@@ -333,7 +355,7 @@ class Parser {
   // The families of flags that gcc and clang share. clang refuses one that it does not know.
   bool host_compiler_flag() {
     static const std::regex families(
-        "-([Wfmg].+|w|pthread|pedantic.*|rdynamic|pipe|static-lib.+|stdlib=.+|-coverage)");
+        "-([RWfmg].+|w|pthread|pedantic.*|rdynamic|pipe|static-lib.+|stdlib=.+|-coverage)");
     if (!std::regex_match(word_, families)) return false;
     add_host_flag(word_);
     return true;

@@ -55,6 +55,10 @@ struct Options {
   /// For NVRTC and hiprtc, whose sources have no host code and no system headers.
   bool is_at_run_time = false;
   bool is_verbose = false;
+  /// The arguments to run the program with once it is linked, if it is to be run.
+  std::optional<Words> run;
+  /// For outputs that -o does not name.
+  std::filesystem::path output_folder;
 
   /// Flags for clang: in every compilation, in the host's, in the device's, and when it links.
   Words common, host, device, link;

@@ -16,10 +16,11 @@ function(pitchwise_private_library target name)
   add_library(${target} SHARED ${library_SOURCES})
   target_include_directories(${target} PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${target} PRIVATE ${library_USES})
-  # The last two paths serve rocm-N/lib and the toolkit.
+  # The last three paths serve rocm-N/lib and the toolkit.
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} SUFFIX .so${library_VERSION} LIBRARY_OUTPUT_DIRECTORY ${folder}/${library_FOLDER}
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/..:$ORIGIN/../..:$ORIGIN/../../..")
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH "$ORIGIN:$ORIGIN/..:$ORIGIN/../..:$ORIGIN/../../..:$ORIGIN/../../../..")
   if(library_EXPORTS)
     # Threads outlive dlclose(); and each HIP version must find its own functions.
     target_link_options(${target} PRIVATE

@@ -73,6 +73,8 @@ struct ModuleInfo {
   std::vector<VariableInfo> variables;
   /// As 80 for sm_80.
   int target = 0;
+  /// In place of the constant of this name. HIP sources ask for more.
+  std::size_t default_shared_bytes = base::default_shared_bytes;
 };
 
 struct LaunchShape {

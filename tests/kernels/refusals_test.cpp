@@ -208,8 +208,55 @@ TEST_F(Loading, NamesUnsupportedInstructionsEvenIfNeverReached) {
        {"add.f32.f16 %f, %h, %f;", ".f16 is"},
        {"st.v4.b64 [%rd], {%rd, _, %rd, %rd};", "st.v4"},
        {"cp.async.bulk.commit_group;", "cp"}});
-  expect_refusal(module_with("", ".func unused() { frobnicate; }"), declaration_line, 30,
-                 "frobnicate");
+}
+
+TEST_F(Loading, AKernelThatCannotRunStopsNoOther) {
+  for (const auto& [text, culprit] : std::initializer_list<Bad>{
+           {".entry other() { frobnicate [a, {b}]; }", "frobnicate"},
+           {".func deep() { frobnicate; } .entry other() { call deep; }", "frobnicate"},
+           {".extern .func elsewhere(); .entry other() { call elsewhere; }", "elsewhere"},
+           {".global .texref t; .entry other() { tex.1d.v4.s32.s32 {a, b, c, d}, [t, {a}]; }",
+            "tex"},
+           {".entry other() .reqnctapercluster 2, 1, 1 { ret; }", "cluster"}}) {
+    SCOPED_TRACE(text);
+    const std::string module = module_with("", text);
+    EXPECT_EQ(result_of(module), 42);
+    EXPECT_THAT([&] { run(device.load(module).kernel("other"), {}); },
+                ::testing::ThrowsMessage<Error>(HasSubstr(std::string(culprit))));
+  }
+  EXPECT_EQ(
+      result_of(module_with("", ".func unused() { frobnicate; } .global .u64 table = unused;")),
+      42);
+}
+
+TEST_F(Loading, LinksUnitsByTheirLinkage) {
+  const auto linked = [](std::string_view first, std::string_view second) {
+    return fmt::format(
+        ".unit\n{}.unit\n{}{}",
+        module_with("call (%r0), get; ld.global.u32 %r1, [x]; add.u32 %r0, %r0, %r1;", first),
+        ptx_header, second);
+  };
+  const auto get = [](const char* linkage, int value) {
+    return fmt::format("{} .func (.reg .b32 r) get() {{ mov.u32 r, {}; }}", linkage, value);
+  };
+  const auto x = [](const char* linkage, int value) {
+    return fmt::format("{} .global .u32 x = {};", linkage, value);
+  };
+  const auto both = [&](const char* linkage, int value) {
+    return get(linkage, 10 * value) + x(linkage, value);
+  };
+  const std::string wanted = ".extern .func (.reg .b32 r) get(); .extern .global .u32 x;";
+  EXPECT_EQ(result_of(linked(wanted, both(".visible", 2))), 22);
+  EXPECT_EQ(result_of(linked(both(".weak", 1), both(".visible", 2))), 22);
+  EXPECT_EQ(result_of(linked(both(".weak", 1), both(".weak", 2))), 11);
+  EXPECT_EQ(result_of(linked(both(".visible", 1), both(".weak", 2))), 11);
+  EXPECT_EQ(result_of(linked(both("", 1), both(".visible", 2))), 11);
+  EXPECT_EQ(result_of(linked(both(".visible", 1), both("", 2))), 11);
+  EXPECT_THAT(refusal(linked(wanted, both("", 2))), HasSubstr("get has no body"));
+  EXPECT_THAT(refusal(linked(both(".visible", 1), get(".visible", 2))),
+              HasSubstr("get is defined twice"));
+  EXPECT_THAT(refusal(linked(both(".visible", 1), x(".visible", 2))),
+              HasSubstr("x is declared twice"));
 }
 
 TEST_F(Loading, RefusesWrongDeclarations) {

@@ -186,7 +186,7 @@ expect 0 "^$rocm5\$" env "${settings[@]}" sh -c \
   '"$0" -x c linked.c -DGET_VERSION=hipRuntimeGetVersion -lamdhip64 -o built && ./built' "$compiler"
 expect 0 '^$' env "${settings[@]}" sh -c 'test "$(hipconfig -p)" = "$HIP_PATH" &&
   cd "$(hipconfig -R)" && ls lib/libamdhip64.so lib/libhiprtc.so include/hip/hip_runtime_api.h >/dev/null'
-expect 2 'knows only' env "${settings[@]}" hipconfig --cpp_config
+expect 2 'knows only' env "${settings[@]}" hipconfig --full
 
 # A program that brings its own copy of the library gets the one that the drop-ins were built with.
 mkdir own

@@ -23,6 +23,19 @@ int main(void) {
   printf("%d on %d\\n", compute(), device.major);
 }
 """
+LANE = """
+__device__ int lane() { int i; asm("mov.u32 %0, %laneid;" : "=r"(i)); return i; }
+"""
+OLD_STYLE = r"""
+#include <cooperative_groups/reduce.h>
+#include <cuda_fp8.h>
+#include "lane.cuh"
+__global__ void show() {
+  const auto index = threadIdx;
+  if (index.x == 1) printf("<< <1, 2>> > %d %d\n", lane(), dim3(index).x);
+}
+int main() { show << <1, N >> > (); return cudaDeviceSynchronize(); }
+"""
 MAKEFILE = """
 app: main.o kernel.o
 \tnvcc $^ -o $@
@@ -77,6 +90,34 @@ class Command(SourceTest):
         self.pitchwise("cc", *codes, "-DVALUE=__CUDA_ARCH__", "-ptx", "kernel.cu")
         self.assertRegex((self.folder / "kernel.ptx").read_text(), r"\b750;")
 
+    def test_spellings_that_only_nvcc_takes(self):
+        self.write("lane.cuh", LANE)
+        self.write("old.cu", OLD_STYLE)
+        output = self.pitchwise("cc", "-DT=int", "-DN=2", "-t4", "--run", "old.cu")
+        self.assertEqual(output, "<< <1, 2>> > 1 1\n")
+
+    def test_headers_are_silent_under_gcc(self):
+        headers = [
+            "cuda.h",
+            "cuda_runtime.h",
+            "cuComplex.h",
+            "cuda_fp16.h",
+            "nvrtc.h",
+            "nvToolsExt.h",
+        ]
+        for names in (headers, ["hip/hip_runtime.h", "hip/hiprtc.h", "hip/hip_fp16.h"]):
+            self.write("all.c", "".join(f"#include <{name}>\n" for name in names))
+            flags = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only", "all.c"]
+            self.pitchwise("run", "--toolkit", "gcc", "-std=c99", *flags)
+            self.pitchwise("run", "--toolkit", "g++", "-std=c++11", *flags)
+
+    def test_openmp_with_a_link_that_names_gccs(self):
+        pragma = "#pragma omp parallel num_threads(3) reduction(+: n)"
+        self.write("team.cu", f"int main() {{ int n = 0;\n{pragma}\n++n; return n; }}")
+        self.pitchwise("cc", "-Xcompiler", "-fopenmp", "-c", "team.cu")
+        self.pitchwise("cc", "team.o", "-lgomp")
+        self.execute("./a.out", status=3)
+
     def test_make(self):
         self.write("Makefile", MAKEFILE)
         output = self.pitchwise("check", "--toolkit", "--", "make", "test")
@@ -107,7 +148,9 @@ class Command(SourceTest):
         self.write("CMakeLists.txt", CMAKE_HIP)
         self.write("kernel.hip", "#include <hip/hip_runtime.h>" + KERNEL.replace("cuda", "hip"))
         main = MAIN.replace("cuda_runtime", "hip/hip_runtime_api")
-        self.write("main.c", main.replace("cudaDeviceProp", "hipDeviceProp_t").replace("cuda", "hip"))
+        self.write(
+            "main.c", main.replace("cudaDeviceProp", "hipDeviceProp_t").replace("cuda", "hip")
+        )
         self.pitchwise("run", "--toolkit", "--", "cmake", "-G", "Ninja", "-B", "build")
         self.pitchwise("run", "--toolkit", "--", "cmake", "--build", "build")
         self.assertEqual(self.execute("build/app"), "7 on 8\n")
@@ -118,7 +161,7 @@ class Command(SourceTest):
         self.assertEqual(self.pitchwise("run", "./script.cu"), "ran\n")
 
     def test_bad_input_gets_its_cause(self):
-        self.write("old.o", "\0.nv_fatbin\0")
+        self.write("old.o", "\0.nvFatBinSegment\0")
         self.write("mixed.cu", "#include <hip/hip_runtime.h>\n")
         for arguments, status, message in (
             ("kernel.cu", 1, "kernel.cu:2:.*undeclared identifier 'VALUE'"),

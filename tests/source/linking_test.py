@@ -45,6 +45,31 @@ template <class T> __device__ T twice(T a) { return a + a; }
 template __device__ int twice(int);
 __device__ int inner(int i) { return i + 5; }""",
 }
+LINK = r"""
+#include <cuda.h>
+#include <stdio.h>
+int main(void) {
+  CUcontext context; CUlinkState link; CUmodule module; CUfunction compute; CUdeviceptr at;
+  void* image; int result = 0;
+  cuInit(0);
+  cuCtxCreate(&context, 0, 0);
+  cuLinkCreate(0, 0, 0, &link);
+  cuLinkAddFile(link, CU_JIT_INPUT_PTX, "main.ptx", 0, 0, 0);
+  cuLinkAddFile(link, CU_JIT_INPUT_OBJECT, "outer.o", 0, 0, 0);
+  cuLinkAddFile(link, CU_JIT_INPUT_LIBRARY, "libinner.a", 0, 0, 0);
+  printf("%d ", cuLinkAddFile(link, CU_JIT_INPUT_OBJECT, "link.c", 0, 0, 0));
+  printf("%d ", cuLinkAddFile(link, CU_JIT_INPUT_PTX, "missing", 0, 0, 0));
+  cuLinkComplete(link, &image, 0);
+  cuModuleLoadData(&module, image);
+  cuModuleGetGlobal(&at, 0, module, "scale");
+  cuMemsetD32(at, 3, 1);
+  cuModuleGetFunction(&compute, module, "_Z7computev");
+  cuLaunchKernel(compute, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0);
+  cuModuleGetGlobal(&at, 0, module, "result");
+  cuMemcpyDtoH(&result, at, 4);
+  printf("%d\n", result);
+}
+"""
 BAD_ACCESS = """__device__ void poke(int* p) {
   p[1] = 1;
 }
@@ -72,6 +97,14 @@ class Linking(SourceTest):
         twice = self.pitchwise("cc", "main.o", "outer.o", "inner.o", "inner.o", status=1)
         self.assertRegex(twice, "multiple definition of .inner")
 
+    def test_the_driver_links_objects_and_libraries(self):
+        self.pitchwise("cc", "-dc", "outer.cu", "inner.cu")
+        self.pitchwise("cc", "-lib", "inner.o", "-o", "libinner.a")
+        self.pitchwise("cc", "-rdc=true", "-ptx", "main.cu")
+        self.write("link.c", LINK)
+        self.pitchwise("cc", "link.c", "-lcuda")
+        self.assertRegex(self.execute("./a.out"), "^209 301 21\\n.*link.c has no relocatable PTX")
+
     def test_a_finding_names_the_file_of_the_function(self):
         self.write("poke.cu", BAD_ACCESS)
         self.write(
@@ -83,9 +116,12 @@ class Linking(SourceTest):
         self.assertIn("poke.cu:2", self.pitchwise("check", "./a.out", status=66))
 
     def test_without_the_flag_files_may_use_the_same_names(self):
-        text = "__device__ int x = {0}; int read{0}() {{ int v; cudaMemcpyFromSymbol(&v, x, 4); return v; }}"
+        text = "__device__ int x = {0};\n"
+        text += "int read{0}() {{ int v; cudaMemcpyFromSymbol(&v, x, 4); return v; }}"
         self.write("one.cu", text.format(1))
-        self.write("two.cu", text.format(2) + "int read1(); int main() { return read1() * 10 + read2(); }")
+        self.write(
+            "two.cu", text.format(2) + "int read1(); int main() { return read1() * 10 + read2(); }"
+        )
         self.pitchwise("cc", "one.cu", "two.cu")
         self.execute("./a.out", status=12)
 

@@ -22,13 +22,13 @@ PITCHWISE_DEVICE unsigned warp_lanes() {
 }
 
 /* A value of any size, word by word. */
-template <class T>
-PITCHWISE_DEVICE T from_lane(unsigned mask, T value, unsigned source) {
-  int words[(sizeof(T) + 3) / 4] = {};
-  __builtin_memcpy(words, &value, sizeof(T));
+template <class _Tp>
+PITCHWISE_DEVICE _Tp from_lane(unsigned mask, _Tp value, unsigned source) {
+  int words[(sizeof(_Tp) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(_Tp));
 #pragma unroll
   for (int& word : words) word = __shfl_sync(mask, word, source);
-  __builtin_memcpy((void*)&value, words, sizeof(T));
+  __builtin_memcpy((void*)&value, words, sizeof(_Tp));
   return value;
 }
 
@@ -122,16 +122,16 @@ class coalesced_group : public thread_group {
   PITCHWISE_MEMBER unsigned meta_group_rank() const { return meta_rank_; }
   PITCHWISE_MEMBER unsigned meta_group_size() const { return meta_size_; }
 
-  template <class T>
-  PITCHWISE_MEMBER T shfl(T value, int rank) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl(_Tp value, int rank) const {
     return details::from_lane(mask_, value, __fns(mask_, 0, (unsigned)rank % size() + 1));
   }
-  template <class T>
-  PITCHWISE_MEMBER T shfl_down(T value, unsigned delta) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl_down(_Tp value, unsigned delta) const {
     return shfl_within(value, (long long)thread_rank() + delta);
   }
-  template <class T>
-  PITCHWISE_MEMBER T shfl_up(T value, unsigned delta) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl_up(_Tp value, unsigned delta) const {
     return shfl_within(value, (long long)thread_rank() - delta);
   }
 
@@ -140,19 +140,19 @@ class coalesced_group : public thread_group {
   PITCHWISE_MEMBER unsigned ballot(int predicate) const {
     return ranks_of(__ballot_sync(mask_, predicate));
   }
-  template <class T>
-  PITCHWISE_MEMBER unsigned match_any(T value) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER unsigned match_any(_Tp value) const {
     return ranks_of(__match_any_sync(mask_, value));
   }
-  template <class T>
-  PITCHWISE_MEMBER unsigned match_all(T value, int& all_match) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER unsigned match_all(_Tp value, int& all_match) const {
     return ranks_of(__match_all_sync(mask_, value, &all_match));
   }
 
  private:
   /* A rank outside the group stands for the thread's own. */
-  template <class T>
-  PITCHWISE_MEMBER T shfl_within(T value, long long rank) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl_within(_Tp value, long long rank) const {
     return shfl(value, rank >= 0 && rank < size() ? rank : thread_rank());
   }
 
@@ -190,21 +190,21 @@ class thread_block_tile<Size, void> : public coalesced_group {
   static __device__ constexpr unsigned size() { return Size; }
   PITCHWISE_DEVICE unsigned thread_rank() { return details::lane() % Size; }
 
-  template <class T>
-  PITCHWISE_MEMBER T shfl(T value, int rank) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl(_Tp value, int rank) const {
     return details::from_lane(mask_, value,
                               details::lane() - thread_rank() + (unsigned)rank % Size);
   }
-  template <class T>
-  PITCHWISE_MEMBER T shfl_down(T value, unsigned delta) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl_down(_Tp value, unsigned delta) const {
     return shfl(value, thread_rank() + (delta < Size - thread_rank() ? delta : 0));
   }
-  template <class T>
-  PITCHWISE_MEMBER T shfl_up(T value, unsigned delta) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl_up(_Tp value, unsigned delta) const {
     return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0));
   }
-  template <class T>
-  PITCHWISE_MEMBER T shfl_xor(T value, unsigned bits) const {
+  template <class _Tp>
+  PITCHWISE_MEMBER _Tp shfl_xor(_Tp value, unsigned bits) const {
     return shfl(value, thread_rank() ^ bits);
   }
 };
@@ -238,6 +238,12 @@ PITCHWISE_DEVICE coalesced_group binary_partition(const coalesced_group& parent,
   const unsigned mask = __match_any_sync(parent.lanes(), predicate);
   const bool is_whole = mask == parent.lanes();
   return {mask, !is_whole && predicate, is_whole ? 1u : 2u};
+}
+
+template <class Group, class Function, class... Arguments>
+PITCHWISE_DEVICE void invoke_one(const Group& group, Function&& function,
+                                 Arguments&&... arguments) {
+  if (group.thread_rank() == 0) function(static_cast<Arguments&&>(arguments)...);
 }
 
 template <class Group>

@@ -60,9 +60,15 @@ PITCHWISE_C CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags)
 PITCHWISE_C CUresult cuDriverGetVersion(int* version);
 PITCHWISE_C CUresult cuGetErrorName(CUresult error, const char** name);
 PITCHWISE_C CUresult cuGetErrorString(CUresult error, const char** text);
-PITCHWISE_C CUresult cuGetProcAddress(const char* name, void** address, int version,
-                                      cuuint64_t flags, CUdriverProcAddressQueryResult* status)
-    PITCHWISE_PTSZ(cuGetProcAddress_v2);
+PITCHWISE_C CUresult cuGetProcAddress_v2(const char* name, void** address, int version,
+                                         cuuint64_t flags, CUdriverProcAddressQueryResult* status);
+PITCHWISE_HOST CUresult cuGetProcAddress(const char* name, void** address, int version,
+                                         cuuint64_t flags, CUdriverProcAddressQueryResult* status) {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  if (flags == CU_GET_PROC_ADDRESS_DEFAULT) flags = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+#endif
+  return cuGetProcAddress_v2(name, address, version, flags, status);
+}
 PITCHWISE_C CUresult cuInit(unsigned flags);
 
 /* Allocations */

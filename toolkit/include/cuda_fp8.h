@@ -1,4 +1,4 @@
-/* The 8-bit floats e4m3 and e5m2, alone and in twos and fours. They are only converted;
+/* The 8-bit floats e4m3 and e5m2, alone and in twos and fours, and e8m0. They are only converted;
  * constructors saturate. */
 #pragma once
 
@@ -10,6 +10,13 @@ typedef unsigned short __nv_fp8x2_storage_t;
 typedef unsigned __nv_fp8x4_storage_t;
 typedef enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE } __nv_saturation_t;
 typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpretation_t;
+
+typedef enum cudaRoundMode {
+  cudaRoundNearest,
+  cudaRoundZero,
+  cudaRoundPosInf,
+  cudaRoundMinInf
+} cudaRoundMode;
 
 #ifdef __cplusplus
 #define PITCHWISE_FP8(T, fraction, has_infinity)                               \
@@ -107,4 +114,45 @@ PITCHWISE_ANYWHERE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t b
   return {__nv_cvt_fp8_to_halfraw(bits & 0xff, format).x,
           __nv_cvt_fp8_to_halfraw(bits >> 8, format).x};
 }
+
+/* e8m0 is a bare exponent, with no sign, zero or infinity. It rounds up, or else toward zero. */
+PITCHWISE_ANYWHERE __nv_fp8_storage_t __nv_cvt_double_to_e8m0(double value,
+                                                              __nv_saturation_t saturation,
+                                                              cudaRoundMode rounding) {
+  if (value != value) return 255;
+  const unsigned long long bits = __builtin_bit_cast(unsigned long long, __builtin_fabs(value));
+  const int exponent =
+      (int)(bits >> 52) - 1023 + 127 + (rounding == cudaRoundPosInf && bits << 12 != 0);
+  const bool stays_finite =
+      saturation == __NV_SATFINITE || (rounding != cudaRoundPosInf && !__builtin_isinf(value));
+  return exponent < 0 ? 0 : exponent < 255 ? exponent : 255 - stays_finite;
+}
+
+PITCHWISE_ANYWHERE __nv_fp8_storage_t __nv_cvt_float_to_e8m0(float value,
+                                                             __nv_saturation_t saturation,
+                                                             cudaRoundMode rounding) {
+  return __nv_cvt_double_to_e8m0(value, saturation, rounding);
+}
+
+PITCHWISE_ANYWHERE __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_e8m0(__nv_bfloat16_raw value,
+                                                                   __nv_saturation_t saturation,
+                                                                   cudaRoundMode rounding) {
+  return __nv_cvt_double_to_e8m0(__nv_bfloat16(value), saturation, rounding);
+}
+
+PITCHWISE_ANYWHERE __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t bits) {
+  return {(unsigned short)(bits == 0 ? 0x40 : bits == 255 ? 0x7fff : bits << 7)};
+}
+
+struct __nv_fp8_e8m0 {
+  __nv_fp8_e8m0() = default;
+  template <class Number, class = decltype(__nv_fp8_e4m3::Format::encode(Number()))>
+  PITCHWISE_METHOD explicit __nv_fp8_e8m0(Number value)
+      : __x(__nv_cvt_double_to_e8m0(value, __NV_SATFINITE, cudaRoundPosInf)) {}
+  template <class Number, class = decltype(__nv_fp8_e4m3::Format::encode(Number()))>
+  PITCHWISE_METHOD explicit operator Number() const {
+    return (float)__nv_bfloat16(__nv_cvt_e8m0_to_bf16raw(__x));
+  }
+  __nv_fp8_storage_t __x;
+};
 #endif

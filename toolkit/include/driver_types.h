@@ -1,5 +1,6 @@
 /* The CUDA runtime's types and flags, laid out as in CUDA 12.8. */
 #pragma once
+#pragma GCC system_header
 
 #include <limits.h>
 #include <pitchwise_toolkit/handles.h>

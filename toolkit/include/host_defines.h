@@ -26,12 +26,19 @@
 #endif
 
 #define __forceinline__ __inline__ __attribute__((always_inline))
+#define __maxnreg__(count)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define CUDARTAPI
 #define CUDART_CB
 
+/* The toolkit's template parameters have names such as _Tp, since programs define T and N. */
+
 /* For the toolkit's own functions. With no lines of their own, findings name their callers'. */
+#ifdef __clang__
 #define PITCHWISE_INLINE __inline__ __attribute__((always_inline, nodebug))
+#else
+#define PITCHWISE_INLINE __inline__ __attribute__((always_inline))
+#endif
 #define PITCHWISE_HOST static PITCHWISE_INLINE
 #define PITCHWISE_METHOD __host__ __device__ PITCHWISE_INLINE
 #define PITCHWISE_DEVICE static __device__ PITCHWISE_INLINE
@@ -60,5 +67,6 @@
 #define PITCHWISE_SPT(name) __asm__(#name)
 #endif
 
-/* Thrust 1.x looks for this name to tell that the qualifiers are defined. */
+/* Without these names, Thrust 1.x undefines the qualifiers. */
 #define __HOST_DEFINES_H__
+#define __DRIVER_TYPES_H__

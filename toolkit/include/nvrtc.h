@@ -57,8 +57,8 @@ inline nvrtcResult nvrtcGetTypeName(const std::type_info& type, std::string* nam
   return NVRTC_SUCCESS;
 }
 
-template <class T>
+template <class _Tp>
 nvrtcResult nvrtcGetTypeName(std::string* name) {
-  return nvrtcGetTypeName(typeid(T), name);
+  return nvrtcGetTypeName(typeid(_Tp), name);
 }
 #endif

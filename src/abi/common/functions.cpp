@@ -36,7 +36,8 @@ int attribute_of(const base::ModuleInfo& module, const base::KernelInfo& kernel,
     case binary_version:
       return (10 * limits::major) + limits::minor;
     case most_dynamic_shared_size:
-      return settings.dynamic_shared_bytes.value_or(limits::shared_bytes - shared_bytes);
+      return settings.dynamic_shared_bytes.value_or(static_cast<int>(module.default_shared_bytes) -
+                                                    shared_bytes);
     case shared_carveout:
       return settings.carveout.value_or(-1);
     default:

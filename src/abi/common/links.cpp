@@ -53,8 +53,15 @@ void create_link(unsigned count, const int* options, void** values, Handle* link
 }
 
 void add_to_link(Handle link, int type, const char* data, std::size_t size, const char* name) {
-  // The last three are HIP's bitcode, which is PTX here too.
-  enum : int { cubin, ptx, fat_binary, object, library, bitcode = 100, archive_of_bitcode = 102 };
+  // PTX lies between the first two. HIP's three kinds of bitcode are PTX here too.
+  enum : int {
+    cubin = 0,
+    fat_binary = 2,
+    object = 3,
+    library = 4,
+    bitcode = 100,
+    archive_of_bitcode = 102
+  };
   const auto found = link_for(link);
   const std::string_view file(&required(data, "the input"), size);
   if (name == nullptr) name = "the input";

@@ -1,28 +1,16 @@
 #include "abi/cudart/calls.hpp"
 
-#include <cstring>
-
 #include "abi/common/arrays.hpp"
 #include "abi/common/contexts.hpp"
 #include "abi/common/functions.hpp"
 #include "abi/common/launches.hpp"
 #include "abi/common/pointers.hpp"
 #include "abi/common/registration.hpp"
-#include "abi/hip/devices.hpp"
 #include "abi/runtime_api/launches.hpp"
 
 namespace pitchwise::abi::cudart {
 
 void get_driver_version(int* version) { required(version, "the output") = cuda_dialect.version; }
-
-// hipDeviceProp_t begins with the whole of cudaDeviceProp.
-void get_properties(void* properties, int device) {
-  constexpr std::size_t size = 1032;
-  std::byte& out = required(static_cast<std::byte*>(properties), "the output");
-  hip::Properties all{};
-  hip::get_properties(&all, device);
-  std::memcpy(&out, &all, size);
-}
 
 void init_device(int device, unsigned device_flags, unsigned flags) {
   constexpr unsigned device_flags_are_valid = 1;

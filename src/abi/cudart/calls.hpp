@@ -7,8 +7,6 @@
 namespace pitchwise::abi::cudart {
 
 void get_driver_version(int* version);
-/// Fills a cudaDeviceProp.
-void get_properties(void* properties, int device);
 void init_device(int device, unsigned device_flags, unsigned flags);
 /// With no profiler attached these calls do nothing, on a GPU too.
 void mark_for_profiler();

@@ -19,6 +19,7 @@
 #include "abi/runtime_api/devices.hpp"
 #include "abi/runtime_api/launches.hpp"
 #include "abi/runtime_api/memory.hpp"
+#include "abi/runtime_api/properties.hpp"
 #include "abi/runtime_api/symbols.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver's

@@ -1,4 +1,4 @@
-// HIP's own device properties and contexts, and its look-up of entries.
+// HIP's own contexts, and its look-up of entries.
 #pragma once
 
 #include "abi/common/export.hpp"
@@ -10,8 +10,6 @@ namespace pitchwise::abi::hip {
 void find_address(std::span<const Symbol> symbols, const char* name, void** address, int version,
                   std::uint64_t flags, int* status);
 
-void get_properties(Properties* properties, int device);
-void get_old_properties(OldProperties* properties, int device);
 /// A HIP context is its device's primary one.
 void create_context(Handle* context, unsigned flags, int device);
 void destroy_context(Handle context);

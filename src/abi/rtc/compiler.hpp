@@ -8,19 +8,19 @@
 namespace pitchwise::abi::rtc {
 
 /// The codes that NVRTC and hiprtc share, and hiprtc's last.
-enum class Result : int {  // NOLINT(performance-enum-size): returned as an int
-  success,
-  out_of_memory,
-  program_creation_failure,
-  invalid_input,
-  invalid_program,
-  invalid_option,
-  compilation,
-  builtin_operation_failure,
-  no_name_expressions_after_compilation,
-  no_lowered_names_before_compilation,
-  name_expression_not_valid,
-  internal_error,
+enum class Result : int {
+  success = 0,
+  out_of_memory = 1,
+  program_creation_failure = 2,
+  invalid_input = 3,
+  invalid_program = 4,
+  invalid_option = 5,
+  compilation = 6,
+  builtin_operation_failure = 7,
+  no_name_expressions_after_compilation = 8,
+  no_lowered_names_before_compilation = 9,
+  name_expression_not_valid = 10,
+  internal_error = 11,
   linking = 100,
 };
 

@@ -6,8 +6,6 @@
 
 #include "backends/gpu/embedded.hpp"
 #include "runtime/call_scope.hpp"
-#include "runtime/event.hpp"
-#include "runtime/lock.hpp"
 
 namespace pitchwise::gpu {
 namespace {
@@ -18,15 +16,6 @@ int attribute_of(int device, int attribute) {
   int value = 0;
   driver().cuDeviceGetAttribute(&value, attribute, device);
   return value;
-}
-
-// A drop-in makes its events in this very runtime.
-bool driver_is_drop_in() {
-  if (!runtime::is_drop_in_loaded()) return false;
-  EventHandle event = make_event(false);
-  const bool is_ours = runtime::vendor_events().owns(plan::address_of(event));
-  driver().cuEventDestroy(event);
-  return is_ours;
 }
 
 }  // namespace
@@ -75,7 +64,7 @@ Card::Card(ContextHandle handle) : context(handle) {
   std::array<char, 256> name{};
   calls.cuDeviceGetName(name.data(), name.size() - 1, ordinal);
   model = name.data();
-  is_drop_in = driver_is_drop_in();
+  is_drop_in = model.starts_with("Pitchwise");
   enum : int { multiprocessors = 16, wide_operations = 122, nor_waits = 123 };
   sms = static_cast<unsigned>(attribute_of(ordinal, multiprocessors));
   has_64_bit_operations = attribute_of(ordinal, wide_operations) != 0;

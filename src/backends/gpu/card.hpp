@@ -22,7 +22,7 @@ class Card {
   ContextHandle context;
   int ordinal = 0;
   std::string model;
-  /// Whether the driver is Pitchwise's own drop-in, so that a CPU does the work.
+  /// Whether the device calls itself Pitchwise's, so that a CPU does the work. Only shown to users.
   bool is_drop_in = false;
   unsigned sms = 0;
   bool has_64_bit_operations = false;

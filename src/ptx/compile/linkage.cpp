@@ -20,7 +20,15 @@ void check_instructions(Module& module, Function& function) {
   std::set<Index> callees;
   std::set<Index> shared;
   for (const Instruction& instruction : function.body) {
-    const InstructionTraits traits = lower(codegen, function, instruction, unused);
+    InstructionTraits traits;
+    try {
+      traits = lower(codegen, function, instruction, unused);
+    } catch (const Failure& failure) {
+      const auto file = module.file_of(instruction);
+      if (!file) throw;
+      throw Failure(failure.cause(),
+                    fmt::format("{} (from {}:{})", failure.what(), *file, instruction.source.line));
+    }
     unused.clear();
     if (traits.callee) callees.insert(*traits.callee);
     function.calls_indirectly |= traits.calls_indirectly;
@@ -71,9 +79,9 @@ base::KernelInfo info_of(const Module& module, Index index) {
     info.parameter_bytes = slot.offset + slot.size;
   }
   info.shared_bytes = shared_layout(module, functions).static_bytes;
-  if (info.shared_bytes > base::default_shared_bytes) {
+  if (info.shared_bytes > module.info.default_shared_bytes) {
     reject(kernel.location, "{} has {} bytes of static shared memory; the limit is {}", kernel.name,
-           info.shared_bytes, base::default_shared_bytes);
+           info.shared_bytes, module.info.default_shared_bytes);
   }
   info.local_bytes = kernel.frame_bytes - frame_header_bytes;
   info.max_threads = kernel.max_threads;

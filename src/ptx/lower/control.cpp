@@ -201,7 +201,8 @@ class Call {
                     "cold noreturn");
     } else {
       ctx_.refuse(
-          "{} has no body. It must be defined in this module, or in one that is linked to it",
+          "{} has no body in this module or in one linked to it, and the software device does not "
+          "supply it",
           callee_->name);
     }
   }

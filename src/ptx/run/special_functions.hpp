@@ -2,13 +2,14 @@
 // Each follows from the C library's functions on long doubles, and is rounded once.
 #pragma once
 
+#include <pitchwise_toolkit/error_functions.h>
+
 #include <cmath>
 
 namespace pitchwise::ptx::special {
 
-long double inverse_erf(long double y);
-long double inverse_erfc(long double y);
-long double scaled_erfc(long double x);
+using namespace pitchwise_toolkit;
+
 long double modified_bessel(int order, long double x);
 /// Infinite if any of them is, even beside a NaN.
 long double length(long double a, long double b, long double c, long double d);
@@ -63,7 +64,7 @@ T erfcx(T x) {
 }
 template <class T>
 T normcdfinv(T p) {
-  return static_cast<T>(0 - (M_SQRT2l * inverse_erfc(2.0L * p)));
+  return static_cast<T>(inverse_normal(p));
 }
 template <class T>
 T cyl_bessel_i0(T x) {

@@ -73,7 +73,11 @@ void Parser::header() {
 void Parser::top_level() {
   if (lexer_.accept(".file")) return file();
   if (lexer_.accept(".alias")) return alias();
-  if (lexer_.accept(".pragma")) return lexer_.skip_past(";");
+  if (lexer_.accept(".pragma")) {
+    // `pitchwise cc` writes this one for HIP sources.
+    if (lexer_.at(R"("shared 64 KiB")")) module_.info.default_shared_bytes = std::size_t{64} << 10;
+    return lexer_.skip_past(";");
+  }
   if (lexer_.accept(".section")) return lexer_.skip_past("}");  // debug information
   if (lexer_.accept(";")) return;
   Linkage linkage = Linkage::local;
@@ -271,8 +275,8 @@ void Parser::function(bool is_kernel, Linkage linkage) {
   }
   scopes_.close(made);
   Function& declared = module_.functions[index];
-  if (made.is_defined && !(declared.is_defined && linkage == Linkage::weak))
-    declared = std::move(made);
+  const bool gives_way = declared.is_defined && linkage == Linkage::weak;
+  if (made.is_defined && !gives_way) declared = std::move(made);
 }
 
 }  // namespace pitchwise::ptx

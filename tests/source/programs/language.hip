@@ -1,9 +1,12 @@
 // What HIP's language has that CUDA's lacks.
+#include <hip/hip_complex.h>
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
+#include <atomic>
 #include <complex>
+#include <memory>
 #include <type_traits>
 
 #include "expect.cuh"
@@ -48,7 +51,26 @@ __global__ void warps(T step) {
   atomicAdd(&visits, 1);
 }
 
+// AMD's limit is 64 KiB.
+__global__ void pass_on(int* flags) {
+  __shared__ int cells[15000];
+  cells[threadIdx.x * 14999] = 7;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    __hip_atomic_store(flags, cells[14999], __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+  while (__atomic_load_n(flags, __ATOMIC_ACQUIRE) != 7) {
+  }
+  const hipComplex square = hipCmulf({0, 2}, {0, 2});
+  assert(hipCreal(hipComplexFloatToDouble(hipCdivf(square, {0, 4}))) == 0 && hipCabsf(square) == 4);
+}
+
 int main() {
+  int* flags = nullptr;
+  OK(hipMalloc(&flags, sizeof(int)));
+  OK(hipMemset(flags, 0, sizeof(int)));
+  pass_on<<<1, 2, 5000>>>(flags);
+  OK(hipFree(flags));
+
   const float4 value{1, 2, 3, 4};
   OK(hipMemcpyToSymbol(HIP_SYMBOL(origin), &value, sizeof(value)));
   hipLaunchKernelGGL(HIP_KERNEL_NAME(warps<double, 32>), dim3(2), dim3(64), 16, 0, 0.5);

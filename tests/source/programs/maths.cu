@@ -145,6 +145,8 @@ int main() {
   BOTH(cyl_bessel_i1(x), bessel(1, x), -80, 80, 6, 6);
   BOTH(std::round(x), roundl(x), -9, 9, 0, 0);
   BOTH(fmod(x, x / x + 1), fmodl(x, 2), 1, 99, 0, 0);
+  EXPECT(sinpi(3.0) == 0 && sinpif(-0.5f) == -1 && cospi(1.0) == -1 && rcbrt(8.0) == 0.5);
+  EXPECT(fabs(normcdfinv(normcdf(-3.0)) + 3) < 1e-14 && rsqrtf(4) == 0.5f);
   special_values<<<1, 1>>>(0);
   finish();
 }

@@ -18,7 +18,7 @@ extern __device__ int bias;
 namespace lib {
 __constant__ int scale = 3;
 template <class T> __global__ void fill(T* out) {
-  out[threadIdx.x] = twice(offset(threadIdx.x)) * scale + bias + (float)__float2half(exp(0.0f));
+  out[threadIdx.x] = twice(offset(threadIdx.x)) * scale + bias + (float)__float2half(fmax(exp(0.0f), pow(0, 2.0)));
 }
 })";
 

@@ -1,5 +1,6 @@
 /* HIP's types and flags, laid out as in ROCm 7. */
 #pragma once
+#pragma GCC system_header
 
 #include <hip/hip_vector_types.h>
 #include <pitchwise_toolkit/hip_enums.h>

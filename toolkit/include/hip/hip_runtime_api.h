@@ -179,10 +179,10 @@ PITCHWISE_C hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event,
     PITCHWISE_SPT(hipStreamWaitEvent);
 PITCHWISE_C hipError_t hipStreamWaitValue32(hipStream_t stream, void* address, uint32_t value,
                                             unsigned flags,
-                                            uint32_t mask PITCHWISE_DEFAULT(4294967295));
+                                            uint32_t mask PITCHWISE_DEFAULT(UINT32_MAX));
 PITCHWISE_C hipError_t hipStreamWaitValue64(hipStream_t stream, void* address, uint64_t value,
                                             unsigned flags,
-                                            uint64_t mask PITCHWISE_DEFAULT(18446744073709551615));
+                                            uint64_t mask PITCHWISE_DEFAULT(UINT64_MAX));
 PITCHWISE_C hipError_t hipStreamWriteValue32(hipStream_t stream, void* address, uint32_t value,
                                              unsigned flags);
 PITCHWISE_C hipError_t hipStreamWriteValue64(hipStream_t stream, void* address, uint64_t value,

@@ -1,5 +1,6 @@
 /* HIP's enumerations, with the numbers of ROCm 7. */
 #pragma once
+#pragma GCC system_header
 
 typedef enum hipArray_Format {
   HIP_AD_FORMAT_UNSIGNED_INT8 = 1,

@@ -9,6 +9,35 @@
 
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1
+#define __HIP_MEMORY_SCOPE_SINGLETHREAD 1
+#define __HIP_MEMORY_SCOPE_WAVEFRONT 2
+#define __HIP_MEMORY_SCOPE_WORKGROUP 3
+#define __HIP_MEMORY_SCOPE_AGENT 4
+#define __HIP_MEMORY_SCOPE_SYSTEM 5
+
+/* For PTX, clang 19 has loads and stores only in the relaxed order. */
+namespace pitchwise_toolkit {
+
+template <class _Tp>
+PITCHWISE_ANYWHERE _Tp ordered_load(const volatile _Tp* address, int order) {
+  _Tp value;
+  __atomic_load(address, &value, __ATOMIC_RELAXED);
+  if (order != __ATOMIC_RELAXED) __nvvm_membar_sys();
+  return value;
+}
+
+template <class _Tp>
+PITCHWISE_ANYWHERE void ordered_store(volatile _Tp* address, typename Same<_Tp>::type value,
+                                      int order) {
+  if (order != __ATOMIC_RELAXED) __nvvm_membar_sys();
+  __atomic_store(address, &value, __ATOMIC_RELAXED);
+}
+
+}  // namespace pitchwise_toolkit
+#define __atomic_load_n ::pitchwise_toolkit::ordered_load
+#define __atomic_store_n ::pitchwise_toolkit::ordered_store
+#define __hip_atomic_load(address, order, scope) __atomic_load_n(address, order)
+#define __hip_atomic_store(address, value, order, scope) __atomic_store_n(address, value, order)
 #endif
 #undef __CUDA_ARCH__
 #undef __CUDA__
@@ -22,6 +51,11 @@
 #define __AMDGCN_WAVEFRONT_SIZE__ 32
 
 PITCHWISE_DEVICE unsigned __lane_id() { return __nvvm_read_ptx_sreg_laneid(); }
+PITCHWISE_DEVICE unsigned long long __lanemask_lt() { return __nvvm_read_ptx_sreg_lanemask_lt(); }
+PITCHWISE_DEVICE unsigned long long __lanemask_eq() { return __nvvm_read_ptx_sreg_lanemask_eq(); }
+PITCHWISE_DEVICE unsigned long long __lanemask_gt() { return __nvvm_read_ptx_sreg_lanemask_gt(); }
+PITCHWISE_DEVICE unsigned __smid() { return __nvvm_read_ptx_sreg_smid(); }
+PITCHWISE_DEVICE void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }
 PITCHWISE_DEVICE long long wall_clock64() { return clock64(); }
 PITCHWISE_DEVICE void abort() { __trap(); }
 

@@ -8,20 +8,20 @@ extern "C++" {
 #define PITCHWISE_CACHE_CONFIG hipFuncCache_t
 #include <pitchwise_toolkit/typed_calls.h>
 
-template <class T>
-PITCHWISE_HOST hipError_t hipHostMalloc(T** pointer, size_t size,
+template <class _Tp>
+PITCHWISE_HOST hipError_t hipHostMalloc(_Tp** pointer, size_t size,
                                         unsigned flags = hipHostMallocDefault) {
   return ::hipHostMalloc((void**)pointer, size, flags);
 }
 
-template <class T>
-PITCHWISE_HOST hipError_t hipHostAlloc(T** pointer, size_t size) {
+template <class _Tp>
+PITCHWISE_HOST hipError_t hipHostAlloc(_Tp** pointer, size_t size) {
   return ::hipHostMalloc((void**)pointer, size, hipHostMallocDefault);
 }
 
-template <class T>
+template <class _Tp>
 PITCHWISE_HOST hipError_t hipOccupancyMaxPotentialBlockSizeWithFlags(int* grid, int* block,
-                                                                     T kernel,
+                                                                     _Tp kernel,
                                                                      size_t shared_bytes = 0,
                                                                      int limit = 0,
                                                                      unsigned /*flags*/ = 0) {

@@ -3,15 +3,15 @@
 
 namespace pitchwise_toolkit {
 
-template <class T>
+template <class _Tp>
 struct Same {
-  typedef T type;
+  typedef _Tp type;
 };
 
 }  // namespace pitchwise_toolkit
 
-#define PITCHWISE_DOT(name, instruction, T)                           \
-  PITCHWISE_DEVICE T name(T a, T b, T sum) {                          \
+#define PITCHWISE_DOT(name, instruction, _Tp)                         \
+  PITCHWISE_DEVICE _Tp name(_Tp a, _Tp b, _Tp sum) {                  \
     asm(instruction " %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b)); \
     return sum;                                                       \
   }
@@ -24,16 +24,16 @@ PITCHWISE_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned)
 #undef PITCHWISE_DOT
 
 /* Hints about caches change nothing, but a load that goes past L1 may be used to poll. */
-#define PITCHWISE_LOAD(name, barrier)         \
-  template <class T>                          \
-  PITCHWISE_DEVICE T name(const T* address) { \
-    barrier;                                  \
-    return *address;                          \
+#define PITCHWISE_LOAD(name, barrier)             \
+  template <class _Tp>                            \
+  PITCHWISE_DEVICE _Tp name(const _Tp* address) { \
+    barrier;                                      \
+    return *address;                              \
   }
-#define PITCHWISE_STORE(name)                                                               \
-  template <class T>                                                                        \
-  PITCHWISE_DEVICE void name(T* address, typename pitchwise_toolkit::Same<T>::type value) { \
-    *address = value;                                                                       \
+#define PITCHWISE_STORE(name)                                                                   \
+  template <class _Tp>                                                                          \
+  PITCHWISE_DEVICE void name(_Tp* address, typename pitchwise_toolkit::Same<_Tp>::type value) { \
+    *address = value;                                                                           \
   }
 PITCHWISE_LOAD(__ldca, )
 PITCHWISE_LOAD(__ldcs, )

@@ -23,6 +23,14 @@ PITCHWISE_LAUNCH_CALL(hipLaunchKernel_spt);
 }
 #undef PITCHWISE_LAUNCH_CALL
 
+#ifndef PITCHWISE_HIP_SOURCE
+/* Thrust 1.x names these. They launch from a kernel, so a kernel that calls one is refused. */
+extern "C" __device__ void* cudaGetParameterBuffer(size_t alignment, size_t size);
+extern "C" __device__ cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim3 grid,
+                                                   dim3 block, unsigned shared_bytes,
+                                                   cudaStream_t stream);
+#endif
+
 #ifndef __CUDA_ARCH__
 #ifndef PITCHWISE_HIP_SOURCE
 __asm__(

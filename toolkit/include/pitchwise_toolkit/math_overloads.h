@@ -43,6 +43,39 @@ PITCHWISE_TEST(isinf)
 PITCHWISE_TEST(isnan)
 PITCHWISE_TEST(signbit)
 #undef PITCHWISE_TEST
+/* Integers and mixed arguments become doubles. */
+#define PITCHWISE_OF_INTEGER(name)                                 \
+  template <class _Tp>                                             \
+  PITCHWISE_DEVICE auto name(_Tp a) -> decltype((double)(a % 1)) { \
+    return name((double)a);                                        \
+  }
+#define PITCHWISE_OF_MIXED(name)                                          \
+  template <class _Ap, class _Bp>                                         \
+  PITCHWISE_DEVICE auto name(_Ap a, _Bp b) -> decltype((double)(a + b)) { \
+    return name((double)a, (double)b);                                    \
+  }
+PITCHWISE_OF_INTEGER(atan)
+PITCHWISE_OF_INTEGER(ceil)
+PITCHWISE_OF_INTEGER(cos)
+PITCHWISE_OF_INTEGER(exp)
+PITCHWISE_OF_INTEGER(exp2)
+PITCHWISE_OF_INTEGER(fabs)
+PITCHWISE_OF_INTEGER(floor)
+PITCHWISE_OF_INTEGER(log)
+PITCHWISE_OF_INTEGER(log10)
+PITCHWISE_OF_INTEGER(log2)
+PITCHWISE_OF_INTEGER(round)
+PITCHWISE_OF_INTEGER(sin)
+PITCHWISE_OF_INTEGER(sqrt)
+PITCHWISE_OF_MIXED(atan2)
+PITCHWISE_OF_MIXED(copysign)
+PITCHWISE_OF_MIXED(fmax)
+PITCHWISE_OF_MIXED(fmin)
+PITCHWISE_OF_MIXED(fmod)
+PITCHWISE_OF_MIXED(hypot)
+PITCHWISE_OF_MIXED(pow)
+#undef PITCHWISE_OF_MIXED
+#undef PITCHWISE_OF_INTEGER
 #endif
 PITCHWISE_OF_ONE(float, acosh)
 PITCHWISE_OF_ONE(float, asinh)
@@ -97,8 +130,6 @@ PITCHWISE_DEVICE void sincospi(float a, float* sine, float* cosine) { sincospif(
 /* The host may call these too. clang has the device's min and max of two ints. */
 static PITCHWISE_INLINE int min(int a, int b) { return a < b ? a : b; }
 static PITCHWISE_INLINE int max(int a, int b) { return a < b ? b : a; }
-static PITCHWISE_INLINE float rsqrtf(float a) { return 1 / __builtin_sqrt(a); }
-static PITCHWISE_INLINE double rsqrt(double a) { return 1 / __builtin_sqrt(a); }
 
 #define PITCHWISE_EXTREMES(R, A, B)                                        \
   PITCHWISE_ANYWHERE R min(A a, B b) { return (R)a < (R)b ? (R)a : (R)b; } \

@@ -44,27 +44,7 @@ typedef long clock_t;
 #include <cuda_runtime.h>
 #endif
 
-#ifdef PITCHWISE_HIP_SOURCE
-/* clang's header wants a struct of this name, and HIP's is a typedef. */
-struct __pitchwise_uint3 : uint3 {
-  using uint3::uint3;
-};
-#define uint3 __pitchwise_uint3
-#endif
-#include <__clang_cuda_builtin_vars.h>
-#define PITCHWISE_INDEX(name)                                                     \
-  __device__ PITCHWISE_INLINE __cuda_builtin_##name##_t::operator dim3() const {  \
-    return dim3(x, y, z);                                                         \
-  }                                                                               \
-  __device__ PITCHWISE_INLINE __cuda_builtin_##name##_t::operator uint3() const { \
-    return {x, y, z};                                                             \
-  }
-PITCHWISE_INDEX(threadIdx)
-PITCHWISE_INDEX(blockIdx)
-PITCHWISE_INDEX(blockDim)
-PITCHWISE_INDEX(gridDim)
-#undef PITCHWISE_INDEX
-#undef uint3
+#include <pitchwise_toolkit/indices.h>
 
 #include <__clang_cuda_libdevice_declares.h>
 #include <pitchwise_toolkit/device_library.h>
@@ -87,6 +67,7 @@ PITCHWISE_DEVICE void __assert_fail(const char* condition, const char* file, uns
 #ifndef PITCHWISE_AT_RUN_TIME
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
+#include <pitchwise_toolkit/host_math.h>
 #include <pitchwise_toolkit/launches.h>
 #endif
 
@@ -108,9 +89,6 @@ PITCHWISE_DEVICE void __assert_fail(const char* condition, const char* file, uns
 #else
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
-#ifdef PITCHWISE_RELOCATABLE
-#define __CUDACC_RDC__ 1
-#endif
 #ifdef PITCHWISE_AT_RUN_TIME
 #define __CUDACC_RTC__ 1
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)

@@ -1,5 +1,6 @@
 /* The CUDA runtime's enumerations, with the numbers of CUDA 12.8. */
 #pragma once
+#pragma GCC system_header
 
 typedef enum cudaError {
   cudaSuccess = 0,

@@ -2,20 +2,21 @@
    arithmetic, which is the same on the host and on the device. Arithmetic is done in doubles and
    rounded once. The vector types must be declared first. */
 #pragma once
+#pragma GCC system_header
 
 #include <host_defines.h>
 
 namespace pitchwise_toolkit {
 
 /* IfNumber<T> is a type only for numbers. Sources compiled at run time have no <type_traits>. */
-template <class T, bool IsClass = __is_class(T), class = double>
+template <class _Tp, bool IsClass = __is_class(_Tp), class = double>
 struct Arithmetic {};
-template <class T>
-struct Arithmetic<T, false, decltype(static_cast<double>(T()))> {
+template <class _Tp>
+struct Arithmetic<_Tp, false, decltype(static_cast<double>(_Tp()))> {
   typedef void type;
 };
-template <class T>
-using IfNumber = typename Arithmetic<T>::type;
+template <class _Tp>
+using IfNumber = typename Arithmetic<_Tp>::type;
 
 enum class Rounding { rn, rz, rd, ru };
 

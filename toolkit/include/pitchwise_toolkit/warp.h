@@ -10,35 +10,35 @@ typedef unsigned long long Lanes;
 typedef unsigned Lanes;
 #endif
 
-template <class T>
-PITCHWISE_DEVICE unsigned long long bits_of(T value) {
-  static_assert(sizeof(T) <= 8, "a value to match has at most 8 bytes");
+template <class _Tp>
+PITCHWISE_DEVICE unsigned long long bits_of(_Tp value) {
+  static_assert(sizeof(_Tp) <= 8, "a value to match has at most 8 bytes");
   unsigned long long bits = 0;
-  __builtin_memcpy(&bits, &value, sizeof(T));
+  __builtin_memcpy(&bits, &value, sizeof(_Tp));
   return bits;
 }
 
 /* One or two words, each through `shuffle`. */
-template <class T, class Shuffle>
-PITCHWISE_DEVICE T by_words(T value, Shuffle shuffle) {
+template <class _Tp, class Shuffle>
+PITCHWISE_DEVICE _Tp by_words(_Tp value, Shuffle shuffle) {
   const unsigned long long bits = bits_of(value);
   unsigned long long result = shuffle((unsigned)bits);
-  if (sizeof(T) > 4) result |= (unsigned long long)shuffle((unsigned)(bits >> 32)) << 32;
-  __builtin_memcpy(&value, &result, sizeof(T));
+  if (sizeof(_Tp) > 4) result |= (unsigned long long)shuffle((unsigned)(bits >> 32)) << 32;
+  __builtin_memcpy(&value, &result, sizeof(_Tp));
   return value;
 }
 
 }  // namespace pitchwise_toolkit
 
-#define PITCHWISE_SHUFFLE(T, name, mode, clamp, Lane)                                              \
-  PITCHWISE_DEVICE T name##_sync(pitchwise_toolkit::Lanes mask, T value, Lane lane,                \
-                                 int width = 32) {                                                 \
+#define PITCHWISE_SHUFFLE(_Tp, name, mode, clamp, Lane)                                            \
+  PITCHWISE_DEVICE _Tp name##_sync(pitchwise_toolkit::Lanes mask, _Tp value, Lane lane,            \
+                                   int width = 32) {                                               \
     return pitchwise_toolkit::by_words(value, [=](unsigned word) __attribute__((always_inline,     \
                                                                                 nodebug)) {        \
       return (unsigned)__nvvm_shfl_sync_##mode##_i32(mask, word, lane, (32 - width) << 8 | clamp); \
     });                                                                                            \
   }                                                                                                \
-  PITCHWISE_DEVICE T name(T value, Lane lane, int width = 32) {                                    \
+  PITCHWISE_DEVICE _Tp name(_Tp value, Lane lane, int width = 32) {                                \
     return pitchwise_toolkit::by_words(                                                            \
         value, [=](unsigned word) __attribute__((always_inline, nodebug)) {                        \
           asm volatile("shfl." #mode ".b32 %0, %0, %1, %2;"                                        \
@@ -47,11 +47,11 @@ PITCHWISE_DEVICE T by_words(T value, Shuffle shuffle) {
           return word;                                                                             \
         });                                                                                        \
   }
-#define PITCHWISE_SHUFFLES(T)                      \
-  PITCHWISE_SHUFFLE(T, __shfl, idx, 31, int)       \
-  PITCHWISE_SHUFFLE(T, __shfl_xor, bfly, 31, int)  \
-  PITCHWISE_SHUFFLE(T, __shfl_up, up, 0, unsigned) \
-  PITCHWISE_SHUFFLE(T, __shfl_down, down, 31, unsigned)
+#define PITCHWISE_SHUFFLES(_Tp)                      \
+  PITCHWISE_SHUFFLE(_Tp, __shfl, idx, 31, int)       \
+  PITCHWISE_SHUFFLE(_Tp, __shfl_xor, bfly, 31, int)  \
+  PITCHWISE_SHUFFLE(_Tp, __shfl_up, up, 0, unsigned) \
+  PITCHWISE_SHUFFLE(_Tp, __shfl_down, down, 31, unsigned)
 PITCHWISE_SHUFFLES(int)
 PITCHWISE_SHUFFLES(unsigned)
 PITCHWISE_SHUFFLES(long)
@@ -88,8 +88,9 @@ PITCHWISE_DEVICE pitchwise_toolkit::Lanes __ballot(int predicate) {
 PITCHWISE_DEVICE int __any(int predicate) { return __ballot(predicate) != 0; }
 PITCHWISE_DEVICE int __all(int predicate) { return __ballot(!predicate) == 0; }
 
-template <class T>
-PITCHWISE_DEVICE pitchwise_toolkit::Lanes __match_any_sync(pitchwise_toolkit::Lanes mask, T value) {
+template <class _Tp>
+PITCHWISE_DEVICE pitchwise_toolkit::Lanes __match_any_sync(pitchwise_toolkit::Lanes mask,
+                                                           _Tp value) {
   unsigned lanes = mask;
   asm volatile("match.any.sync.b64 %0, %1, %0;"
                : "+r"(lanes)
@@ -97,19 +98,19 @@ PITCHWISE_DEVICE pitchwise_toolkit::Lanes __match_any_sync(pitchwise_toolkit::La
   return lanes;
 }
 
-template <class T>
-PITCHWISE_DEVICE pitchwise_toolkit::Lanes __match_all_sync(pitchwise_toolkit::Lanes mask, T value,
+template <class _Tp>
+PITCHWISE_DEVICE pitchwise_toolkit::Lanes __match_all_sync(pitchwise_toolkit::Lanes mask, _Tp value,
                                                            int* all_match) {
   *all_match = __match_any_sync(mask, value) == (unsigned)mask;
   return *all_match ? (unsigned)mask : 0;
 }
 
-#define PITCHWISE_REDUCE(operation, type, T)                                               \
-  PITCHWISE_DEVICE T __reduce_##operation##_sync(pitchwise_toolkit::Lanes mask, T value) { \
-    asm volatile("redux.sync." #operation type " %0, %0, %1;"                              \
-                 : "+r"(value)                                                             \
-                 : "r"((unsigned)mask));                                                   \
-    return value;                                                                          \
+#define PITCHWISE_REDUCE(operation, type, _Tp)                                                 \
+  PITCHWISE_DEVICE _Tp __reduce_##operation##_sync(pitchwise_toolkit::Lanes mask, _Tp value) { \
+    asm volatile("redux.sync." #operation type " %0, %0, %1;"                                  \
+                 : "+r"(value)                                                                 \
+                 : "r"((unsigned)mask));                                                       \
+    return value;                                                                              \
   }
 PITCHWISE_REDUCE(add, ".s32", int)
 PITCHWISE_REDUCE(add, ".u32", unsigned)
