@@ -89,6 +89,10 @@ PITCHWISE_DEVICE void __assert_fail(const char* condition, const char* file, uns
 #else
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
+/* CUB would want more of NVTX than the toolkit's header has. */
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
 #ifdef PITCHWISE_AT_RUN_TIME
 #define __CUDACC_RTC__ 1
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
