@@ -99,6 +99,7 @@ class Builder {
     Words flags;
     if (!input.has_device_code()) return flags;
     for (const auto& [path, text] : respelled_files(input.word, options_.common)) {
+      if (path.string().find(';') != std::string::npos) continue;  // the flag cannot name it
       const fs::path copy = temporary(".txt");
       write_contents(copy, text);
       flags = joined(
@@ -123,7 +124,8 @@ class Builder {
 
   // The flags with which the host's pass takes in the device's. It also gives the warnings of both.
   Words embedding(const Input& input) {
-    std::string ptx = ptx_of(input, {"-w"});
+    std::string ptx = ptx_of(
+        input, options_.is_relocatable ? Words{"-w", "-DPITCHWISE_SHOWS_HASH"} : Words{"-w"});
     const fs::path image = temporary(".ptx");
     Words flags{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", image};
     if (options_.is_relocatable) {
@@ -132,6 +134,7 @@ class Builder {
       write_contents(long_flag,
                      fmt::format(R"('-DPITCHWISE_DEVICE_SYMBOLS="{}"')", device_symbols(lines)));
       flags.push_back("@" + long_flag.string());
+      flags.push_back(fmt::format(R"(-DPITCHWISE_FILE_HASH="{}")", file_hash(ptx)));
       ptx.insert(0, pitchwise::base::unit_directive);
     }
     write_contents(image, ptx + '\0');

@@ -37,4 +37,10 @@ std::string device_symbols(std::istream& ptx) {
   return text + ".popsection";
 }
 
+std::string file_hash(const std::string& ptx) {
+  constexpr std::string_view name = "__pitchwise_filev__intern__";
+  const std::size_t start = ptx.find(name) + name.size();
+  return ptx.substr(start, ptx.find_first_not_of("0123456789abcdef", start) - start);
+}
+
 }  // namespace cli::cc

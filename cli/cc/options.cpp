@@ -28,6 +28,7 @@ class Parser {
     while (!rest_.empty()) {
       word_ = std::move(rest_.front());
       rest_.pop_front();
+      if (word_.empty()) continue;
       if (word_.starts_with('@')) {
         value_ = word_.substr(1);
         read_options_file();
@@ -142,20 +143,32 @@ class Parser {
     return true;
   }
 
+  [[nodiscard]] Words listed_values() const {
+    return options_.is_amd_tool() || options_.is_at_run_time ? Words{value_} : split_list(value_);
+  }
+
+  // A real toolkit's headers must not take the place of ours, but it may hold other libraries.
+  void add_folder(const std::string& folder) {
+    const bool is_toolkit = std::filesystem::exists(folder + "/cuda_runtime.h") ||
+                            std::filesystem::exists(folder + "/hip/hip_runtime_api.h");
+    const bool is_system = word_.starts_with("-isystem") || word_.starts_with("--system");
+    const char* const flag = is_system ? "-isystem" : "-I";
+    add(options_.common, {is_toolkit ? "-idirafter" : flag, folder});
+  }
+
   bool preprocessor_flag() {
     if (takes("-I --include-path -isystem --system-include")) {
-      // A real toolkit's headers must not take the place of ours, but it may hold other libraries.
-      const bool is_toolkit = std::filesystem::exists(value_ + "/cuda_runtime.h") ||
-                              std::filesystem::exists(value_ + "/hip/hip_runtime_api.h");
-      const bool is_system = word_.starts_with("-isystem") || word_.starts_with("--system");
-      const char* const flag = is_system ? "-isystem" : "-I";
-      add(options_.common, {is_toolkit ? "-idirafter" : flag, value_});
+      for (const std::string& folder :
+           std::filesystem::exists(value_) ? Words{value_} : listed_values())
+        add_folder(folder);
     } else if (takes("-D --define-macro")) {
-      options_.has_per_thread_stream |= value_.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM") ||
-                                        value_.starts_with("HIP_API_PER_THREAD_DEFAULT_STREAM");
-      add(options_.common, {"-D", value_});
+      for (const std::string& macro : listed_values()) {
+        options_.has_per_thread_stream |= macro.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM") ||
+                                          macro.starts_with("HIP_API_PER_THREAD_DEFAULT_STREAM");
+        add(options_.common, {"-D", macro});
+      }
     } else if (takes("-U --undefine-macro")) {
-      add(options_.common, {"-U", value_});
+      for (const std::string& macro : listed_values()) add(options_.common, {"-U", macro});
     } else if (takes("-include --pre-include")) {
       add(options_.common, {"-include", value_});
     } else if (is("-MD -MMD -MP")) {
@@ -182,9 +195,10 @@ class Parser {
   }
 
   void add_host_flag(const std::string& flag) {
-    // These would change the device's code, or mean nothing for it.
+    // These would change the device's code, or mean nothing for it. Both passes get -m flags, whose
+    // macros may decide the layout of a struct.
     static const std::regex host_only(
-        "-(m|O|g|M|fsanitize|fstack-(prot|clash)|fcf-prot|ffast-math|fprofile|-coverage).*");
+        "-(O|g|M|fsanitize|fstack-(prot|clash)|fcf-prot|ffast-math|fprofile|-coverage).*");
     static const std::regex also_for_link(
         "-(fopenmp|fsanitize|fprofile|fuse-ld|pthread|rdynamic|static-lib|stdlib|-coverage).*");
     // With the first, gcc could not link the host's code. The second is always so with clang.
@@ -207,7 +221,7 @@ class Parser {
       options_.host.push_back(word_);
     } else if (takes("-O --optimize")) {
       options_.host.push_back("-O" + value_);
-    } else if (takes("-Xcompiler --compiler-options -Xarch_host")) {
+    } else if (takes("-Xcompiler --compiler-options")) {
       for (const std::string& flag : split(value_, ", ")) add_host_flag(flag);
     } else if (is("-g --debug")) {
       options_.host.emplace_back("-g");
@@ -330,7 +344,8 @@ class Parser {
                "-diag-suppress --diag-suppress -Werror --Werror -Xptxas --ptxas-options "
                "--split-compile -split-compile --opt-level --regAllocOptLevel --machine "
                "--rocm-path --hip-path --rocm-device-lib-path --hip-device-lib-path "
-               "--gpu-max-threads-per-block -mcode-object-version -parallel-jobs -mllvm --rtlib "
+               "--gpu-max-threads-per-block -mcode-object-version --builtin-move-forward "
+               "--builtin-initializer-list -parallel-jobs -mllvm --rtlib "
                "-unwindlib");
   }
 
@@ -342,6 +357,8 @@ class Parser {
       options_.is_relocatable = is("-fgpu-rdc");
     } else if (is("-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero")) {
       options_.device.push_back(word_);
+    } else if (takes("-Xarch_host")) {
+      options_.host.push_back(value_);
     } else if (takes("-Xarch_device")) {
       options_.device.push_back(value_);
     } else if (is("-mwavefrontsize64")) {

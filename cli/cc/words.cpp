@@ -33,4 +33,24 @@ Words split(std::string_view text, std::string_view separators) {
   return words;
 }
 
+Words split_list(std::string_view text) {
+  Words words(1);
+  bool is_quoted = false;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at];
+    if (next == '"') is_quoted = !is_quoted;
+    if (!is_quoted && std::string_view("([{").find(next) != std::string_view::npos) ++depth;
+    if (!is_quoted && std::string_view(")]}").find(next) != std::string_view::npos) --depth;
+    if (text.substr(at).starts_with("\\,")) {
+      words.back() += text[++at];
+    } else if (next == ',' && !is_quoted && depth == 0) {
+      words.emplace_back();
+    } else {
+      words.back() += next;
+    }
+  }
+  return words;
+}
+
 }  // namespace cli::cc

@@ -90,8 +90,15 @@ Image::Image(const Program& program, std::span<const base::VariablePlace> places
                        std::vector<Variants>(program.module_->kernels.size())}) {
   for (const base::VariablePlace& place : places) state_->addresses.push_back(place.address);
   for (const Variable& variable : state_->module->variables) {
-    if (variable.storage == Variable::Storage::module && !places[variable.offset].is_initialised)
+    if (variable.storage != Variable::Storage::module) continue;
+    if (!places[variable.offset].is_initialised) {
       initialise(*state_->module, variable, state_->addresses);
+    } else if (!variable.pointers.empty()) {  // it has the host's address for the same thing
+      throw Failure(Cause::invalid_ptx,
+                    fmt::format("the initialiser of the __managed__ variable {} holds an address, "
+                                "which is not supported; assign that in the program",
+                                variable.name));
+    }
   }
 }
 

@@ -36,6 +36,34 @@ __global__ void show() {
 }
 int main() { show << <1, N >> > (); return cudaDeviceSynchronize(); }
 """
+MACROS = r"""
+#ifdef __SSE4_2__
+#include <nmmintrin.h>
+struct Pair { double first; int second; };
+#else
+struct Pair { float first; int second; };
+#endif
+__global__ void show(Pair pair) { printf("%d %d %d \" << <\n", pair.second, A, B); }
+int main() { const char* url = "a://b"; show << <1, 1 >> > ({1, 7}); cudaDeviceSynchronize(); }
+"""
+LAMBDAS = """
+template <class F> __global__ void call(F f) { f(); }
+int main() {
+#ifndef __CUDA_ARCH__
+  [] {}();
+#endif
+  call<<<1, 1>>>([] __device__ {});
+  call<<<1, 1>>>([] __device__ { printf("wrong"); });
+  return cudaDeviceSynchronize() || cudaGetLastError();
+}
+"""
+MANAGED_POINTER = """
+__device__ int three = 3;
+__managed__ int* p = &three;
+__global__ void show() { printf(*p == 3 ? "right" : "wrong"); }
+int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize() || cudaGetLastError(); }
+"""
+LATE_MACRO = "#define HIP_API_PER_THREAD_DEFAULT_STREAM\n#include <hip/hip_runtime.h>\n"
 MAKEFILE = """
 app: main.o kernel.o
 \tnvcc $^ -o $@
@@ -95,6 +123,22 @@ class Command(SourceTest):
         self.write("old.cu", OLD_STYLE)
         output = self.pitchwise("cc", "-DT=int", "-DN=2", "-t4", "--run", "old.cu")
         self.assertEqual(output, "<< <1, 2>> > 1 1\n")
+
+    def test_both_passes_see_the_same_macros(self):
+        self.write("macros.cu", MACROS)
+        self.pitchwise("cc", "-DA=1,B=(2,3)", "-Xcompiler", "-msse4.2", "macros.cu")
+        self.assertEqual(self.execute("./a.out"), '7 1 3 " << <\n')
+
+    def test_what_would_run_wrongly_is_refused(self):
+        for name, text, message in (
+            ("lambdas.cu", LAMBDAS, "count the lambdas"),
+            ("pointer.cu", MANAGED_POINTER, "variable p holds an address"),
+            ("stream.hip", LATE_MACRO, "in place of the #define"),
+        ):
+            self.write(name, text)
+            output = self.pitchwise("run", name, status=1)
+            self.assertIn(message, output)
+            self.assertNotIn("wrong", output)
 
     def test_headers_are_silent_under_gcc(self):
         headers = [

@@ -19,6 +19,7 @@ FILES = {
 #define OWN 1000
 #include "shared.h"
 void add_other();
+__global__ void nothing();
 __global__ void compute() { result += outer(1); }
 int main() {
   const int three = 3;
@@ -27,6 +28,7 @@ int main() {
   compute<<<1, 1>>>();
   add_own<<<1, 1>>>();
   add_other();
+  nothing<<<1, 1>>>();
   const cudaError_t error = cudaGetLastError();
   cudaDeviceSynchronize();
   printf("%d %d\\n", error, result);
@@ -37,6 +39,7 @@ int main() {
 __constant__ int scale;
 __managed__ int result;
 __device__ int outer(int i) { return inner(twice(i)) * scale; }
+__global__ void nothing() {}
 void unused() { store<<<1, 1>>>(1); }
 void add_other() { add_own<<<1, 1>>>(); }""",
     # The host has no use for this file, so only the device's names can draw it from a library.

@@ -87,6 +87,26 @@ Handle library_of(Binary& binary) {
   return binary.library;
 }
 
+// clang numbers a function's lambdas anew in each pass. If one pass skips a lambda, the names of
+// the later ones stand for their neighbours, and the last has no kernel.
+void check_lambdas(const Registration& wanted, Handle library) {
+  const std::size_t lambda = wanted.name.find("Ul");
+  if (!wanted.name.starts_with("_Z") || lambda == std::string::npos) return;
+  const auto& kernels = tables().libraries.find(library)->program->info().kernels;
+  for (const auto& [stub, other] : registry().kernels) {
+    if (other.binary != wanted.binary ||
+        other.name.compare(0, lambda + 2, wanted.name, 0, lambda + 2) != 0 ||
+        std::ranges::find(kernels, other.name, &base::KernelInfo::name) != kernels.end())
+      continue;
+    refuse(
+        Status::invalid_function,
+        "the host and the device count the lambdas of a function differently, so {} is missing. "
+        "Move "
+        "any lambda that only one of them sees, as under #ifdef __CUDA_ARCH__, to another function",
+        other.name);
+  }
+}
+
 }  // namespace
 
 Handle register_binary(const BinaryWrapper* wrapper) {
@@ -146,7 +166,9 @@ std::shared_ptr<Kernel> registered_kernel(Address stub) {
 
   const Registration copy = *found;  // the lock may be let go
   Handle handle = 0;
-  get_kernel(&handle, library_of(*copy.binary), copy.name.c_str());
+  const Handle library = library_of(*copy.binary);
+  check_lambdas(copy, library);
+  get_kernel(&handle, library, copy.name.c_str());
   auto kernel = kernel_for(handle);
   kernel->stub = stub;
   if (Registration* const still = registered_at(registry().kernels, stub)) still->kernel = kernel;

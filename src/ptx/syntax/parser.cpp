@@ -241,6 +241,10 @@ Index Parser::declare_function(const Token& name, const Function& function) {
       function.linkage != Linkage::weak) {
     reject(name.location, "{} is defined twice", name.text);
   }
+  // clang declares another unit's kernel as a .func.
+  const Function& plain = earlier.is_kernel ? function : earlier;
+  if (earlier.is_kernel != function.is_kernel && plain.linkage == Linkage::external)
+    return known->index;
   if (earlier.is_kernel != function.is_kernel || !same_sizes(earlier.results, function.results) ||
       !same_sizes(earlier.parameters, function.parameters)) {
     reject(name.location, "{} differs from its declaration at line {}", name.text,

@@ -35,6 +35,7 @@ __global__ void arithmetic(half2* pairs, half* sum, nv_bfloat16* coarse) {
 }
 
 int main() {
+  EXPECT((unsigned char)half(300.f) == 255 && (unsigned)half(-3.f) == 0 && (int)half(-2.5f) == -2);
   check_every_value(
       0x8000, 0x7c00, 10, 15, [](int bits) { return __half2float(__ushort_as_half(bits)); },
       [](double value) { return __half_as_ushort(__double2half(value)); });

@@ -1,5 +1,12 @@
 /* HIP, for the host and for kernels. */
-#pragma once
+/* A HIP source has this header from its start, so the macro comes too late there. */
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) && defined(PITCHWISE_HIP_HAS_LEGACY_STREAM)
+#error \
+    "Pass -fgpu-default-stream=per-thread or -DHIP_API_PER_THREAD_DEFAULT_STREAM in place of the #define."
+#endif
+
+#ifndef PITCHWISE_HIP_RUNTIME_H
+#define PITCHWISE_HIP_RUNTIME_H
 
 #if defined(PITCHWISE_HAS_DEVICE_CODE) && !defined(PITCHWISE_HIP_SOURCE)
 #error "This file is being compiled as CUDA. Name it .hip, pass -x hip, or use hipcc."
@@ -33,3 +40,4 @@
 #define hipGridDim_x (gridDim.x)
 #define hipGridDim_y (gridDim.y)
 #define hipGridDim_z (gridDim.z)
+#endif

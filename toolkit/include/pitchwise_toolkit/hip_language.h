@@ -45,6 +45,9 @@ PITCHWISE_ANYWHERE void ordered_store(volatile _Tp* address, typename Same<_Tp>:
 #undef __NVPTX__
 #undef __PTX__
 #undef CUDA_VERSION
+#ifndef HIP_API_PER_THREAD_DEFAULT_STREAM
+#define PITCHWISE_HIP_HAS_LEGACY_STREAM
+#endif
 #define __HIP__ 1
 #define __HIPCC__ 1
 #define __AMDGCN_WAVEFRONT_SIZE 32

@@ -31,6 +31,11 @@ extern "C" __device__ cudaError_t cudaLaunchDevice(void* kernel, void* parameter
                                                    cudaStream_t stream);
 #endif
 
+#ifdef PITCHWISE_SHOWS_HASH
+/* `pitchwise cc` reads in this kernel's name the hash that clang gives the file. */
+static __global__ __attribute__((used)) void __pitchwise_file() {}
+#endif
+
 #ifndef __CUDA_ARCH__
 #ifndef PITCHWISE_HIP_SOURCE
 __asm__(
@@ -52,5 +57,8 @@ __asm__(".pushsection .init_array.00101, \"aw\"; .p2align 3; .quad __hip_module_
 
 #ifdef PITCHWISE_DEVICE_SYMBOLS
 __asm__(PITCHWISE_DEVICE_SYMBOLS);
+#if __clang_major__ >= 20 /* it leaves this variable to AMD's linker */
+__asm__(".comm __hip_gpubin_handle_" PITCHWISE_FILE_HASH ", 8, 8");
+#endif
 #endif
 #endif

@@ -75,6 +75,15 @@ PITCHWISE_ANYWHERE double fused(double a, double b, double c) {
   return __builtin_bit_cast(double, bits + ((lost > 0) == (sum > 0) ? 1 : -1));
 }
 
+/* Toward zero, and a NaN is 0. */
+template <class Integer>
+PITCHWISE_ANYWHERE Integer clamped(float a) {
+  const bool is_signed = (Integer)-1 < 0;
+  const Integer most = (Integer)(~0ull >> (64 - 8 * sizeof(Integer) + is_signed));
+  const Integer least = (Integer)~most;
+  return a >= (float)most ? most : a <= (float)least ? least : a == a ? (Integer)a : 0;
+}
+
 /* A NaN saturates to 0, and is not rectified. */
 PITCHWISE_ANYWHERE double saturated(double a) { return a > 1 ? 1 : a > 0 ? a : 0; }
 PITCHWISE_ANYWHERE double rectified(double a) { return a < 0 ? 0 : a; }
@@ -93,6 +102,12 @@ PITCHWISE_ANYWHERE double rectified(double a) { return a < 0 ? 0 : a; }
     template <class Number, class = pitchwise_toolkit::IfNumber<Number>>                  \
     PITCHWISE_METHOD T(Number value) : __x(Format::encode((double)value)) {}              \
     PITCHWISE_METHOD operator float() const { return Format::decode(__x); }               \
+    PITCHWISE_METHOD explicit operator bool() const { return Format::decode(__x) != 0; }  \
+    template <class Integer, class = pitchwise_toolkit::IfNumber<Integer>,                \
+              class = decltype(Integer() % 1)>                                            \
+    PITCHWISE_METHOD explicit operator Integer() const {                                  \
+      return pitchwise_toolkit::clamped<Integer>(Format::decode(__x));                    \
+    }                                                                                     \
     PITCHWISE_METHOD operator T##_raw() const { return {__x}; }                           \
     unsigned short __x;                                                                   \
   };                                                                                      \
