@@ -5,7 +5,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-set(sources array blocks dtype indices layout module pairs dispatcher)
+set(sources array blocks dispatcher dtype indices joining layout module pairs plan torch)
 list(TRANSFORM sources REPLACE "(.+)" "native/\\1.cpp")
 nanobind_add_module(pitchwise_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN pitchwise ${sources})
 target_link_libraries(pitchwise_python PRIVATE pitchwise::pitchwise)

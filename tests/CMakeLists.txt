@@ -27,12 +27,14 @@ function(pitchwise_test name)
 endfunction()
 
 pitchwise_test(unit
-  SOURCES unit/base/checked_test.cpp unit/cpu/choice_test.cpp unit/cpu/threads_test.cpp
+  SOURCES unit/base/checked_test.cpp unit/cpu/choice_test.cpp unit/cpu/pool_test.cpp
+          unit/cpu/threads_test.cpp
           unit/cpu/topology_test.cpp unit/plan/hazards_test.cpp unit/plan/join_test.cpp
           unit/plan/overlap_test.cpp
   USES pitchwise_test_support)
 pitchwise_test(conformance
-  SOURCES conformance/batches_test.cpp conformance/cases_test.cpp conformance/descriptors_test.cpp
+  SOURCES conformance/batches_test.cpp conformance/blocks_test.cpp conformance/cases_test.cpp
+          conformance/descriptors_test.cpp
           conformance/streams_test.cpp conformance/views_test.cpp
   USES pitchwise_test_support)
 

@@ -14,7 +14,7 @@ import torch
 
 import pitchwise
 
-ROUNDS = 31
+ROUNDS = 15
 MIB = 1 << 20
 generator = np.random.default_rng(1)
 shuffle = random.Random(1).shuffle
@@ -117,6 +117,48 @@ def blocks(pool: int) -> None:
     compare(title, runner(pitchwise.copy_blocks, caches, choices), peers, verify)
 
 
+def indexed(width: int, scatters: bool) -> None:
+    """Rows in a random order, 150,000 or 64 MiB of them, as the widest elements that fit."""
+    count = min(150_000, 64 * MIB // width)
+    element = next(size for size in (8, 4, 2, 1) if width % size == 0)
+    shape = (count,) if width == element else (count, width // element)
+    dst, src = (noise(count, width).view(f"i{element}").reshape(shape) for _ in range(2))
+    index = generator.permutation(count)
+    to, source, places = (torch.from_numpy(array) for array in (dst, src, index))
+    rows, source_rows = (array.reshape(count, -1).view(f"V{width}")[:, 0] for array in (dst, src))
+    if scatters:
+        ours = repeated(pitchwise.put, dst, index, src, 0)
+        peers = {
+            "NumPy": repeated(dst.__setitem__, index, src),
+            "`numpy.put`": repeated(rows.put, index, source_rows),
+            "PyTorch": repeated(to.__setitem__, places, source),
+            "`index_copy_`": repeated(to.index_copy_, 0, places, source),
+        }
+    else:
+        ours = repeated(lambda: pitchwise.take(src, index, 0, out=dst))
+        peers = {
+            # It buffers `out` unless it need not raise.
+            "`numpy.take`": repeated(src.take, index, 0, dst, "clip"),
+            "`index_select`": repeated(lambda: torch.index_select(source, 0, places, out=to)),
+        }
+    wanted = src[np.argsort(index) if scatters else index]
+    title = f"{'scatter' if scatters else 'gather'}, {count:,} rows of {width} B"
+    compare(title, ours, peers, copies(dst, wanted))
+
+
+def tensors() -> None:
+    parts, out = [torch.rand(16) for _ in range(5000)], torch.empty(5000, 16)
+    dst, src = torch.empty(16), parts[0]
+    peers = {"`copy_`": repeated(dst.copy_, src)}
+    verify = copies(dst.numpy(), src.numpy())
+    compare("a tensor of 64 B", repeated(pitchwise.copy, dst, src), peers, verify)
+    peers = {"`torch.stack`": repeated(lambda: torch.stack(parts, out=out))}
+    verify = copies(out.numpy(), np.stack(parts))
+    compare(
+        "stacking 5,000 of those", repeated(lambda: pitchwise.stack(parts, out=out)), peers, verify
+    )
+
+
 def main(module: str) -> None:
     direct = ctypes.CDLL(module).time_copies
     direct.argtypes, direct.restype = [ctypes.c_size_t] * 7, ctypes.c_double
@@ -126,6 +168,9 @@ def main(module: str) -> None:
         large(direct, size, pitch)
     for pool in (8192, 262144):
         blocks(pool)
+    for scatters, width in itertools.product((False, True), (1, 2, 4, 8, 24, 96, 256, 1024, 4096)):
+        indexed(width, scatters)
+    tensors()
     tiny("16 B", noise(16), noise(16))
     tiny("16 x 16 B, pitched", noise(16, 16), noise(16, 64)[:, :16])
 

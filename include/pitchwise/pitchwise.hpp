@@ -3,6 +3,7 @@
 
 // IWYU pragma: begin_exports
 #include <pitchwise/batch.hpp>
+#include <pitchwise/blocks.hpp>
 #include <pitchwise/buffer.hpp>
 #include <pitchwise/check.hpp>
 #include <pitchwise/copy.hpp>

@@ -32,6 +32,9 @@ const T* content_of(nb::handle capsule, const char* name) {
 Array::Array(nb::handle object, Name name, Dispatcher& dispatcher) : name_(name) {
   if (borrow_buffer(object)) {
     dispatcher.note_buffer();
+  } else if (const auto tensor = dispatcher.host_tensor(object)) {
+    owner_ = nb::borrow(object);
+    describe(*tensor);
   } else {
     borrow_tensor(dispatcher.capsule_of(object, name));
   }
@@ -76,9 +79,9 @@ bool Array::borrow_buffer(nb::handle object) {
 
 // The capsule is not consumed, so dropping it hands the tensor back.
 void Array::borrow_tensor(nb::object capsule) {
-  capsule_ = std::move(capsule);
-  const auto* tensor = content_of<nb::dlpack::dltensor>(capsule_, "dltensor");
-  if (const auto* versioned = content_of<VersionedTensor>(capsule_, "dltensor_versioned")) {
+  owner_ = std::move(capsule);
+  const auto* tensor = content_of<nb::dlpack::dltensor>(owner_, "dltensor");
+  if (const auto* versioned = content_of<VersionedTensor>(owner_, "dltensor_versioned")) {
     if (versioned->major != 1) {
       fail(PyExc_BufferError, "{} has DLPack version {}, not 1", name(), versioned->major);
     }
@@ -88,38 +91,52 @@ void Array::borrow_tensor(nb::object capsule) {
     tensor = &versioned->tensor;
   }
   if (tensor == nullptr) {
-    fail(PyExc_BufferError, "__dlpack__ of {} has returned {!r}, not a tensor", name(), capsule_);
+    fail(PyExc_BufferError, "__dlpack__ of {} has returned {!r}, not a tensor", name(), owner_);
   }
-  const unsigned bits = unsigned{tensor->dtype.bits} * tensor->dtype.lanes;
+  describe(*tensor);
+}
+
+void Array::describe(const nb::dlpack::dltensor& tensor) {
+  const unsigned bits = unsigned{tensor.dtype.bits} * tensor.dtype.lanes;
   if (bits % 8 != 0) {
     fail(PyExc_TypeError, "{} has elements of {} bits, which are not whole bytes", name(), bits);
   }
-  dtype_ = dlpack_name(tensor->dtype);
+  dtype_ = dlpack_name(tensor.dtype);
 
-  const auto rank = static_cast<std::size_t>(tensor->ndim);
-  layout_.data = static_cast<std::byte*>(tensor->data) + tensor->byte_offset;
+  const auto rank = static_cast<std::size_t>(tensor.ndim);
+  layout_.data = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
   layout_.element_size = bits / 8;
-  layout_.shape = {tensor->shape, rank};
-  if (tensor->strides == nullptr) return pack_strides();
-  strides_.assign(tensor->strides, tensor->strides + rank);
-  for (std::ptrdiff_t& stride : strides_) stride *= bits / 8;
-  layout_.strides = strides_;
+  numbers_.resize(2 * rank);
+  std::copy_n(tensor.shape, rank, numbers_.data() + rank);
+  layout_.shape = std::span(numbers_).last(rank);
+  if (tensor.strides == nullptr) return pack_strides();
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    numbers_[axis] = tensor.strides[axis] * (bits / 8);
+  layout_.strides = std::span(numbers_).first(rank);
 }
 
 void Array::pack_strides() {
-  strides_.resize(layout_.shape.size());
+  numbers_.resize(2 * rank());
   auto stride = static_cast<std::ptrdiff_t>(layout_.element_size);
-  for (std::size_t axis = strides_.size(); axis-- > 0;) {
-    strides_[axis] = stride;
+  for (std::size_t axis = rank(); axis-- > 0;) {
+    numbers_[axis] = stride;
     stride *= layout_.shape[axis];
   }
-  layout_.strides = strides_;
+  layout_.strides = std::span(numbers_).first(rank());
 }
 
-nb::tuple Array::shape() const {
-  nb::list extents;
-  for (const std::ptrdiff_t extent : layout_.shape) extents.append(extent);
-  return nb::tuple(extents);
+nb::tuple tuple_of(std::span<const std::ptrdiff_t> numbers) {
+  nb::list items;
+  for (const std::ptrdiff_t number : numbers) items.append(number);
+  return nb::tuple(items);
+}
+
+std::size_t Array::axis_among(std::ptrdiff_t axis, std::size_t rank) const {
+  const auto count = static_cast<std::ptrdiff_t>(rank);
+  if (axis < -count || axis >= count) {
+    fail(PyExc_ValueError, "{} has shape {}, and so no axis {}", name(), shape(), axis);
+  }
+  return static_cast<std::size_t>(axis < 0 ? axis + count : axis);
 }
 
 void Array::check_writable() const {

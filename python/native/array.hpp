@@ -10,6 +10,8 @@
 
 namespace binding {
 
+nb::tuple tuple_of(std::span<const std::ptrdiff_t> numbers);
+
 /// The memory stays valid while this lives. Making and dropping it needs the GIL.
 class Array {
  public:
@@ -20,7 +22,10 @@ class Array {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const std::string& dtype() const { return dtype_; }
   [[nodiscard]] std::string name() const { return name_.text(); }
-  [[nodiscard]] nb::tuple shape() const;
+  [[nodiscard]] nb::tuple shape() const { return tuple_of(layout_.shape); }
+  /// Raises unless `axis` is one of `rank` axes. A negative one counts from the end.
+  [[nodiscard]] std::size_t axis_among(std::ptrdiff_t axis, std::size_t rank) const;
+  [[nodiscard]] std::size_t rank() const { return layout_.shape.size(); }
 
   // These raise if it is not so.
   void check_writable() const;
@@ -39,6 +44,7 @@ class Array {
 
   bool borrow_buffer(nb::handle object);
   void borrow_tensor(nb::object capsule);
+  void describe(const nb::dlpack::dltensor& tensor);
   void pack_strides();
 
   Name name_;
@@ -47,8 +53,9 @@ class Array {
   bool read_only_ = false;
   bool is_copy_ = false;
   Buffer buffer_;
-  nb::object capsule_;
-  std::vector<std::ptrdiff_t> strides_;  ///< where the owner has none in bytes
+  nb::object owner_;  ///< a capsule or a tensor
+  std::vector<std::ptrdiff_t>
+      numbers_;  ///< strides, where the owner has none in bytes, and a tensor's shape
 };
 
 }  // namespace binding

@@ -4,6 +4,12 @@
 
 namespace binding {
 
+std::optional<nb::dlpack::dltensor> Dispatcher::host_tensor(nb::handle array) {
+  const auto tensor = stream_.is_valid() ? host_tensor_of(array) : std::nullopt;
+  if (tensor) host_tensors_.push_back(array);
+  return tensor;
+}
+
 nb::object Dispatcher::capsule_of(nb::handle array, Name name) {
   if (!exchange_.is_valid()) {
     // Never dropped, since static destructors run after the interpreter has gone.
@@ -36,6 +42,8 @@ std::optional<Dispatcher::Gpu> Dispatcher::choose(nb::handle stream) const {
     if (stream.is_none()) return std::nullopt;
     fail(PyExc_ValueError, "stream is {!r}, but no array is on a GPU", stream);
   }
+  for (const nb::handle tensor : host_tensors_)
+    exchange_.attr("note_host")(tensor.attr("__dlpack_device__")()[0]);
   return Gpu{nb::cast<int>(exchange_.attr("gpu")),
              nb::cast<std::uintptr_t>(exchange_.attr("handle")(stream)),
              has_buffers_ || nb::cast<bool>(exchange_.attr("waits")(stream))};

@@ -3,13 +3,15 @@
 
 #include <optional>
 #include <pitchwise/pitchwise.hpp>
+#include <vector>
 
 #include "errors.hpp"
+#include "torch.hpp"
 
 namespace binding {
 
-/// The rules are in _dlpack.py. A call whose arrays all have the buffer protocol never runs that
-/// Python code, which keeps it quick.
+/// The rules are in _dlpack.py. A call whose arrays all have the buffer protocol, or are PyTorch's
+/// on the host, never runs that Python code, which keeps it quick.
 class Dispatcher {
  public:
   /// For a plan, which has no stream yet.
@@ -18,6 +20,8 @@ class Dispatcher {
   explicit Dispatcher(nb::handle stream) : stream_(stream) {}
 
   void note_buffer() { has_buffers_ = true; }
+  /// As host_tensor_of(). A plan takes a capsule instead, which holds on to the memory.
+  [[nodiscard]] std::optional<nb::dlpack::dltensor> host_tensor(nb::handle array);
   [[nodiscard]] nb::object capsule_of(nb::handle array, Name name);
   [[nodiscard]] bool has_gpu_array() const;
 
@@ -56,7 +60,7 @@ class Dispatcher {
   };
 
   struct Cpu {
-    static void copy(const auto& work) { pitchwise::copy(work); }
+    static void copy(const auto&... work) { pitchwise::copy(work...); }
     static void fill(const pitchwise::View& to, const void* value, std::size_t size) {
       pitchwise::fill(to, value, size);
     }
@@ -75,6 +79,8 @@ class Dispatcher {
   nb::handle stream_;
   nb::object exchange_;
   bool has_buffers_ = false;
+  /// Only a call on a GPU needs to know whether they are pinned.
+  std::vector<nb::handle> host_tensors_;
 };
 
 }  // namespace binding

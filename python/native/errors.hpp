@@ -16,8 +16,10 @@ namespace nb = nanobind;
 struct Name {
   const char* argument;
   std::optional<std::size_t> pair = {};
+  std::optional<std::size_t> item = {};
 
   [[nodiscard]] std::string text() const {
+    if (item) return std::string(argument) + "[" + std::to_string(*item) + "]";
     return pair ? std::string(argument) + " of pair " + std::to_string(*pair) : argument;
   }
 };

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <utility>
-
-#include "array.hpp"
 
 namespace binding {
 namespace {
@@ -17,114 +14,144 @@ bool is_boolean(nb::handle item) {
   return std::string_view(dtype.c_str()).ends_with("bool");
 }
 
-class Reader {
- public:
-  Reader(Name name, std::size_t blocks) : name_(name), blocks_(blocks) {}
-
-  void read_items(nb::handle iterable) {
-    for (const nb::handle item : iterable) {
-      // Booleans would be meant as a mask.
-      if (is_boolean(item) || PyIndex_Check(item.ptr()) == 0) {
-        fail(PyExc_TypeError, "{}[{}] is {!r}, not an integer", name_.text(), indices.size(), item);
-      }
-      const Py_ssize_t clamped = PyNumber_AsSsize_t(item.ptr(), nullptr);
-      if (PyErr_Occurred() != nullptr) throw nb::python_error();
-      take(clamped, item);
-    }
-  }
-
-  void read_array(const Array& array) {
-    const Layout& layout = array.layout();
-    if (layout.shape.size() != 1) {
-      fail(PyExc_ValueError, "{} has shape {}, not one axis", array.name(), array.shape());
-    }
-    if (layout.shape[0] == 0) return;  // NumPy makes floats of an empty list
-    const std::string& dtype = array.dtype();
-    if (dtype == "int64") return read_as<std::int64_t>(layout);
-    if (dtype == "int32") return read_as<std::int32_t>(layout);
-    if (dtype == "int16") return read_as<std::int16_t>(layout);
-    if (dtype == "int8") return read_as<std::int8_t>(layout);
-    if (dtype == "uint64") return read_as<std::uint64_t>(layout);
-    if (dtype == "uint32") return read_as<std::uint32_t>(layout);
-    if (dtype == "uint16") return read_as<std::uint16_t>(layout);
-    if (dtype == "uint8") return read_as<std::uint8_t>(layout);
-    fail(PyExc_TypeError, "{} has dtype {}, not integers in this machine's byte order",
-         array.name(), dtype);
-  }
-
-  std::vector<std::size_t> indices;
-
- private:
-  template <class Integer>
-  void read_as(const Layout& layout) {
-    indices.reserve(static_cast<std::size_t>(layout.shape[0]));
-    for (std::ptrdiff_t position = 0; position < layout.shape[0]; ++position) {
-      Integer index = 0;
-      std::memcpy(&index, layout.data + (position * layout.strides[0]), sizeof index);
-      take(index, index);
-    }
-  }
-
-  // Negative ones do not count from the end: in a block table, -1 stands for no block.
-  void take(auto index, const auto& as_given) {
-    if (std::cmp_less(index, 0) || std::cmp_greater_equal(index, blocks_)) {
-      fail(PyExc_IndexError, "{}[{}] is {}, which is out of range for {} blocks", name_.text(),
-           indices.size(), as_given, blocks_);
-    }
-    indices.push_back(static_cast<std::size_t>(index));
-  }
-
-  Name name_;
-  std::size_t blocks_;
-};
-
-[[noreturn]] void refuse_repeat(Name name, std::size_t first, std::size_t second,
-                                std::size_t index) {
-  fail(PyExc_ValueError, "{0}[{1}] and {0}[{2}] are both {3}; a destination may not repeat",
-       name.text(), first, second, index);
-}
+bool is_row(nb::handle item) { return PyList_Check(item.ptr()) || PyTuple_Check(item.ptr()); }
 
 }  // namespace
 
-std::vector<std::size_t> read_indices(nb::handle object, Name name, std::size_t blocks) {
-  Reader reader(name, blocks);
+IndexTable::IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRules rules)
+    : name_(name), blocks_(blocks), rules_(rules) {
   if (Array::accepts(object)) {
-    Dispatcher dispatcher;
-    const Array array(object, name, dispatcher);
+    Dispatcher dispatcher(nb::none());
+    array_.emplace(object, name, dispatcher);
     if (dispatcher.has_gpu_array()) {
       fail(PyExc_ValueError, "{} is on a GPU, but indices must be on the host", name.text());
     }
-    reader.read_array(array);
+    read_array(*array_);
   } else if (nb::isinstance<nb::iterable>(object) && !PyAnySet_Check(object.ptr())) {
-    reader.read_items(object);
+    const nb::list items(object);
+    // The first row at each depth gives the shape. A list may hold itself.
+    constexpr std::size_t most_axes = 64;
+    for (nb::object row = items; is_row(row) && shape_.size() < (rules.is_table ? most_axes : 1);) {
+      shape_.push_back(static_cast<std::ptrdiff_t>(nb::len(row)));
+      row = shape_.back() > 0 ? nb::object(row[0]) : nb::none();
+    }
+    read_items(items, 0);
+  } else if (rules.is_table && PyIndex_Check(object.ptr()) != 0) {
+    read_item(object);
   } else {
     fail(PyExc_TypeError, "{} is {!r}, not a list or array of integers", name.text(), object);
   }
-  return std::move(reader.indices);
+  if (values_.empty()) values_ = read_;
 }
 
-std::vector<std::size_t> ascending(const std::vector<std::size_t>& indices, Name name,
-                                   std::size_t blocks) {
-  std::vector<std::size_t> positions;
-  // A slot for each block is many times as fast as sorting, unless nearly all stay empty.
-  constexpr std::size_t sparsest = 32;
-  if (blocks / sparsest <= indices.size()) {
-    const std::size_t empty = indices.size();
-    positions.assign(blocks, empty);
-    for (std::size_t position = 0; position < indices.size(); ++position) {
-      const std::size_t earlier = std::exchange(positions[indices[position]], position);
-      if (earlier != empty) refuse_repeat(name, earlier, position, indices[position]);
-    }
-    std::erase(positions, empty);
-    return positions;
+std::string IndexTable::name_at(std::size_t position) const {
+  std::string text;
+  for (std::size_t axis = shape_.size(); axis-- > 0;) {
+    const auto extent = std::max<std::size_t>(1, static_cast<std::size_t>(shape_[axis]));
+    text.insert(0, (axis == 0 ? "[" : ", ") + std::to_string(position % extent));
+    position /= extent;
   }
-  positions.resize(indices.size());
-  std::iota(positions.begin(), positions.end(), std::size_t{0});
-  const auto index_at = [&](std::size_t position) { return indices[position]; };
-  std::ranges::sort(positions, {}, [&](std::size_t at) { return std::pair(indices[at], at); });
-  const auto repeat = std::ranges::adjacent_find(positions, {}, index_at);
-  if (repeat != positions.end()) refuse_repeat(name, repeat[0], repeat[1], indices[*repeat]);
-  return positions;
+  return name_.text() + text + (text.empty() ? "" : "]");
+}
+
+std::int64_t IndexTable::checked(auto index, std::size_t position, const auto& as_given) {
+  using enum IndexRules::Negative;
+  const auto value = static_cast<std::int64_t>(index);
+  const auto blocks = static_cast<std::int64_t>(blocks_);
+  if (std::cmp_greater_equal(index, 0) && std::cmp_less(index, blocks)) return value;
+  if (std::cmp_less(index, 0) && rules_.negative == from_the_end && value >= -blocks)
+    return value + blocks;
+  if (std::cmp_equal(index, missing) && rules_.negative == may_be_missing) {
+    has_missing_ = true;
+    return missing;
+  }
+  fail(PyExc_IndexError, "{} is {}, which is out of range for {} blocks", name_at(position),
+       as_given, blocks_);
+}
+
+void IndexTable::read_items(nb::handle iterable, std::size_t depth) {
+  // A tuple, since an item's __index__ might change a list.
+  const nb::tuple items(iterable);
+  if (std::cmp_not_equal(items.size(), shape_[depth])) {
+    fail(PyExc_ValueError, "{} has rows of {} and of {} items", name_.text(), shape_[depth],
+         items.size());
+  }
+  for (const nb::handle item : items) {
+    if (depth + 1 == shape_.size()) {
+      read_item(item);
+    } else if (is_row(item)) {
+      read_items(item, depth + 1);
+    } else {
+      fail(PyExc_ValueError, "{} has {!r} in the place of a row", name_.text(), item);
+    }
+  }
+}
+
+void IndexTable::read_item(nb::handle item) {
+  // Booleans would be meant as a mask.
+  if (is_boolean(item) || PyIndex_Check(item.ptr()) == 0) {
+    fail(PyExc_TypeError, "{} is {!r}, not an integer", name_at(read_.size()), item);
+  }
+  const Py_ssize_t clamped = PyNumber_AsSsize_t(item.ptr(), nullptr);
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  read_.push_back(checked(clamped, read_.size(), item));
+}
+
+template <class Integer>
+void IndexTable::read_as(const Layout& layout) {
+  read_.resize(layout.count());
+  const std::size_t last = layout.shape.empty() ? 0 : layout.shape.size() - 1;
+  const Layout rows = layout.axes(0, last);
+  const std::size_t length = read_.size() / rows.count();
+  const std::ptrdiff_t stride = layout.shape.empty() ? 0 : layout.strides[last];
+  const std::size_t blocks = blocks_;
+  std::int64_t* const values = read_.data();
+  for (std::size_t row = 0, position = 0; row < rows.count(); ++row) {
+    const std::byte* const start = rows.element(row);
+    for (std::size_t column = 0; column < length; ++column, ++position) {
+      Integer index = 0;
+      std::memcpy(&index, start + (static_cast<std::ptrdiff_t>(column) * stride), sizeof index);
+      const auto value = static_cast<std::int64_t>(+index);
+      values[position] =
+          static_cast<std::size_t>(value) < blocks ? value : checked(index, position, index);
+    }
+  }
+}
+
+// Uses the array's own memory, if that needs no change.
+bool IndexTable::borrow(const Layout& layout) {
+  if (!layout.is_packed() ||
+      reinterpret_cast<std::uintptr_t>(layout.data) % alignof(std::int64_t) != 0)
+    return false;
+  const Indices values(reinterpret_cast<const std::int64_t*>(layout.data), layout.count());
+  const std::uint64_t last = blocks_ - 1;
+  std::uint64_t signs = 0;
+#pragma GCC unroll 4
+  for (const std::int64_t value : values)
+    signs |= static_cast<std::uint64_t>(value) | (last - static_cast<std::uint64_t>(value));
+  if (static_cast<std::int64_t>(signs) >= 0) values_ = values;
+  return !values_.empty();
+}
+
+void IndexTable::read_array(const Array& array) {
+  const Layout& layout = array.layout();
+  if (!rules_.is_table && layout.shape.size() != 1) {
+    fail(PyExc_ValueError, "{} has shape {}, not one axis; a table needs tables=True", array.name(),
+         array.shape());
+  }
+  shape_.assign(layout.shape.begin(), layout.shape.end());
+  if (layout.count() == 0) return;  // NumPy makes floats of an empty list
+  const std::string& dtype = array.dtype();
+  if (dtype == "int64") return borrow(layout) ? void() : read_as<std::int64_t>(layout);
+  if (dtype == "int32") return read_as<std::int32_t>(layout);
+  if (dtype == "int16") return read_as<std::int16_t>(layout);
+  if (dtype == "int8") return read_as<std::int8_t>(layout);
+  if (dtype == "uint64") return read_as<std::uint64_t>(layout);
+  if (dtype == "uint32") return read_as<std::uint32_t>(layout);
+  if (dtype == "uint16") return read_as<std::uint16_t>(layout);
+  if (dtype == "uint8") return read_as<std::uint8_t>(layout);
+  fail(PyExc_TypeError, "{} has dtype {}, not integers in this machine's byte order", array.name(),
+       dtype);
 }
 
 }  // namespace binding

@@ -1,6 +1,6 @@
 #include "layout.hpp"
 
-#include <vector>
+#include <algorithm>
 
 namespace binding {
 namespace {
@@ -22,7 +22,45 @@ std::size_t product(std::span<const std::ptrdiff_t> extents) {
 
 }  // namespace
 
-std::size_t Layout::bytes() const { return element_size * product(shape); }
+std::size_t Layout::count() const { return product(shape); }
+
+std::span<const std::byte> Layout::span() const {
+  if (bytes() == 0) return {};
+  const std::byte* low = data;
+  const std::byte* high = data + element_size;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    (strides[axis] < 0 ? low : high) += (shape[axis] - 1) * strides[axis];
+  return {low, high};
+}
+
+std::optional<std::ptrdiff_t> Layout::flat_stride() const {
+  auto stride = static_cast<std::ptrdiff_t>(element_size);
+  std::ptrdiff_t inside = 1;
+  for (std::size_t axis = shape.size(); axis-- > 0; inside *= shape[axis]) {
+    if (shape[axis] == 1) continue;
+    if (inside == 1) stride = strides[axis];
+    if (strides[axis] != stride * inside) return std::nullopt;
+  }
+  return stride;
+}
+
+std::byte* Layout::element(std::size_t position) const {
+  std::byte* address = data;
+  for (std::size_t axis = shape.size(); axis-- > 0 && position > 0;) {
+    const auto extent = static_cast<std::size_t>(shape[axis]);
+    address += static_cast<std::ptrdiff_t>(position % extent) * strides[axis];
+    position /= extent;
+  }
+  return address;
+}
+
+bool Layout::is_like(const Layout& other) const {
+  if (element_size != other.element_size || !std::ranges::equal(shape, other.shape)) return false;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] > 1 && strides[axis] != other.strides[axis]) return bytes() == 0;
+  }
+  return true;
+}
 
 std::size_t Layout::view_count() const {
   if (element_size == 0 || std::ranges::find(shape, 0) != shape.end()) return 0;
@@ -34,12 +72,7 @@ pitchwise::View Layout::view(std::size_t index) const {
     return pitchwise::View::untyped(data, element_size, shape, strides);
   }
   const std::size_t outer = outer_rank(shape);
-  std::byte* start = data;
-  for (std::size_t axis = outer; axis-- > 0;) {
-    const auto extent = static_cast<std::size_t>(shape[axis]);
-    start += static_cast<std::ptrdiff_t>(index % extent) * strides[axis];
-    index /= extent;
-  }
+  std::byte* const start = axes(0, outer).element(index);
   std::vector<std::ptrdiff_t> inner_shape;
   std::vector<std::ptrdiff_t> inner_strides;
   for (std::size_t axis = outer; axis < shape.size(); ++axis) {
@@ -48,6 +81,22 @@ pitchwise::View Layout::view(std::size_t index) const {
     inner_strides.push_back(strides[axis]);
   }
   return pitchwise::View::untyped(start, element_size, inner_shape, inner_strides);
+}
+
+void OwnedLayout::remove_axes(std::size_t first, std::size_t count) {
+  for (std::vector<std::ptrdiff_t>* numbers : {&shape, &strides}) {
+    const auto start = numbers->begin() + static_cast<std::ptrdiff_t>(first);
+    numbers->erase(start, start + static_cast<std::ptrdiff_t>(count));
+  }
+}
+
+void add_copy(pitchwise::Batch& batch, const Layout& to, const Layout& from) {
+  const std::size_t count = to.view_count();
+  for (std::size_t index = 0; index < count; ++index)
+    batch.add({.from = from.view(index), .to = to.view(index)});
+  if (count > 0) return;
+  const pitchwise::View nothing{static_cast<std::byte*>(nullptr), {0}};
+  batch.add({.from = nothing, .to = nothing});
 }
 
 }  // namespace binding

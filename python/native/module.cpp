@@ -1,19 +1,21 @@
 // pitchwise._native. The signatures and documents that users see are in _api.py.
 #include <pitchwise/pitchwise.hpp>
+#include <utility>
 
 #include "blocks.hpp"
-#include "pairs.hpp"
+#include "joining.hpp"
+#include "plan.hpp"
 
 namespace binding {
 namespace {
 
-void copy_pair(nb::handle dst, nb::handle src, nb::handle stream) {
+void copy_pair(nb::handle dst, nb::handle src, bool broadcasts, nb::handle stream) {
   Dispatcher dispatcher(stream);
-  const Pair pair(dst, src, std::nullopt, dispatcher);
+  const Pair pair(dst, src, std::nullopt, broadcasts, dispatcher);
   const Layout& to = pair.dst.layout();
   dispatcher.run(stream, to.bytes(), [&](const auto& executor) {
     if (to.view_count() == 1) {
-      return executor.copy(pitchwise::Copy{.from = pair.src.layout().view(0), .to = to.view(0)});
+      return executor.copy(pitchwise::Copy{.from = pair.source().view(0), .to = to.view(0)});
     }
     pitchwise::Batch batch;
     pair.add_to(batch);
@@ -21,22 +23,17 @@ void copy_pair(nb::handle dst, nb::handle src, nb::handle stream) {
   });
 }
 
-void copy_many(nb::handle iterable, nb::handle stream) {
+void copy_many(nb::handle iterable, bool broadcasts, nb::handle stream) {
   Dispatcher dispatcher(stream);
-  const Pairs pairs(iterable, dispatcher);
+  const Pairs pairs(iterable, broadcasts, dispatcher);
   if (pairs.empty()) return;  // with or without a stream
   dispatcher.run(stream, pairs.bytes(),
                  [&](const auto& executor) { executor.copy(pairs.batch()); });
 }
 
-void copy_blocks(nb::handle dst, nb::handle src, nb::handle dst_index, nb::handle src_index,
-                 std::ptrdiff_t axis, nb::handle stream) {
-  Dispatcher dispatcher(stream);
-  const Array to(dst, {"dst"}, dispatcher);
-  const Array from(src, {"src"}, dispatcher);
-  const BlockMoves moves(to, from, dst_index, src_index, axis);
-  dispatcher.run(stream, moves.bytes(),
-                 [&](const auto& executor) { executor.copy(moves.batch()); });
+void fill_with(const auto& executor, const Layout& to, const void* element) {
+  for (std::size_t index = 0; index < to.view_count(); ++index)
+    executor.fill(to.view(index), element, to.element_size);
 }
 
 void fill_array(nb::handle dst, nb::handle encode, nb::handle value, nb::handle stream) {
@@ -46,29 +43,39 @@ void fill_array(nb::handle dst, nb::handle encode, nb::handle value, nb::handle 
   const Layout& to = array.layout();
   const auto element = nb::cast<nb::bytes>(encode(value, array.dtype(), to.element_size));
   const void* bytes = element.data();
-  dispatcher.run(stream, to.bytes(), [&](const auto& executor) {
-    for (std::size_t index = 0; index < to.view_count(); ++index) {
-      executor.fill(to.view(index), bytes, to.element_size);
+  dispatcher.run(stream, to.bytes(), [&](const auto& executor) { fill_with(executor, to, bytes); });
+}
+
+void fill_pixels(nb::handle dst, nb::handle encode, const nb::list& values, nb::handle stream) {
+  Dispatcher dispatcher(stream);
+  const Array array(dst, {"dst"}, dispatcher);
+  array.check_writable();
+  const Layout& whole = array.layout();
+  if (array.rank() == 0 || std::cmp_not_equal(whole.shape.back(), values.size())) {
+    fail(PyExc_ValueError, "pixel has {} values, which is not the last extent of dst's shape {}",
+         values.size(), array.shape());
+  }
+  std::string pixel;
+  for (const nb::handle value : values) {
+    pixel.append(nb::cast<nb::bytes>(encode(value, array.dtype(), whole.element_size)).c_str(),
+                 whole.element_size);
+  }
+  const Layout channels = whole.axes(array.rank() - 1, 1);
+  Layout plane = whole.axes(0, array.rank() - 1);
+  dispatcher.run(stream, whole.bytes(), [&](const auto& executor) {
+    if (channels.is_packed()) {
+      plane.element_size = pixel.size();
+      return fill_with(executor, plane, pixel.data());
+    }
+    // It refuses channels that overlap, before any is written.
+    pitchwise::Batch check;
+    add_copy(check, whole, whole);
+    for (std::size_t channel = 0; channel < channels.count(); ++channel) {
+      plane.data = channels.element(channel);
+      fill_with(executor, plane, &pixel[channel * whole.element_size]);
     }
   });
 }
-
-class HeldPlan {
- public:
-  explicit HeldPlan(nb::handle pairs) : pairs_(pairs, dispatcher_), plan_(pairs_.batch()) {
-    pairs_.check_sources_are_live();
-  }
-
-  void run(nb::handle stream) const {
-    if (pairs_.empty()) return;
-    dispatcher_.run(stream, pairs_.bytes(), [&](const auto& executor) { executor.copy(plan_); });
-  }
-
- private:
-  Dispatcher dispatcher_;
-  Pairs pairs_;
-  pitchwise::Plan plan_;
-};
 
 PyObject* exception_for(pitchwise::ErrorCode code) {
   using enum pitchwise::ErrorCode;
@@ -93,13 +100,21 @@ void define(nb::module_& module) {
   // The arguments take None too, so that the messages about them are ours.
   const auto any = nb::arg().none();
   module.attr("version") = PITCHWISE_VERSION;
-  module.def("copy", copy_pair, any, any, any);
-  module.def("copy_many", copy_many, any, any);
-  module.def("copy_blocks", copy_blocks, any, any, any, any, nb::arg(), any);
+  const nb::arg plain;
+  module.def("copy", copy_pair, any, any, plain, any);
+  module.def("copy_many", copy_many, any, plain, any);
+  module.def("copy_blocks", copy_blocks, any, any, any, any, plain, plain, plain, any);
+  module.def("take", take, any, any, any, any, plain, any);
+  module.def("put", put, any, any, any, any, plain, any);
+  module.def("stack", stack, any, plain, any, any);
+  module.def("concatenate", concatenate, any, any, any, any);
   module.def("fill", fill_array, any, any, any, any);
+  module.def("fill_pixels", fill_pixels, any, any, plain, any);
+  module.def("thread_count", pitchwise::thread_count);
+  module.def("set_thread_count", pitchwise::set_thread_count);
   nb::class_<HeldPlan>(module, "Plan")
-      .def(nb::init<nb::handle>(), any)
-      .def("run", &HeldPlan::run, any);
+      .def(nb::init<nb::handle, nb::handle, bool>(), any, any, plain)
+      .def("run", &HeldPlan::run, any, any);
 }
 
 }  // namespace

@@ -2,37 +2,52 @@
 
 namespace binding {
 
-Pair::Pair(nb::handle to, nb::handle from, std::optional<std::size_t> index, Dispatcher& dispatcher)
+Pair::Pair(nb::handle to, nb::handle from, std::optional<std::size_t> index, bool broadcasts,
+           Dispatcher& dispatcher)
     : dst(to, {"dst", index}, dispatcher), src(from, {"src", index}, dispatcher) {
   dst.check_writable();
   dst.check_same_dtype(src);
-  dst.check_same_shape(src);
-}
-
-// An empty pair is an entry too, so that the library's messages count as the caller does.
-void Pair::add_to(pitchwise::Batch& batch) const {
-  const std::size_t count = dst.layout().view_count();
-  for (std::size_t index = 0; index < count; ++index) {
-    batch.add({.from = src.layout().view(index), .to = dst.layout().view(index)});
+  if (!broadcasts) {
+    dst.check_same_shape(src);
+    return;
   }
-  if (count > 0) return;
-  const pitchwise::View nothing{static_cast<std::byte*>(nullptr), {0}};
-  batch.add({.from = nothing, .to = nothing});
+  repeating_strides.resize(dst.rank());
+  for (std::size_t back = 1; back <= src.rank(); ++back) {
+    const std::ptrdiff_t extent = src.layout().shape[src.rank() - back];
+    if (extent == 1) continue;
+    if (back > dst.rank() || extent != dst.layout().shape[dst.rank() - back]) {
+      fail(PyExc_ValueError, "{} has shape {}, which cannot be broadcast to {}", src.name(),
+           src.shape(), dst.shape());
+    }
+    repeating_strides[dst.rank() - back] = src.layout().strides[src.rank() - back];
+  }
 }
 
-Pairs::Pairs(nb::handle pairs, Dispatcher& dispatcher) {
+Layout Pair::source() const {
+  Layout layout = src.layout();
+  layout.shape = dst.layout().shape;
+  if (!repeating_strides.empty() || dst.rank() == 0) layout.strides = repeating_strides;
+  return layout;
+}
+
+void check_is_pair(nb::handle pair, const char* name, std::optional<std::size_t> index) {
+  const auto text = [&] { return name + (index ? " " + std::to_string(*index) : ""); };
+  // An array of two rows would unpack as well, and be a mistake.
+  if (!nb::isinstance<nb::tuple>(pair) && !nb::isinstance<nb::list>(pair)) {
+    fail(PyExc_TypeError, "{} is of type {}, not a tuple (dst, src)", text(), nb::inst_name(pair));
+  }
+  if (nb::len(pair) != 2) {
+    fail(PyExc_ValueError, "{} has {} items, not dst and src", text(), nb::len(pair));
+  }
+}
+
+Pairs::Pairs(nb::handle pairs, bool broadcasts, Dispatcher& dispatcher) {
   for (const nb::handle pair : pairs) {
-    // An array of two rows would unpack as well, and be a mistake.
-    if (!nb::isinstance<nb::tuple>(pair) && !nb::isinstance<nb::list>(pair)) {
-      fail(PyExc_TypeError, "pair {} is of type {}, not a tuple (dst, src)", pairs_.size(),
-           nb::inst_name(pair));
-    }
-    if (nb::len(pair) != 2) {
-      fail(PyExc_ValueError, "pair {} has {} items, not dst and src", pairs_.size(), nb::len(pair));
-    }
+    check_is_pair(pair, "pair", pairs_.size());
     const nb::object dst = pair[0];
     const nb::object src = pair[1];
-    bytes_ += pairs_.emplace_back(dst, src, pairs_.size(), dispatcher).dst.layout().bytes();
+    bytes_ +=
+        pairs_.emplace_back(dst, src, pairs_.size(), broadcasts, dispatcher).dst.layout().bytes();
   }
 }
 

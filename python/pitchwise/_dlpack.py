@@ -48,8 +48,7 @@ class Exchange:
         kind, ordinal = array.__dlpack_device__()
         handle = None
         if kind in (_CPU, _PINNED):
-            self._all_torch_gpu = False
-            self._has_pageable |= kind == _CPU
+            self.note_host(kind)
         elif kind in (_CUDA, _MANAGED):
             self._note_gpu(array, name, ordinal)
             handle = (self.handle(stream) or _LEGACY_STREAM) if ordered else _UNORDERED
@@ -59,6 +58,11 @@ class Exchange:
             return array.__dlpack__(stream=handle, max_version=(1, 1))
         except TypeError:  # from before DLPack 1.0
             return array.__dlpack__(stream=handle)
+
+    def note_host(self, kind: int) -> None:
+        """Counts an array in host memory."""
+        self._all_torch_gpu = False
+        self._has_pageable |= kind == _CPU
 
     def handle(self, stream: object) -> int:
         """The CUstream for a `stream` argument."""

@@ -1,6 +1,6 @@
 """What the calls take, for type checkers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol, SupportsComplex, SupportsFloat, SupportsIndex, TypeAlias
 
 
@@ -24,5 +24,6 @@ class TorchStream(Protocol):
 
 Array: TypeAlias = Buffer | Tensor
 Indices: TypeAlias = Array | Iterable[SupportsIndex]
+Table: TypeAlias = SupportsIndex | Sequence["Table"]
 Value: TypeAlias = SupportsFloat | SupportsComplex | complex | bytes
 Stream: TypeAlias = SupportsIndex | CudaStream | TorchStream | None

@@ -79,6 +79,17 @@ plan::Region lower_fill(const View& to, const void* value, std::size_t size) {
   return lower_pair(to, to);
 }
 
+plan::Region lower_source(const View& from) {
+  plan::Region region(plan::address_of(from.data()), plan::address_of(from.data()),
+                      from.element_size());
+  for (std::size_t axis = from.rank(); axis-- > 0;) {
+    region.push({from.shape()[axis], from.strides()[axis], from.strides()[axis]});
+  }
+  check_address(from, region.ref().bounds(plan::Side::source), "from");
+  region.fold();
+  return region;
+}
+
 plan::Bounds bounds_of(const View& view) {
   plan::Region region(plan::address_of(view.data()), 0, view.element_size());
   for (std::size_t axis = 0; axis < view.rank(); ++axis) {

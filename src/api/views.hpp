@@ -17,6 +17,9 @@ plan::Region lower(const Copy& ends);
 /// The same for a fill; the source mirrors the destination.
 plan::Region lower_fill(const View& to, const void* value, std::size_t size);
 
+/// All of a view that is not empty, as a source alone. Throws Error if its address is invalid.
+plan::Region lower_source(const View& from);
+
 /// From a view's first byte to past its last; equal for an empty view.
 plan::Bounds bounds_of(const View& view);
 

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "cpu/copy.hpp"
-#include "cpu/threads.hpp"
 #include "cpu/traversal.hpp"
 
 namespace pitchwise::cpu {
@@ -84,37 +83,41 @@ void run_between(const plan::RegionList& batch, plan::Shift shift, TaskBoundary 
   if (begin.work > 0) run_part(begin.position++, begin.work);
   run_whole(batch, shift, begin.position, end.position, mode, config);
   if (end.work > 0 && begin.position <= end.position) run_part(end.position, 0);
-  if (mode == CacheMode::streaming) fence_streaming_stores();
 }
 
 // Runs a batch that needs no temporary. Only the constructor can throw, so a failure writes
 // nothing.
 class DirectRun {
  public:
-  DirectRun(const plan::BatchPlan& batch, const Config& config)
-      : batch_(batch.regions), engine_(config) {
+  DirectRun(const plan::BatchPlan& batch, plan::Shift shift, const Config& config)
+      : batch_(batch.regions), shift_(shift), engine_(config) {
+    if (batch_.empty()) return;
     const Cost cost = cost_of(batch, config.tuning);
-    schedule_ = schedule_for(cost, config.tuning);
-    if (schedule_.threads > 1)
+    schedule_ = probed_schedule(cost, {sample(1), sample(2), sample(3)}, config.tuning);
+    if (schedule_.threads == 1) {
+      schedule_.tasks = 1;
+    } else {
       boundaries_ = partition_evenly(batch_, cost.work, schedule_.tasks, config.tuning);
+    }
   }
 
-  void operator()(plan::Shift shift) const {
+  void operator()() const {
     if (batch_.empty()) return;
-    const auto sample = [&](std::size_t quarters) {
-      return shift(batch_[batch_.size() * quarters / 4]);
-    };
-    const CacheMode mode = probed_mode(schedule_, {sample(1), sample(2), sample(3)});
-    if (boundaries_.empty()) {
-      return run_between(batch_, shift, {0, 0}, {batch_.size(), 0}, mode, engine_);
-    }
-    run_tasks(schedule_.tasks, schedule_.threads, [&](std::size_t task) {
-      run_between(batch_, shift, boundaries_[task], boundaries_[task + 1], mode, engine_);
+    run_scheduled(schedule_, sample(2), [&](std::size_t task) {
+      const bool is_whole = boundaries_.empty();
+      run_between(batch_, shift_, is_whole ? TaskBoundary{0, 0} : boundaries_[task],
+                  is_whole ? TaskBoundary{batch_.size(), 0} : boundaries_[task + 1], schedule_.mode,
+                  engine_);
     });
   }
 
  private:
+  [[nodiscard]] plan::RegionRef sample(std::size_t quarters) const {
+    return shift_(batch_[batch_.size() * quarters / 4]);
+  }
+
   const plan::RegionList& batch_;
+  plan::Shift shift_;
   const Config& engine_;
   Schedule schedule_{};
   std::vector<TaskBoundary> boundaries_;
@@ -132,10 +135,10 @@ void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Config& 
     scatter.add(staged.out);
     next += region.bytes();
   }
-  const DirectRun first(gather, config);
-  const DirectRun second(scatter, config);
-  first({});
-  second({});
+  const DirectRun first(gather, {}, config);
+  const DirectRun second(scatter, {}, config);
+  first();
+  second();
 }
 
 }  // namespace
@@ -143,7 +146,7 @@ void copy_staged(const plan::BatchPlan& batch, plan::Shift shift, const Config& 
 void copy(const plan::BatchPlan& batch, plan::Shift shift) {
   if (batch.regions.size() == 1) return copy(shift(batch.regions[0]));
   if (plan::writes_a_source(batch, shift)) return copy_staged(batch, shift, config());
-  DirectRun(batch, config())(shift);
+  DirectRun(batch, shift, config())();
 }
 
 }  // namespace pitchwise::cpu

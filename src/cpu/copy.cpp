@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "cpu/threads.hpp"
 #include "cpu/traversal.hpp"
 
 namespace pitchwise::cpu {
@@ -40,8 +39,7 @@ namespace {
 // One axis of rows that are too wide for the packing kernels, and fit one thread's L2. Choosing
 // passes would end in the same kernel call, a tenth of a microsecond later.
 bool is_plain_and_cached(const plan::RegionRef& region, const Tuning& tuning) {
-  return region.axes.size() == 1 && region.width > widest_packed_row &&
-         is_surely_cached(region, tuning);
+  return region.axes.size() == 1 && region.width >= lane_bytes && is_surely_cached(region, tuning);
 }
 
 }  // namespace
@@ -50,18 +48,17 @@ Route route_for(plan::RegionRef region, const Tuning& tuning) {
   if (region.width == 0) return Route::nothing;
   if (plan::ends_overlap(region)) return route_for_overlap(region);
   if (region.axes.empty()) {
-    return 2 * region.width < tuning.far_footprint ? Route::memmove : Route::direct;
+    return 2 * region.width < tuning.surely_cached_footprint() ? Route::memmove : Route::direct;
   }
   return is_small(region, tuning) || is_plain_and_cached(region, tuning) ? Route::small
                                                                          : Route::direct;
 }
 
 [[gnu::noinline]] void copy_direct(plan::RegionRef region, const Config& config) {
-  const Schedule schedule = schedule_for(cost_of(region, config.tuning), config.tuning);
-  const CacheMode mode = probed_mode(schedule, {region, region, region});
-  run_tasks(schedule.tasks, schedule.threads, [&](std::size_t task) {
-    copy_share(region, {task, task + 1, schedule.tasks}, mode, config);
-    if (mode == CacheMode::streaming) fence_streaming_stores();
+  const Schedule schedule =
+      probed_schedule(cost_of(region, config.tuning), {region, region, region}, config.tuning);
+  run_scheduled(schedule, region, [&](std::size_t task) {
+    copy_share(region, {task, task + 1, schedule.tasks}, schedule.mode, config);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "cpu/copy.hpp"
 #include "cpu/passes.hpp"
 #include "cpu/threads.hpp"
+#include "cpu/tile.hpp"
 
 namespace pitchwise::cpu {
 namespace {
@@ -73,11 +74,13 @@ std::pair<std::string, std::string> describe_method(const Pass& pass) {
     case Method::interleave:
       return {"interleave", fmt::format("{} packed planes alternate in a packed destination",
                                         cells.along_dst.extent)};
+    case Method::repeat:
+      return {"repeat", "the destination is packed, and all its rows are one of the source"};
     case Method::shuffle:
       return {"shuffle", "the destination is packed, and one load holds several source rows"};
     case Method::transpose:
-      return {fmt::format("transpose in tiles of {} x {}", cells.along_dst.extent,
-                          cells.along_src.extent),
+      return {fmt::format("transpose in tiles of {} x {}", cells.tile->rows,
+                          cells.tile->columns * cells.tile->layers.ref().rows()),
               "source and destination are dense along different axes"};
     case Method::rows:
       break;
@@ -90,9 +93,7 @@ std::string describe_passes(plan::RegionRef region, CacheMode mode, const Config
   std::string text;
   for_each_pass(region, mode, config, [&](const Pass& pass) {
     const auto [name, reason] = describe_method(pass);
-    const std::size_t rows = pass.region.ref().rows() *
-                             std::max<std::size_t>(1, pass.cells.along_dst.extent) *
-                             std::max<std::size_t>(1, pass.cells.along_src.extent);
+    const std::size_t rows = pass.region.ref().rows() * pass.rows_per_cell;
     text += line("kernel", fmt::format("{} ({}), {} rows of {} B, {} {}, {} stores", name,
                                        config.kernels.target, rows, pass.cells.width, pass.stripes,
                                        pass.stripes == 1 ? "lane" : "lanes",
@@ -100,7 +101,8 @@ std::string describe_passes(plan::RegionRef region, CacheMode mode, const Config
     text += line("  because", reason);
     if (pass.blocked && pass.method != Method::transpose) {
       text += line("", fmt::format("it runs in blocks of {} rows, whose lines other axes reuse",
-                                   pass.region[0].extent));
+                                   pass.method == Method::shuffle ? pass.cells.along_dst.extent
+                                                                  : pass.region[0].extent));
     }
     if (mode == CacheMode::streaming && !pass.streaming) {
       text += line("", "it writes too few whole lines at a time to stream");

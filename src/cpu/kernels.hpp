@@ -8,6 +8,10 @@
 
 #include "plan/region_list.hpp"
 
+// For kernels whose loads take in the gaps between rows, which other threads may be writing. Those
+// bytes are dropped, so it is no race, but ThreadSanitizer cannot know that.
+#define PITCHWISE_READS_GAPS __attribute__((no_sanitize("thread")))
+
 namespace pitchwise::cpu {
 
 inline constexpr std::size_t line_bytes = 64;
@@ -16,8 +20,10 @@ inline constexpr std::size_t line_bytes = 64;
 inline constexpr std::size_t stripe_count = 4;
 /// Rows up to this width have a kernel that moves them with no loop.
 inline constexpr std::size_t widest_narrow_row = 128;
-/// Rows up to this width have kernels for a packed side.
-inline constexpr std::size_t widest_packed_row = 8;
+/// Processors permute bytes only within lanes of this size, and 4-byte words across lanes. Narrower
+/// rows have kernels for a packed side.
+inline constexpr std::size_t lane_bytes = 16;
+inline constexpr std::size_t widest_repeated_row = lane_bytes / 2;
 /// What the tile buffer on a kernel's stack holds.
 inline constexpr std::size_t max_tile_bytes = std::size_t{32} << 10;
 
@@ -42,15 +48,25 @@ struct Stripe {
   std::uint8_t* dst;
 };
 
+inline Stripe stripe_at(plan::Address src, plan::Address dst) {
+  return {reinterpret_cast<const std::uint8_t*>(src), reinterpret_cast<std::uint8_t*>(dst)};
+}
+
+struct Shuffle;
+struct Tile;
+
 /// A kernel moves cells that lie a pitch apart. A cell is a row, unless the kernel says otherwise.
 struct Cells {
-  std::size_t width;
-  std::ptrdiff_t src_pitch;
-  std::ptrdiff_t dst_pitch;
+  std::size_t width = 0;
+  std::ptrdiff_t src_pitch = 0;
+  std::ptrdiff_t dst_pitch = 0;
   /// Within a cell of several rows: the axis along which the destination is packed, and the one
   /// along which the source is closest.
-  plan::Axis along_dst;
-  plan::Axis along_src;
+  plan::Axis along_dst = {};
+  plan::Axis along_src = {};
+  /// The tables of the kernels that have any.
+  const Shuffle* shuffle = nullptr;
+  const Tile* tile = nullptr;
 };
 
 /// Moves `count` cells in each stripe.
@@ -76,9 +92,20 @@ using Heads = std::span<const plan::RegionList::Head>;
 /// Moves contiguous regions. Those of at least `streaming_size` bytes bypass the cache.
 using SpanKernel = void (*)(Heads heads, plan::Shift shift, std::size_t streaming_size);
 
+/// Rows that are picked by their numbers. A side with no index takes its rows in turn.
+struct IndexedRows {
+  Stripe start;
+  const std::int64_t* src_index;
+  const std::int64_t* dst_index;
+  std::size_t count;
+};
+using IndexedKernel = void (*)(const IndexedRows& rows, const Cells& cells, CacheMode mode);
+
 /// A function returns an empty set for what the instruction set has no kernel for.
 struct Kernels {
   const char* target;
+  /// 0 if the target has none.
+  std::size_t vector_bytes;
   /// Indexed by row width; the last serves all wider rows.
   std::array<KernelSet, widest_narrow_row + 2> row_sets;
   /// Streams rows that are whole, aligned lines.
@@ -94,10 +121,14 @@ struct Kernels {
   KernelSet (*interleave)(std::size_t width, std::size_t ways);
   /// The reverse: a cell's rows go to as many planes. The source is aligned to the width.
   KernelSet (*split)(std::size_t width, std::size_t ways);
-  /// Packs rows of which several fit in 16 bytes; `src_pitch` may be negative or zero.
-  KernelSet (*shuffle)(std::size_t width, std::ptrdiff_t src_pitch);
-  /// A cell is a tile of at most max_tile_bytes, with rows narrower than a line.
-  KernelSet transpose;
+  /// Repeats one row, of at most widest_repeated_row, along a packed destination.
+  KernelSet repeat;
+  /// A cell is a row of pixels, `along_dst`, that are packed in the destination.
+  KernelSet (*shuffle)(const Shuffle& plan);
+  /// A cell is a Tile. After its one stripe, these take where the next call will start.
+  KernelSet direct_tiles;
+  KernelSet buffered_tiles;
+  IndexedKernel (*indexed)(std::size_t width);
   SpanKernel near_spans;
   SpanKernel far_spans;
 

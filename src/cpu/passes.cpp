@@ -1,8 +1,9 @@
 #include "cpu/passes.hpp"
 
 #include <bit>
-#include <cmath>
-#include <numeric>
+
+#include "cpu/shuffle.hpp"
+#include "cpu/tile.hpp"
 
 namespace pitchwise::cpu {
 namespace {
@@ -53,12 +54,14 @@ class KernelChooser {
 
   void choose(const Region& region) const {
     if (region.width > 2 * tuning_.segment_bytes) return cut_long_rows(region);
-    if (region.rank() < 2 || region.width > widest_narrow_row) return along_first_axis(region);
-    if (interleave(region)) return;
+    if (region.rank() < 2 || region.width >= tuning_.widest_tiled_row)
+      return along_first_axis(region);
+    if (shuffle_cells(region)) return;
     const std::size_t closest = closest_in_source(region);
-    if (closest != 0 && split(region, closest)) return;
-    if (closest != 0 && suits_tiles(region, closest)) return cut_tiles(region, closest);
-    if (closest != 0 || region[0].extent < tuning_.short_axis)
+    if (interleave(region) || (closest != 0 && split(region, closest))) return;
+    if (suits_tiles(region, closest)) return cut_tiles(region);
+    if (region.width <= widest_narrow_row &&
+        (closest != 0 || region[0].extent < tuning_.short_axis))
       return cut_cache_blocks(region, closest);
     along_first_axis(region);
   }
@@ -85,18 +88,63 @@ class KernelChooser {
     });
   }
 
+  // A tile makes longer runs of it, together with other axes.
+  static bool is_short(const Axis& axis, const Region& region) {
+    return axis.extent * region.width < (region.rank() > 2 ? 2 : 1) * line_bytes;
+  }
+
+  // The first `inner` axes make a pixel, and the next a row of pixels. Such rows are the cells.
+  [[nodiscard]] bool shuffle(const Region& region, std::size_t inner, bool blocked) const {
+    const plan::RegionRef pixel{region.src, region.dst, region.width, region.axes().first(inner)};
+    const Axis row = region[inner];
+    // The tables take as long to build as a few rows take to move.
+    if (row.src == 0 || row.extent * pixel.bytes() < lane_bytes ||
+        region.ref().rows() < tuning_.few_rows)
+      return false;
+    const std::optional<Shuffle> plan = plan_shuffle(pixel, row, kernels_.vector_bytes);
+    if (!plan || (inner == 0 && plan->cells_per_step < 2)) return false;
+    const auto emit_rows = [&](Region& part, Axis segments) {
+      const Axis along = part.remove(0);
+      if (segments.extent > 1) part.insert(0, segments);
+      KernelSet set = kernels_.shuffle(*plan);
+      if (along.extent * pixel.bytes() < tuning_.streaming_plane) set.streaming = nullptr;
+      emit(part, Method::shuffle, set, blocked, {.along_dst = along, .shuffle = &*plan},
+           pixel.rows() * along.extent);
+    };
+    const Region pixels({region.src, region.dst, region.width, region.axes().subspan(inner)});
+    // Threads share whole cells.
+    const bool cuts = row.extent * pixel.bytes() > 2 * tuning_.segment_bytes;
+    const std::size_t segment =
+        cuts ? base::round_up(tuning_.segment_bytes / pixel.bytes(), line_bytes) : row.extent;
+    for_each_part(pixels, 0, cuts ? cells_to_line(region.dst, pixel.bytes()) : 0, segment,
+                  emit_rows);
+    return true;
+  }
+
+  // The cell takes as many axes as are packed within a lane.
+  [[nodiscard]] bool shuffle_cells(const Region& region) const {
+    std::size_t inner = 0;
+    std::size_t bytes = region.width;
+    const auto is_packed = [&] {
+      return inner < region.rank() && region[inner].dst == signed_size(bytes);
+    };
+    while (is_packed() && bytes * region[inner].extent <= lane_bytes)
+      bytes *= region[inner++].extent;
+    return inner > 0 && is_packed() && shuffle(region, inner, false);
+  }
+
   [[nodiscard]] bool interleave(const Region& region) const {
     const std::ptrdiff_t width = signed_size(region.width);
     const Axis planes = region[0];
     if (planes.dst != width || region[1].src != width ||
-        region[1].dst != width * signed_size(planes.extent)) {
+        region[1].dst != width * signed_size(planes.extent) || is_short(region[1], region)) {
       return false;
     }
     const KernelSet set = kernels_.interleave(region.width, planes.extent);
     if (!set || !aligned(region, Side::destination, region.width)) return false;
     Region cells = region;
     cells.remove(0);
-    emit(cells, Method::interleave, set, false, planes);
+    emit(cells, Method::interleave, set, false, {.along_dst = planes}, planes.extent);
     return true;
   }
 
@@ -104,8 +152,7 @@ class KernelChooser {
     const std::ptrdiff_t width = signed_size(region.width);
     const Axis planes = region[closest];
     if (planes.src != width || region[0].dst != width ||
-        region[0].src != width * signed_size(planes.extent) ||
-        region[0].extent * region.width < line_bytes) {
+        region[0].src != width * signed_size(planes.extent) || is_short(region[0], region)) {
       return false;
     }
     KernelSet set = kernels_.split(region.width, planes.extent);
@@ -117,45 +164,59 @@ class KernelChooser {
     }
     Region cells = region;
     cells.remove(closest);
-    emit(cells, Method::split, set, false, {}, planes);
+    emit(cells, Method::split, set, false, {.along_src = planes}, planes.extent);
     return true;
   }
 
+  // With only a few rows on one side, the kernels for a packed side are faster.
   [[nodiscard]] bool suits_tiles(const Region& region, std::size_t closest) const {
-    return region.width < line_bytes && region[0].dst == signed_size(region.width) &&
-           magnitude(region[closest].src) < line_bytes && region[0].extent >= tuning_.short_axis &&
-           region[closest].extent >= tuning_.short_axis;
+    const std::size_t pitch = magnitude(region[closest].src);
+    const auto is_few = [&](const Axis& first, Side side) {
+      const auto continues = [&](const Axis& next) {
+        return magnitude(next.stride(side)) == magnitude(first.stride(side)) * first.extent;
+      };
+      return first.extent < tuning_.short_axis &&
+             (pitch != region.width ||
+              (region.width < lane_bytes && std::ranges::none_of(region.axes(), continues)));
+    };
+    const bool is_flat =
+        is_few(region[0], Side::destination) || is_few(region[closest], Side::source);
+    return closest != 0 && region[0].dst == signed_size(region.width) && region[0].src != 0 &&
+           !is_flat && (pitch < line_bytes || pitch == region.width) &&
+           region.width <= tuning_.tile_bytes;
   }
 
-  void cut_tiles(Region region, std::size_t closest) const {
-    if (region[closest].src < 0) region.flip(closest);
-    region.insert(1, region.remove(closest));
+  void cut_tiles(const Region& region) const {
+    const TileShape shape = choose_tile(region, tuning_);
+    cut_tiles_from(0, region, shape, Region(0, 0, region.width));
+  }
 
-    // A tile is about square, or as broad as the source's rows if those are short. Where the width
-    // allows, its destination rows are whole cache lines.
-    const std::size_t elements = std::max<std::size_t>(1, tuning_.tile_bytes / region.width);
-    const std::size_t per_line = line_bytes / std::gcd(region.width, line_bytes);
-    const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)));
-    const bool whole_rows = region[1].extent <= 2 * side;
-    std::size_t rows = whole_rows ? elements / region[1].extent / per_line * per_line : 0;
-    if (rows == 0) rows = base::round_up(side, per_line);
-    rows = std::min({rows, elements, region[0].extent});
-    const std::size_t fitting = elements / rows;
-    const std::size_t columns = region[1].extent <= fitting ? fitting : std::bit_floor(fitting);
-    const std::size_t lead =
-        mode_ == CacheMode::streaming ? cells_to_line(region.dst, region.width) % rows : 0;
-
-    for_each_part(region, 0, lead, rows, [&](const Region& band, Axis bands) {
-      for_each_part(band, 1, 0, columns, [&](Region& tile, Axis tiles) {
-        const Axis along_dst = tile.remove(0);
-        const Axis along_src = tile.remove(0);
-        if (bands.extent > 1) tile.insert(0, bands);
-        if (tiles.extent > 1) tile.insert(0, tiles);
-        KernelSet set = kernels_.transpose;
-        if (along_dst.extent * tile.width < 2 * line_bytes) set.streaming = nullptr;
-        emit(tile, Method::transpose, set, true, along_dst, along_src);
-      });
+  // The axes from `index` on are still to be cut, and `outer` has those from tile to tile.
+  void cut_tiles_from(std::size_t index, const Region& region, const TileShape& shape,
+                      const Region& outer) const {
+    if (index == region.rank()) return emit_tiles(region, outer);
+    const bool aligns =
+        index == 0 && mode_ == CacheMode::streaming && region[0].extent > 4 * shape[0];
+    const std::size_t lead = aligns ? cells_to_line(region.dst, region.width) % shape[0] : 0;
+    for_each_part(region, index, lead, shape[index], [&](const Region& part, Axis tiles) {
+      Region more = outer;
+      if (tiles.extent > 1) more.push(tiles);
+      cut_tiles_from(index + 1, part, shape, more);
     });
+  }
+
+  // Out of line, so that its tables lie on the stack only once.
+  [[gnu::noinline]] void emit_tiles(const Region& whole, Region outer) const {
+    outer.src = whole.src;
+    outer.dst = whole.dst;
+    // Each tile then lies near the last in the source, in pages that the TLB still has.
+    std::ranges::sort(outer.axes(), {}, [](const Axis& axis) { return magnitude(axis.src); });
+    // Data that is in L3 moves 1.6 times as fast with no buffer.
+    const bool is_buffered = mode_ == CacheMode::streaming;
+    const Tile tile(whole, is_buffered);
+    KernelSet set = is_buffered ? kernels_.buffered_tiles : kernels_.direct_tiles;
+    if (tile.runs.width < 2 * line_bytes) set.streaming = nullptr;
+    emit(outer, Method::transpose, set, true, {.tile = &tile}, whole.ref().rows());
   }
 
   // Cache blocking: the kernel runs along a long axis one block at a time. The axes that use the
@@ -181,8 +242,7 @@ class KernelChooser {
   }
 
   void along_first_axis(const Region& region, bool blocked = false) const {
-    if (region.rank() > 0 && region.width <= widest_packed_row &&
-        along_packed_axis(region, blocked))
+    if (region.rank() > 0 && region.width < lane_bytes && along_packed_axis(region, blocked))
       return;
     KernelSet set = kernels_.rows(region.width);
     const std::size_t pitch = region.rank() > 0 ? magnitude(region[0].dst) : 0;
@@ -222,25 +282,31 @@ class KernelChooser {
         (!aligned(region, Side::destination, region.width) || bytes < tuning_.streaming_plane)) {
       set.streaming = nullptr;
     }
-    // A shuffle's table of indices takes as long to build as a few rows take to move.
-    return take(Method::deinterleave, set) ||
-           (axis.extent >= tuning_.few_rows &&
-            take(Method::shuffle, kernels_.shuffle(region.width, axis.src)));
+    if (axis.src == 0)
+      return region.width <= widest_repeated_row && take(Method::repeat, kernels_.repeat);
+    // With wider gaps, it takes more instructions than a shuffle does.
+    if (ways(axis.src) == 2 && take(Method::deinterleave, set)) return true;
+    return shuffle(region, 0, blocked) || take(Method::deinterleave, set);
   }
 
+  // `cells` lacks its width and pitches.
   void emit(const Region& region, Method method, const KernelSet& set, bool blocked,
-            Axis along_dst = {}, Axis along_src = {}) const {
+            Cells cells = {}, std::size_t rows_per_cell = 1) const {
     const bool streaming = mode_ == CacheMode::streaming && set.streaming != nullptr;
     const Kernel far = streaming ? set.streaming : set.far;
     const Axis first = region.rank() > 0 ? region[0] : Axis{1, 0, 0};
+    cells.width = region.width;
+    cells.src_pitch = first.src;
+    cells.dst_pitch = first.dst;
     Pass pass{.region = region,
-              .cells = {region.width, first.src, first.dst, along_dst, along_src},
+              .cells = cells,
               .method = method,
               .blocked = blocked,
               .streaming = streaming,
               .kernel = mode_ == CacheMode::near ? set.near : far,
               .stripes = mode_ == CacheMode::near ? 1 : set.stripes,
-              .single_stripe = set.near};
+              .single_stripe = set.near,
+              .rows_per_cell = rows_per_cell};
     if (region.rank() == 0) pass.region.push(first);
     visit_(pass);
   }

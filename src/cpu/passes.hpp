@@ -12,6 +12,7 @@ enum class Method : std::uint8_t {
   deinterleave,
   interleave,
   split,
+  repeat,
   shuffle,
   transpose
 };
@@ -28,6 +29,8 @@ struct Pass {
   std::size_t stripes;
   /// Takes the cells that do not divide among the stripes.
   Kernel single_stripe;
+  /// For explain().
+  std::size_t rows_per_cell;
 };
 
 /// The passes cover each row of the folded `region` once.

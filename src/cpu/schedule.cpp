@@ -1,5 +1,6 @@
 #include "cpu/schedule.hpp"
 
+#include "cpu/saturation.hpp"
 #include "cpu/threads.hpp"
 
 namespace pitchwise::cpu {
@@ -31,7 +32,10 @@ std::size_t footprint_of(const plan::RegionRef& region, plan::Side side) {
 Cost strided_cost(const plan::RegionRef& region, const Tuning& tuning) {
   const std::size_t footprint =
       footprint_of(region, plan::Side::source) + footprint_of(region, plan::Side::destination);
-  return {footprint, std::max(footprint, region.rows() * tuning.row_work)};
+  const std::size_t of_rows = std::max(footprint, region.rows() * tuning.row_work);
+  const bool is_packed =
+      !region.axes.empty() && base::magnitude(region.axes[0].dst) == region.width;
+  return {footprint, is_packed ? std::min(of_rows, 2 * footprint) : of_rows};
 }
 
 Cost cost_of(const plan::BatchPlan& batch, const Tuning& tuning) {
@@ -54,8 +58,9 @@ Schedule schedule_for(Cost cost, const Tuning& tuning) {
                     .probed = cost.footprint >= tuning.least_probed_footprint &&
                               cost.footprint <= tuning.most_probed_footprint};
   if (cost.work >= 2 * tuning.work_per_thread) {
-    schedule.threads = std::min(thread_count(), cost.work / tuning.work_per_thread);
+    schedule.threads = std::min(copy_thread_count(), cost.work / tuning.work_per_thread);
   }
+  if (cost.footprint >= tuning.uncached_footprint) schedule.uncached_bytes = cost.footprint;
   if (cost.footprint >= tuning.streaming_footprint) {
     schedule.mode = CacheMode::streaming;
   } else if (cost.footprint >= tuning.far_footprint * schedule.threads) {
@@ -70,17 +75,43 @@ Schedule schedule_for(Cost cost, const Tuning& tuning) {
   return schedule;
 }
 
-CacheMode probed_mode(const Schedule& schedule, const Samples& samples) {
-  const CacheMode by_size = schedule.mode;
-  if (!schedule.probed) return by_size;
+Schedule probed_schedule(Cost cost, const Samples& samples, const Tuning& tuning) {
+  Schedule schedule = schedule_for(cost, tuning);
+  if (!schedule.probed) return schedule;
   const Residency destination = residency_of(samples, plan::Side::destination);
-  if (by_size == CacheMode::streaming)
-    return destination == Residency::cached ? CacheMode::far : by_size;
+  if (schedule.mode == CacheMode::streaming) {
+    if (destination == Residency::cached) schedule.mode = CacheMode::far;
+    return schedule;
+  }
   // Streaming leaves the destination uncached. If that alone decided, a repeated copy that streamed
   // once would stream for ever, so the source must be uncached too.
-  const bool cold = destination == Residency::uncached &&
-                    residency_of(samples, plan::Side::source) == Residency::uncached;
-  return cold ? CacheMode::streaming : by_size;
+  if (destination == Residency::uncached &&
+      residency_of(samples, plan::Side::source) == Residency::uncached) {
+    schedule = schedule_for({cost.footprint, cost.work * tuning.cold_work}, tuning);
+    schedule.mode = CacheMode::streaming;
+  }
+  return schedule;
+}
+
+void run_scheduled(const Schedule& schedule, const plan::RegionRef& sample,
+                   base::FunctionRef<std::size_t> task) {
+  const auto run_on = [&](std::size_t threads) {
+    run_tasks_near(stripe_at(sample.src, sample.dst).src, schedule.tasks, threads,
+                   [&](std::size_t index) {
+                     task(index);
+                     if (schedule.mode == CacheMode::streaming) fence_streaming_stores();
+                   });
+  };
+  // Narrower rows keep a core busier, so they gain from threads that wide ones do not need.
+  const bool may_saturate = schedule.uncached_bytes != 0 && sample.width >= 4 * line_bytes &&
+                            schedule.threads >= 2 * Saturation::fewest_threads;
+  if (!may_saturate || is_thread_count_given()) return run_on(schedule.threads);
+  static constinit Saturation saturation;
+  const std::size_t threads = saturation.threads_for(schedule.threads);
+  const auto start = std::chrono::steady_clock::now();
+  run_on(threads);
+  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+  saturation.record(threads, static_cast<double>(schedule.uncached_bytes) / seconds.count());
 }
 
 }  // namespace pitchwise::cpu

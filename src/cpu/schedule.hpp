@@ -1,6 +1,7 @@
 // The cost of a copy, and the cache mode and thread count that follow from it.
 #pragma once
 
+#include "base/function_ref.hpp"
 #include "cpu/residency.hpp"
 #include "cpu/tuning.hpp"
 #include "plan/batch_plan.hpp"
@@ -50,21 +51,27 @@ Cost cost_of(const plan::BatchPlan& batch, const Tuning& tuning);
 /// True only for regions that one thread moves within its L2, however their rows lie.
 inline bool is_surely_cached(const plan::RegionRef& region, const Tuning& tuning) {
   return contiguous_cost(region.rows(), region.bytes()).footprint <
-         std::min(tuning.far_footprint, 2 * tuning.work_per_thread);
+         tuning.surely_cached_footprint();
 }
 
 struct Schedule {
   CacheMode mode;
   std::size_t threads;
   std::size_t tasks;
-  /// Whether probed_mode() may overrule the mode.
+  /// Whether probed_schedule() may differ.
   bool probed;
+  /// The footprint, if it is so large that the copy's speed is that of memory; else 0.
+  std::size_t uncached_bytes = 0;
 };
 
 /// Decides by size alone, and touches no operand.
 Schedule schedule_for(Cost cost, const Tuning& tuning);
 
-/// The mode for a call that is about to run, given whether its operands are cached right now.
-CacheMode probed_mode(const Schedule& schedule, const Samples& samples);
+/// For a call that is about to run, given whether its operands are cached right now.
+Schedule probed_schedule(Cost cost, const Samples& samples, const Tuning& tuning);
+
+/// Runs the schedule's tasks, with a fence after each if they stream. `sample` stands for the copy.
+void run_scheduled(const Schedule& schedule, const plan::RegionRef& sample,
+                   base::FunctionRef<std::size_t> task);
 
 }  // namespace pitchwise::cpu

@@ -1,11 +1,15 @@
 #include "cpu/topology.hpp"
 
+#include <linux/mempolicy.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <set>
+#include <sstream>
 #include <string_view>
 
 #include "base/checked.hpp"
@@ -19,6 +23,19 @@ std::array<std::string, 2> read_words(const std::string& path) {
   std::array<std::string, 2> words;
   std::ifstream(path) >> words[0] >> words[1];
   return words;
+}
+
+// A file such as "0-3,8".
+std::vector<std::size_t> read_list(const std::string& path) {
+  std::vector<std::size_t> numbers;
+  std::istringstream list(read_words(path)[0]);
+  for (std::string range; std::getline(list, range, ',');) {
+    const auto first = base::parse_count(range.substr(0, range.find('-')));
+    const auto last = base::parse_count(range.substr(range.find('-') + 1));
+    if (!first || !last) return {};
+    for (std::size_t number = *first; number <= *last; ++number) numbers.push_back(number);
+  }
+  return numbers;
 }
 
 std::optional<std::size_t> quota_of(const std::string& group, bool unified) {
@@ -84,15 +101,66 @@ std::optional<std::size_t> cgroup_cpu_limit(const std::string& root) {
   return limit;
 }
 
+Cpus allowed_cpus() {
+  const CpuMask mask = process_affinity().value_or(CpuMask{});
+  Cpus cpus;
+  for (std::size_t cpu = 0; cpu < 8 * sizeof(mask); ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof(mask), mask.data())) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+std::size_t count_cores(const Cpus& cpus, const std::string& root) {
+  std::set<std::size_t> first_threads;
+  for (const std::size_t cpu : cpus) {
+    const Cpus siblings = read_list(root + "/sys/devices/system/cpu/cpu" + std::to_string(cpu) +
+                                    "/topology/thread_siblings_list");
+    first_threads.insert(siblings.empty() ? cpu : siblings.front());
+  }
+  return std::max<std::size_t>(1, first_threads.size());
+}
+
+std::vector<NumaNode> detect_nodes(const Cpus& cpus, const std::string& root) {
+  const std::string folder = root + "/sys/devices/system/node/";
+  std::vector<NumaNode> nodes;
+  for (const std::size_t number : read_list(folder + "online")) {
+    NumaNode node{number, {}};
+    std::ranges::set_intersection(read_list(folder + "node" + std::to_string(number) + "/cpulist"),
+                                  cpus, std::back_inserter(node.cpus));
+    if (!node.cpus.empty()) nodes.push_back(std::move(node));
+  }
+  return nodes;
+}
+
+std::optional<std::size_t> node_of(const void* address) {
+  int node = 0;
+  if (syscall(SYS_get_mempolicy, &node, nullptr, 0, address, MPOL_F_NODE | MPOL_F_ADDR) != 0)
+    return std::nullopt;
+  return node;
+}
+
+std::size_t current_node() {
+  unsigned node = 0;
+  syscall(SYS_getcpu, nullptr, &node, nullptr);
+  return node;
+}
+
 std::size_t usable_cpus() {
-  const auto mask = process_affinity();
-  const auto allowed =
-      mask ? static_cast<std::size_t>(CPU_COUNT_S(sizeof(*mask), mask->data())) : 1;
+  const std::size_t allowed = allowed_cpus().size();
   return std::max<std::size_t>(1, std::min(allowed, cgroup_cpu_limit().value_or(allowed)));
 }
 
 void adopt_process_affinity() {
   if (const auto mask = process_affinity()) sched_setaffinity(0, sizeof(*mask), mask->data());
+}
+
+void bind_thread(const Cpus& cpus) {
+  const Cpus allowed = allowed_cpus();
+  CpuMask mask{};
+  for (const std::size_t cpu : cpus) {
+    if (std::ranges::binary_search(allowed, cpu)) CPU_SET_S(cpu, sizeof(mask), mask.data());
+  }
+  sched_setaffinity(0, sizeof(mask), mask.data());  // refuses an empty mask
 }
 
 }  // namespace pitchwise::cpu

@@ -1,50 +1,10 @@
 #include "cpu/traversal.hpp"
 
+#include "cpu/cursor.hpp"
 #include "cpu/passes.hpp"
 
 namespace pitchwise::cpu {
 namespace {
-
-// A position among the cells of a region, counted with the first axis fastest.
-class Cursor {
- public:
-  void seek(const plan::Region& region, std::size_t cell) {
-    src_ = region.src;
-    dst_ = region.dst;
-    for (std::size_t i = 0; i < region.rank(); ++i) {
-      index_[i] = 0;
-      if (cell == 0) continue;
-      move(region[i], i, cell % region[i].extent);
-      cell /= region[i].extent;
-    }
-  }
-
-  [[nodiscard]] Stripe stripe() const { return stripe_at(src_, dst_); }
-  [[nodiscard]] std::size_t left_on_first_axis(const plan::Region& region) const {
-    return region[0].extent - index_[0];
-  }
-
-  // Moves on by `cells`, which is at most left_on_first_axis().
-  void advance(const plan::Region& region, std::size_t cells) {
-    for (std::size_t i = 0; i < region.rank(); ++i, cells = 1) {
-      const plan::Axis& axis = region[i];
-      if (index_[i] + cells < axis.extent) return move(axis, i, cells);
-      move(axis, i, 0 - index_[i]);
-    }
-  }
-
- private:
-  // `steps` wraps around to go back.
-  void move(const plan::Axis& axis, std::size_t i, std::size_t steps) {
-    index_[i] += steps;
-    src_ = plan::stepped(src_, steps, axis.src);
-    dst_ = plan::stepped(dst_, steps, axis.dst);
-  }
-
-  plan::Address src_;
-  plan::Address dst_;
-  std::array<std::size_t, plan::Region::max_axes> index_;
-};
 
 // Gives each stripe `each` consecutive cells, from cell `first` on.
 template <std::size_t Stripes>
@@ -67,6 +27,20 @@ void run_stripes(const Pass& pass, Kernel kernel, std::size_t first, std::size_t
   }
 }
 
+// Tells each call where the next will start, so that it can fetch ahead.
+void run_looking_ahead(const Pass& pass, std::size_t first, std::size_t cells) {
+  Cursor cursor;
+  cursor.seek(pass.region, first);
+  while (cells > 0) {
+    const std::size_t count = std::min(cells, cursor.left_on_first_axis(pass.region));
+    const Stripe own = cursor.stripe();
+    cursor.advance(pass.region, count);
+    const std::array stripes{own, cursor.stripe()};
+    pass.kernel(stripes.data(), count, pass.cells);
+    cells -= count;
+  }
+}
+
 void run_share(const Pass& pass, Share share) {
   const std::size_t cells = pass.region.ref().rows();
   // Shares meet at multiples of the stripe count, so that only the last has cells left over.
@@ -76,6 +50,7 @@ void run_share(const Pass& pass, Share share) {
   };
   std::size_t at = boundary(share.begin);
   const std::size_t end = boundary(share.end);
+  if (pass.method == Method::transpose) return run_looking_ahead(pass, at, end - at);
   if (pass.stripes == 1) return run_stripes<1>(pass, pass.kernel, at, end - at);
 
   const auto take = [&](std::size_t each) {

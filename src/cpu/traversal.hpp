@@ -12,10 +12,6 @@ struct Share {
   std::size_t whole = 1;
 };
 
-inline Stripe stripe_at(plan::Address src, plan::Address dst) {
-  return {reinterpret_cast<const std::uint8_t*>(src), reinterpret_cast<std::uint8_t*>(dst)};
-}
-
 /// Copies a share of a folded region whose ends do not overlap. Shares that meet end to end cover
 /// it exactly. The caller fences after CacheMode::streaming.
 void copy_share(plan::RegionRef region, Share share, CacheMode mode, const Config& config);

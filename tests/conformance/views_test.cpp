@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support/engines.hpp"
 #include "support/model.hpp"
 #include "support/refusal.hpp"
@@ -58,7 +60,7 @@ TEST_P(Views, WholeLinesAndLongRows) {
 }
 
 TEST_P(Views, NarrowRowsPackAndSpreadAtEveryShortPitch) {
-  for (std::size_t width = 1; width <= 8; ++width) {
+  for (std::size_t width = 1; width <= 16; width += width < 8 ? 1 : random.between(1, 3)) {
     for (std::ptrdiff_t pitch = -17; pitch <= 33; ++pitch) {
       for (const std::size_t rows : {random.between(60, 200), random.between(1, 5000 / width)}) {
         const Layout packed{width, {rows}, {stride(width)}};
@@ -108,6 +110,53 @@ TEST_P(Views, Transpositions) {
       ASSERT_TRUE(copies(wide, tall));
       ASSERT_TRUE(copies(tall, wide));
     }
+  }
+}
+
+TEST_P(Views, ChannelsAreReorderedDroppedRepeatedAndMirrored) {
+  for (int i = 0; i < 500; ++i) {
+    const std::size_t element = random.pick({1, 1, 1, 2, 3, 4});
+    const std::size_t channels = random.between(1, random.pick({4, 4, 16 / element}));
+    const std::size_t pixel = channels * element;
+    const std::size_t width = random.between(1, random.pick({20, 100, 6000 / pixel}));
+    const std::vector shape{random.between(1, width > 100 ? 3 : 12), width, channels};
+    const auto either_way = [&](std::size_t bytes) {
+      return random.one_in(2) ? stride(bytes) : -stride(bytes);
+    };
+    const std::size_t step = element * random.pick({1, 1, 1, 0, 2});
+    const std::size_t apart = std::max(channels * step, element) + random.pick({0, 0, element, 1});
+    const Layout from{
+        element,
+        shape,
+        {either_way((width * apart) + random.pick({0, 7})), either_way(apart), either_way(step)}};
+    const Layout to{
+        element,
+        shape,
+        {stride((width * pixel) + random.pick({0, 0, 3, 64})), stride(pixel), stride(element)}};
+    ASSERT_TRUE(copies(from, to));
+  }
+}
+
+TEST_P(Views, PackedTensorsArePermuted) {
+  for (int i = 0; i < 150; ++i) {
+    const std::size_t element = random.pick({1, 1, 2, 4, 8, 3, 11, 40, 100});
+    std::vector<std::size_t> shape;
+    for (std::size_t left = 40'000 / element; left >= 2 && shape.size() < max_rank;
+         left /= shape.back()) {
+      shape.push_back(random.between(2, std::min(left, random.pick({4, 9, 20, 70, 700}))));
+    }
+    const auto packed = [&](bool flips) {
+      std::vector<std::size_t> order(shape.size());
+      std::iota(order.begin(), order.end(), 0);
+      random.shuffle(order);
+      Layout layout{element, shape, std::vector<std::ptrdiff_t>(shape.size())};
+      for (std::size_t bytes = element; const std::size_t axis : order) {
+        layout.strides[axis] = flips && random.one_in(3) ? -stride(bytes) : stride(bytes);
+        bytes *= shape[axis];
+      }
+      return layout;
+    };
+    ASSERT_TRUE(copies(packed(random.one_in(3)), packed(false)));
   }
 }
 

@@ -9,8 +9,10 @@
 #include <hwy/foreach_target.h>  // must precede highway.h
 #include <hwy/highway.h>
 
+#include "cpu/simd/indexed-inl.hpp"
 #include "cpu/simd/packing-inl.hpp"
 #include "cpu/simd/rows-inl.hpp"
+#include "cpu/simd/shuffle-inl.hpp"
 #include "cpu/simd/spans-inl.hpp"
 #include "cpu/simd/transpose-inl.hpp"
 
@@ -20,6 +22,7 @@ namespace {
 
 void list_kernels(Kernels& kernels) {
   kernels.target = hwy::TargetName(HWY_TARGET);
+  kernels.vector_bytes = has_vectors ? std::min<std::size_t>(HWY_MAX_BYTES, line_bytes) : 0;
   for (std::size_t width = 1; width < kernels.row_sets.size(); ++width) {
     kernels.row_sets[width] = row_set(width);
   }
@@ -29,8 +32,11 @@ void list_kernels(Kernels& kernels) {
   kernels.deinterleave = deinterleave_set;
   kernels.interleave = interleave_set;
   kernels.split = split_set;
+  kernels.repeat = repeat_set();
   kernels.shuffle = shuffle_set;
-  kernels.transpose = {near_tiles, far_tiles<false>, far_tiles<true>, 1};
+  kernels.indexed = indexed_kernel<>;
+  kernels.direct_tiles = {direct_tiles, direct_tiles, nullptr, 1};
+  kernels.buffered_tiles = {buffered_tiles<false>, buffered_tiles<false>, buffered_tiles<true>, 1};
   kernels.near_spans = near_spans;
   kernels.far_spans = far_spans;
 }

@@ -17,13 +17,8 @@ inline KernelSet deinterleave_set(std::size_t /*width*/, std::size_t /*ways*/) {
 inline KernelSet spread_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet interleave_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
 inline KernelSet split_set(std::size_t /*width*/, std::size_t /*ways*/) { return {}; }
-inline KernelSet shuffle_set(std::size_t /*width*/, std::ptrdiff_t /*src_pitch*/) { return {}; }
 
 #else
-
-// Loads here take in the gaps between rows, which other threads may be writing. Those bytes are
-// dropped, so it is no race, but ThreadSanitizer cannot know that.
-#define PITCHWISE_READS_GAPS __attribute__((no_sanitize("thread")))
 
 template <class T>
 using LineTag = hn::CappedTag<T, line_bytes / sizeof(T)>;
@@ -154,7 +149,7 @@ void streaming_interleave(const Stripe* stripes, std::size_t count, const Cells&
        count -= line_bytes / sizeof(T)) {
 #pragma GCC unroll 4
     for (std::size_t plane = 0; plane < Ways; ++plane) {
-      prefetch(row_at(src, plane, plane_pitch), 2 * burst_bytes);
+      prefetch(row_at(src, plane, plane_pitch), 4 * burst_bytes);
     }
 #pragma GCC unroll 4
     for (std::size_t at = 0; at < line_bytes; at += step, src += step) {
@@ -213,7 +208,7 @@ void split(const Stripe* stripes, std::size_t count, const Cells& cells) {
     if constexpr (Mode != CacheMode::near) {
 #pragma GCC unroll 4
       for (std::size_t line = 0; line < Ways; ++line) {
-        prefetch(stripe.src + (at * Ways) + (line * line_bytes), 4 * burst_bytes);
+        prefetch(stripe.src + (at * Ways) + (line * line_bytes), 8 * burst_bytes);
         if (!streaming) prefetch(row_at(stripe.dst + at, line, plane_pitch), burst_bytes);
       }
     }
@@ -290,66 +285,6 @@ inline KernelSet spread_set(std::size_t width, std::size_t ways) {
   });
 }
 
-inline constexpr std::size_t shuffle_bytes = 16;
-
-constexpr std::size_t rows_per_shuffle(std::size_t width, std::size_t distance) {
-  const std::size_t stored = shuffle_bytes / width;
-  return distance == 0 ? stored : std::min(stored, 1 + ((shuffle_bytes - width) / distance));
-}
-
-/// The source's rows must not overlap, unless they are all the same row.
-template <std::size_t Stripes>
-PITCHWISE_READS_GAPS void shuffle(const Stripe* starts, std::size_t count, const Cells& cells) {
-  const hn::Full128<Byte> tag;
-  const auto stripes = load_stripes<Stripes>(starts);
-  const std::size_t width = cells.width;
-  const std::ptrdiff_t pitch = cells.src_pitch;
-  const std::size_t group = rows_per_shuffle(width, base::magnitude(pitch));
-  // With a negative pitch, the first row of a group lies at the end of the vector that is loaded.
-  const auto first = static_cast<std::ptrdiff_t>(pitch < 0 ? shuffle_bytes - width : 0);
-  std::array<Byte, shuffle_bytes> picks{};
-  for (std::size_t row = 0, at = 0; row < group; ++row) {
-    const auto start = static_cast<std::size_t>(first + (static_cast<std::ptrdiff_t>(row) * pitch));
-    for (std::size_t byte = 0; byte < width; ++byte) picks[at++] = static_cast<Byte>(start + byte);
-  }
-  const auto indices = hn::LoadU(tag, picks.data());
-
-  // A load and a store reach past their group, into rows that are still to come.
-  const std::size_t rows_needed = base::ceil_div(shuffle_bytes, width) + 1;
-  const std::size_t end = count < rows_needed ? 0 : count - rows_needed + 1;
-  std::size_t row = 0;
-  if (pitch == 0) {
-    for (const Stripe& stripe : stripes) {
-      std::array<Byte, shuffle_bytes> element{};
-      std::memcpy(element.data(), stripe.src, width);
-      const auto repeated = hn::TableLookupBytes(hn::LoadU(tag, element.data()), indices);
-      for (row = 0; row < end; row += group) hn::StoreU(repeated, tag, stripe.dst + (row * width));
-    }
-  }
-  for (; row < end; row += group) {
-#pragma GCC unroll 4
-    for (const Stripe& stripe : stripes) {
-      const auto loaded = hn::LoadU(tag, row_at(stripe.src, row, pitch) - first);
-      hn::StoreU(hn::TableLookupBytes(loaded, indices), tag, stripe.dst + (row * width));
-    }
-  }
-  for (; row < count; ++row) {
-    for (const Stripe& stripe : stripes) {
-      move_short(stripe.dst + (row * width), row_at(stripe.src, row, pitch), width);
-    }
-  }
-}
-
-inline KernelSet shuffle_set(std::size_t width, std::ptrdiff_t src_pitch) {
-  const std::size_t distance = base::magnitude(src_pitch);
-  if (width > shuffle_bytes / 2 || (distance != 0 && distance < width) ||
-      rows_per_shuffle(width, distance) < 2) {
-    return {};
-  }
-  return {shuffle<1>, shuffle<stripe_count>};
-}
-
-#undef PITCHWISE_READS_GAPS
 #endif
 
 }  // namespace pitchwise::cpu::HWY_NAMESPACE

@@ -89,6 +89,20 @@ def test_copy_blocks(moves):
         assert_array_equal(download(to), wanted)
 
 
+def test_take_stack_pixels_and_other_bases():
+    table = np.array([[3, -1], [0, 2]])
+    with uploaded(np.arange(48, dtype=np.uint8)) as memory:
+        cache, out, other = memory.reshape(3, 4, 4)
+        pitchwise.fill(OnGpu(out), pixel=[9, 8, 7, 6])
+        rows = OnGpu(out.reshape(2, 2, 4))
+        pitchwise.take(OnGpu(cache), table, 0, out=rows, skip_missing=True)
+        wanted = [[12, 13, 14, 15], [9, 8, 7, 6], [0, 1, 2, 3], [8, 9, 10, 11]]
+        assert download(memory).reshape(3, 4, 4)[1].tolist() == wanted
+        pitchwise.stack([OnGpu(row) for row in out], 1, out=OnGpu(other))
+        pitchwise.Plan([(OnGpu(out), OnGpu(cache))]).run(bases=(OnGpu(cache), OnGpu(other)))
+        assert download(memory).reshape(3, 4, 4)[0].T.tolist() == wanted
+
+
 def test_work_is_queued_on_the_callers_stream(stream):
     with uploaded(np.zeros(100, np.uint8)) as memory:
         gate, a, b, c = memory[:4], *(OnGpu(part) for part in memory[4:].reshape(3, 32))

@@ -35,6 +35,28 @@ def test_bfloat16_is_rounded_as_by_pytorch(value):
     assert torch.equal(filled, torch.full_like(filled, float(value)))
 
 
+def test_take_put_stack_and_concatenate():
+    source, index = torch.rand(9, 4), torch.tensor([[8, 0], [-2, 3]])
+    taken = pitchwise.take(source, index, 0, out=torch.empty(2, 2, 4))
+    assert torch.equal(taken, source[index])
+    pitchwise.put(source, index.int(), -taken, 0)
+    assert torch.equal(source[index], -taken)
+    parts = [torch.rand(3, 2), torch.rand(2, 3).T]
+    assert torch.equal(pitchwise.stack(parts, 1, out=torch.empty(3, 2, 2)), torch.stack(parts, 1))
+    assert torch.equal(pitchwise.concatenate(parts, out=torch.empty(6, 2)), torch.cat(parts))
+
+
+def test_tensors_with_no_memory_of_their_own():
+    target = torch.zeros(2, 2)
+    with pytest.raises(BufferError, match="layout"):
+        pitchwise.copy(target, torch.ones(2, 2).to_sparse())
+    with pytest.raises(ValueError, match="meta"):
+        pitchwise.copy(target, torch.ones(2, 2, device="meta"))
+    with pytest.raises(BufferError, match="gradient"):
+        pitchwise.copy(target, torch.nn.Parameter(torch.ones(2, 2)))
+    assert not target.any()
+
+
 def test_tensors_whose_bytes_are_not_their_values():
     target, number = torch.zeros(2, dtype=torch.complex64), torch.full((2,), 1 + 2j)
     with pytest.raises(BufferError, match="conjugate"):

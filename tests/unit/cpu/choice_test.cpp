@@ -34,7 +34,9 @@ TEST_F(Choice, VectorKernelsForPackedSides) {
   EXPECT_THAT(of(2, {many}, {-2}, {2}), HasSubstr("shuffle"));
   EXPECT_THAT(of(1, {many, 3}, {1, many}, {3, 1}), HasSubstr("kernel    interleave"));
   EXPECT_THAT(of(1, {many, 3}, {3, 1}, {1, many}), HasSubstr("kernel    split"));
-  EXPECT_THAT(of(1, {many, 3}, {4, 1}, {1, many}), ContainsRegex("de-interleave.*in blocks"));
+  EXPECT_THAT(of(1, {many, 3}, {4, 1}, {1, many}), ContainsRegex("shuffle.*in blocks"));
+  EXPECT_THAT(of(1, {many, 3}, {3, -1}, {3, 1}), HasSubstr("shuffle"));
+  EXPECT_THAT(of(4, {4096, 30, 20}, {4, 16384, 491520}, {2400, 80, 4}), HasSubstr("transpose"));
 }
 
 TEST_F(Choice, StoresStreamOnlyWhenLargeAndMostlyWholeLines) {

@@ -41,6 +41,32 @@ TEST_F(Topology, ReadsDataCachesAndFallsBackWithoutThem) {
   EXPECT_EQ(detect_caches(root).l3, 105U << 20);
 }
 
+TEST_F(Topology, HardwareThreadsOfOneCoreCountOnce) {
+  EXPECT_EQ(count_cores({0, 1, 4}, root), 3U);
+  for (const char* cpu : {"0", "4"})
+    write(std::string("/sys/devices/system/cpu/cpu") + cpu + "/topology/thread_siblings_list",
+          "0,4");
+  for (const char* cpu : {"2", "3"})
+    write(std::string("/sys/devices/system/cpu/cpu") + cpu + "/topology/thread_siblings_list",
+          "2-3");
+  EXPECT_EQ(count_cores({0, 1, 2, 3, 4}, root), 3U);
+  EXPECT_EQ(count_cores({3, 4}, root), 2U);
+}
+
+TEST_F(Topology, NodesHoldOnlyTheCpusThatMayBeUsed) {
+  EXPECT_TRUE(detect_nodes({0, 1}, root).empty());
+  write("/sys/devices/system/node/online", "0-1,4,6");
+  write("/sys/devices/system/node/node0/cpulist", "0-3,16-19");
+  write("/sys/devices/system/node/node1/cpulist", "4-7");
+  write("/sys/devices/system/node/node4/cpulist", "8-11");
+  write("/sys/devices/system/node/node6/cpulist", "");
+  const std::vector<NumaNode> nodes = detect_nodes({2, 3, 9, 17}, root);
+  ASSERT_EQ(nodes.size(), 2U);
+  EXPECT_EQ(nodes[0].cpus, (Cpus{2, 3, 17}));
+  EXPECT_EQ(nodes[1].number, 4U);
+  EXPECT_EQ(nodes[1].cpus, Cpus{9});
+}
+
 TEST_F(Topology, TheTightestQuotaOfAnyAncestorCounts) {
   EXPECT_EQ(cgroup_cpu_limit(root), std::nullopt);
   write("/proc/self/cgroup", "0::/pods/one");

@@ -1,0 +1,11 @@
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+set(libraries)
+foreach(name IN ITEMS opencv_core opencv_imgproc yuv dnnl)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  list(APPEND libraries ${${name}_LIBRARY})
+endforeach()
+
+add_executable(pitchwise_specialists images.cpp main.cpp tensors.cpp trial.cpp)
+set_target_properties(pitchwise_specialists PROPERTIES OUTPUT_NAME pitchwise-specialists)
+target_include_directories(pitchwise_specialists SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+target_link_libraries(pitchwise_specialists PRIVATE pitchwise_harness OpenMP::OpenMP_CXX ${libraries})
