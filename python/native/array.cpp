@@ -106,23 +106,28 @@ void Array::describe(const nb::dlpack::dltensor& tensor) {
   const auto rank = static_cast<std::size_t>(tensor.ndim);
   layout_.data = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
   layout_.element_size = bits / 8;
-  numbers_.resize(2 * rank);
-  std::copy_n(tensor.shape, rank, numbers_.data() + rank);
-  layout_.shape = std::span(numbers_).last(rank);
+  const std::span numbers = numbers_for(rank);
+  std::copy_n(tensor.shape, rank, numbers.last(rank).begin());
+  layout_.shape = numbers.last(rank);
   if (tensor.strides == nullptr) return pack_strides();
-  for (std::size_t axis = 0; axis < rank; ++axis)
-    numbers_[axis] = tensor.strides[axis] * (bits / 8);
-  layout_.strides = std::span(numbers_).first(rank);
+  for (std::size_t axis = 0; axis < rank; ++axis) numbers[axis] = tensor.strides[axis] * (bits / 8);
+  layout_.strides = numbers.first(rank);
+}
+
+std::span<std::ptrdiff_t> Array::numbers_for(std::size_t rank) {
+  if (2 * rank <= few_numbers_.size()) return std::span(few_numbers_).first(2 * rank);
+  more_numbers_.resize(2 * rank);
+  return more_numbers_;
 }
 
 void Array::pack_strides() {
-  numbers_.resize(2 * rank());
+  const std::span strides = numbers_for(rank()).first(rank());
   auto stride = static_cast<std::ptrdiff_t>(layout_.element_size);
   for (std::size_t axis = rank(); axis-- > 0;) {
-    numbers_[axis] = stride;
+    strides[axis] = stride;
     stride *= layout_.shape[axis];
   }
-  layout_.strides = std::span(numbers_).first(rank());
+  layout_.strides = strides;
 }
 
 nb::tuple tuple_of(std::span<const std::ptrdiff_t> numbers) {

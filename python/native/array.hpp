@@ -1,6 +1,7 @@
 // An argument's memory, borrowed through the buffer protocol or DLPack.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,7 @@ class Array {
   void borrow_tensor(nb::object capsule);
   void describe(const nb::dlpack::dltensor& tensor);
   void pack_strides();
+  [[nodiscard]] std::span<std::ptrdiff_t> numbers_for(std::size_t rank);
 
   Name name_;
   Layout layout_;
@@ -54,8 +56,9 @@ class Array {
   bool is_copy_ = false;
   Buffer buffer_;
   nb::object owner_;  ///< a capsule or a tensor
-  std::vector<std::ptrdiff_t>
-      numbers_;  ///< strides, where the owner has none in bytes, and a tensor's shape
+  /// Strides, where the owner has none in bytes, and then a tensor's shape.
+  std::array<std::ptrdiff_t, 6> few_numbers_{};
+  std::vector<std::ptrdiff_t> more_numbers_;
 };
 
 }  // namespace binding

@@ -40,7 +40,7 @@ class PagedArray {
 // With no table, its blocks come in turn.
 struct End {
   const PagedArray& array;
-  const IndexTable* table;
+  IndexTable* table;
 
   [[nodiscard]] std::size_t count() const {
     return table != nullptr ? table->values().size() : array.count();
@@ -119,11 +119,19 @@ std::vector<std::size_t> by_destination(const End& to, const End& from) {
 // says what is wrong, in the caller's terms.
 void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, nb::handle stream) {
   const std::size_t bytes = to.count() * to.array.block().bytes();
-  bool is_done = false;
-  if (!dispatcher.has_gpu_array()) {
-    dispatcher.run(stream, bytes, [&](const auto& /*cpu*/) { is_done = copy_by_index(to, from); });
-  }
-  if (is_done) return;
+  const auto try_kernels = [&] {
+    bool is_done = false;
+    if (!dispatcher.has_gpu_array()) {
+      dispatcher.run(stream, bytes,
+                     [&](const auto& /*cpu*/) { is_done = copy_by_index(to, from); });
+    }
+    return is_done;
+  };
+  if (try_kernels()) return;
+  bool has_changed = false;
+  for (IndexTable* table : {to.table, from.table})
+    has_changed |= table != nullptr && table->apply_rules();
+  if (has_changed && try_kernels()) return;
   const std::vector<std::size_t> positions = by_destination(to, from);
   dispatcher.run(stream, bytes, [&](const auto& executor) {
     pitchwise::Batch batch;
@@ -149,8 +157,8 @@ void move_listed(Direction direction, nb::handle array, nb::handle indices, nb::
       axis.is_none() ? 0 : whole.axis_among(nb::cast<std::ptrdiff_t>(axis), whole.rank());
   const PagedArray picked(whole, first, axis.is_none() ? whole.rank() : 1);
   using enum IndexRules::Negative;
-  const IndexTable table(indices, {"indices"}, picked.count(),
-                         {skip_missing ? may_be_missing : from_the_end, true});
+  IndexTable table(indices, {"indices"}, picked.count(),
+                   {skip_missing ? may_be_missing : from_the_end, true});
 
   std::vector<std::ptrdiff_t> shape = OwnedLayout(picked.block()).shape;
   shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(first), table.shape().begin(),
@@ -182,8 +190,8 @@ void copy_blocks(nb::handle dst, nb::handle src, nb::handle dst_index, nb::handl
   }
   using enum IndexRules::Negative;
   const IndexRules rules{skip_missing ? may_be_missing : refused, tables || skip_missing};
-  const IndexTable to_table(dst_index, {"dst_index"}, to.count(), rules);
-  const IndexTable from_table(src_index, {"src_index"}, from.count(), rules);
+  IndexTable to_table(dst_index, {"dst_index"}, to.count(), rules);
+  IndexTable from_table(src_index, {"src_index"}, from.count(), rules);
   if (!std::ranges::equal(to_table.shape(), from_table.shape())) {
     if (!rules.is_table) {
       fail(PyExc_ValueError, "dst_index has length {}, but src_index has length {}",

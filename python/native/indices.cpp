@@ -118,19 +118,10 @@ void IndexTable::read_as(const Layout& layout) {
   }
 }
 
-// Uses the array's own memory, if that needs no change.
-bool IndexTable::borrow(const Layout& layout) {
-  if (!layout.is_packed() ||
-      reinterpret_cast<std::uintptr_t>(layout.data) % alignof(std::int64_t) != 0)
-    return false;
-  const Indices values(reinterpret_cast<const std::int64_t*>(layout.data), layout.count());
-  const std::uint64_t last = blocks_ - 1;
-  std::uint64_t signs = 0;
-#pragma GCC unroll 4
-  for (const std::int64_t value : values)
-    signs |= static_cast<std::uint64_t>(value) | (last - static_cast<std::uint64_t>(value));
-  if (static_cast<std::int64_t>(signs) >= 0) values_ = values;
-  return !values_.empty();
+bool IndexTable::apply_rules() {
+  if (!array_ || values_.data() == read_.data()) return false;
+  read_as<std::int64_t>(array_->layout());
+  return !std::ranges::equal(std::exchange(values_, read_), read_);
 }
 
 void IndexTable::read_array(const Array& array) {
@@ -142,7 +133,14 @@ void IndexTable::read_array(const Array& array) {
   shape_.assign(layout.shape.begin(), layout.shape.end());
   if (layout.count() == 0) return;  // NumPy makes floats of an empty list
   const std::string& dtype = array.dtype();
-  if (dtype == "int64") return borrow(layout) ? void() : read_as<std::int64_t>(layout);
+  const bool is_aligned =
+      reinterpret_cast<std::uintptr_t>(layout.data) % alignof(std::int64_t) == 0;
+  if (dtype == "int64" && is_aligned && layout.is_packed() &&
+      rules_.negative != IndexRules::Negative::may_be_missing) {
+    values_ = {reinterpret_cast<const std::int64_t*>(layout.data), layout.count()};
+    return;
+  }
+  if (dtype == "int64") return read_as<std::int64_t>(layout);
   if (dtype == "int32") return read_as<std::int32_t>(layout);
   if (dtype == "int16") return read_as<std::int16_t>(layout);
   if (dtype == "int8") return read_as<std::int8_t>(layout);

@@ -24,10 +24,15 @@ struct IndexRules {
 /// Integers from an array on the host, or from iterables. Making and dropping it needs the GIL.
 class IndexTable {
  public:
-  /// Raises unless each names one of `blocks`, by the rules.
+  /// Raises unless each names one of `blocks`, by the rules. An array of int64 is only borrowed:
+  /// the
+  /// library checks it too, and most need no change.
   IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRules rules);
 
-  /// In C's order. Each is `missing`, or at least 0.
+  /// Applies the rules to a borrowed array. False if it has changed nothing.
+  bool apply_rules();
+
+  /// In C's order. Once the rules are applied, each is `missing` or at least 0.
   [[nodiscard]] Indices values() const { return values_; }
   [[nodiscard]] bool has_missing() const { return has_missing_; }
   [[nodiscard]] std::span<const std::ptrdiff_t> shape() const { return shape_; }
@@ -40,7 +45,7 @@ class IndexTable {
   void read_array(const Array& array);
   template <class Integer>
   void read_as(const Layout& layout);
-  [[nodiscard]] bool borrow(const Layout& layout);
+
   std::int64_t checked(auto index, std::size_t position, const auto& as_given);
 
   Name name_;

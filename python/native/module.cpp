@@ -9,9 +9,9 @@
 namespace binding {
 namespace {
 
-void copy_pair(nb::handle dst, nb::handle src, bool broadcasts, nb::handle stream) {
+void copy_pair(nb::handle dst, nb::handle src, nb::handle broadcasts, nb::handle stream) {
   Dispatcher dispatcher(stream);
-  const Pair pair(dst, src, std::nullopt, broadcasts, dispatcher);
+  const Pair pair(dst, src, std::nullopt, static_cast<bool>(nb::bool_(broadcasts)), dispatcher);
   const Layout& to = pair.dst.layout();
   dispatcher.run(stream, to.bytes(), [&](const auto& executor) {
     if (to.view_count() == 1) {
@@ -101,7 +101,7 @@ void define(nb::module_& module) {
   const auto any = nb::arg().none();
   module.attr("version") = PITCHWISE_VERSION;
   const nb::arg plain;
-  module.def("copy", copy_pair, any, any, plain, any);
+  module.def("copy", copy_pair, any, any, any, any);
   module.def("copy_many", copy_many, any, plain, any);
   module.def("copy_blocks", copy_blocks, any, any, any, any, plain, plain, plain, any);
   module.def("take", take, any, any, any, any, plain, any);

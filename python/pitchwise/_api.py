@@ -24,7 +24,7 @@ def copy(dst: Array, src: Array, *, broadcast: bool = False, stream: Stream = No
     give the result of copying through a temporary. With an array on a GPU, the copy is queued on
     `stream`; by default that is PyTorch's current one.
     """
-    _native.copy(dst, src, bool(broadcast), stream)
+    _native.copy(dst, src, broadcast, stream)
 
 
 def copy_many(

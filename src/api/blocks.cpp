@@ -5,7 +5,7 @@
 #include "api/views.hpp"
 #include "base/error.hpp"
 #include "cpu/engine.hpp"
-#include "plan/indices.hpp"
+#include "cpu/indices.hpp"
 #include "plan/overlap.hpp"
 
 namespace pitchwise {
@@ -13,26 +13,27 @@ namespace {
 
 using base::fail;
 
-std::size_t checked_count(const Blocks& blocks, const char* name) {
+std::size_t count_of(const Blocks& blocks, const char* name) {
   if (blocks.view.rank() == 0) fail(ErrorCode::invalid_value, "{}.view has no axis", name);
-  const std::size_t extent = blocks.view.shape()[0];
-  if (!blocks.indices) return extent;
-  if (const auto position = plan::first_out_of_range(*blocks.indices, extent)) {
-    fail(ErrorCode::out_of_bounds, "{}.indices[{}] is {}, but there are {} blocks", name, *position,
-         (*blocks.indices)[*position], extent);
-  }
-  return blocks.indices->size();
+  return blocks.indices ? blocks.indices->size() : blocks.view.shape()[0];
 }
 
-plan::IndexSet distinct(plan::Indices indices, std::size_t extent) {
-  plan::IndexSet set(indices, extent);
-  if (const auto index = set.repeated()) {
+void check_range(cpu::Indices indices, std::size_t extent, const char* name) {
+  if (const auto position = cpu::first_out_of_range(indices, extent)) {
+    fail(ErrorCode::out_of_bounds, "{}.indices[{}] is {}, but there are {} blocks", name, *position,
+         indices[*position], extent);
+  }
+}
+
+void check_destinations(cpu::Indices indices, std::size_t extent) {
+  if (cpu::are_surely_distinct(indices, extent)) return;
+  check_range(indices, extent, "to");
+  if (const auto index = cpu::IndexSet(indices, extent).repeated()) {
     const auto first = std::ranges::find(indices, *index);
     const auto second = std::find(first + 1, indices.end(), *index);
     fail(ErrorCode::overlap, "to.indices[{}] and to.indices[{}] are both {}",
          first - indices.begin(), second - indices.begin(), *index);
   }
-  return set;
 }
 
 // The indices go to `spare` if the copy might write over them.
@@ -54,15 +55,16 @@ bool are_the_same(const View& a, const View& b) {
 }
 
 void check_and_copy(const Blocks& from, const Blocks& to) {
-  const std::size_t count = checked_count(to, "to");
-  if (const std::size_t other = checked_count(from, "from"); other != count) {
+  const std::size_t count = count_of(to, "to");
+  if (const std::size_t other = count_of(from, "from"); other != count) {
     fail(ErrorCode::invalid_value, "from has {} blocks, but to has {}", other, count);
   }
   if (!from.indices && !to.indices) return cpu::copy(api::lower({from.view, to.view}));
+  if (from.indices) check_range(*from.indices, from.view.shape()[0], "from");
+  if (to.indices) check_destinations(*to.indices, to.view.shape()[0]);
   const Range first{0, std::min<std::size_t>(count, 1)};
   const plan::Region block = api::lower({from.view.slice(first), to.view.slice(first)});
-  const std::optional<plan::IndexSet> written =
-      to.indices ? std::optional(distinct(*to.indices, to.view.shape()[0])) : std::nullopt;
+
   if (block.empty()) return;
   if (!(base::Checked(count) * block.ref().bytes()).fits()) {
     fail(ErrorCode::overflow, "{} blocks of {} bytes are too many", count, block.ref().bytes());
@@ -71,9 +73,10 @@ void check_and_copy(const Blocks& from, const Blocks& to) {
   const plan::Region destination = api::lower({to.view, to.view});
   const plan::Region source = api::lower_source(from.view);
   bool may_overlap = false;
-  if (written && from.indices && are_the_same(from.view, to.view)) {
+  if (to.indices && from.indices && are_the_same(from.view, to.view)) {
+    const cpu::IndexSet written(*to.indices, to.view.shape()[0]);
     may_overlap = std::ranges::any_of(*from.indices,
-                                      [&](std::int64_t index) { return written->contains(index); });
+                                      [&](std::int64_t index) { return written.contains(index); });
   } else {
     may_overlap = plan::overlap(source, plan::Side::source, destination, plan::Side::destination) !=
                   plan::Overlap::no;

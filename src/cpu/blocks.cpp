@@ -102,13 +102,10 @@ void copy_blocks(const BlockCopy& blocks) {
   const auto sample = [&](std::size_t quarters) {
     return layer.at(first_layer, blocks.count * quarters / 4);
   };
-  Schedule schedule = probed_schedule(
+  const Schedule schedule = probed_schedule(
       {footprint, std::max(footprint, items * layer.inner().ref().rows() * tuning.row_work)},
       {sample(1), sample(2), sample(3)}, tuning);
-  // Threads that scatter into the same cached lines would take them from each other.
-  if (blocks.to.index != nullptr && layers == 1 && magnitude(blocks.to.pitch) < line_bytes &&
-      written < 2 * tuning.caches.l2)
-    schedule.threads = 1;
+
   run_scheduled(schedule, sample(2), [&](std::size_t task) {
     const std::size_t begin = base::scale(items, task, schedule.tasks);
     Cursor cursor;

@@ -1,4 +1,4 @@
-// Checking lists of block numbers, in a small part of the time that moving a byte for each takes.
+// Checking lists of block numbers, in less time than moving a byte for each takes.
 #pragma once
 
 #include <cstdint>
@@ -6,12 +6,16 @@
 #include <span>
 #include <vector>
 
-namespace pitchwise::plan {
+namespace pitchwise::cpu {
 
 using Indices = std::span<const std::int64_t>;
 
 /// The position of the first index that is negative, or not below `limit`.
 std::optional<std::size_t> first_out_of_range(Indices indices, std::size_t limit);
+
+/// True only if all are in range and none repeats. It is quick, but gives false for a list that has
+/// few of the numbers below `limit`.
+bool are_surely_distinct(Indices indices, std::size_t limit);
 
 /// The numbers in a list, all of which are in range.
 class IndexSet {
@@ -29,4 +33,4 @@ class IndexSet {
   std::optional<std::int64_t> repeated_;
 };
 
-}  // namespace pitchwise::plan
+}  // namespace pitchwise::cpu
