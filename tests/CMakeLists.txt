@@ -29,7 +29,8 @@ endfunction()
 pitchwise_test(unit
   SOURCES unit/base/checked_test.cpp unit/cpu/choice_test.cpp unit/cpu/pool_test.cpp
           unit/cpu/threads_test.cpp
-          unit/cpu/topology_test.cpp unit/plan/hazards_test.cpp unit/plan/join_test.cpp
+          unit/cpu/topology_test.cpp unit/plan/hazards_test.cpp unit/plan/helpers_test.cpp
+ unit/plan/join_test.cpp
           unit/plan/overlap_test.cpp
   USES pitchwise_test_support)
 pitchwise_test(conformance

@@ -1,7 +1,7 @@
 #include "joining.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <functional>
 
 #include "array.hpp"
 
@@ -13,9 +13,12 @@ class Joining {
   Joining(nb::handle arrays, nb::handle to, nb::handle stream)
       : stream_(stream), dispatcher_(stream), out(to, {"out"}, dispatcher_) {
     out.check_writable();
-    for (const nb::handle array : arrays) {
-      out.check_same_dtype(
-          parts.emplace_back(array, Name{"arrays", {}, parts.size()}, dispatcher_));
+    const nb::tuple items(arrays);
+    held_ = std::vector<std::optional<Array>>(items.size());
+    for (const nb::handle array : items) {
+      parts.emplace_back(
+          held_[parts.size()].emplace(array, Name{"arrays", {}, parts.size()}, dispatcher_));
+      out.check_same_dtype(parts.back());
     }
     if (parts.empty()) fail(PyExc_ValueError, "arrays is empty");
   }
@@ -60,10 +63,12 @@ class Joining {
 
   nb::handle stream_;
   Dispatcher dispatcher_;
+  // In one piece, which the allocator keeps for the next call.
+  std::vector<std::optional<Array>> held_;
 
  public:
   Array out;
-  std::deque<Array> parts;
+  std::vector<std::reference_wrapper<const Array>> parts;
 };
 
 [[noreturn]] void refuse_part(const Array& part, const Array& out, std::size_t axis) {

@@ -19,7 +19,8 @@ struct Batch::Entries {
   }
 
   [[nodiscard]] plan::BatchPlan planned() const {
-    return plan::plan_batch(regions.size(), [&](std::size_t index) { return regions[index]; });
+    return plan::plan_batch(
+        regions.size(), [&](std::size_t index) { return regions[index]; }, cpu::helpers());
   }
 };
 

@@ -66,9 +66,10 @@ void detail::copy_descriptors(Layout layout, const void* descriptors, std::size_
   api::with_struct(layout, [&]<class T>(const char* name) {
     base::for_operation(name, [&] {
       rules::check_array(descriptors, "the list of descriptors", count);
-      cpu::copy(plan::plan_batch(count, [&](std::size_t index) {
-        return rules::lower(rules::element_of<T>(descriptors, index));
-      }));
+      cpu::copy(plan::plan_batch(
+          count,
+          [&](std::size_t index) { return rules::lower(rules::element_of<T>(descriptors, index)); },
+          cpu::helpers()));
     });
   });
 }
@@ -79,10 +80,13 @@ void detail::copy_spans(const void* dsts, const void* srcs, const std::size_t* s
     rules::check_array(dsts, "dsts", count);
     rules::check_array(srcs, "srcs", count);
     rules::check_array(sizes, "sizes", count);
-    cpu::copy(plan::plan_batch(count, [&](std::size_t index) {
-      return rules::lower_span(rules::element_of<plan::Address>(dsts, index),
-                               rules::element_of<plan::Address>(srcs, index), sizes[index]);
-    }));
+    cpu::copy(plan::plan_batch(
+        count,
+        [&](std::size_t index) {
+          return rules::lower_span(rules::element_of<plan::Address>(dsts, index),
+                                   rules::element_of<plan::Address>(srcs, index), sizes[index]);
+        },
+        cpu::helpers()));
   });
 }
 

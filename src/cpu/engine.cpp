@@ -21,6 +21,8 @@ const Config& use_machines_config() {
   return *existing;
 }
 
+plan::Helpers helpers() { return {copy_thread_count(), run_tasks}; }
+
 void override_config(const Config* replacement) { current_config = replacement; }
 
 }  // namespace pitchwise::cpu

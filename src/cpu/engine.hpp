@@ -34,6 +34,9 @@ void override_config(const Config* replacement);
 void copy(const plan::RegionRef& region);
 void copy(const plan::BatchPlan& batch, plan::Shift shift = {});
 
+/// The threads of copies, for planning a batch too.
+plan::Helpers helpers();
+
 /// Repeats `element` over the region's destination. Its source must equal its destination.
 void fill(plan::RegionRef region, std::span<const std::byte> element);
 

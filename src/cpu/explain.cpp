@@ -46,7 +46,7 @@ std::string describe_schedule(Cost cost, Schedule schedule, const Tuning& tuning
   std::string probe;
   if (schedule.probed) {
     probe = line("", schedule.mode == CacheMode::streaming
-                         ? "unless the destination is found in the cache when the copy starts"
+                         ? "unless either end is found in the cache when the copy starts"
                          : "but they stream if both ends are found uncached when the copy starts");
   }
   return line("touches", fmt::format("{} of cache lines, {}", amount(cost.footprint), mode)) +

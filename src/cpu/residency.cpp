@@ -2,6 +2,7 @@
 
 #include <hwy/cache_control.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 
@@ -58,15 +59,15 @@ Residency residency_of(const Samples& samples, plan::Side side) {
     // Prefetching another line of the page fills the TLB, whose miss would look like a cache miss.
     hwy::Prefetch(reinterpret_cast<const std::byte*>(bytes[i] ^ 2048));
   }
-  // A load that is far slower than a miss was a page fault. Linux clears the new page, which leaves
-  // it cached.
+  // In a virtual machine, a miss in the page tables too takes up to 14 times the threshold. A
+  // destination that is slower still had a page fault. Linux clears the new page, which leaves it
+  // cached.
   const auto misses = [&](plan::Address byte) {
     const std::int64_t time = nanoseconds_to_load(byte);
-    return time > slow && time < 8 * slow;
+    return time > slow && (side == plan::Side::source || time < 16 * slow);
   };
-  const bool first = misses(bytes[0]);
-  const bool majority = first == misses(bytes[1]) ? first : misses(bytes[2]);
-  return majority ? Residency::uncached : Residency::cached;
+  // What fills much of a shared cache has always lost some of its lines.
+  return std::ranges::all_of(bytes, misses) ? Residency::uncached : Residency::cached;
 }
 
 }  // namespace pitchwise::cpu

@@ -13,7 +13,8 @@ enum class Residency : std::uint8_t { cached, uncached, unknown };
 /// Regions from the first quarter, the middle and the last quarter of a call; or one, three times.
 using Samples = std::array<plan::RegionRef, 3>;
 
-/// Takes under a microsecond. Unknown where the clock cannot tell a hit from a miss.
+/// Takes a tenth of a microsecond if it is cached. Unknown where the clock cannot tell a hit from a
+/// miss.
 Residency residency_of(const Samples& samples, plan::Side side);
 
 }  // namespace pitchwise::cpu

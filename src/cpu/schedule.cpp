@@ -78,15 +78,13 @@ Schedule schedule_for(Cost cost, const Tuning& tuning) {
 Schedule probed_schedule(Cost cost, const Samples& samples, const Tuning& tuning) {
   Schedule schedule = schedule_for(cost, tuning);
   if (!schedule.probed) return schedule;
-  const Residency destination = residency_of(samples, plan::Side::destination);
-  if (schedule.mode == CacheMode::streaming) {
-    if (destination == Residency::cached) schedule.mode = CacheMode::far;
-    return schedule;
-  }
   // Streaming leaves the destination uncached. If that alone decided, a repeated copy that streamed
   // once would stream for ever, so the source must be uncached too.
-  if (destination == Residency::uncached &&
-      residency_of(samples, plan::Side::source) == Residency::uncached) {
+  Residency residency = residency_of(samples, plan::Side::source);
+  if (residency == Residency::uncached) residency = residency_of(samples, plan::Side::destination);
+  if (residency == Residency::cached && schedule.mode == CacheMode::streaming)
+    schedule.mode = CacheMode::far;
+  if (residency == Residency::uncached) {
     schedule = schedule_for({cost.footprint, cost.work * tuning.cold_work}, tuning);
     schedule.mode = CacheMode::streaming;
   }

@@ -18,13 +18,14 @@ struct Tuning {
   /// From this footprint, stores bypass the cache: little of the result would still be there to
   /// read.
   std::size_t streaming_footprint = caches.l3 / 2;
-  /// Between these footprints, probing the operands overrules streaming_footprint. A cached
-  /// destination is not streamed, since that would evict it before it is read. If source and
-  /// destination are both uncached, the stores stream, and the work counts `cold_work` times. Below
+  /// Between these footprints, probing the operands overrules streaming_footprint. The stores do
+  /// not
+  /// stream if either end is cached, since the result would be evicted before it is read. If both
+  /// are uncached, the stores stream, and the work counts `cold_work` times. Below
   /// them, the probe would be a notable part of a cached copy's time.
   std::size_t least_probed_footprint = 16 * caches.l1;
   std::size_t cold_work = 4;
-  std::size_t most_probed_footprint = caches.l3;
+  std::size_t most_probed_footprint = caches.l3 + (caches.l3 / 2);
   /// From this footprint a copy shows the speed of memory, even where each group of cores has an
   /// L3.
   std::size_t uncached_footprint = 16 * caches.l3;

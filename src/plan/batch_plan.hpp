@@ -29,38 +29,47 @@ bool writes_a_source(const BatchPlan& plan, Shift shift);
 /// Throws the Error for entries, of which some collide. Empty entries are allowed.
 [[noreturn]] void refuse_collision(const RegionList& entries);
 
-/// Plans the folded regions entry(0) to entry(count - 1), each of which is valid by itself.
-/// Nothing if two of them write the same byte. If `entry` throws Error, the entry is named.
+/// Appends the entries from `begin` to `end`, joined where they continue each other.
 template <class Entry>
-std::optional<BatchPlan> try_plan_batch(std::size_t count, const Entry& entry) {
-  check_entry_count(count);
-  RegionList regions;
-  regions.reserve(count);
+void list_entries(BatchPlan& plan, std::size_t begin, std::size_t end, const Entry& entry) {
   BatchStats running;  // its address is never taken, so it stays in registers
-  std::size_t index = 0;
+  std::size_t index = begin;
   try {
-    for (; index < count; ++index) {
+    for (; index < end; ++index) {
       const auto& lowered = entry(index);
       const RegionRef region = lowered;
       if (region.width == 0) continue;
       running.add(region);
-      append_joined(regions, region);
+      append_joined(plan.regions, region);
     }
   } catch (const Error& error) {
     base::rethrow_for_entry(error, index);
   }
-  const BatchStats stats = running;
-  if (stats.any_strided) join_interleaved(regions);
-  const bool ordered = stats.any_strided && order_tiles(regions, stats);
-  const Hazards hazards = find_hazards(regions, stats);
-  if (hazards.collision) return std::nullopt;
-  return BatchPlan{std::move(regions), stats, hazards.writes_a_source, ordered};
+  plan.stats = running;
+}
+
+/// The rest of try_plan_batch(). `list` is list_entries() for one `entry`.
+std::optional<BatchPlan> plan_listed(std::size_t count,
+                                     base::FunctionRef<BatchPlan&, std::size_t, std::size_t> list,
+                                     const Helpers& helpers);
+
+/// Plans the folded regions entry(0) to entry(count - 1), each of which is valid by itself.
+/// Nothing if two of them write the same byte. If `entry` throws Error, the first such is named.
+template <class Entry>
+std::optional<BatchPlan> try_plan_batch(std::size_t count, const Entry& entry,
+                                        const Helpers& helpers = {}) {
+  return plan_listed(
+      count,
+      [&](BatchPlan& plan, std::size_t begin, std::size_t end) {
+        list_entries(plan, begin, end, entry);
+      },
+      helpers);
 }
 
 /// The same, but throws Error, naming the entries, if two of them write the same byte.
 template <class Entry>
-BatchPlan plan_batch(std::size_t count, const Entry& entry) {
-  if (auto planned = try_plan_batch(count, entry)) return std::move(*planned);
+BatchPlan plan_batch(std::size_t count, const Entry& entry, const Helpers& helpers = {}) {
+  if (auto planned = try_plan_batch(count, entry, helpers)) return std::move(*planned);
   // Joining has lost the entries' numbers.
   RegionList entries;
   entries.reserve(count);

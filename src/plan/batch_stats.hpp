@@ -31,6 +31,17 @@ struct BatchStats {
     any_strided |= !region.axes.empty();
   }
 
+  /// Of entries that come after these.
+  void add(const BatchStats& later) {
+    ascending &= later.ascending && later.destinations.low >= destinations.high;
+    destinations.include(later.destinations);
+    sources.include(later.sources);
+    rows = std::min(rows + later.rows, 2 * base::max_bytes);
+    bytes = std::min(bytes + later.bytes, 2 * base::max_bytes);
+    alignment_bits |= later.alignment_bits;
+    any_strided |= later.any_strided;
+  }
+
   [[nodiscard]] Bounds bounds(Side side) const {
     return side == Side::source ? sources : destinations;
   }

@@ -211,11 +211,12 @@ class HazardSearch {
 };
 
 // The operands that may take part in a hazard.
-base::ScratchVector<Item> possible_hazards(const RegionList& regions, const BatchStats& all) {
+base::ScratchVector<Item> possible_hazards(const RegionList& regions, const BatchStats& all,
+                                           const Helpers& helpers) {
   base::ScratchVector<Item> items;
   const bool sides_meet = all.sources.meets(all.destinations);
   if (all.ascending && !sides_meet) return items;
-  auto bitmap = WriteBitmap::over(regions, all);
+  auto bitmap = WriteBitmap::over(regions, all, helpers);
   if (bitmap && sides_meet) bitmap->add_sources(regions);
   if (bitmap && bitmap->is_conflict_free()) return items;
 
@@ -233,9 +234,9 @@ base::ScratchVector<Item> possible_hazards(const RegionList& regions, const Batc
 
 }  // namespace
 
-Hazards find_hazards(const RegionList& regions, const BatchStats& stats) {
+Hazards find_hazards(const RegionList& regions, const BatchStats& stats, const Helpers& helpers) {
   Hazards found;
-  base::ScratchVector<Item> items = possible_hazards(regions, stats);
+  base::ScratchVector<Item> items = possible_hazards(regions, stats, helpers);
   if (!items.empty()) HazardSearch(regions, found).run(items);
   return found;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "plan/batch_stats.hpp"
+#include "plan/helpers.hpp"
 #include "plan/overlap.hpp"
 #include "plan/region_list.hpp"
 
@@ -24,6 +25,7 @@ struct Hazards {
 
 /// Exact, as overlap() is. Takes O(n log n) for contiguous regions and for boxes cut from pitched
 /// arrays, however they interleave. Regions must be folded and not empty.
-Hazards find_hazards(const RegionList& regions, const BatchStats& stats);
+Hazards find_hazards(const RegionList& regions, const BatchStats& stats,
+                     const Helpers& helpers = {});
 
 }  // namespace pitchwise::plan

@@ -12,6 +12,17 @@ void check_entry_count(std::size_t count) {
   }
 }
 
+void RegionList::append(const RegionList& other, std::size_t first) {
+  const std::size_t start = size();
+  const std::span added = other.heads().subspan(first);
+  heads_.insert(heads_.end(), added.begin(), added.end());
+  if (other.axes_.empty()) return;
+  for (Head& head : std::span(heads_).subspan(start))
+    head.first_axis += static_cast<std::uint32_t>(axes_.size());
+  axes_.insert(axes_.end(), other.axes_.begin(), other.axes_.end());
+  axes_before_last_store_ = axes_.size();
+}
+
 void RegionList::replace(std::size_t index, RegionRef region) {
   heads_[index] = {region.src, region.dst, region.width, store(region.axes),
                    static_cast<std::uint32_t>(region.axes.size())};

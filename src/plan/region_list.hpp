@@ -49,6 +49,8 @@ class RegionList {
     head.first_axis = first_axis;
     head.rank = static_cast<std::uint32_t>(region.axes.size());
   }
+  /// Pushes the regions of another list, from `first` on.
+  void append(const RegionList& other, std::size_t first);
   void replace(std::size_t index, RegionRef region);
   /// Replaces a strided region that was just pushed, and reuses the room of its axes.
   void replace_back(RegionRef region);

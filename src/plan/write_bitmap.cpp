@@ -1,6 +1,8 @@
 #include "plan/write_bitmap.hpp"
 
 #include <bit>
+#include <new>
+#include <vector>
 
 namespace pitchwise::plan {
 namespace {
@@ -87,7 +89,8 @@ WriteBitmap::WriteBitmap(Bounds destinations, int shift)
   conflicts_[word] |= bits;
 }
 
-std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const BatchStats& stats) {
+std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const BatchStats& stats,
+                                             const Helpers& helpers) {
   constexpr std::size_t fewest_regions = 64;
   constexpr std::size_t most_rows_each = 64;
   // More bytes than their range holds means a collision, which the search will name.
@@ -98,28 +101,64 @@ std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const Ba
   const auto shift = shift_for(regions.size(), stats);
   if (!shift) return std::nullopt;
 
-  WriteBitmap bitmap(stats.destinations, *shift);
-  const auto mark = [&bitmap, written = bitmap.written_.data()](std::size_t word,
-                                                                std::uint64_t bits) {
-    if ((written[word] & bits) != 0) bitmap.mark_conflict(word, written[word] & bits);
-    written[word] |= bits;
+  // Each thread marks its regions in a bitmap of its own.
+  std::vector<std::optional<WriteBitmap>> parts(helpers.shares_for(regions.size()) - 1);
+  std::optional<WriteBitmap> bitmap;
+  const auto mark = [&](std::size_t share, std::size_t begin, std::size_t end) {
+    std::optional<WriteBitmap>& own = share == 0 ? bitmap : parts[share - 1];
+    own.emplace(WriteBitmap(stats.destinations, *shift))
+        .add_destinations(regions, begin, end, stats.any_strided);
   };
-  if (stats.any_strided) {
-    for (std::size_t index = 0; index < regions.size();) {
-      // Tiles that lie side by side are marked as one band, whole words at a time.
-      RegionRef band = regions[index++];
-      for (; index < regions.size() && widens(band, regions[index]); ++index) {
-        band.width += regions[index].width;
-      }
-      for_strided(band, Side::destination, bitmap.range_, *shift, mark);
-    }
-  } else {
-    const Address low = bitmap.range_.low;
-    for (const RegionList::Head& head : regions.heads()) {
-      for_bits((head.dst - low) >> *shift, (head.dst + head.width - 1 - low) >> *shift, mark);
-    }
+  if (parts.empty()) {
+    mark(0, 0, regions.size());
+  } else if (!helpers.share(regions.size(), mark)) {
+    throw std::bad_alloc();
+  }
+  for (const std::optional<WriteBitmap>& part : parts) {
+    if (bitmap && part) bitmap->merge(*part);
   }
   return bitmap;
+}
+
+void WriteBitmap::add_destinations(const RegionList& regions, std::size_t begin, std::size_t end,
+                                   bool any_strided) {
+  const auto mark = [this, written = written_.data()](std::size_t word, std::uint64_t bits) {
+    if ((written[word] & bits) != 0) mark_conflict(word, written[word] & bits);
+    written[word] |= bits;
+  };
+  const int shift = shift_;
+  if (any_strided) {
+    for (std::size_t index = begin; index < end;) {
+      // Tiles that lie side by side are marked as one band, whole words at a time.
+      RegionRef band = regions[index++];
+      for (; index < end && widens(band, regions[index]); ++index)
+        band.width += regions[index].width;
+      for_strided(band, Side::destination, range_, shift, mark);
+    }
+    return;
+  }
+  const Address low = range_.low;
+  const std::span heads = regions.heads().first(end);
+  for (std::size_t index = begin; index < end; ++index) {
+    // The processor would not look so far past a loop whose end it cannot predict.
+    constexpr std::size_t lead = 16;
+    __builtin_prefetch(
+        &written_[((heads[std::min(index + lead, end - 1)].dst - low) >> shift) / word_bits]);
+    const RegionList::Head& head = heads[index];
+    for_bits((head.dst - low) >> shift, (head.dst + head.width - 1 - low) >> shift, mark);
+  }
+}
+
+void WriteBitmap::merge(const WriteBitmap& other) {
+  const std::span own(written_);
+  const std::span added(other.written_);
+  std::uint64_t shared = 0;
+  for (std::size_t word = 0; word < own.size(); ++word) shared |= own[word] & added[word];
+  for (std::size_t word = 0; shared != 0 && word < own.size(); ++word)
+    mark_conflict(word, own[word] & added[word]);
+  for (std::size_t word = 0; word < other.conflicts_.size(); ++word)
+    mark_conflict(word, other.conflicts_[word]);
+  for (std::size_t word = 0; word < own.size(); ++word) own[word] |= added[word];
 }
 
 void WriteBitmap::add_sources(const RegionList& regions) {

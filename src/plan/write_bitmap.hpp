@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "plan/batch_stats.hpp"
+#include "plan/helpers.hpp"
 #include "plan/region_list.hpp"
 
 namespace pitchwise::plan {
@@ -13,7 +14,8 @@ namespace pitchwise::plan {
 class WriteBitmap {
  public:
   /// Nothing where it would not pay: for few or large regions, or ones spread too thinly.
-  static std::optional<WriteBitmap> over(const RegionList& regions, const BatchStats& stats);
+  static std::optional<WriteBitmap> over(const RegionList& regions, const BatchStats& stats,
+                                         const Helpers& helpers);
 
   /// Marks a conflict wherever a source meets a written bit. Sources never conflict with each
   /// other.
@@ -27,6 +29,10 @@ class WriteBitmap {
  private:
   WriteBitmap(Bounds destinations, int shift);
 
+  void add_destinations(const RegionList& regions, std::size_t begin, std::size_t end,
+                        bool any_strided);
+  /// Takes in the marks of another, over the same range.
+  void merge(const WriteBitmap& other);
   void mark_conflict(std::size_t word, std::uint64_t bits);
 
   Bounds range_;

@@ -51,7 +51,7 @@ HWY_INLINE void move_indexed(const Places places, std::size_t count, std::size_t
     prefetch(coming.src, 0);
     prefetch(coming.dst, 0);
     if constexpr (Bytes == 0 || Bytes >= 16) {
-      for (std::size_t at = width - 1; at < width; at -= line_bytes) {
+      for (std::size_t at = std::min(width, burst_bytes) - 1; at < width; at -= line_bytes) {
         prefetch(coming.src + at, 0);
         prefetch(coming.dst + at, 0);
       }
@@ -64,8 +64,7 @@ HWY_INLINE void move_indexed(const Places places, std::size_t count, std::size_t
 
 /// Long rows go side by side, as the stripes of a large copy do.
 template <class Places>
-HWY_INLINE void move_indexed_together(const Places places, std::size_t count, std::size_t width,
-                                      bool streams) {
+HWY_INLINE void stream_indexed(const Places places, std::size_t count, std::size_t width) {
   std::size_t position = 0;
   for (; position + stripe_count <= count; position += stripe_count) {
     std::array<Span, stripe_count> spans;
@@ -76,9 +75,9 @@ HWY_INLINE void move_indexed_together(const Places places, std::size_t count, st
       spans[i] = {row.src, row.dst, width};
       next[i] = plan::address_of(coming.src);
       prefetch(coming.src, 0);
-      streams ? prefetch_partial_lines(coming.dst, 0, width) : prefetch(coming.dst, 0);
+      prefetch_partial_lines(coming.dst, 0, width);
     }
-    streams ? stream_together(spans, next) : move_together(spans);
+    stream_together(spans, next);
   }
   for (; position < count; ++position) move_long(places[position].dst, places[position].src, width);
 }
@@ -88,8 +87,8 @@ void indexed_rows(const IndexedRows& rows, const Cells& cells, CacheMode mode) {
   const auto run = [&]<bool Gathers, bool Scatters>() HWY_ATTR {
     const IndexedPlaces<Gathers, Scatters> places(rows, cells);
     if constexpr (Bytes == 0) {
-      if (mode != CacheMode::near && cells.width >= burst_bytes) {
-        return move_indexed_together(places, rows.count, cells.width, mode == CacheMode::streaming);
+      if (mode == CacheMode::streaming && cells.width >= burst_bytes / 2) {
+        return stream_indexed(places, rows.count, cells.width);
       }
     }
     move_indexed<Bytes, Exact>(places, rows.count, cells.width, mode);

@@ -22,7 +22,7 @@ namespace {
 
 void list_kernels(Kernels& kernels) {
   kernels.target = hwy::TargetName(HWY_TARGET);
-  kernels.vector_bytes = has_vectors ? std::min<std::size_t>(HWY_MAX_BYTES, line_bytes) : 0;
+  kernels.vector_bytes = has_vectors ? widest_vector : 0;
   for (std::size_t width = 1; width < kernels.row_sets.size(); ++width) {
     kernels.row_sets[width] = row_set(width);
   }

@@ -20,6 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Byte = std::uint8_t;
 
 inline constexpr bool has_vectors = HWY_TARGET != HWY_SCALAR;
+inline constexpr std::size_t widest_vector = std::min<std::size_t>(HWY_MAX_BYTES, line_bytes);
 
 /// Bytes held in registers. Moves that overlap load all they need before they store: a load that
 /// follows a store to the same offset in another page stalls on a false dependency (4K aliasing).
@@ -103,11 +104,11 @@ HWY_INLINE void prefetch(const Byte* base, std::ptrdiff_t offset) {
 
 /// For a size of at least a cache line. All stores but the first and last are aligned.
 HWY_INLINE void move_long(Byte* dst, const Byte* src, std::size_t size) {
-  constexpr std::size_t half = line_bytes / 2;
+  constexpr std::size_t alignment = std::max(widest_vector, line_bytes / 2);
   const std::size_t end = size - line_bytes;
-  const auto first = load<half>(src);
+  const auto first = load<alignment>(src);
   const auto last = load<line_bytes>(src + end);
-  std::size_t at = half - (plan::address_of(dst) % half);
+  std::size_t at = alignment - (plan::address_of(dst) % alignment);
   for (; at + line_bytes < end; at += 2 * line_bytes) {
     move_exactly<2 * line_bytes>(dst + at, src + at);
   }
@@ -169,32 +170,6 @@ HWY_INLINE void stream_together(std::array<Span, stripe_count> spans,
   for (std::size_t i = 0; i < stripe_count; ++i) {
     const auto ahead = static_cast<std::ptrdiff_t>(next[i] - plan::address_of(spans[i].src));
     stream_run(spans[i].dst, spans[i].src, spans[i].size, ahead);
-  }
-}
-
-/// Moves spans of at least two lines side by side through the cache, a line from each in turn.
-HWY_INLINE void move_together(std::array<Span, stripe_count> spans) {
-  std::size_t shortest = spans[0].size;
-#pragma GCC unroll 4
-  for (Span& span : spans) {
-    const std::size_t head = bytes_to_line(span.dst);
-    if (head != 0) move_short(span.dst, span.src, head);
-    span = {span.src + head, span.dst + head, span.size - head};
-    shortest = std::min(shortest, span.size);
-  }
-  std::size_t at = 0;
-  for (; at + line_bytes <= shortest; at += line_bytes) {
-    std::array<InRegisters<line_bytes>, stripe_count> lines;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < stripe_count; ++i) lines[i].load(spans[i].src + at);
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < stripe_count; ++i) lines[i].store(spans[i].dst + at);
-  }
-#pragma GCC unroll 4
-  for (const Span& span : spans) {
-    const std::size_t rest = span.size - at;
-    rest > line_bytes ? move_long(span.dst + at, span.src + at, rest)
-                      : move_short(span.dst + at, span.src + at, rest);
   }
 }
 

@@ -162,21 +162,18 @@ void wide_rows(const Stripe* starts, std::size_t count, const Cells& cells) {
 
 inline void far_wide_rows(const Stripe* starts, std::size_t count, const Cells& cells) {
   if (cells.width < burst_bytes) return in_pairs<wide_rows<2>>(starts, count, cells);
-  const auto stripes = load_stripes<stripe_count>(starts);
+  // These lie in L3, or they would be streamed. There, alternating between rows only costs time.
   const std::size_t width = cells.width;
   const std::ptrdiff_t src_pitch = cells.src_pitch;
   const std::ptrdiff_t dst_pitch = cells.dst_pitch;
-  for (std::size_t row = 0; row < count; ++row) {
-    std::array<Span, stripe_count> spans;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < stripe_count; ++i) {
-      spans[i] = {row_at(stripes[i].src, row, src_pitch), row_at(stripes[i].dst, row, dst_pitch),
-                  width};
+  for (const Stripe stripe : std::span(starts, stripe_count)) {
+    for (std::size_t row = 0; row < count; ++row) {
+      const Stripe at{row_at(stripe.src, row, src_pitch), row_at(stripe.dst, row, dst_pitch)};
       // The hardware prefetcher follows a row, but not the jump to the next.
-      prefetch(spans[i].src, src_pitch);
-      prefetch(spans[i].dst, dst_pitch);
+      prefetch(at.src, src_pitch);
+      prefetch(at.dst, dst_pitch);
+      move_long(at.dst, at.src, width);
     }
-    move_together(spans);
   }
 }
 

@@ -21,8 +21,6 @@ inline KernelSet repeat_set() { return {}; }
 
 #else
 
-inline constexpr std::size_t widest_vector = std::min<std::size_t>(HWY_MAX_BYTES, line_bytes);
-
 /// For the ends of rows, which are not worth the code of an inlined move.
 PITCHWISE_READS_GAPS inline HWY_NOINLINE void move_end(Byte* dst, const Byte* src,
                                                        std::size_t size) {

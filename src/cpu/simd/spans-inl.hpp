@@ -36,8 +36,7 @@ inline void near_spans(Heads heads, plan::Shift shift, std::size_t /*streaming_s
   for (const auto& head : heads) move_span(span_of(head, shift));
 }
 
-/// Collects long spans until there is one for each stripe, and then moves them side by side.
-template <bool Streaming>
+/// Collects long spans until there is one for each stripe, and then streams them side by side.
 class SpanStripes {
  public:
   // Not inlined: it would spill the caller's registers, and spills queue behind stores that miss.
@@ -45,13 +44,13 @@ class SpanStripes {
     next_[count_] = heads[std::min(index + stripe_count, heads.size() - 1)].src + shift.src;
     waiting_[count_++] = span_of(heads[index], shift);
     if (count_ < stripe_count) return;
-    Streaming ? stream_together(waiting_, next_) : move_together(waiting_);
+    stream_together(waiting_, next_);
     count_ = 0;
   }
 
   HWY_NOINLINE void finish() {
     for (const Span& span : std::span(waiting_).first(count_)) {
-      Streaming ? stream_run(span.dst, span.src, span.size, burst_bytes) : move_span(span);
+      stream_run(span.dst, span.src, span.size, burst_bytes);
     }
   }
 
@@ -62,9 +61,8 @@ class SpanStripes {
 };
 
 inline void far_spans(Heads heads, plan::Shift shift, std::size_t streaming_size) {
-  constexpr std::size_t lead = 6;
-  SpanStripes<false> cached;
-  SpanStripes<true> streamed;
+  constexpr std::size_t lead = 12;
+  SpanStripes streamed;
   for (std::size_t i = 0; i < heads.size(); ++i) {
     // Prefetching both ends of a later span starts its TLB misses, which take the longest.
     const Span coming = span_of(heads[std::min(i + lead, heads.size() - 1)], shift);
@@ -73,19 +71,19 @@ inline void far_spans(Heads heads, plan::Shift shift, std::size_t streaming_size
       prefetch(coming.dst, 0);
       prefetch(coming.src + coming.size - 1, 0);
       prefetch(coming.dst + coming.size - 1, 0);
+      prefetch(coming.src + (coming.size / 2), 0);
+      prefetch(coming.dst + (coming.size / 2), 0);
     } else {
       prefetch_partial_lines(coming.dst, 0, coming.size);
     }
     const Span span = span_of(heads[i], shift);
     if (span.size >= streaming_size) {
       streamed.add(heads, i, shift);
-    } else if (span.size > 2 * burst_bytes) {
-      cached.add(heads, i, shift);
     } else {
       move_span(span);
     }
   }
-  cached.finish();
+
   streamed.finish();
 }
 

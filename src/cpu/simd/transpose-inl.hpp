@@ -170,7 +170,7 @@ void transpose_subtiles(const Tile& tile, const Byte* src, Byte* output, Prefetc
 }
 
 /// The widest whose subtile fits, if any does.
-template <class T, std::size_t VectorBytes = std::min<std::size_t>(HWY_MAX_BYTES, line_bytes)>
+template <class T, std::size_t VectorBytes = widest_vector>
 TileKernel subtile_kernel(const Tile& tile) {
   constexpr std::size_t lane = std::min<std::size_t>(VectorBytes, 16);
   const std::size_t breadth = tile.columns * sizeof(T);

@@ -48,7 +48,7 @@ TEST_F(Choice, StoresStreamOnlyWhenLargeAndMostlyWholeLines) {
 
 TEST_F(Choice, OnlyMiddleSizesLookAtTheCache) {
   EXPECT_THAT(of(64, {50'000}, {64}, {128}), HasSubstr("if both ends are found uncached"));
-  EXPECT_THAT(of(64, {100'000}, {64}, {128}), HasSubstr("unless the destination is found"));
+  EXPECT_THAT(of(64, {100'000}, {64}, {128}), HasSubstr("unless either end is found"));
   EXPECT_THAT(of(64, {many}, {64}, {128}), ::testing::Not(HasSubstr("found")));
 }
 
