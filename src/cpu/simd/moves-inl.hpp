@@ -121,6 +121,13 @@ HWY_INLINE void move_long(Byte* dst, const Byte* src, std::size_t size) {
 /// is up to five times slower, because of 4K aliasing (see InRegisters).
 inline constexpr std::size_t burst_bytes = 8 * line_bytes;
 
+/// From a burst on, the C library is worth a call: it knows this processor's string instructions
+/// and aliasing.
+HWY_INLINE void move_wide(Byte* dst, const Byte* src, std::size_t size) {
+  if (size < burst_bytes) return move_long(dst, src, size);
+  std::memcpy(dst, src, size);
+}
+
 /// Streams whole cache lines, and prefetches the source `ahead` bytes further on.
 HWY_INLINE void stream_lines(Byte* dst, const Byte* src, std::size_t size, std::ptrdiff_t ahead) {
   for (std::size_t at = 0; at < size; at += line_bytes) {

@@ -155,7 +155,7 @@ void wide_rows(const Stripe* starts, std::size_t count, const Cells& cells) {
   for (std::size_t row = 0; row < count; ++row) {
 #pragma GCC unroll 2
     for (const Stripe& stripe : stripes) {
-      move_long(row_at(stripe.dst, row, dst_pitch), row_at(stripe.src, row, src_pitch), width);
+      move_wide(row_at(stripe.dst, row, dst_pitch), row_at(stripe.src, row, src_pitch), width);
     }
   }
 }
@@ -172,7 +172,7 @@ inline void far_wide_rows(const Stripe* starts, std::size_t count, const Cells& 
       // The hardware prefetcher follows a row, but not the jump to the next.
       prefetch(at.src, src_pitch);
       prefetch(at.dst, dst_pitch);
-      move_long(at.dst, at.src, width);
+      move_wide(at.dst, at.src, width);
     }
   }
 }

@@ -13,7 +13,7 @@ namespace pitchwise::cpu::HWY_NAMESPACE {
 
 HWY_INLINE void move_span(const Span& span) {
   if (span.size > 4 * line_bytes) {
-    move_long(span.dst, span.src, span.size);
+    move_wide(span.dst, span.src, span.size);
   } else if (span.size >= line_bytes) {
     // Too short to gain from aligning its stores.
     const std::size_t last = span.size - line_bytes;
