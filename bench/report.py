@@ -1,9 +1,11 @@
 """Turns the JSON of `bench/run --json` into the tables and the plot of docs/performance.md.
 
-Usage: report.py RESULTS.json [PLOT.svg]    The tables go to standard output.
+Usage: report.py RESULTS.json [PLOT.svg [SPECIALISTS.md]]    The tables go to standard output.
+The last file is the output of bench/run-specialists, for the plot.
 """
 
 import json
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -103,39 +105,63 @@ def print_cases(cases: list[Case]) -> None:
         print_row(case.name, *case.cells(1), *case.cells(2))
 
 
-def plot(cases: list[Case], path: str) -> None:
+def specialists_in(text: str) -> dict[str, list[float]]:
+    """The ratios of each row of images, and of each table of tensors."""
+    groups: dict[str, list[float]] = {}
+    tensors: list[float] = []
+    for line in text.splitlines():
+        if ratios := re.findall(r"([0-9.]+) [OY] \|", line):
+            groups[line.split("|")[1].strip()] = list(map(float, ratios))
+        elif row := re.fullmatch(r"\| \d B .* ([0-9.]+) \|", line):
+            tensors.append(float(row[1]))
+        elif title := re.match(r"(Tensors of .*), of oneDNN", line):
+            groups[title[1].lower()], tensors = tensors, []
+    return groups
+
+
+def label(panel: Any, title: str, names: list[str]) -> None:
+    panel.axvline(1, color="black", linewidth=0.8)
+    panel.set_xscale("log")
+    ticks = [0.5, 1, 2, 3, 5, 10]
+    panel.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
+    panel.minorticks_off()
+    panel.set_yticks(range(len(names)), names)
+    panel.set(title=title, xlabel="speed over the best peer", ylim=(len(names), -1))
+    panel.grid(alpha=0.25)
+
+
+def plot(cases: list[Case], specialists: dict[str, list[float]], path: str) -> None:
     import matplotlib.pyplot as plt  # the tables do not need it
 
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pitchwise", "font.size": 8})
-    figure, panels = plt.subplots(1, 2, figsize=(11, 10), layout="constrained")
+    count = 3 if specialists else 2
+    figure, panels = plt.subplots(1, count, figsize=(5 * count, 10), layout="constrained")
     cold = [case for case in cases if case.group in OUT_OF_CACHE]
     rest = [case for case in cases if case.group not in OUT_OF_CACHE]
     titles = ("Out of cache", "Transposes, fills, cached, read back, odd shapes")
-    for panel, shown, title in zip(panels, (cold, rest), titles, strict=True):
+    for panel, shown, title in zip(panels[:2], (cold, rest), titles, strict=True):
         rows = range(len(shown))
-        for threads, marker, label in ((1, "o", "1 thread"), (2, "x", "2 threads")):
-            panel.plot([case.ratio(threads) for case in shown], rows, marker, ms=4, label=label)
-        panel.axvline(1, color="black", linewidth=0.8)
-        panel.set_xscale("log")
-        ticks = [0.5, 1, 1.5, 2, 3, 5, 10]
-        panel.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
-        panel.minorticks_off()
-        panel.set_yticks(rows, [case.name for case in shown])
-        panel.set(title=title, xlabel="speed over the best peer", ylim=(len(shown), -1))
-        panel.grid(alpha=0.25)
+        for threads, marker, name in ((1, "o", "1 thread"), (2, "x", "2 threads")):
+            panel.plot([case.ratio(threads) for case in shown], rows, marker, ms=4, label=name)
+        label(panel, title, [case.name for case in shown])
     panels[0].legend(loc="center right")
+    if specialists:
+        points = [(ratio, row) for row, each in enumerate(specialists.values()) for ratio in each]
+        panels[2].plot(*zip(*points, strict=True), "o", ms=3, alpha=0.6)
+        label(panels[2], "Beside libyuv, OpenCV and oneDNN", list(specialists))
     figure.savefig(path, metadata={"Date": None})
 
 
 def main() -> None:
-    if len(sys.argv) not in (2, 3):
+    if len(sys.argv) not in (2, 3, 4):
         sys.exit(__doc__)
     cases = [Case(data) for data in json.loads(Path(sys.argv[1]).read_text())["cases"]]
     print_summary(cases)
     print()
     print_cases(cases)
-    if len(sys.argv) == 3:
-        plot(cases, sys.argv[2])
+    if len(sys.argv) > 2:
+        text = Path(sys.argv[3]).read_text() if len(sys.argv) > 3 else ""
+        plot(cases, specialists_in(text), sys.argv[2])
 
 
 if __name__ == "__main__":

@@ -34,6 +34,10 @@ PATH=$toolkit/bin:$PATH LD_LIBRARY_PATH=$drop_in gpu-check/gpu-check --out ours 
 expect ours/summary.txt 'is not a GPU' '^bench +passed.*bytes only' '^sanitizer +skipped.*needs a GPU'
 [[ ! -x $toolkit/bin/nvcc ]] || expect ours/summary.txt '^cub +skipped.*it compiles'
 
+# nproc obeys this variable, which keeps the step short.
+LD_LIBRARY_PATH=$drop_in OMP_NUM_THREADS=1 gpu-check/gpu-check --out cpu scaling
+expect cpu/scaling.txt '^1024 rows of 4096 B +1 .*row loop'
+
 mkdir mock
 "$cc" -shared -fPIC -D_GNU_SOURCE "$source/tests/gpu/other_driver.c" -o mock/libcuda.so.1 \
   -Wl,--no-as-needed "$drop_in/libcuda.so.1" -Wl,-rpath,"$drop_in",--disable-new-dtags -ldl

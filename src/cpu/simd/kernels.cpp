@@ -1,4 +1,8 @@
 // Compiles the kernels for each instruction set, and picks one set at run time.
+#ifdef __aarch64__
+#define HWY_COMPILE_ONLY_STATIC  // every such processor has NEON
+#endif
+
 #include "cpu/kernels.hpp"
 
 // Leave out the targets that add nothing for moving bytes, and those with vectors of unknown size.

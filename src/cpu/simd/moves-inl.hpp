@@ -22,6 +22,19 @@ using Byte = std::uint8_t;
 inline constexpr bool has_vectors = HWY_TARGET != HWY_SCALAR;
 inline constexpr std::size_t widest_vector = std::min<std::size_t>(HWY_MAX_BYTES, line_bytes);
 
+/// As std::array. GCC gives an implicit constructor no target, so it could not make NEON's vectors.
+template <class Vector, std::size_t Count>
+class Vectors {
+ public:
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init, modernize-use-equals-default)
+  HWY_INLINE Vectors() {}
+  HWY_INLINE Vector& operator[](std::size_t index) { return all_[index]; }
+  HWY_INLINE const Vector& operator[](std::size_t index) const { return all_[index]; }
+
+ private:
+  Vector all_[Count];
+};
+
 /// Bytes held in registers. Moves that overlap load all they need before they store: a load that
 /// follows a store to the same offset in another page stalls on a false dependency (4K aliasing).
 template <std::size_t Bytes, bool InVectors = (has_vectors && Bytes >= 16)>
@@ -38,6 +51,7 @@ class InRegisters {
 template <std::size_t Bytes>
 class InRegisters<Bytes, true> {
  public:
+  HWY_INLINE InRegisters() {}  // NOLINT(modernize-use-equals-default): see Vectors
   HWY_INLINE void load(const Byte* src) {
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < count; ++i) parts_[i] = hn::LoadU(Tag(), src + (i * step));
@@ -56,7 +70,7 @@ class InRegisters<Bytes, true> {
   using Tag = hn::CappedTag<Byte, Bytes>;
   static constexpr std::size_t step = hn::MaxLanes(Tag());
   static constexpr std::size_t count = Bytes / step;
-  std::array<hn::Vec<Tag>, count> parts_;
+  Vectors<hn::Vec<Tag>, count> parts_;
 };
 
 template <std::size_t Bytes>

@@ -25,7 +25,7 @@ using LineTag = hn::CappedTag<T, line_bytes / sizeof(T)>;
 
 template <class T, std::size_t Ways>
 PITCHWISE_READS_GAPS HWY_INLINE void load_interleaved(const Byte* src,
-                                                      std::array<hn::Vec<LineTag<T> >, 4>& ways) {
+                                                      Vectors<hn::Vec<LineTag<T> >, 4>& ways) {
   const LineTag<T> tag;
   const auto* from = reinterpret_cast<const T*>(src);
   if constexpr (Ways == 2) hn::LoadInterleaved2(tag, from, ways[0], ways[1]);
@@ -38,15 +38,15 @@ template <class T, std::size_t Ways, bool Streaming>
 PITCHWISE_READS_GAPS HWY_INLINE void pack_line(Byte* dst, const Byte* src) {
   const LineTag<T> tag;
   constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
-  std::array<hn::Vec<LineTag<T> >, line_bytes / step> kept;
+  Vectors<hn::Vec<LineTag<T> >, line_bytes / step> kept;
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < kept.size(); ++i) {
-    std::array<hn::Vec<LineTag<T> >, 4> ways;
+  for (std::size_t i = 0; i < line_bytes / step; ++i) {
+    Vectors<hn::Vec<LineTag<T> >, 4> ways;
     load_interleaved<T, Ways>(src + (i * step * Ways), ways);
     kept[i] = ways[0];
   }
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < kept.size(); ++i) {
+  for (std::size_t i = 0; i < line_bytes / step; ++i) {
     const LineTag<Byte> bytes;
     const auto vector = hn::BitCast(bytes, kept[i]);
     Streaming ? hn::Stream(vector, bytes, dst + (i * step))
@@ -171,15 +171,15 @@ HWY_INLINE void split_lines(Byte* dst, std::ptrdiff_t plane_pitch, const Byte* s
   const LineTag<T> tag;
   const LineTag<Byte> bytes;
   constexpr std::size_t step = hn::MaxLanes(tag) * sizeof(T);
-  std::array<std::array<hn::Vec<LineTag<T> >, 4>, line_bytes / step> parts;
+  Vectors<Vectors<hn::Vec<LineTag<T> >, 4>, line_bytes / step> parts;
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < parts.size(); ++i) {
+  for (std::size_t i = 0; i < line_bytes / step; ++i) {
     load_interleaved<T, Ways>(src + (i * step * Ways), parts[i]);
   }
 #pragma GCC unroll 4
   for (std::size_t plane = 0; plane < Ways; ++plane) {
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (std::size_t i = 0; i < line_bytes / step; ++i) {
       const auto vector = hn::BitCast(bytes, parts[i][plane]);
       Byte* to = row_at(dst + (i * step), plane, plane_pitch);
       Streaming ? hn::Stream(vector, bytes, to) : hn::StoreU(vector, bytes, to);

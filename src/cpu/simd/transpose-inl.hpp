@@ -117,7 +117,7 @@ HWY_INLINE void transpose_subtile(const Byte* src, const std::ptrdiff_t* row_sou
   constexpr std::size_t side = std::min<std::size_t>(VectorBytes, 16) / sizeof(T);
   const hn::FixedTag<Byte, VectorBytes> bytes;
   const hn::Repartition<T, decltype(bytes)> tag;
-  std::array<hn::Vec<decltype(tag)>, side> rows;
+  Vectors<hn::Vec<decltype(tag)>, side> rows;
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < side; ++i)
     rows[i] = hn::BitCast(tag, load_lanes<VectorBytes, Piece, side>(src, row_sources + i));
