@@ -1,10 +1,12 @@
 // Pitchwise beside the libraries that specialise. It prints tables of docs/performance.md.
-#include <omp.h>
 
 #include <cstdio>
 #include <opencv2/core.hpp>
 
 #include "trial.hpp"
+
+// The linter has no omp.h. oneDNN takes its threads from OpenMP.
+extern "C" void omp_set_num_threads(int count);
 
 int main(int argc, char** argv) try {
   pitchwise::set_thread_count(1);

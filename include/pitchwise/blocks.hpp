@@ -16,7 +16,8 @@ struct Blocks {
 };
 
 /// Copies each block of `from` to the block of `to` at the same position. Both have as many blocks,
-/// of one shape and element size. Indices count from 0, and those of `to` may not repeat.
+/// of one shape and element size. Indices count from 0, and those of `to` may not repeat. They
+/// must not change during the call, unless by the copy itself.
 /// In all else it is as copy(): ends may overlap, and Error is thrown before anything is written.
 PITCHWISE_API void copy_blocks(const Blocks& from, const Blocks& to);
 

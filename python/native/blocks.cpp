@@ -1,6 +1,7 @@
 #include "blocks.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "indices.hpp"
 
@@ -13,6 +14,19 @@ class PagedArray {
   PagedArray(const Array& array, std::size_t first_axis, std::size_t axes)
       : places_(array.layout().axes(first_axis, axes)), block_(array.layout()) {
     block_.remove_axes(first_axis, axes);
+    if (is_even()) {
+      pitch_ = places_.flat_stride().value_or(0);
+      return;
+    }
+    for (const std::ptrdiff_t stride : places_.strides) pitch_ = std::gcd(pitch_, stride);
+    block_.data += places_.span().data() - places_.data;
+  }
+
+  /// Whether the blocks lie evenly spaced in the order of their numbers.
+  [[nodiscard]] bool is_even() const { return places_.bytes() == 0 || places_.flat_stride(); }
+  /// Where a block lies in view().
+  [[nodiscard]] std::int64_t step_of(std::int64_t index) const {
+    return (places_.element(static_cast<std::size_t>(index)) - block_.data) / pitch_;
   }
 
   [[nodiscard]] std::size_t count() const { return places_.count(); }
@@ -22,19 +36,25 @@ class PagedArray {
     return layout;
   }
 
-  /// With the blocks along its first axis, if one view can hold that.
+  /// With the blocks along its first axis, if one view can hold that. Unless they are even, it has
+  /// a step at every place where one might start.
   [[nodiscard]] std::optional<pitchwise::View> view() const {
-    const std::optional<std::ptrdiff_t> pitch = places_.flat_stride();
-    if (!pitch || block_.shape.size() >= pitchwise::max_rank) return std::nullopt;
+    if (block_.shape.size() >= pitchwise::max_rank) return std::nullopt;
+    const auto steps = static_cast<std::ptrdiff_t>(
+        is_even()
+            ? count()
+            : ((places_.span().size() - places_.element_size) / static_cast<std::size_t>(pitch_)) +
+                  1);
     OwnedLayout whole = block_;
-    whole.shape.insert(whole.shape.begin(), static_cast<std::ptrdiff_t>(count()));
-    whole.strides.insert(whole.strides.begin(), *pitch);
+    whole.shape.insert(whole.shape.begin(), steps);
+    whole.strides.insert(whole.strides.begin(), pitch_);
     return whole.layout().view(0);
   }
 
  private:
   Layout places_;
   OwnedLayout block_;
+  std::ptrdiff_t pitch_ = 0;
 };
 
 // With no table, its blocks come in turn.
@@ -45,7 +65,10 @@ struct End {
   [[nodiscard]] std::size_t count() const {
     return table != nullptr ? table->values().size() : array.count();
   }
-  [[nodiscard]] bool has_missing() const { return table != nullptr && table->has_missing(); }
+  /// Whether the library can take its indices as they are.
+  [[nodiscard]] bool is_plain() const {
+    return array.is_even() && (table == nullptr || !table->has_missing());
+  }
   [[nodiscard]] std::int64_t operator[](std::size_t position) const {
     return table != nullptr ? table->values()[position] : static_cast<std::int64_t>(position);
   }
@@ -66,7 +89,7 @@ bool copy_by_index(const End& to, const End& from) try {
   const auto to_view = to.array.view();
   const auto from_view = from.array.view();
   if (!to_view || !from_view) return false;
-  if (!to.has_missing() && !from.has_missing()) {
+  if (to.is_plain() && from.is_plain()) {
     const auto indices = [](const End& end) {
       return end.table != nullptr ? std::optional(end.table->values()) : std::nullopt;
     };
@@ -78,6 +101,9 @@ bool copy_by_index(const End& to, const End& from) try {
     std::vector<std::int64_t> present(positions.size());
     std::ranges::transform(positions, present.begin(),
                            [&](std::size_t position) { return end[position]; });
+    if (!end.array.is_even()) {
+      for (std::int64_t& index : present) index = end.array.step_of(index);
+    }
     return present;
   };
   pitchwise::copy_blocks({*from_view, indices(from)}, {*to_view, indices(to)});
@@ -115,8 +141,8 @@ std::vector<std::size_t> by_destination(const End& to, const End& from) {
   return positions;
 }
 
-// A batch takes what the kernels do not: a GPU's arrays, and those of many or tangled axes. It also
-// says what is wrong, in the caller's terms.
+// A batch takes what the kernels do not: a GPU's arrays, and those of many or overlapping axes. It
+// also says what is wrong, in the caller's terms.
 void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, nb::handle stream) {
   const std::size_t bytes = to.count() * to.array.block().bytes();
   const auto try_kernels = [&] {
@@ -127,11 +153,12 @@ void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, n
     }
     return is_done;
   };
-  if (try_kernels()) return;
+  const bool is_plain = to.is_plain() && from.is_plain();
+  if (is_plain && try_kernels()) return;
   bool has_changed = false;
   for (IndexTable* table : {to.table, from.table})
     has_changed |= table != nullptr && table->apply_rules();
-  if (has_changed && try_kernels()) return;
+  if ((has_changed || !is_plain) && try_kernels()) return;
   const std::vector<std::size_t> positions = by_destination(to, from);
   dispatcher.run(stream, bytes, [&](const auto& executor) {
     pitchwise::Batch batch;

@@ -14,7 +14,11 @@ bool is_boolean(nb::handle item) {
   return std::string_view(dtype.c_str()).ends_with("bool");
 }
 
-bool is_row(nb::handle item) { return PyList_Check(item.ptr()) || PyTuple_Check(item.ptr()); }
+bool is_row(nb::handle item) {
+  if (PyList_Check(item.ptr()) || PyTuple_Check(item.ptr())) return true;
+  return !PyLong_Check(item.ptr()) &&
+         static_cast<bool>(nb::bool_(nb::getattr(item, "ndim", nb::none())));
+}
 
 }  // namespace
 

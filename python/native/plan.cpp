@@ -15,7 +15,12 @@ void check_cut_from(const Array& part, const Array& base) {
   if (inner.empty() ||
       (part.layout().data == base.layout().data && part.layout().is_like(base.layout())))
     return;
-  if (outer.size() != base.layout().bytes()) {
+  std::size_t distinct_bytes = base.layout().bytes();
+  for (std::size_t axis = 0; axis < base.rank() && distinct_bytes > 0; ++axis) {
+    if (base.layout().strides[axis] == 0)
+      distinct_bytes /= static_cast<std::size_t>(base.layout().shape[axis]);
+  }
+  if (outer.size() > distinct_bytes) {
     fail(PyExc_ValueError, "{} has gaps, so {} cannot be cut from it", base.name(), part.name());
   }
   if (std::less()(inner.data(), outer.data()) ||

@@ -30,7 +30,8 @@ void check_destinations(cpu::Indices indices, std::size_t extent) {
   check_range(indices, extent, "to");
   if (const auto index = cpu::IndexSet(indices, extent).repeated()) {
     const auto first = std::ranges::find(indices, *index);
-    const auto second = std::find(first + 1, indices.end(), *index);
+    const auto second =
+        std::find(first == indices.end() ? first : first + 1, indices.end(), *index);
     fail(ErrorCode::overlap, "to.indices[{}] and to.indices[{}] are both {}",
          first - indices.begin(), second - indices.begin(), *index);
   }

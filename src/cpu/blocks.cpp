@@ -9,10 +9,13 @@ namespace {
 
 using base::magnitude;
 
+RowNumbers numbers_of(const BlockPlaces& places, std::size_t first) {
+  return {places.index != nullptr ? places.index + first : nullptr, places.extent - 1};
+}
+
 plan::Address offset_of(const BlockPlaces& places, std::size_t position) {
-  return plan::stepped(
-      0, places.index != nullptr ? static_cast<std::size_t>(places.index[position]) : position,
-      places.pitch);
+  return plan::stepped(0, places.index != nullptr ? numbers_of(places, 0)[position] : position,
+                       places.pitch);
 }
 
 // The part of a BlockCopy at one step of the axes that lie outside the blocks' own.
@@ -56,12 +59,10 @@ class Layer {
     const auto skipped = [&](const BlockPlaces& side) {
       return side.index != nullptr ? 0 : offset_of(side, first);
     };
-    const auto index = [&](const BlockPlaces& side) {
-      return side.index != nullptr ? side.index + first : nullptr;
-    };
+
     const IndexedRows rows{
         stripe_at(layer.src() + skipped(blocks_.from), layer.dst() + skipped(blocks_.to)),
-        index(blocks_.from), index(blocks_.to), count};
+        numbers_of(blocks_.from, first), numbers_of(blocks_.to, first), count};
     config.kernels.indexed(inner_.width)(rows, {inner_.width, blocks_.from.pitch, blocks_.to.pitch},
                                          mode);
   }

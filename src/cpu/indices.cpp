@@ -74,7 +74,8 @@ std::optional<std::size_t> first_out_of_range(Indices indices, std::size_t limit
   const auto is_outside = [&](std::int64_t index) {
     return static_cast<std::size_t>(index) >= limit;
   };
-  return std::ranges::find_if(indices, is_outside) - indices.begin();
+  // It is not found if another thread has changed it back.
+  return std::min(std::ranges::find_if(indices, is_outside), indices.end() - 1) - indices.begin();
 }
 
 // Each thread marks its indices in a map of its own. Then the marks are counted.
@@ -104,7 +105,7 @@ IndexSet::IndexSet(Indices indices, std::size_t limit) {
     std::uint64_t twice = 0;
 #pragma GCC unroll 4
     for (const std::int64_t index : indices) {
-      const auto number = static_cast<std::size_t>(index);
+      const std::size_t number = std::min(static_cast<std::size_t>(index), limit);
       twice |= words[number / word_bits] & bit_of(number);
       words[number / word_bits] |= bit_of(number);
     }
@@ -119,7 +120,7 @@ IndexSet::IndexSet(Indices indices, std::size_t limit) {
 bool IndexSet::contains(std::int64_t index) const {
   if (bits_.empty()) return std::ranges::binary_search(sorted_, index);
   const auto number = static_cast<std::size_t>(index);
-  return (bits_[number / word_bits] & bit_of(number)) != 0;
+  return number / word_bits < bits_.size() && (bits_[number / word_bits] & bit_of(number)) != 0;
 }
 
 }  // namespace pitchwise::cpu

@@ -24,7 +24,7 @@ inline constexpr std::size_t widest_narrow_row = 128;
 /// rows have kernels for a packed side.
 inline constexpr std::size_t lane_bytes = 16;
 inline constexpr std::size_t widest_repeated_row = lane_bytes / 2;
-/// What the tile buffer on a kernel's stack holds.
+/// The most that a tile of a transposition holds.
 inline constexpr std::size_t max_tile_bytes = std::size_t{32} << 10;
 
 /// Elements whose size divides this can be filled from a register.
@@ -92,11 +92,21 @@ using Heads = std::span<const plan::RegionList::Head>;
 /// Moves contiguous regions. Those of at least `streaming_size` bytes bypass the cache.
 using SpanKernel = void (*)(Heads heads, plan::Shift shift, std::size_t streaming_size);
 
-/// Rows that are picked by their numbers. A side with no index takes its rows in turn.
+/// The numbers of the rows on one side, or null if they come in turn.
+struct RowNumbers {
+  const std::int64_t* index;
+  std::size_t last;
+
+  /// Numbers were checked, but are the caller's memory, which another thread may have changed.
+  std::size_t operator[](std::size_t position) const {
+    return std::min(static_cast<std::size_t>(index[position]), last);
+  }
+};
+
 struct IndexedRows {
   Stripe start;
-  const std::int64_t* src_index;
-  const std::int64_t* dst_index;
+  RowNumbers from;
+  RowNumbers to;
   std::size_t count;
 };
 using IndexedKernel = void (*)(const IndexedRows& rows, const Cells& cells, CacheMode mode);

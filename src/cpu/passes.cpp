@@ -1,6 +1,8 @@
 #include "cpu/passes.hpp"
 
 #include <bit>
+#include <memory>
+#include <new>
 
 #include "cpu/shuffle.hpp"
 #include "cpu/tile.hpp"
@@ -187,34 +189,35 @@ class KernelChooser {
   }
 
   void cut_tiles(const Region& region) const {
-    const TileShape shape = choose_tile(region, tuning_);
-    cut_tiles_from(0, region, shape, Region(0, 0, region.width));
+    // Data that is in L3 moves 1.6 times as fast with no buffer, and other data can do without.
+    const std::unique_ptr<TileBuffer> buffer(
+        mode_ == CacheMode::streaming ? new (std::nothrow) TileBuffer : nullptr);
+    cut_tiles_from(0, region, choose_tile(region, tuning_), Region(0, 0, region.width),
+                   buffer.get());
   }
 
   // The axes from `index` on are still to be cut, and `outer` has those from tile to tile.
   void cut_tiles_from(std::size_t index, const Region& region, const TileShape& shape,
-                      const Region& outer) const {
-    if (index == region.rank()) return emit_tiles(region, outer);
+                      const Region& outer, TileBuffer* buffer) const {
+    if (index == region.rank()) return emit_tiles(region, outer, buffer);
     const bool aligns =
         index == 0 && mode_ == CacheMode::streaming && region[0].extent > 4 * shape[0];
     const std::size_t lead = aligns ? cells_to_line(region.dst, region.width) % shape[0] : 0;
     for_each_part(region, index, lead, shape[index], [&](const Region& part, Axis tiles) {
       Region more = outer;
       if (tiles.extent > 1) more.push(tiles);
-      cut_tiles_from(index + 1, part, shape, more);
+      cut_tiles_from(index + 1, part, shape, more, buffer);
     });
   }
 
   // Out of line, so that its tables lie on the stack only once.
-  [[gnu::noinline]] void emit_tiles(const Region& whole, Region outer) const {
+  [[gnu::noinline]] void emit_tiles(const Region& whole, Region outer, TileBuffer* buffer) const {
     outer.src = whole.src;
     outer.dst = whole.dst;
     // Each tile then lies near the last in the source, in pages that the TLB still has.
     std::ranges::sort(outer.axes(), {}, [](const Axis& axis) { return magnitude(axis.src); });
-    // Data that is in L3 moves 1.6 times as fast with no buffer.
-    const bool is_buffered = mode_ == CacheMode::streaming;
-    const Tile tile(whole, is_buffered);
-    KernelSet set = is_buffered ? kernels_.buffered_tiles : kernels_.direct_tiles;
+    const Tile tile(whole, buffer);
+    KernelSet set = buffer != nullptr ? kernels_.buffered_tiles : kernels_.direct_tiles;
     if (tile.runs.width < 2 * line_bytes) set.streaming = nullptr;
     emit(outer, Method::transpose, set, true, {.tile = &tile}, whole.ref().rows());
   }

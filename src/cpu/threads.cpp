@@ -23,6 +23,10 @@ std::atomic<std::size_t> default_cores;
 std::atomic<Pool*> current_pool;
 std::atomic<Pool*> parents_pool;  // keeps a forked child's leak checker quiet
 
+std::optional<std::size_t> count_in_environment() {
+  return base::count_setting("PITCHWISE_THREADS", max_threads);
+}
+
 Pool& pool() {
   Pool* existing = current_pool.load(std::memory_order_acquire);
   if (existing != nullptr) return *existing;
@@ -44,7 +48,7 @@ std::size_t thread_count() {
   if (const std::size_t chosen = chosen_count.load(std::memory_order_relaxed)) return chosen;
   std::size_t count = default_count.load(std::memory_order_relaxed);
   if (count == 0) {
-    const auto setting = base::count_setting("PITCHWISE_THREADS", max_threads);
+    const auto setting = count_in_environment();
     default_count = count = setting ? *setting : std::min(usable_cpus(), max_threads);
   }
   return count;
@@ -60,14 +64,14 @@ void set_thread_count(std::size_t count) {
 }
 
 bool is_thread_count_given() {
-  return chosen_count.load(std::memory_order_relaxed) != 0 ||
-         base::count_setting("PITCHWISE_THREADS", max_threads);
+  return chosen_count.load(std::memory_order_relaxed) != 0 || count_in_environment();
 }
 
 std::size_t copy_thread_count() {
+  if (const std::size_t chosen = chosen_count.load(std::memory_order_relaxed)) return chosen;
   std::size_t count = default_cores.load(std::memory_order_relaxed);
   if (count == 0) {
-    default_cores = count = is_thread_count_given() ? max_threads : count_cores(allowed_cpus());
+    default_cores = count = count_in_environment() ? max_threads : count_cores(allowed_cpus());
   }
   return std::min(count, thread_count());
 }

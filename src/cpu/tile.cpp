@@ -68,7 +68,8 @@ void extend(std::span<std::ptrdiff_t> table, std::size_t& count, std::size_t ext
   count *= extent;
 }
 
-void list_lines(Tile& tile, const Region& whole, const Chain& source) {
+void list_lines(TileBuffer& buffer, const Region& whole, const Chain& source) {
+  buffer.line_count = 0;
   Region runs(0, 0, whole.width);
   std::size_t in_run = 0;
   for (const std::size_t index : source.axes()) {
@@ -86,8 +87,8 @@ void list_lines(Tile& tile, const Region& whole, const Chain& source) {
   cursor.seek(runs, 0);
   for (std::size_t left = runs.ref().rows(); left > 0; --left, cursor.advance(runs, 1)) {
     for (std::size_t line = 0; line < each; ++line) {
-      if (tile.line_count == Tile::most_lines) return;
-      tile.lines[tile.line_count++] =
+      if (buffer.line_count == buffer.lines.size()) return;
+      buffer.lines[buffer.line_count++] =
           static_cast<std::ptrdiff_t>(cursor.src() + std::min(line * line_bytes, runs.width - 1));
     }
   }
@@ -131,8 +132,9 @@ TileShape choose_tile(const Region& region, const Tuning& tuning) {
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the tables are filled as far as they
 // count
-Tile::Tile(const Region& whole, bool is_buffered)
-    : layers(0, 0, whole.width), runs(0, 0, whole.width) {
+Tile::Tile(const Region& whole, TileBuffer* room)
+    : layers(0, 0, whole.width), runs(0, 0, whole.width), buffer(room) {
+  const bool is_buffered = buffer != nullptr;
   Region to_output(0, 0, whole.width);
   for (auto packed = static_cast<std::ptrdiff_t>(whole.width); const Axis& axis : whole.axes()) {
     to_output.push({axis.extent, axis.src, is_buffered ? packed : axis.dst});
@@ -185,7 +187,7 @@ Tile::Tile(const Region& whole, bool is_buffered)
   }
   runs.fold();
   if (runs.rank() == 0) runs.push({1, 0, 0});
-  list_lines(*this, whole, source);
+  list_lines(*buffer, whole, source);
 }
 
 }  // namespace pitchwise::cpu

@@ -12,14 +12,21 @@ using TileShape = std::array<std::size_t, plan::Region::max_axes>;
 /// The destination must be packed along the first axis, and the source closest along another.
 TileShape choose_tile(const plan::Region& region, const Tuning& tuning);
 
+/// What a tile needs to be streamed. It is too large for the stack of a small thread.
+struct TileBuffer {
+  alignas(line_bytes) std::array<std::uint8_t, max_tile_bytes> bytes;
+  /// The source's cache lines, or the first so many.
+  std::size_t line_count;
+  std::array<std::ptrdiff_t, 768> lines;
+};
+
 /// A stack of matrices. Its elements go to the *output*: the destination or, if the tile is
 /// buffered, a packed copy of that. All addresses are offsets from the tile's first element.
 struct Tile {
   static constexpr std::size_t most_steps = 512;
-  static constexpr std::size_t most_lines = 768;
 
-  /// The axes of `whole` are in the order of the destination.
-  Tile(const plan::Region& whole, bool is_buffered);
+  /// The axes of `whole` are in the order of the destination. `room` may be null.
+  Tile(const plan::Region& whole, TileBuffer* room);
 
   /// Rows follow each other in the output, and columns in the source.
   std::size_t rows = 1;
@@ -37,9 +44,7 @@ struct Tile {
   // For a buffered tile.
   /// From the buffer to the destination, in runs of its width. It has at least one axis.
   plan::Region runs;
-  /// The source's cache lines, or the first so many.
-  std::size_t line_count = 0;
-  std::array<std::ptrdiff_t, most_lines> lines;
+  TileBuffer* buffer;
 };
 
 }  // namespace pitchwise::cpu

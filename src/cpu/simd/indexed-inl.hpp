@@ -20,9 +20,8 @@ class IndexedPlaces {
       : rows_(rows), src_pitch_(cells.src_pitch), dst_pitch_(cells.dst_pitch) {}
 
   HWY_INLINE Stripe operator[](std::size_t position) const {
-    const auto own = static_cast<std::ptrdiff_t>(position);
-    return {rows_.start.src + ((Gathers ? rows_.src_index[position] : own) * src_pitch_),
-            rows_.start.dst + ((Scatters ? rows_.dst_index[position] : own) * dst_pitch_)};
+    return {row_at(rows_.start.src, Gathers ? rows_.from[position] : position, src_pitch_),
+            row_at(rows_.start.dst, Scatters ? rows_.to[position] : position, dst_pitch_)};
   }
 
  private:
@@ -93,9 +92,9 @@ void indexed_rows(const IndexedRows& rows, const Cells& cells, CacheMode mode) {
     }
     move_indexed<Bytes, Exact>(places, rows.count, cells.width, mode);
   };
-  if (rows.dst_index == nullptr) return run.template operator()<true, false>();
-  rows.src_index == nullptr ? run.template operator()<false, true>()
-                            : run.template operator()<true, true>();
+  if (rows.to.index == nullptr) return run.template operator()<true, false>();
+  rows.from.index == nullptr ? run.template operator()<false, true>()
+                             : run.template operator()<true, true>();
 }
 
 template <std::size_t Bytes = 1>

@@ -149,7 +149,7 @@ void streaming_interleave(const Stripe* stripes, std::size_t count, const Cells&
        count -= line_bytes / sizeof(T)) {
 #pragma GCC unroll 4
     for (std::size_t plane = 0; plane < Ways; ++plane) {
-      prefetch(row_at(src, plane, plane_pitch), 4 * burst_bytes);
+      prefetch(row_at(src, plane, plane_pitch), 2 * burst_bytes);
     }
 #pragma GCC unroll 4
     for (std::size_t at = 0; at < line_bytes; at += step, src += step) {

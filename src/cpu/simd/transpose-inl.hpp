@@ -17,8 +17,8 @@ namespace pitchwise::cpu::HWY_NAMESPACE {
 class Prefetcher {
  public:
   Prefetcher() = default;
-  Prefetcher(const Tile& tile, const Byte* next)
-      : next_(next), line_(tile.lines.data()), end_(line_ + tile.line_count) {}
+  Prefetcher(const TileBuffer& buffer, const Byte* next)
+      : next_(next), line_(buffer.lines.data()), end_(line_ + buffer.line_count) {}
 
   HWY_INLINE void fetch(std::size_t lines) {
     for (; lines > 0 && line_ != end_; --lines) prefetch(next_, *line_++);
@@ -215,8 +215,8 @@ inline void direct_tiles(const Stripe* stripes, std::size_t count, const Cells& 
 /// Transposes each tile into a buffer, so that it can be written out in runs of whole lines.
 template <bool Streaming>
 void buffered_tiles(const Stripe* stripes, std::size_t count, const Cells& cells) {
-  alignas(line_bytes) std::array<Byte, max_tile_bytes> buffer;
   const Tile& tile = *cells.tile;
+  auto& buffer = tile.buffer->bytes;
   const TileKernel transpose = kernel_for(tile);
   const std::size_t size = tile.runs.width;
   const std::size_t runs = tile.runs.ref().rows();
@@ -226,7 +226,7 @@ void buffered_tiles(const Stripe* stripes, std::size_t count, const Cells& cells
     const Stripe next = index + 1 < count
                             ? Stripe{own.src + cells.src_pitch, own.dst + cells.dst_pitch}
                             : stripes[1];
-    Prefetcher prefetcher(tile, next.src);
+    Prefetcher prefetcher(*tile.buffer, next.src);
     transpose(tile, own.src, buffer.data(), prefetcher);
     const std::size_t lines = base::ceil_div(prefetcher.left(), runs);
     Cursor cursor;

@@ -1,6 +1,9 @@
 """The calls and options that NumPy has too, and those for block tables and for other bases."""
 
+import contextlib
 import math
+import threading
+import time
 
 import numpy as np
 import pytest
@@ -115,6 +118,40 @@ def test_block_tables_with_missing_entries():
     assert other[:, 1].tolist() == [7, 3, 11, 1, 0, 5]
 
 
+def test_a_table_may_be_a_list_of_arrays():
+    out = take(np.arange(9), [np.array([4, 2]), np.array([0, 8])], out=np.zeros((2, 2), int))
+    assert out.tolist() == [[4, 2], [0, 8]]
+
+
+def test_indices_that_another_thread_changes_stay_within_the_arrays():
+    count = 300_000
+    source, target, indices = np.ones(count, "u1"), np.zeros(count, "u1"), np.arange(count)
+    done = threading.Event()
+
+    def meddle():
+        while not done.is_set():
+            indices[-1:] = 1 << 40
+            time.sleep(0)
+            indices[-1:] = count - 1
+            time.sleep(0)
+
+    meddler = threading.Thread(target=meddle)
+    meddler.start()
+    for _ in range(100):
+        with contextlib.suppress(IndexError):
+            copy_blocks(target, source, indices, indices)
+    done.set()
+    meddler.join()
+    assert target[:-1].all()
+
+
+def test_a_base_may_be_broadcast():
+    target, rows = np.zeros((3, 4)), np.broadcast_to(np.arange(4.0), (3, 4))
+    plan = Plan([(target[1], rows[2])], bases=(target, rows))
+    plan.run(bases=(target, np.broadcast_to(np.ones(4), (3, 4))))
+    assert target.sum(axis=1).tolist() == [0, 4, 0]
+
+
 def test_a_plan_runs_on_other_bases():
     grid, faces = np.zeros((5, 5, 5)), np.zeros((2, 5, 5))
     pack = Plan([(faces[0], grid[..., 0]), (faces[1], grid[-1])], bases=(faces, grid))
@@ -125,6 +162,17 @@ def test_a_plan_runs_on_other_bases():
     square = np.arange(25.0).reshape(5, 5)
     Plan([(faces[0], faces[1].T)]).run(bases=(square, square.T))
     assert_array_equal(square, np.arange(25.0).reshape(5, 5).T)
+
+
+def test_a_large_transposition_fits_a_small_stack():
+    source = np.broadcast_to(noise((6000, 6000)), (4, 6000, 6000)).transpose(0, 2, 1)
+    target = np.zeros(source.shape, np.uint8)
+    usual = threading.stack_size(52 << 10)
+    thread = threading.Thread(target=copy, args=(target, source))
+    thread.start()
+    threading.stack_size(usual)
+    thread.join()
+    assert_array_equal(target[3, ::97], source[3, ::97])
 
 
 def test_thread_count():
