@@ -19,17 +19,29 @@ std::atomic<std::size_t> heap_peak;
 }  // namespace
 
 // The library allocates through these too.
-[[gnu::visibility("default"), gnu::noinline]] void* operator new(std::size_t size) {
-  void* block = std::malloc(size);
+[[gnu::visibility("default"), gnu::noinline]] void* operator new(std::size_t size,
+                                                                 std::align_val_t alignment) {
+  void* block = memalign(static_cast<std::size_t>(alignment), size);
   if (block == nullptr) throw std::bad_alloc();
   heap_peak = std::max<std::size_t>(heap_peak, heap_now += malloc_usable_size(block));
   return block;
+}
+[[gnu::visibility("default"), gnu::noinline]] void* operator new(std::size_t size) {
+  return operator new(size, std::align_val_t{__STDCPP_DEFAULT_NEW_ALIGNMENT__});
 }
 [[gnu::visibility("default"), gnu::noinline]] void operator delete(void* block) noexcept {
   heap_now -= malloc_usable_size(block);
   std::free(block);
 }
 [[gnu::visibility("default")]] void operator delete(void* block, std::size_t /*size*/) noexcept {
+  operator delete(block);
+}
+[[gnu::visibility("default")]] void operator delete(void* block,
+                                                    std::align_val_t /*alignment*/) noexcept {
+  operator delete(block);
+}
+[[gnu::visibility("default")]] void operator delete(void* block, std::size_t /*size*/,
+                                                    std::align_val_t /*alignment*/) noexcept {
   operator delete(block);
 }
 
