@@ -123,6 +123,15 @@ TEST_P(Memory, PointersTellWhatTheyAre) {
   EXPECT_EQ(api("PointerGetAttributes", &all, &value), rocm() == 5 ? invalid_value : success);
 }
 
+TEST_P(Memory, ABufferIdHasItsVendorsWidth) {
+  constexpr int buffer_id = 7;
+  constexpr std::uint32_t untouched = 0xAAAAAAAA;
+  std::array<std::uint32_t, 2> words{untouched, untouched};
+  ASSERT_OK(api("PointerGetAttribute", words.data(), buffer_id, device_bytes(8)));
+  EXPECT_NE(words[0], untouched);
+  EXPECT_EQ(words[1], is_cuda() ? 0 : untouched);
+}
+
 TEST_P(Memory, RegisteredRanges) {
   Bytes bytes(100);
   const auto add = [&](void* start, std::size_t size) {

@@ -72,6 +72,7 @@ struct Dialect {
     /// Advice beside that from 1 to 6.
     Numbers extra_advice;
     int last_pointer_attribute;
+    std::size_t buffer_id_bytes;
     int last_pool_attribute;
     struct Types {
       unsigned host, device, managed;

@@ -41,9 +41,9 @@ std::size_t size_of(int attribute) {
     refuse(Status::invalid_value, "pointer attribute {} is unknown", attribute);
   }
   if (attribute == p2p_tokens) refuse(Status::not_supported, "the device has no peer tokens");
-  constexpr std::array wide{context,      device_pointer, host_pointer, buffer_id,
-                            range_start,  range_size,     handle_types, pool,
-                            mapping_size, mapping_start,  block_id};
+  if (attribute == buffer_id) return dialect().memory.buffer_id_bytes;
+  constexpr std::array wide{context,      device_pointer, host_pointer, range_start,   range_size,
+                            handle_types, pool,           mapping_size, mapping_start, block_id};
   return std::ranges::find(wide, attribute) != wide.end() ? 8 : 4;
 }
 
