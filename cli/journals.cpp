@@ -7,9 +7,22 @@
 #include <fstream>
 #include <utility>
 
+#include "base/journal_folder.hpp"
+
 namespace cli {
 
 namespace fs = std::filesystem;
+
+Journals::Journals() {
+  if (!std::ofstream(folder() / pitchwise::base::nothing_lost_file)) {
+    throw std::runtime_error(
+        fmt::format("cannot write in {}: {}; set TMPDIR", folder().string(), std::strerror(errno)));
+  }
+}
+
+bool Journals::has_lost_lines() const {
+  return !fs::exists(folder() / pitchwise::base::nothing_lost_file);
+}
 
 std::vector<fs::path> Journals::with_suffix(std::string_view suffix) const {
   if (!fs::exists(folder())) {

@@ -12,6 +12,10 @@ namespace cli {
 
 class Journals {
  public:
+  Journals();
+
+  /// Whether some process has said that it could not write its journal.
+  [[nodiscard]] bool has_lost_lines() const;
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
   /// By process id. Throws if the program has removed the folder.
   [[nodiscard]] std::vector<std::filesystem::path> with_suffix(std::string_view suffix) const;

@@ -38,9 +38,12 @@ class Launcher {
     std::optional<pitchwise::base::TemporaryFolder> built;
     if (builds) program.command.front() = cc::build_in(built.emplace().path(), program_.front());
     const ExitStatus exit_status = run_and_wait(program);
-    const int status = check != nullptr ? check->report(journals, exit_status) : exit_status.code;
-    if (trace) trace->write([&](std::ostream& out) { write_trace(journals, out); });
-    return status;
+    ReportWriter writer;
+    const int status = check != nullptr
+                           ? check->report(journals, program_.front(), exit_status, writer)
+                           : exit_status.code;
+    writer.write(trace, [&](std::ostream& out) { write_trace(journals, out); });
+    return writer.has_failed() ? 1 : status;
   }
 
  private:

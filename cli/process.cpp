@@ -63,7 +63,9 @@ ExitStatus run_and_wait(const Program& program) {
   }
   std::signal(SIGPIPE, SIG_IGN);
   int status = 0;
-  while (waitpid(child, &status, WNOHANG) != child) {
+  // Others may have ended too: orphans that this process has taken on.
+  for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) != child;) {
+    if (ended > 0) continue;
     siginfo_t received{};
     const int signal = sigwaitinfo(&awaited, &received);
     // What a terminal sends has reached the child too.

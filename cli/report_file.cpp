@@ -56,4 +56,12 @@ void ReportFile::write(const std::function<void(std::ostream&)>& content) const 
       fmt::format("cannot write \"{}\": {}", path_.string(), std::strerror(cause)));
 }
 
+void ReportWriter::write(const std::optional<ReportFile>& file,
+                         const std::function<void(std::ostream&)>& content) try {
+  if (file) file->write(content);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "pitchwise: %s\n", error.what());
+  has_failed_ = true;
+}
+
 }  // namespace cli

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <ostream>
 
 namespace cli {
@@ -23,6 +24,18 @@ class ReportFile {
   std::filesystem::path path_;
   /// A pipe, a device or one of our own descriptors, which cannot be replaced.
   bool is_stream_ = false;
+};
+
+/// Writes several, so that one which fails does not cost the others.
+class ReportWriter {
+ public:
+  /// Says on standard error if it cannot.
+  void write(const std::optional<ReportFile>& file,
+             const std::function<void(std::ostream&)>& content);
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+
+ private:
+  bool has_failed_ = false;
 };
 
 }  // namespace cli

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "base/journal_folder.hpp"
 #include "check/results.hpp"
 #include "check/sarif.hpp"
 #include "check/terminal.hpp"
@@ -13,7 +14,6 @@
 namespace cli::check {
 namespace {
 
-constexpr int status_for_findings = 66;
 constexpr double longest_timeout = 1e6;
 
 }  // namespace
@@ -41,6 +41,8 @@ Command::Command(CLI::App& command) {
                   "Fail a wait after so long without progress (default 10; 0 for never)")
       ->check(CLI::Number.description(""))
       ->type_name("SECONDS");
+  command.add_flag("--strict", is_strict_,
+                   "Fail if the check is incomplete, as when no device was used");
 }
 
 void Command::prepare(const Journals& journals, const std::optional<std::string>& trace,
@@ -71,18 +73,24 @@ void Command::prepare(const Journals& journals, const std::optional<std::string>
     seed_ = std::random_device()();
     fmt::print(stderr, "pitchwise: --seed {} repeats this schedule\n", *seed_);
   }
+  orphans_.emplace();
   environment.push_back({"PITCHWISE_CHECK_JOURNALS", journals.folder()});
   environment.push_back(
       {"PITCHWISE_CHECK_SCHEDULE",
        fmt::format("{} {} {:.0f}", schedule_, seed_.value_or(0), std::ceil(hang_timeout_ * 1000))});
 }
 
-int Command::report(const Journals& journals, ExitStatus exit_status) const {
-  const Results results = gather(journals, suppressions_, exit_status);
+int Command::report(const Journals& journals, const std::string& program, ExitStatus exit_status,
+                    ReportWriter& writer) const {
+  const Results results =
+      gather(journals, suppressions_, exit_status, orphans_ ? orphans_->wait() : Processes());
   print(results);
-  if (json_) json_->write([&](std::ostream& out) { out << json_of(results).dump(2) << '\n'; });
-  if (sarif_) sarif_->write([&](std::ostream& out) { out << sarif_of(results).dump(2) << '\n'; });
-  return exit_status.code == 0 && results.errors() > 0 ? status_for_findings : exit_status.code;
+  writer.write(json_, [&](std::ostream& out) { out << json_of(results).dump(2) << '\n'; });
+  writer.write(sarif_,
+               [&](std::ostream& out) { out << sarif_of(results, program).dump(2) << '\n'; });
+  const bool fails = results.errors() > 0 || results.may_lack_findings() ||
+                     (is_strict_ && !results.gaps().empty());
+  return exit_status.code == 0 && fails ? pitchwise::base::status_for_findings : exit_status.code;
 }
 
 }  // namespace cli::check

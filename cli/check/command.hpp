@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "check/orphans.hpp"
 #include "check/suppressions.hpp"
 #include "journals.hpp"
 #include "process.hpp"
@@ -17,8 +18,9 @@ class Command {
   /// Refuses bad files, and adds what tells the program's processes to check themselves.
   void prepare(const Journals& journals, const std::optional<std::string>& trace,
                std::vector<Variable>& environment);
-  /// Returns the exit status.
-  [[nodiscard]] int report(const Journals& journals, ExitStatus exit_status) const;
+  /// Prints the results, and returns the exit status. `program` is its name on the command line.
+  [[nodiscard]] int report(const Journals& journals, const std::string& program,
+                           ExitStatus exit_status, ReportWriter& writer) const;
 
  private:
   std::optional<std::string> json_path_;
@@ -27,10 +29,12 @@ class Command {
   std::string schedule_ = "usual";
   std::optional<std::uint64_t> seed_;
   double hang_timeout_ = 10;
+  bool is_strict_ = false;
 
   std::optional<ReportFile> json_;
   std::optional<ReportFile> sarif_;
   Suppressions suppressions_;
+  std::optional<Orphans> orphans_;
 };
 
 }  // namespace cli::check

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <cstring>
 #include <map>
 
@@ -29,12 +30,17 @@ class JournalMerger {
   void read(const std::filesystem::path& journal) {
     counted_.clear();
     ++results.journals;
-    ++results.unfinished_journals;
+    has_ended_ = false;
     for_each_line(journal, [&](const std::string& line) {
-      // A full disk leaves broken lines. The journal then has no "end", which is reported as a gap.
+      // A full disk leaves broken lines, and the process says so in another way.
       const Json entry = Json::parse(line, nullptr, false);
       if (entry.is_object()) take(entry);
     });
+    // A journal's name starts with the id of its process.
+    const bool runs = !has_ended_ && !results.left_running.empty() &&
+                      kill(std::atoi(journal.filename().c_str()), 0) == 0;
+    results.has_running_journal |= runs;
+    if (!has_ended_ && !runs) ++results.unfinished_journals;
     for (const auto& [index, count] : counted_) {
       Json& total = results.findings[index]["count"];
       total = total.get<std::size_t>() + count;
@@ -54,12 +60,13 @@ class JournalMerger {
     } else if (entry.contains("unsupported")) {
       results.unsupported.insert(entry.at("unsupported").get<std::string>());
     } else if (entry.contains("end")) {
-      --results.unfinished_journals;
+      has_ended_ = true;
       results.operations += entry.at("operations").get<std::uint64_t>();
       results.unchecked += entry.at("unchecked").get<std::uint64_t>();
     }
   }
 
+  bool has_ended_ = false;
   std::map<std::string, std::size_t> by_key_;
   /// For each finding of this journal, its place in the results and its count.
   std::vector<std::pair<std::size_t, std::size_t>> counted_;
@@ -79,7 +86,14 @@ std::vector<std::string> Results::gaps() const {
   } else if (exit_status.code != 0) {
     clauses.push_back(fmt::format("the program failed with status {}", exit_status.code));
   }
-  if (journals == 0) clauses.emplace_back("no process has called the driver or a software device");
+  if (has_lost_lines)
+    clauses.emplace_back("a process could not write its report, so findings may be lost");
+  for (const auto& [id, name] : left_running)
+    clauses.push_back(fmt::format("process {} ({}) is still running", id, name));
+  if (has_running_journal)
+    clauses.emplace_back("a process that is still running uses a device, so findings may be lost");
+  if (journals == 0 && !has_lost_lines)
+    clauses.emplace_back("no process has called the driver or a software device");
   if (unfinished_journals > 0 && exit_status.signal == 0) {
     clauses.emplace_back(
         "a process has not ended through exit(), so its last work may be unchecked");
@@ -92,11 +106,14 @@ std::vector<std::string> Results::gaps() const {
   return clauses;
 }
 
-Results gather(const Journals& journals, const Suppressions& suppressions, ExitStatus exit_status) {
+Results gather(const Journals& journals, const Suppressions& suppressions, ExitStatus exit_status,
+               Processes left_running) {
   JournalMerger merger;
+  merger.results.left_running = std::move(left_running);
   for (const std::filesystem::path& journal : journals.with_suffix(".check")) merger.read(journal);
   Results results = std::move(merger.results);
   results.exit_status = exit_status;
+  results.has_lost_lines = journals.has_lost_lines();
   results.suppressed = std::erase_if(results.findings, [&](const Json& finding) {
     return suppressions.match(finding.at("kind"), functions_of(finding));
   });

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "check/orphans.hpp"
 #include "check/suppressions.hpp"
 #include "journals.hpp"
 #include "process.hpp"
@@ -14,6 +15,7 @@ using Json = nlohmann::ordered_json;
 
 struct Results {
   [[nodiscard]] std::size_t errors() const;
+  [[nodiscard]] bool may_lack_findings() const { return has_lost_lines || has_running_journal; }
   /// Why some of the program may not have been checked, each as a clause.
   [[nodiscard]] std::vector<std::string> gaps() const;
 
@@ -25,12 +27,17 @@ struct Results {
   std::uint64_t unchecked = 0;
   std::size_t journals = 0;
   std::size_t unfinished_journals = 0;
+  /// A journal could not be written, or its process still runs.
+  bool has_lost_lines = false;
+  bool has_running_journal = false;
+  Processes left_running;
   ExitStatus exit_status;
 };
 
 inline bool is_error(const Json& finding) { return finding.at("severity") == "error"; }
 
-Results gather(const Journals& journals, const Suppressions& suppressions, ExitStatus exit_status);
+Results gather(const Journals& journals, const Suppressions& suppressions, ExitStatus exit_status,
+               Processes left_running);
 
 Json json_of(const Results& results);
 

@@ -33,23 +33,31 @@ std::string uri_of(const fs::path& path) {
   return uri;
 }
 
-Json artifact_of(const fs::path& file, const fs::path& root) {
-  const fs::path relative = (root / file).lexically_normal().lexically_relative(root);
-  if (relative.empty() || *relative.begin() == "..") {
-    return {{"uri", uri_of((root / file).lexically_normal())}};
+// The top of the Git checkout that the current folder lies in, or else that folder.
+fs::path source_root() {
+  std::error_code ignored;
+  for (fs::path folder = fs::current_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder;
   }
+  return fs::current_path();
+}
+
+Json artifact_of(const fs::path& file, const fs::path& root) {
+  const fs::path absolute = fs::absolute(file).lexically_normal();
+  const fs::path relative = absolute.lexically_relative(root);
+  if (relative.empty() || *relative.begin() == "..") return {{"uri", uri_of(absolute)}};
   return {{"uri", uri_of(relative)}, {"uriBaseId", "SRCROOT"}};
 }
 
-Json location_of(const Json& party, const fs::path& root) {
+Json location_of(const Json& party, const fs::path& root, const std::string& program) {
   const std::string call = party.at("call");
   Json location{{"message", message_of(fmt::format("{}: {}", party.at("role").get<std::string>(),
                                                    call.empty() ? "the host" : call))}};
-  if (const std::string file = party.at("file"); !file.empty()) {
-    Json& physical = location["physicalLocation"];
-    physical["artifactLocation"] = artifact_of(file, root);
-    if (party.at("line") > 0) physical["region"]["startLine"] = party.at("line");
-  }
+  const std::string file = party.at("file");
+  Json& physical = location["physicalLocation"];
+  physical["artifactLocation"] = artifact_of(file.empty() ? program : file, root);
+  physical["region"]["startLine"] = party.at("line") > 0 ? party.at("line") : Json(1);
   if (const std::string function = party.at("function"); !function.empty()) {
     location["logicalLocations"].push_back(
         {{"fullyQualifiedName", function}, {"kind", "function"}});
@@ -57,7 +65,7 @@ Json location_of(const Json& party, const fs::path& root) {
   return location;
 }
 
-Json result_of(const Json& finding, const fs::path& root) {
+Json result_of(const Json& finding, const fs::path& root, const std::string& program) {
   std::string text = finding.at("message");
   for (const char* part : {"memory", "bytes", "fix"}) {
     const std::string value = finding.at(part);
@@ -68,17 +76,22 @@ Json result_of(const Json& finding, const fs::path& root) {
               {"message", message_of(text)},
               {"occurrenceCount", finding.at("count")}};
   for (const Json& party : finding.at("parties")) {
-    Json location = location_of(party, root);
+    Json location = location_of(party, root, program);
     if (result.contains("locations")) location["id"] = result["relatedLocations"].size() + 1;
     result[result.contains("locations") ? "relatedLocations" : "locations"].push_back(location);
+  }
+  if (!result.contains("locations")) {
+    result["locations"].push_back(location_of(
+        {{"role", "program"}, {"call", program}, {"file", ""}, {"line", 0}, {"function", ""}}, root,
+        program));
   }
   return result;
 }
 
 }  // namespace
 
-Json sarif_of(const Results& results) {
-  const fs::path root = fs::current_path();
+Json sarif_of(const Results& results, const std::string& program) {
+  const fs::path root = source_root();
   Json run;
   Json& driver = run["tool"]["driver"];
   driver = {{"name", "pitchwise"}, {"version", pitchwise::info().version}};
@@ -94,7 +107,8 @@ Json sarif_of(const Results& results) {
   }
   run["invocations"].push_back(invocation);
   run["results"] = Json::array();
-  for (const Json& finding : results.findings) run["results"].push_back(result_of(finding, root));
+  for (const Json& finding : results.findings)
+    run["results"].push_back(result_of(finding, root, program));
   return {{"$schema",
            "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
            "sarif-schema-2.1.0.json"},

@@ -5,6 +5,7 @@
 namespace cli::check {
 
 /// SARIF 2.1.0. Files below the working folder get relative addresses, as code review wants them.
-Json sarif_of(const Results& results);
+/// A place with no source file is given as the first line of `program`, since GitHub needs one.
+Json sarif_of(const Results& results, const std::string& program);
 
 }  // namespace cli::check

@@ -11,7 +11,7 @@
 namespace pitchwise::observers {
 
 // The file is opened for each write, since programs close descriptors that they do not know.
-void Journal::append(std::string_view lines) {
+bool Journal::append(std::string_view lines) {
   const int callers_error = errno;
   int file = -1;
   if (path_.empty()) {
@@ -33,6 +33,7 @@ void Journal::append(std::string_view lines) {
   }
   if (file >= 0) close(file);
   errno = callers_error;
+  return lines.empty();
 }
 
 std::string json_string(std::string_view text) {

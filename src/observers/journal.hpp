@@ -13,8 +13,10 @@ class Journal {
   Journal(std::string folder, std::string suffix)
       : folder_(std::move(folder)), suffix_(std::move(suffix)) {}
 
-  /// `lines` end in a newline. If they cannot be written, says so once on standard error.
-  void append(std::string_view lines);
+  /// `lines` end in a newline. If they cannot be written, says so once on standard error, and
+  /// returns false.
+  bool append(std::string_view lines);
+  [[nodiscard]] const std::string& folder() const { return folder_; }
 
  private:
   std::string folder_;

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "base/journal_folder.hpp"
 #include "observers/trace/tracer.hpp"
 #include "runtime/lock.hpp"
 
@@ -86,6 +87,11 @@ soft::SchedulePolicy parse_policy(const std::string& text) {
   const Attached& state = *the_attached;
   if (!state.check_folder.empty()) state.checker->finish();
   if (state.tracer != nullptr) state.tracer->flush();
+  // As after a change of user. Only this process's own status can then say so.
+  if (!state.check_folder.empty() && state.checker->has_unheard_error()) {
+    std::fflush(nullptr);
+    std::_Exit(base::status_for_findings);
+  }
 }
 
 [[gnu::constructor]] void observe_for_command() {

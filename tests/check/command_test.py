@@ -125,6 +125,40 @@ class Reports(Case):
             self.assertNotIn("clean", text)
             self.assertFalse(report["complete"])
 
+    def test_strict_fails_on_any_gap(self):
+        self.check(0, "--strict", "./sample", "mended")
+        self.check(66, "--strict", "true")
+        self.check(66, "--strict", "./sample", "unsupported")
+
+    def test_a_finding_that_cannot_be_recorded_is_printed_and_fails_the_run(self):
+        report, text = self.check(66, "sh", "-c", "./sample starve race; true")
+        self.assertIn("race: ", text)
+        self.assertIn("findings may be lost", report["gaps"][0])
+
+    def test_a_process_that_cannot_reach_the_command_fails_by_itself(self):
+        self.check(66, "env", "PITCHWISE_CHECK_JOURNALS=/absent", "./sample", "race")
+        self.check(0, "env", "PITCHWISE_CHECK_JOURNALS=/absent", "./sample", "mended")
+
+    def test_a_child_that_outlives_the_program_is_waited_for(self):
+        self.assertEqual(self.kinds(66, "sh", "-c", "(sleep 0.2; ./sample race) &"), ["race"])
+
+    def test_those_that_go_on_are_named_and_fail_the_run_if_they_use_a_device(self):
+        for status, name, command in [(0, "sleep", "sleep 8"), (66, "sample", "./sample linger")]:
+            report, _ = self.check(status, "sh", "-c", f"{command} >/dev/null 2>&1 &")
+            _, process, shown, *_ = report["gaps"][0].split()
+            os.kill(int(process), signal.SIGKILL)
+            self.assertEqual(shown, f"({name})")
+
+    def test_sarif_counts_from_the_checkout_and_always_has_a_place(self):
+        for folder in ["checkout/.git", "checkout/build"]:
+            os.makedirs(folder)
+        shutil.copy("stripped", "checkout/build")
+        command = [PITCHWISE, "check", "--sarif", "out.sarif", "./stripped", "race"]
+        subprocess.run(command, cwd="checkout/build", capture_output=True, timeout=60)
+        [race] = load("checkout/build/out.sarif")["runs"][0]["results"]
+        for place in race["locations"] + race["relatedLocations"]:
+            self.assertEqual(place["physicalLocation"]["artifactLocation"]["uri"], "build/stripped")
+
     def test_the_programs_own_failure_comes_first(self):
         self.assertEqual(self.kinds(5, "./sample", "race", "fail"), ["race", "leak"])
         self.assertEqual(self.kinds(128 + signal.SIGKILL, "./sample", "race", "crash"), ["race"])
@@ -242,7 +276,8 @@ class Flags(Case):
     def test_a_report_may_go_to_a_pipe_and_a_full_disk_is_an_error(self):
         done = pitchwise("check", "--json", "/dev/stdout", "./sample", "race")
         self.assertEqual(len(json.loads(done.stdout)["findings"]), 1)
-        done = pitchwise("check", "--json", "/dev/full", "./sample", "mended")
+        done = pitchwise("check", "--json", "/dev/full", "--sarif", "saved", "./sample", "mended")
+        self.assertEqual(load("saved")["runs"][0]["results"], [])
         self.assertEqual(done.returncode, 1)
         self.assertIn("No space left", done.stderr)
 

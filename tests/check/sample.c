@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,6 +85,8 @@ static void act(const char* step) {
   if (strcmp(step, "unsupported") == 0) cuMemRelease(0);
   if (strcmp(step, "crash") == 0) raise(SIGKILL);
   if (strcmp(step, "vanish") == 0) _exit(0);
+  if (strcmp(step, "starve") == 0) setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, 3});
+  if (strcmp(step, "linger") == 0) sleep(8);
   if (strcmp(step, "leak") == 0) exit(0);
   if (strcmp(step, "fail") == 0) exit(5);
 }

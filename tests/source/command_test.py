@@ -63,6 +63,9 @@ __managed__ int* p = &three;
 __global__ void show() { printf(*p == 3 ? "right" : "wrong"); }
 int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize() || cudaGetLastError(); }
 """
+OVERRUN = """__global__ void store(int* out) { out[1] = 1; }
+int main() { int* one; cudaMalloc(&one, 4); store<<<1, 1>>>(one); cudaFree(one); }
+"""
 LATE_MACRO = "#define HIP_API_PER_THREAD_DEFAULT_STREAM\n#include <hip/hip_runtime.h>\n"
 MAKEFILE = """
 app: main.o kernel.o
@@ -123,6 +126,11 @@ class Command(SourceTest):
         self.write("old.cu", OLD_STYLE)
         output = self.pitchwise("cc", "-DT=int", "-DN=2", "-t4", "--run", "old.cu")
         self.assertEqual(output, "<< <1, 2>> > 1 1\n")
+
+    def test_a_kernels_file_keeps_its_name_in_a_report(self):
+        self.write('josé "2".cu', OVERRUN)
+        output = self.pitchwise("check", 'josé "2".cu', status=66)
+        self.assertRegex(output, r'st\.global\S* at .*josé "2"\.cu:1\n')
 
     def test_both_passes_see_the_same_macros(self):
         self.write("macros.cu", MACROS)

@@ -20,6 +20,8 @@ class Checker final : public runtime::Observer {
   [[nodiscard]] std::vector<Finding> findings();
   /// For the end of the process: analyses the remaining operations, and reports leaks.
   void finish();
+  /// As FindingLog's. For after finish().
+  [[nodiscard]] bool has_unheard_error() const { return log_.has_unheard_error(); }
   /// Gives back the freed memory that was kept from reuse. Call it once the checker is detached.
   void end_quarantine();
 

@@ -1,8 +1,11 @@
 #include "observers/check/finding_log.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <utility>
+
+#include "base/journal_folder.hpp"
 
 namespace pitchwise::check {
 
@@ -12,8 +15,13 @@ FindingLog::FindingLog(const std::string& folder) {
   if (!folder.empty()) journal_.emplace(folder, ".check");
 }
 
-void FindingLog::write(const std::string& line) {
-  if (journal_) journal_->append(line + "\n");
+bool FindingLog::write(const std::string& line) {
+  if (!journal_ || journal_->append(line + "\n")) return true;
+  const int callers_error = errno;
+  const std::string mark = journal_->folder() + "/" + base::nothing_lost_file;
+  command_knows_of_loss_ |= unlink(mark.c_str()) == 0;
+  errno = callers_error;
+  return false;
 }
 
 void FindingLog::report(Kind kind, const Cause& cause, std::uint64_t occasion,
@@ -25,9 +33,10 @@ void FindingLog::report(Kind kind, const Cause& cause, std::uint64_t occasion,
     const auto [keyed, fresh] = by_key_.emplace(key_of(finding), entries_.size());
     known = by_cause_.emplace(std::pair{kind, cause}, keyed->second).first;
     if (fresh) {
-      if (journal_) {
-        write(fmt::format(R"({{"key":{},"finding":{}}})", json_string(keyed->first),
-                          json_of(finding)));
+      if (journal_ && !write(fmt::format(R"({{"key":{},"finding":{}}})", json_string(keyed->first),
+                                         json_of(finding)))) {
+        std::fputs(text_of(finding).c_str(), stderr);
+        has_lost_an_error_ |= !is_warning(kind);
       }
       entries_.push_back({std::move(finding), occasion});
     }

@@ -29,6 +29,10 @@ class FindingLog {
   /// These bracket the use of a device. A journal without an end is that of a crash.
   void begin();
   void end(std::uint64_t operations, std::uint64_t unchecked);
+  /// Whether an error has not reached the command, which could not be told even that much.
+  [[nodiscard]] bool has_unheard_error() const {
+    return has_lost_an_error_ && !command_knows_of_loss_;
+  }
 
   [[nodiscard]] std::vector<Finding> findings() const;
 
@@ -39,11 +43,14 @@ class FindingLog {
     std::size_t count_written = 1;
   };
 
-  void write(const std::string& line);
+  /// False if the journal has failed.
+  bool write(const std::string& line);
   void write_count(std::size_t index);
 
   std::optional<observers::Journal> journal_;
   bool begun_ = false;
+  bool command_knows_of_loss_ = false;
+  bool has_lost_an_error_ = false;
   std::vector<Entry> entries_;
   std::map<std::pair<Kind, Cause>, std::size_t> by_cause_;
   std::map<std::string, std::size_t> by_key_;

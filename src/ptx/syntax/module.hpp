@@ -166,7 +166,7 @@ struct Module {
   std::string text;
   std::vector<Variable> variables;
   std::vector<Function> functions;
-  std::map<std::uint32_t, std::string_view> files;
+  std::map<std::uint32_t, std::string> files;
   /// Every frame's size is a multiple of this.
   std::size_t frame_alignment = 16;
 

@@ -119,12 +119,35 @@ std::uint32_t Parser::file_number() {
   return first_file_ + static_cast<std::uint32_t>(parse_count(lexer_, "a file", 0, UINT32_MAX));
 }
 
+namespace {
+
+// Compilers write a path as a C string, with bytes that are not ASCII in octal.
+std::string unescaped(std::string_view text) {
+  constexpr std::string_view letters = "bfnrt";
+  std::string bytes;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at + 1, 3);
+    if (text[at] != '\\' || rest.empty()) {
+      bytes += text[at];
+    } else if (rest.size() == 3 && rest.find_first_not_of("01234567") == std::string_view::npos) {
+      bytes += static_cast<char>(((rest[0] - '0') << 6) | ((rest[1] - '0') << 3) | (rest[2] - '0'));
+      at += 3;
+    } else {
+      const std::size_t letter = letters.find(text[++at]);
+      bytes += letter == std::string_view::npos ? text[at] : "\b\f\n\r\t"[letter];
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
 void Parser::file() {
   const std::uint32_t number = file_number();
   // If both a folder and a name are given, the name is enough.
   do {
     const std::string_view quoted = lexer_.expect(Token::Kind::string, "a file name").text;
-    module_.files[number] = quoted.substr(1, quoted.size() - 2);
+    module_.files[number] = unescaped(quoted.substr(1, quoted.size() - 2));
   } while (lexer_.at(Token::Kind::string));
   while (lexer_.accept(",")) parse_integer(lexer_);
 }
