@@ -53,7 +53,7 @@ Rounds run_trial(const Trial& trial, const std::vector<Move>& peers,
   moves.insert(moves.end(), yardsticks.begin(), yardsticks.end());
 
   const std::size_t size = std::max(trial.src_bytes, trial.dst_bytes);
-  const std::size_t slot = (size / page_bytes + 1) * page_bytes;
+  const std::size_t slot = ((size / page_bytes) + 1) * page_bytes;
   const std::size_t runs = std::max<std::size_t>(1, (std::size_t{8} << 20) / size);
   std::size_t turn = 0;
   Rounds rounds(moves.size());

@@ -93,9 +93,7 @@ class Parser {
         !is_among(word_.substr(0, 2), names))
       return false;
     value_ = word_.substr(2);
-    if (word_[1] == 't' && value_.find_first_not_of("0123456789") != std::string::npos)
-      return false;
-    return true;
+    return word_[1] != 't' || value_.find_first_not_of("0123456789") == std::string::npos;
   }
 
   [[nodiscard]] bool value_as_bool() const {

@@ -38,7 +38,7 @@ class JournalMerger {
     });
     // A journal's name starts with the id of its process.
     const bool runs = !has_ended_ && !results.left_running.empty() &&
-                      kill(std::atoi(journal.filename().c_str()), 0) == 0;
+                      kill(std::stoi(journal.filename().string()), 0) == 0;
     results.has_running_journal |= runs;
     if (!has_ended_ && !runs) ++results.unfinished_journals;
     for (const auto& [index, count] : counted_) {

@@ -60,7 +60,7 @@ std::string IndexTable::name_at(std::size_t position) const {
 
 std::int64_t IndexTable::checked(auto index, std::size_t position, const auto& as_given) {
   using enum IndexRules::Negative;
-  const auto value = static_cast<std::int64_t>(index);
+  const auto value = static_cast<std::int64_t>(+index);
   const auto blocks = static_cast<std::int64_t>(blocks_);
   if (std::cmp_greater_equal(index, 0) && std::cmp_less(index, blocks)) return value;
   if (std::cmp_less(index, 0) && rules_.negative == from_the_end && value >= -blocks)

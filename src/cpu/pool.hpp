@@ -63,10 +63,10 @@ class Pool {
   bool start(std::size_t number) noexcept;
   [[noreturn]] void serve(Worker& worker);
 
-  Placement placement_;
   /// The jobs that run, and the threads that they have asked for.
   alignas(64) std::atomic<std::size_t> jobs_;
   std::atomic<std::size_t> demand_;
+  Placement placement_;
   std::array<Worker, max_threads> workers_;
 };
 

@@ -22,14 +22,15 @@ class IndexedBlocks : public OnEveryEngine {
   }
 
   ::testing::AssertionResult copies(const Blocks& from, const Blocks& to) {
+    const std::size_t count = to.indices ? to.indices->size() : to.view.shape()[0];
     std::vector<Copy> each;
+    each.reserve(count);
     const auto block = [](const Blocks& blocks, std::size_t position) {
       const auto index =
           blocks.indices ? static_cast<std::size_t>((*blocks.indices)[position]) : position;
       return blocks.view.slice({index, index + 1});
     };
-    for (std::size_t position = 0;
-         position < (to.indices ? to.indices->size() : to.view.shape()[0]); ++position) {
+    for (std::size_t position = 0; position < count; ++position) {
       each.push_back({block(from, position), block(to, position)});
     }
     expect_copies(each, destination);
@@ -75,7 +76,7 @@ TEST_P(IndexedBlocks, RowsOfEveryWidth) {
 TEST_P(IndexedBlocks, AnyLayoutsAndEndsThatOverlap) {
   for (int i = 0; i < 300; ++i) {
     const std::size_t element = random.pick({1, 2, 4, 8, 24});
-    const auto block = random_shape(random, 4, random.pick({8, 60, 1500}) / element + 1);
+    const auto block = random_shape(random, 4, (random.pick({8, 60, 1500}) / element) + 1);
     const auto blocks = [&](std::size_t count) {
       auto shape = block;
       shape.insert(shape.begin(), count);

@@ -250,7 +250,8 @@ inline KernelSet shuffle_set(const Shuffle& plan) {
   if (!plan.crosses_lanes) return shuffles<full, false, full>();
   constexpr std::size_t half = std::max(full / 2, lane_bytes);
   if (plan.store_bytes() == lane_bytes) return shuffles<full, true, lane_bytes>();
-  return plan.store_bytes() == half ? shuffles<full, true, half>() : shuffles<full, true, full>();
+  if (plan.store_bytes() == half) return shuffles<full, true, half>();
+  return shuffles<full, true, full>();
 }
 
 template <std::size_t Stripes>

@@ -41,9 +41,9 @@ TEST(Pool, AllOf64ThreadsWorkAtOnce) {
 }
 
 TEST(Pool, CallersAtOnceRunEachTaskOnce) {
-  std::vector<std::jthread> callers;
-  for (std::size_t caller = 0; caller < 5; ++caller) {
-    callers.emplace_back([caller] {
+  std::array<std::jthread, 5> callers;
+  for (std::size_t caller = 0; caller < callers.size(); ++caller) {
+    callers[caller] = std::jthread([caller] {
       for (std::size_t round = 0; round < 60; ++round) {
         std::vector<int> runs(round * 5);
         large_pool().run(nullptr, runs.size(), 2 + ((round * (caller + 1)) % 70),
