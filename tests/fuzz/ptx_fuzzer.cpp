@@ -44,6 +44,7 @@ void compile(const ptx::Program& program, std::size_t choice) {
 
   // This host runs no tasks, since the fuzzer's code could write anywhere.
   const std::size_t kernel = choice / 2 % info.kernels.size();
+  if (!info.kernels[kernel].refusal.empty()) return;  // the runtime never launches it
   const std::vector<std::byte> parameters(info.kernels[kernel].parameter_bytes);
   image.run(kernel, {{1, 1, 1}, {32, 1, 1}}, parameters,
             {1, [](std::size_t, std::size_t, base::FunctionRef<std::size_t>) {}});
