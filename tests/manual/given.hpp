@@ -20,7 +20,8 @@ struct Rgba {
 
 extern Rgba black;
 extern std::vector<Rgba> pixels, out;
-extern View a, b, photo, tile, packed;
+extern View a, b, photo, tile, packed, table, cache;
+extern std::vector<std::int64_t> slots, old_slots, new_slots;
 extern double *grid, *message, *other_grid, *other_message, *field, *outgoing, *incoming;
 extern std::size_t count, rows, width, first, *sizes;
 extern std::ptrdiff_t pitch;

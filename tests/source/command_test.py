@@ -228,7 +228,8 @@ class Command(SourceTest):
         ):
             with self.subTest(arguments):
                 self.assertRegex(self.pitchwise("cc", *arguments.split(), status=status), message)
-        self.assertIn("package clang-19", self.pitchwise("cc", "main.c", status=1, PATH=""))
+        output = self.pitchwise("cc", "main.c", status=1, PATH="", PITCHWISE_CLANG="")
+        self.assertIn("package clang-19", output)
 
 
 main()
