@@ -1,10 +1,12 @@
 #include "check/command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <random>
 
+#include "base/check_scope.hpp"
 #include "base/journal_folder.hpp"
 #include "check/results.hpp"
 #include "check/sarif.hpp"
@@ -41,6 +43,19 @@ Command::Command(CLI::App& command) {
                   "Fail a wait after so long without progress (default 10; 0 for never)")
       ->check(CLI::Number.description(""))
       ->type_name("SECONDS");
+  const auto add_switch = [&](const char* name, std::string& value, const char* help) {
+    command.add_option(name, value, fmt::format("{} (default {})", help, value))
+        ->check(CLI::IsMember({"on", "off"}).description(""))
+        ->type_name("on|off");
+  };
+  add_switch("--host-accesses", host_accesses_,
+             "Find the host's reads and writes of memory that unfinished work uses");
+  add_switch("--kernel-races", kernel_races_, "Find races between the threads of a launch");
+  command
+      .add_option("--kernels", kernel_patterns_,
+                  "Find those only in kernels of this name; * stands for any text")
+      ->allow_extra_args(false)
+      ->type_name("PATTERN");
   command.add_flag("--strict", is_strict_,
                    "Fail if the check is incomplete, as when no device was used");
 }
@@ -53,6 +68,13 @@ void Command::prepare(const Journals& journals, const std::optional<std::string>
   }
   if (seed_ && schedule_ != "random")
     throw CLI::ValidationError("--seed", "it needs --schedule random");
+
+  if (!kernel_patterns_.empty() && kernel_races_ == "off")
+    throw CLI::ValidationError("--kernels", "it needs --kernel-races on");
+  for (const std::string& pattern : kernel_patterns_) {
+    if (pattern.empty() || pattern.find('\n') != std::string::npos)
+      throw CLI::ValidationError("--kernels", "a pattern is one line, and not empty");
+  }
 
   std::vector<std::string> other_paths = suppression_paths_;
   const auto claim = [&](const char* flag, const std::string& path) {
@@ -78,12 +100,28 @@ void Command::prepare(const Journals& journals, const std::optional<std::string>
   environment.push_back(
       {"PITCHWISE_CHECK_SCHEDULE",
        fmt::format("{} {} {:.0f}", schedule_, seed_.value_or(0), std::ceil(hang_timeout_ * 1000))});
+  environment.push_back({pitchwise::base::host_accesses_variable, host_accesses_});
+  environment.push_back({pitchwise::base::kernel_races_variable, kernel_races_});
+  environment.push_back({pitchwise::base::kernel_patterns_variable,
+                         fmt::format("{}", fmt::join(kernel_patterns_, "\n"))});
+}
+
+std::vector<std::string> Command::checks_off() const {
+  std::vector<std::string> clauses;
+  if (host_accesses_ == "off") clauses.emplace_back("the host's accesses (--host-accesses)");
+  if (kernel_races_ == "off") clauses.emplace_back("races inside kernels (--kernel-races)");
+  if (!kernel_patterns_.empty()) {
+    clauses.push_back(fmt::format("races inside kernels other than {} (--kernels)",
+                                  fmt::join(kernel_patterns_, ", ")));
+  }
+  return clauses;
 }
 
 int Command::report(const Journals& journals, const std::string& program, ExitStatus exit_status,
                     ReportWriter& writer) const {
-  const Results results =
+  Results results =
       gather(journals, suppressions_, exit_status, orphans_ ? orphans_->wait() : Processes());
+  results.checks_off = checks_off();
   print(results);
   writer.write(json_, [&](std::ostream& out) { out << json_of(results).dump(2) << '\n'; });
   writer.write(sarif_,

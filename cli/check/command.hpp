@@ -23,6 +23,9 @@ class Command {
                            ExitStatus exit_status, ReportWriter& writer) const;
 
  private:
+  /// Each as a clause.
+  [[nodiscard]] std::vector<std::string> checks_off() const;
+
   std::optional<std::string> json_path_;
   std::optional<std::string> sarif_path_;
   std::vector<std::string> suppression_paths_;
@@ -30,6 +33,9 @@ class Command {
   std::optional<std::uint64_t> seed_;
   double hang_timeout_ = 10;
   bool is_strict_ = false;
+  std::string host_accesses_ = "on";
+  std::string kernel_races_ = "on";
+  std::vector<std::string> kernel_patterns_;
 
   std::optional<ReportFile> json_;
   std::optional<ReportFile> sarif_;

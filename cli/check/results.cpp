@@ -59,6 +59,8 @@ class JournalMerger {
       counted_[entry.at("repeat")].second = entry.at("count");
     } else if (entry.contains("unsupported")) {
       results.unsupported.insert(entry.at("unsupported").get<std::string>());
+    } else if (entry.contains("gap")) {
+      results.noted_gaps.insert(entry.at("gap").get<std::string>());
     } else if (entry.contains("end")) {
       has_ended_ = true;
       results.operations += entry.at("operations").get<std::uint64_t>();
@@ -101,6 +103,7 @@ std::vector<std::string> Results::gaps() const {
   if (unchecked > 0) {
     clauses.push_back(fmt::format("{} of the queued commands had not run at exit", unchecked));
   }
+  clauses.insert(clauses.end(), noted_gaps.begin(), noted_gaps.end());
   for (const std::string& call : unsupported)
     clauses.push_back(fmt::format("unsupported: {}", call));
   return clauses;
@@ -131,6 +134,7 @@ Json json_of(const Results& results) {
           {"complete", results.gaps().empty()},
           {"gaps", results.gaps()},
           {"unsupported", results.unsupported},
+          {"checks_off", results.checks_off},
           {"operations", results.operations},
           {"exit_status", results.exit_status.code}};
 }

@@ -23,6 +23,10 @@ struct Results {
   std::vector<Json> findings;
   std::size_t suppressed = 0;
   std::set<std::string> unsupported;
+  /// The gaps that the processes themselves have told of.
+  std::set<std::string> noted_gaps;
+  /// What the flags have turned off. That is no gap.
+  std::vector<std::string> checks_off;
   std::uint64_t operations = 0;
   std::uint64_t unchecked = 0;
   std::size_t journals = 0;

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
 
 #include <CLI/Error.hpp>
 #include <algorithm>
 #include <cstring>
 #include <fstream>
 
+#include "base/name_pattern.hpp"
 #include "check/kinds.hpp"
 
 namespace cli::check {
@@ -51,20 +51,12 @@ std::string_view without_comment(std::string_view line) {
   return trimmed(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
 }
 
-// "void app::upload<int>(char*)" also goes by "app::upload<int>", and by "app::upload".
 bool matches(const std::string& pattern, const std::string& function) {
-  const auto fits = [&](const std::string& name) {
-    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-  };
-  if (fits(function)) return true;
+  using pitchwise::base::matches_name;
   // NVIDIA's header adds a version to the name that the user has typed.
-  if (function.starts_with("cu") && fits(function.substr(0, function.find("_v")))) return true;
-  for (std::size_t end = function.find_first_of("(<"); end != std::string::npos;
-       end = function.find_first_of("(<", end + 1)) {
-    const std::string head = function.substr(0, end);
-    if (fits(head) || fits(head.substr(head.rfind(' ') + 1))) return true;
-  }
-  return false;
+  return matches_name(pattern, function) ||
+         (function.starts_with("cu") &&
+          matches_name(pattern, function.substr(0, function.find("_v"))));
 }
 
 }  // namespace
@@ -78,17 +70,15 @@ Suppressions::Rule Suppressions::parse(std::string_view line) {
   if (colon == std::string_view::npos) {
     throw std::invalid_argument(fmt::format("\"{:.80}\" is not KIND:FUNCTION", line));
   }
-  Rule rule{std::string(trimmed(line.substr(0, colon))), {}};
+  Rule rule{std::string(trimmed(line.substr(0, colon))),
+            std::string(trimmed(line.substr(colon + 1)))};
   std::vector<std::string_view> names{"*"};
   for (const Kind& kind : kinds) names.emplace_back(kind.name);
   if (std::ranges::find(names, rule.kind) == names.end()) {
     throw std::invalid_argument(
         fmt::format("the kind \"{:.80}\" is none of {}", rule.kind, fmt::join(names, ", ")));
   }
-  for (const char character : trimmed(line.substr(colon + 1))) {
-    if (character == '[' || character == '?' || character == '\\') rule.pattern += '\\';
-    rule.pattern += character;
-  }
+
   if (rule.pattern.empty()) throw std::invalid_argument("it names no function; * stands for any");
   return rule;
 }

@@ -62,6 +62,7 @@ std::string summary_of(const Results& results) {
   std::string text = fmt::format("pitchwise: {}{}\n", fmt::join(parts, ", "),
                                  gaps.empty() ? "" : ", but the check is incomplete:");
   for (const std::string& gap : gaps) text += fmt::format("  {}\n", gap);
+  for (const std::string& check : results.checks_off) text += fmt::format("  off: {}\n", check);
   return text;
 }
 

@@ -40,7 +40,7 @@ std::vector<Finding> Checker::findings() const {
   const runtime::Lock lock;
   std::vector<Finding> all;
   for (const check::Finding& finding : state_->findings()) {
-    all.push_back({name_of(finding.kind), is_warning(finding.kind), finding.count, text_of(finding),
+    all.push_back({name_of(finding.kind), finding.is_warning, finding.count, text_of(finding),
                    json_of(finding)});
   }
   return all;

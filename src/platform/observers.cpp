@@ -16,6 +16,7 @@ struct Attached {
   /// Where the command gathers journals; empty if it has not asked for that observer.
   std::string check_folder;
   std::string trace_folder;
+  base::CheckScope scope;
 
   check::Checker* checker = nullptr;
   trace::Tracer* tracer = nullptr;
@@ -32,7 +33,8 @@ struct Attached {
 
   // The tracer comes second, so that it times commands without the checker's work around them.
   void attach_missing() {
-    if (checker == nullptr && !claims.empty()) checker = attach<check::Checker>(check_folder);
+    if (checker == nullptr && !claims.empty())
+      checker = attach<check::Checker>(check_folder, scope);
     if (tracer == nullptr && !trace_folder.empty()) {
       tracer = attach<trace::Tracer>(trace_folder);
     }
@@ -81,6 +83,15 @@ soft::SchedulePolicy parse_policy(const std::string& text) {
           std::chrono::milliseconds(milliseconds)};
 }
 
+base::CheckScope scope_from_settings() {
+  base::CheckScope scope;
+  scope.host_accesses = setting(base::host_accesses_variable) != "off";
+  scope.kernel_races = setting(base::kernel_races_variable) != "off";
+  std::istringstream lines(setting(base::kernel_patterns_variable));
+  for (std::string line; std::getline(lines, line);) scope.kernel_patterns.push_back(line);
+  return scope;
+}
+
 // It runs after the program's static destructors, which may free memory.
 [[gnu::destructor]] void finish_journals() {
   if (the_attached == nullptr) return;
@@ -105,6 +116,7 @@ soft::SchedulePolicy parse_policy(const std::string& text) {
 
   if (!check_folder.empty()) {
     static const soft::SchedulePolicy commands = parse_policy(setting("PITCHWISE_CHECK_SCHEDULE"));
+    state.scope = scope_from_settings();
     state.claims.push_back(&commands);
     state.set_policy();
   }

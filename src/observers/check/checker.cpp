@@ -39,7 +39,8 @@ bool is_unsupported(const Error& error) {
 
 }  // namespace
 
-Checker::Checker(const std::string& folder) : log_(folder) {
+Checker::Checker(const std::string& folder, base::CheckScope scope)
+    : scope_(std::move(scope)), log_(folder) {
   for (const runtime::Backend* backend : runtime::backends()) {
     if (!backend->is_observable()) continue;
     for (const auto& [end, allocation] : backend->allocations.all()) {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "base/check_scope.hpp"
 #include "observers/check/shadow_memory.hpp"
 #include "observers/check/stream_race_detector.hpp"
 #include "runtime/observer.hpp"
@@ -15,7 +16,7 @@ class Checker final : public runtime::Observer {
  public:
   /// Under the runtime's lock. Memory that exists already counts as written, and work that is
   /// already queued is not checked. With a folder, findings also go to a journal there.
-  explicit Checker(const std::string& folder);
+  Checker(const std::string& folder, base::CheckScope scope);
 
   [[nodiscard]] std::vector<Finding> findings();
   /// For the end of the process: analyses the remaining operations, and reports leaks.
@@ -62,6 +63,7 @@ class Checker final : public runtime::Observer {
   void check_sources_written(const QueueState& queue, const Operation& copy);
   [[nodiscard]] std::vector<Blocker> blockers_of(QueueState& queue) const;
 
+  base::CheckScope scope_;
   std::mutex mutex_;
   std::atomic<bool> begun_ = false;
   FindingLog log_;

@@ -39,21 +39,21 @@ std::string json_of_frame(const Frame& frame) {
 
 std::string json_of_party(const Party& party) {
   const Frame first = party.stack.empty() ? Frame{} : party.stack.front();
-  return fmt::format(R"({{"role":{},"call":{},"kernel":{},"instruction":{},"stream":{},)"
-                     R"("function":{},"file":{},"line":{},"stack":{},"graph_launch":{}}})",
-                     json_string(party.role), json_string(party.call), json_string(party.kernel),
-                     json_string(party.instruction), json_string(party.stream),
-                     json_string(first.function), json_string(first.file), first.line,
-                     json_array(party.stack, json_of_frame),
-                     json_array(party.graph_launch, json_of_frame));
+  return fmt::format(
+      R"({{"role":{},"call":{},"kernel":{},"instruction":{},"stream":{},)"
+      R"("function":{},"file":{},"line":{},"stack":{},"graph_launch":{},"thread":{}}})",
+      json_string(party.role), json_string(party.call), json_string(party.kernel),
+      json_string(party.instruction), json_string(party.stream), json_string(first.function),
+      json_string(first.file), first.line, json_array(party.stack, json_of_frame),
+      json_array(party.graph_launch, json_of_frame), json_string(party.thread));
 }
 
 }  // namespace
 
 const char* name_of(Kind kind) {
-  constexpr std::array names{"race",           "overlap",       "out-of-bounds",
-                             "use-after-free", "uninitialized", "invalid-argument",
-                             "stall",          "lost-wakeup",   "leak"};
+  constexpr std::array names{"race",          "overlap",    "out-of-bounds",    "use-after-free",
+                             "uninitialized", "divergence", "invalid-argument", "stall",
+                             "lost-wakeup",   "leak"};
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -76,6 +76,7 @@ std::string text_of(const Finding& finding) {
   };
   for (const Party& party : finding.parties) {
     add(party.role, title_of(party));
+    add("", party.thread);
     add("", party.instruction);
     const char* lead = "at";
     for (const Frame& frame :
@@ -96,27 +97,26 @@ std::string text_of(const Finding& finding) {
 
 // The key leaves out addresses, streams and the order of the parties, which vary between repeats.
 std::string key_of(const Finding& finding) {
-  const bool by_instruction = finding.kind != Kind::race;
   std::vector<std::string> parts;
   for (const Party& party : finding.parties) {
     if (party.role == "allocation" && finding.parties.size() > 1) continue;
     std::string& part = parts.emplace_back(party.call + party.kernel);
-    if (by_instruction) part += party.instruction;
+    if (finding.kind != Kind::race || !party.thread.empty()) part += party.instruction;
     for (const Frame& frame : party.stack) part += show(frame);
     for (const Frame& frame : party.graph_launch) part += show(frame);
   }
   std::ranges::sort(parts);
-  return fmt::format("{} {}", name_of(finding.kind), fmt::join(parts, " "));
+  return fmt::format("{} {} {}", name_of(finding.kind), finding.is_warning, fmt::join(parts, " "));
 }
 
 std::string json_of(const Finding& finding) {
   return fmt::format(R"({{"kind":"{}","severity":"{}","count":{},"message":{},"parties":{},)"
                      R"("memory":{},"bytes":{},"picture":{},"fix":{},"text":{}}})",
-                     name_of(finding.kind), is_warning(finding.kind) ? "warning" : "error",
-                     finding.count, json_string(finding.message),
-                     json_array(finding.parties, json_of_party), json_string(finding.memory),
-                     json_string(finding.bytes), json_array(finding.picture, json_string),
-                     json_string(finding.fix), json_string(text_of(finding)));
+                     name_of(finding.kind), finding.is_warning ? "warning" : "error", finding.count,
+                     json_string(finding.message), json_array(finding.parties, json_of_party),
+                     json_string(finding.memory), json_string(finding.bytes),
+                     json_array(finding.picture, json_string), json_string(finding.fix),
+                     json_string(text_of(finding)));
 }
 
 }  // namespace pitchwise::check

@@ -14,6 +14,7 @@ enum class Kind : std::uint8_t {
   out_of_bounds,
   use_after_free,
   uninitialized,
+  divergence,
   invalid_argument,
   stall,
   lost_wakeup,
@@ -22,7 +23,6 @@ enum class Kind : std::uint8_t {
 
 /// As "use-after-free".
 const char* name_of(Kind kind);
-constexpr bool is_warning(Kind kind) { return kind == Kind::lost_wakeup || kind == Kind::leak; }
 
 /// A call that has a part in a finding. Members are empty where they do not apply.
 struct Party {
@@ -36,6 +36,8 @@ struct Party {
   std::vector<observers::Frame> stack = {};
   /// If the call made a graph node: the stack that launched the graph.
   std::vector<observers::Frame> graph_launch = {};
+  /// For one thread of a kernel: as "block (1, 0, 0), thread (3, 0, 0)".
+  std::string thread = {};
 };
 
 struct Finding {
@@ -46,6 +48,8 @@ struct Finding {
   std::string bytes = {};
   std::vector<std::string> picture = {};
   std::string fix = {};
+  /// A warning does not fail the run.
+  bool is_warning = kind == Kind::lost_wakeup || kind == Kind::leak;
   std::size_t count = 1;
 };
 

@@ -36,7 +36,7 @@ void FindingLog::report(Kind kind, const Cause& cause, std::uint64_t occasion,
       if (journal_ && !write(fmt::format(R"({{"key":{},"finding":{}}})", json_string(keyed->first),
                                          json_of(finding)))) {
         std::fputs(text_of(finding).c_str(), stderr);
-        has_lost_an_error_ |= !is_warning(kind);
+        has_lost_an_error_ |= !finding.is_warning;
       }
       entries_.push_back({std::move(finding), occasion});
     }
@@ -59,6 +59,11 @@ void FindingLog::note_unsupported(const std::string& message) {
   if (unsupported_.insert(message).second) {
     write(fmt::format(R"({{"unsupported":{}}})", json_string(printable(message))));
   }
+}
+
+void FindingLog::note_gap(const std::string& clause) {
+  if (gaps_.insert(clause).second)
+    write(fmt::format(R"({{"gap":{}}})", json_string(printable(clause))));
 }
 
 void FindingLog::begin() {

@@ -25,6 +25,8 @@ class FindingLog {
               const std::function<Finding()>& describe);
   /// Notes a call that the device does not support, so that part of the program has not run.
   void note_unsupported(const std::string& message);
+  /// Notes another reason why the check is incomplete, as a clause for the summary.
+  void note_gap(const std::string& clause);
 
   /// These bracket the use of a device. A journal without an end is that of a crash.
   void begin();
@@ -55,6 +57,7 @@ class FindingLog {
   std::map<std::pair<Kind, Cause>, std::size_t> by_cause_;
   std::map<std::string, std::size_t> by_key_;
   std::set<std::string> unsupported_;
+  std::set<std::string> gaps_;
 };
 
 }  // namespace pitchwise::check

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "observers/check/parties.hpp"
 #include "observers/check/picture.hpp"
 #include "observers/sites/sites.hpp"
 
@@ -12,33 +13,6 @@ namespace {
 using fmt::format;
 using observers::call_at;
 using observers::stack_at;
-
-Party party_of(const char* role, Caller caller, const QueueOrder* queue = nullptr) {
-  Party party{.role = role, .call = call_at(caller.node != 0 ? caller.node : caller.site)};
-  party.stack = stack_at(caller.node != 0 ? caller.node : caller.site);
-  if (caller.node != 0) party.graph_launch = stack_at(caller.site);
-  if (queue == nullptr) return party;
-  party.stream = queue->name;
-  const std::vector<observers::Frame> made = stack_at(queue->made_at);
-  if (!made.empty() && !made.front().file.empty() && caller.node == 0) {
-    party.stream += format(" (made at {}:{})", made.front().file, made.front().line);
-  }
-  return party;
-}
-
-Party party_of(const char* role, const LifetimeEvent& event) {
-  return party_of(role, Caller{event.site}, event.epoch.queue.get());
-}
-
-std::string title(const Party& party) {
-  return party.kernel.empty() ? party.call : format("kernel {}", party.kernel);
-}
-
-Finding about(const AllocationShadow& shadow, Finding finding) {
-  finding.memory = shadow.description;
-  if (shadow.made.site != 0) finding.parties.push_back(party_of("allocation", shadow.made));
-  return finding;
-}
 
 void show_both(Finding& finding, const AllocationShadow& shadow, const Box& a, const Box& b) {
   finding.bytes = describe_shared(a, b, shadow.origin());

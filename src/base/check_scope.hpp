@@ -1,0 +1,22 @@
+// Which checks are on. `pitchwise check` passes this to the program's processes in the environment.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pitchwise::base {
+
+struct CheckScope {
+  bool host_accesses = true;
+  bool kernel_races = true;
+  /// If there are any, races inside a kernel are sought only if one of them matches its name.
+  std::vector<std::string> kernel_patterns;
+};
+
+/// "on" or "off".
+inline constexpr const char* host_accesses_variable = "PITCHWISE_CHECK_HOST_ACCESSES";
+inline constexpr const char* kernel_races_variable = "PITCHWISE_CHECK_KERNEL_RACES";
+/// One pattern on each line.
+inline constexpr const char* kernel_patterns_variable = "PITCHWISE_CHECK_KERNELS";
+
+}  // namespace pitchwise::base
