@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 #include <map>
+#include <utility>
 
 namespace cli::check {
 namespace {
@@ -36,6 +37,9 @@ class JournalMerger {
       const Json entry = Json::parse(line, nullptr, false);
       if (entry.is_object()) take(entry);
     });
+    for (const auto& [launch, clause] : std::exchange(running_, {})) {
+      if (!clause.empty()) results.noted_gaps.insert(clause);
+    }
     // A journal's name starts with the id of its process.
     const bool runs = !has_ended_ && !results.left_running.empty() &&
                       kill(std::stoi(journal.filename().string()), 0) == 0;
@@ -59,6 +63,8 @@ class JournalMerger {
       counted_[entry.at("repeat")].second = entry.at("count");
     } else if (entry.contains("unsupported")) {
       results.unsupported.insert(entry.at("unsupported").get<std::string>());
+    } else if (entry.contains("launch")) {
+      running_[entry.at("launch")] = entry.at("running");
     } else if (entry.contains("gap")) {
       results.noted_gaps.insert(entry.at("gap").get<std::string>());
     } else if (entry.contains("end")) {
@@ -69,6 +75,8 @@ class JournalMerger {
   }
 
   bool has_ended_ = false;
+  /// The last word of each long launch of this journal. It is empty if the launch has ended.
+  std::map<std::uint64_t, std::string> running_;
   std::map<std::string, std::size_t> by_key_;
   /// For each finding of this journal, its place in the results and its count.
   std::vector<std::pair<std::size_t, std::size_t>> counted_;
@@ -118,7 +126,9 @@ Results gather(const Journals& journals, const Suppressions& suppressions, ExitS
   results.exit_status = exit_status;
   results.has_lost_lines = journals.has_lost_lines();
   results.suppressed = std::erase_if(results.findings, [&](const Json& finding) {
-    return suppressions.match(finding.at("kind"), functions_of(finding));
+    const std::vector<std::string> functions = functions_of(finding);
+    return suppressions.match(finding.at("kind"), functions) ||
+           suppressions.match(finding.value("former_kind", "*"), functions);
   });
   std::vector<Json> warnings;
   std::ranges::remove_copy_if(results.findings, std::back_inserter(warnings), is_error);

@@ -46,23 +46,74 @@ struct Footprint {
   std::vector<Rows> rows;
 };
 
-/// An access that is wrong whatever else runs. The kernel still makes the access.
+/// An access to global memory that is wrong whatever else runs. The kernel still makes the access.
 struct Violation {
   enum class Kind : std::uint8_t {
-    forbidden,       ///< some byte lies in a forbidden ShadowRange
-    outside_shared,  ///< it leaves the block's shared memory, static and dynamic
-    misaligned,      ///< in global or shared memory
-    unwritten,       ///< it reads only bytes that neither earlier work nor this launch has written
+    forbidden,  ///< some byte lies in a forbidden ShadowRange
+    misaligned,
+    unwritten,  ///< it reads only bytes that neither earlier work nor this launch has written
   };
 
   Kind kind;
   AccessSite site;
   Extent3 block;
   Extent3 thread;
-  std::uintptr_t address;  ///< in shared memory, the offset
+  std::uintptr_t address;
   std::size_t size;
-  /// The size of the block's shared memory, if the access was to that.
-  std::optional<std::size_t> shared_bytes;
+};
+
+/// A thread of a launch, at an instruction. `site.use` has a meaning only for an access.
+struct ThreadAt {
+  AccessSite site;
+  Extent3 block;
+  Extent3 thread;
+};
+
+/// The bytes of one access.
+struct Place {
+  enum class Space : std::uint8_t { global, shared, local };
+
+  Space space = Space::global;
+  /// In global memory, the address. It may lie outside the variable.
+  std::int64_t offset = 0;
+  std::size_t bytes = 0;
+  std::size_t element_bytes = 1;
+  /// As the PTX has it. If empty, the next two are of all the block's shared or the thread's local
+  /// memory.
+  std::string variable = {};
+  std::size_t variable_bytes = 0;
+  bool is_dynamic = false;
+};
+
+/// What the threads of one launch do wrong among themselves, or in their shared and local memory.
+struct Defect {
+  enum class Kind : std::uint8_t {
+    race,
+    narrow_scope,   ///< a race of atomics in two blocks, one of them atomic only within its block
+    same_value,     ///< a race of two writes of one value
+    lockstep,       ///< a race of volatile accesses within a warp
+    after_shuffle,  ///< a race within a warp, with only a shuffle or a vote in between
+    overrun,
+    misaligned,
+    unwritten,
+    outside_mask,        ///< a lane is not in the mask that it gives to a warp operation
+    different_barriers,  ///< threads meet at different instructions, and the barrier is aligned
+    deadlock,            ///< it ends the launch
+  };
+
+  Kind kind;
+  /// Of a race, the one after which a barrier is missing.
+  ThreadAt first;
+  std::optional<ThreadAt> second = {};
+  Place place = {};
+  std::uint32_t mask = 0;
+  /// So a race may be for want of a fence.
+  bool kernel_reads_flags = false;
+
+  [[nodiscard]] static constexpr bool is_race(Kind kind) { return kind <= Kind::after_shuffle; }
+  [[nodiscard]] static constexpr bool is_warning(Kind kind) {
+    return is_race(kind) && kind >= Kind::same_value;
+  }
 };
 
 /// A range of addresses that all have the same state in the checker's shadow memory.
@@ -86,10 +137,24 @@ class Watch {
   /// searches, so the caller should cache the answers until the launch ends.
   [[nodiscard]] virtual ShadowRange range_at(std::uintptr_t address) const = 0;
 
+  /// The first address and the end of the allocation that holds an address. Any thread may ask.
+  [[nodiscard]] virtual std::optional<std::pair<std::uintptr_t, std::uintptr_t>> allocation_at(
+      std::uintptr_t address) const = 0;
+
+  /// Says in words where the threads of a long launch stand, now and then. Any thread may call it.
+  virtual void still_running(const std::string& whereabouts) = 0;
+
+  /// Whether races between the launch's own threads are sought.
+  bool finds_races = false;
+
   /// One for each instruction that has used global memory.
   std::vector<Footprint> footprints;
   /// At most one for each instruction and kind.
   std::vector<Violation> violations;
+  /// At most one for each kind and pair of instructions.
+  std::vector<Defect> defects;
+  /// Why races may have been missed, as a clause about the kernel; mostly empty.
+  std::string gap;
   /// Why the launch ended early; empty if it did not.
   std::string fault;
 };

@@ -11,7 +11,6 @@ constexpr std::size_t most_specialised = 4;
 
 // NOLINTBEGIN(misc-use-internal-linkage): compiled with its folder, this file is a header to GCC,
 // which then wants the types of a class's members to have linkage.
-enum class VariantKind : std::uint8_t { running, watching, probing };
 
 // A kernel's variants. They are added under the CompilerLock, and found without it.
 class Variants {
@@ -66,17 +65,16 @@ struct Image::State {
   std::shared_ptr<const Module> module;
   std::vector<std::uintptr_t> addresses;
   Mode mode;
-  std::vector<Variants> kernels;
-  std::vector<Variants> watched_kernels;
+  /// By kernel, and then by Watching.
+  std::vector<std::array<Variants, 3>> kernels;
 
-  const CompiledKernel& compiled(std::size_t kernel, const base::Extent3& block, VariantKind kind) {
-    const bool probing = kind == VariantKind::probing;
-    const bool watched = kind == VariantKind::watching;
-    Variants& variants = (watched ? watched_kernels : kernels)[kernel];
+  const CompiledKernel& compiled(std::size_t kernel, const base::Extent3& block, Watching watching,
+                                 bool probing = false) {
+    Variants& variants = kernels[kernel][static_cast<std::size_t>(watching)];
     if (const CompiledKernel* found = variants.find(block, probing)) return *found;
     const CompilerLock lock;
     if (const CompiledKernel* found = variants.find(block, probing)) return *found;
-    Variant wanted{.mode = probing ? Mode::probing : mode, .watched = watched};
+    Variant wanted{.mode = probing ? Mode::probing : mode, .watching = watching};
     if (variants.all().size() < most_specialised) wanted.block = block;
     return variants.add(std::make_unique<CompiledKernel>(*module, kernel, addresses, wanted));
   }
@@ -86,8 +84,7 @@ Image::Image(const Program& program, std::span<const base::VariablePlace> places
     : state_(new State{program.module_,
                        {},
                        vectorise ? Mode::loops : Mode::resumable,
-                       std::vector<Variants>(program.module_->kernels.size()),
-                       std::vector<Variants>(program.module_->kernels.size())}) {
+                       std::vector<std::array<Variants, 3>>(program.module_->kernels.size())}) {
   for (const base::VariablePlace& place : places) state_->addresses.push_back(place.address);
   for (const Variable& variable : state_->module->variables) {
     if (variable.storage != Variable::Storage::module) continue;
@@ -108,13 +105,15 @@ void Image::run(std::size_t kernel, const base::LaunchShape& shape,
                 std::span<const std::byte> parameters, const Host& host) const {
   static constexpr std::byte none{};
   const Launch launch{shape, parameters.empty() ? &none : parameters.data()};
-  const CompiledKernel& compiled = state_->compiled(
-      kernel, shape.block, host.watch != nullptr ? VariantKind::watching : VariantKind::running);
+  Watching watching = Watching::nothing;
+  if (host.watch != nullptr)
+    watching = host.watch->finds_races ? Watching::races : Watching::accesses;
+  const CompiledKernel& compiled = state_->compiled(kernel, shape.block, watching);
   const std::optional<BlockFault> found = run_grid(compiled, launch, host);
   if (!found) return;
   if (!found->fault.thread) {
     // Vectorised code has no one thread to blame, so the block runs again, harmlessly.
-    const CompiledKernel& probing = state_->compiled(kernel, shape.block, VariantKind::probing);
+    const CompiledKernel& probing = state_->compiled(kernel, shape.block, Watching::nothing, true);
     const std::optional<Fault> again = probe(probing, launch, found->block);
     if (again && again->cause == found->fault.cause)
       report(probing, launch, {*again, found->block});

@@ -58,6 +58,8 @@ struct Site {
   bool takes_present_lanes = false;
   /// A barrier for all threads whose number is a constant. The Exchange then holds neither.
   std::optional<std::uint8_t> plain_barrier = {};
+  /// A barrier that all its threads must come to by this same instruction.
+  bool is_aligned = false;
   const Instruction* instruction = nullptr;
 };
 
@@ -79,6 +81,10 @@ constexpr base::Extent3 coordinates_of(std::uint64_t number, const base::Extent3
           static_cast<std::uint32_t>(number / extent[0] / extent[1])};
 }
 
+constexpr std::uint64_t number_at(const base::Extent3& at, const base::Extent3& extent) {
+  return at[0] + (extent[0] * (at[1] + (std::uint64_t{extent[1]} * at[2])));
+}
+
 /// The operands and results of requests, by thread.
 struct Exchange {
   template <class T>
@@ -92,22 +98,57 @@ struct Exchange {
   Column<std::uint32_t> flag;
   /// Resumable threads note here the site of each memory access, before they make it.
   volatile std::uint32_t last_access;
+  /// Watched loops count this down, and call services::still_running() at 0.
+  std::uint32_t fuel;
 };
 
-/// An instruction that uses shared memory, or what may be global memory.
+/// The threads for which an access is atomic, or a fence gives order.
+enum class Scope : std::uint8_t { block, device };
+
+/// The memory order that an instruction names.
+enum class Order : std::uint8_t {
+  weak,
+  uncached,  ///< .volatile, or a cache operator that goes past L1, as older code uses for flags
+  unnamed,   ///< an atomic that names none
+  relaxed,
+  acquire,
+  release,
+  acquire_release,
+};
+
+struct Semantics {
+  Order order = Order::weak;
+  Scope scope = Scope::device;
+};
+
+/// An instruction that uses memory other than parameters.
 struct MemoryAccess {
   base::Use use;
   /// A power of two.
   unsigned bytes;
+  /// Less than `bytes` for a vector.
+  unsigned element_bytes;
   /// Whether the bytes that it reads matter, so that reading unwritten ones is a violation.
   bool needs_value;
-  /// The instruction names .shared, so its addresses are offsets.
-  bool is_shared = false;
+  Semantics semantics;
+  /// Where it goes. That is generic only if neither the instruction nor its pointer's origin tells.
+  Space space = Space::generic;
   const Instruction* instruction = nullptr;
   /// As in base::AccessSite.
   bool may_acquire = false;
   bool may_release = false;
+  /// Whether the value that it reads may decide a branch, as a flag's does; and that within a loop.
+  bool is_tested = false;
+  bool is_tested_in_loop = false;
+  /// The shared or local variable that its pointer comes from, as an index into
+  /// WatchPlan::variables.
+  std::optional<std::uint32_t> variable = {};
+  /// Its column of the log, unless the recorder need not hear of it.
+  std::optional<std::uint32_t> column = {};
 
+  [[nodiscard]] bool is_in_own_memory() const {
+    return space == Space::shared || space == Space::local;
+  }
   [[nodiscard]] bool writes() const { return use != base::Use::read && use != base::Use::poll; }
 };
 
@@ -117,17 +158,22 @@ constexpr std::size_t column_cells(const std::optional<base::Extent3>& block) {
   return round_up(block ? base::volume(*block) : base::max_block_threads, 16) + 16;
 }
 
-/// The log of a watched block has a column of addresses for each MemoryAccess. An access to shared
-/// memory is logged only if it is out of bounds or misaligned. It then also marks column 0, so that
-/// one scan tells whether there was any.
-inline constexpr std::size_t shared_violation_column = 0;
-constexpr std::size_t column_of(std::size_t access) { return access + 1; }
+/// The log of a watched block has columns of addresses, which in shared memory are offsets. The
+/// first two are for the checks that compiled code makes itself, of shared and local memory. A cell
+/// there holds the number of the access above its 32-bit offset in the variable.
+inline constexpr std::uint32_t bad_address_column = 0;
+inline constexpr std::uint32_t unwritten_column = 1;
+inline constexpr std::uint32_t first_access_column = 2;
+/// Each byte of shared and local memory has a mark. It is 0 once the byte has been written.
+inline constexpr std::uint8_t unwritten_mark = 0xff;
 /// Marks an empty cell of the log. Null and its neighbours are too likely as wild pointers.
 inline constexpr std::uint64_t no_address = 0xa5c3'96e1'7b2d'48f7;
 
 /// At least so many bytes on each side of a block's shared and local memory belong to nothing else.
 inline constexpr std::size_t least_guard = std::size_t{1} << 20;
 
+class Block;
+class BlockRaces;
 class Recorder;
 
 /// What compiled code knows of its block and launch. It does not change while that code runs.
@@ -148,10 +194,18 @@ struct BlockInfo {
   std::byte* shared;
   std::byte* stacks;
   Exchange* exchange;
-  /// For watched launches. The size is that of all shared memory.
-  Recorder* recorder;
-  std::uint64_t* log;
+  /// The rest is for watched launches. The size is that of all shared memory.
   std::uint64_t shared_bytes;
+  Block* owner;
+  Recorder* recorder;
+  /// Null unless races are sought.
+  BlockRaces* races;
+  std::uint64_t* log;
+  /// Beside each address that a plain store logs, a hash of its value.
+  std::uint32_t* logged_values;
+  /// At the same offsets as in `shared` and `stacks`.
+  std::uint8_t* shared_marks;
+  std::uint8_t* local_marks;
 };
 
 /// Runs one thread from the state at the start of its stack until it suspends or exits.
@@ -183,7 +237,13 @@ double rounded(std::uint32_t arithmetic, std::uint32_t rounding, double a, doubl
 std::byte* redirect(std::byte* address, std::uint32_t size);
 /// Tells the block's recorder of an access that is about to be made.
 void record(const BlockInfo* info, std::uint32_t access, std::uintptr_t address,
-            std::uint32_t thread) noexcept;
+            std::uint32_t thread, std::uint32_t value) noexcept;
+/// Tells it of a cell that would have gone to one of the log's first two columns.
+void record_suspect(const BlockInfo* info, std::uint32_t column, std::uint64_t cell,
+                    std::uint32_t thread) noexcept;
+void record_fence(const BlockInfo* info, std::uint32_t scope, std::uint32_t thread) noexcept;
+/// A thread has gone round a loop many times.
+void still_running(const BlockInfo* info, std::uint32_t site, std::uint32_t thread) noexcept;
 
 }  // namespace services
 }  // namespace pitchwise::ptx

@@ -31,9 +31,10 @@ if(NOT PITCHWISE_SANITIZE MATCHES "thread")
 endif()
 
 # Watching is not public, so this links the compiler itself.
-pitchwise_test(watch SOURCES random_accesses.cpp watch_test.cpp USES pitchwise_ptx GTest::gmock)
+pitchwise_test(watch SOURCES random_accesses.cpp random_races.cpp races_test.cpp watch_test.cpp
+  USES pitchwise_ptx GTest::gmock)
 target_include_directories(test_watch PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(test_watch PRIVATE -O0)
+target_compile_options(test_watch PRIVATE -O1)
 
 pitchwise_test(kernels
   SOURCES compiled_test.cpp faults_test.cpp random_kernel.cpp refusals_test.cpp threads_test.cpp

@@ -35,6 +35,12 @@ class Arena final : public base::Watch {
     return {kind, low, above == marks_.end() ? UINTPTR_MAX : above->first};
   }
 
+  [[nodiscard]] std::optional<std::pair<std::uintptr_t, std::uintptr_t>> allocation_at(
+      std::uintptr_t /*address*/) const override {
+    return std::nullopt;
+  }
+  void still_running(const std::string& /*whereabouts*/) override {}
+
  private:
   alignas(64) std::array<std::byte, arena_bytes> memory_{};
   std::map<std::uintptr_t, Kind> marks_{{0, Kind::forbidden},
@@ -81,15 +87,19 @@ class Watched : public ::testing::TestWithParam<bool> {
   }
 
   [[nodiscard]] std::vector<std::string> violations() const {
-    constexpr std::array names{"forbidden", "outside", "misaligned", "unwritten"};
+    constexpr std::array names{"forbidden", "misaligned", "unwritten"};
     std::vector<std::string> all;
     for (const base::Violation& each : arena->violations) {
-      all.push_back(fmt::format(
-          "{}: {} {}+{} by {}.{}{}", each.site.ptx_line,
-          names.at(static_cast<std::size_t>(each.kind)),
-          static_cast<std::intptr_t>(each.address - (each.shared_bytes ? 0 : arena->start())),
-          each.size, each.block[0], each.thread[0],
-          each.shared_bytes ? fmt::format(" of {}", *each.shared_bytes) : ""));
+      all.push_back(fmt::format("{}: {} {}+{} by {}.{}", each.site.ptx_line,
+                                names.at(static_cast<std::size_t>(each.kind)),
+                                static_cast<std::intptr_t>(each.address - arena->start()),
+                                each.size, each.block[0], each.thread[0]));
+    }
+    for (const base::Defect& each : arena->defects) {
+      all.push_back(fmt::format("{}: {} {}+{} by {}.{} of {}", each.first.site.ptx_line,
+                                each.kind == base::Defect::Kind::overrun ? "outside" : "misaligned",
+                                each.place.offset, each.place.bytes, each.first.block[0],
+                                each.first.thread[0], each.place.variable_bytes));
     }
     return all;
   }
@@ -245,7 +255,7 @@ TEST_P(Watched, SharedMemoryHasBoundsAndAlignment) {
 TEST_P(Watched, DynamicSharedMemoryEndsWhereTheLaunchSays) {
   launch({{1, 1, 1}, {11, 1, 1}, 42}, R"(st.shared.u32 [cells], 0;
     mov.u64 %at, more; mad.wide.u32 %at, %t, 4, %at; st.shared.u32 [%at], %t;)");
-  EXPECT_THAT(violations(), ElementsAre("3: outside 168+4 by 0.10 of 170"));
+  EXPECT_THAT(violations(), ElementsAre("3: outside 40+4 by 0.10 of 42"));
 }
 
 TEST_P(Watched, WhatTheLaunchHasWrittenMayBeRead) {

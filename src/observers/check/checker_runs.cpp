@@ -91,7 +91,8 @@ void Checker::run_write(QueueState& queue, Operation& operation, const runtime::
 }
 
 void Checker::run_launch(QueueState& queue, Operation& operation, Execute execute, Lock& lock) {
-  KernelWatch watch({mutex_, shadow_memory_, accessors_, detector_, reports_}, queue, operation);
+  KernelWatch watch({mutex_, shadow_memory_, accessors_, detector_, reports_, log_, scope_}, queue,
+                    operation);
   checksums_.kernel_starting(operation);
   unlocked(
       lock, [&] { execute(&watch); },

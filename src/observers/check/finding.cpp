@@ -38,7 +38,8 @@ std::string json_of_frame(const Frame& frame) {
 }
 
 std::string json_of_party(const Party& party) {
-  const Frame first = party.stack.empty() ? Frame{} : party.stack.front();
+  const Frame& first = party.stack.empty() || !party.kernel_line.file.empty() ? party.kernel_line
+                                                                              : party.stack.front();
   return fmt::format(
       R"({{"role":{},"call":{},"kernel":{},"instruction":{},"stream":{},)"
       R"("function":{},"file":{},"line":{},"stack":{},"graph_launch":{},"thread":{}}})",
@@ -75,9 +76,14 @@ std::string text_of(const Finding& finding) {
     if (!line.empty()) text += fmt::format("  {:<10}  {}\n", label, printable(line));
   };
   for (const Party& party : finding.parties) {
-    add(party.role, title_of(party));
-    add("", party.thread);
-    add("", party.instruction);
+    if (!party.thread.empty())
+      add(party.role, fmt::format("{}: {}", party.thread, party.instruction));
+  }
+  for (const Party& party : finding.parties) {
+    // The threads of a finding are of one launch, which is shown once.
+    if (!party.thread.empty() && &party != finding.parties.data()) continue;
+    add(party.thread.empty() ? party.role : "launch", title_of(party));
+    if (party.thread.empty()) add("", party.instruction);
     const char* lead = "at";
     for (const Frame& frame :
          std::span(party.stack).first(std::min(party.stack.size(), most_frames_shown))) {
@@ -101,7 +107,11 @@ std::string key_of(const Finding& finding) {
   for (const Party& party : finding.parties) {
     if (party.role == "allocation" && finding.parties.size() > 1) continue;
     std::string& part = parts.emplace_back(party.call + party.kernel);
-    if (finding.kind != Kind::race || !party.thread.empty()) part += party.instruction;
+    if (!party.kernel_line.file.empty()) {
+      part += show(party.kernel_line);
+    } else if (finding.kind != Kind::race || !party.thread.empty()) {
+      part += party.instruction;
+    }
     for (const Frame& frame : party.stack) part += show(frame);
     for (const Frame& frame : party.graph_launch) part += show(frame);
   }
@@ -111,12 +121,15 @@ std::string key_of(const Finding& finding) {
 
 std::string json_of(const Finding& finding) {
   return fmt::format(R"({{"kind":"{}","severity":"{}","count":{},"message":{},"parties":{},)"
-                     R"("memory":{},"bytes":{},"picture":{},"fix":{},"text":{}}})",
+                     R"("memory":{},"bytes":{},"picture":{},"fix":{},"text":{}{}}})",
                      name_of(finding.kind), finding.is_warning ? "warning" : "error", finding.count,
                      json_string(finding.message), json_array(finding.parties, json_of_party),
                      json_string(finding.memory), json_string(finding.bytes),
                      json_array(finding.picture, json_string), json_string(finding.fix),
-                     json_string(text_of(finding)));
+                     json_string(text_of(finding)),
+                     finding.former_kind
+                         ? fmt::format(R"(,"former_kind":"{}")", name_of(*finding.former_kind))
+                         : "");
 }
 
 }  // namespace pitchwise::check

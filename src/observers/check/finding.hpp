@@ -1,6 +1,7 @@
 // What the checker has found, and its forms as text and as JSON.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,8 @@ struct Party {
   std::vector<observers::Frame> graph_launch = {};
   /// For one thread of a kernel: as "block (1, 0, 0), thread (3, 0, 0)".
   std::string thread = {};
+  /// And where that thread is, if the kernel has source lines.
+  observers::Frame kernel_line = {};
 };
 
 struct Finding {
@@ -50,6 +53,8 @@ struct Finding {
   std::string fix = {};
   /// A warning does not fail the run.
   bool is_warning = kind == Kind::lost_wakeup || kind == Kind::leak;
+  /// The kind that earlier releases gave it, by which suppression files may know it.
+  std::optional<Kind> former_kind = {};
   std::size_t count = 1;
 };
 

@@ -66,6 +66,10 @@ void FindingLog::note_gap(const std::string& clause) {
     write(fmt::format(R"({{"gap":{}}})", json_string(printable(clause))));
 }
 
+void FindingLog::note_running(std::uint64_t launch, const std::string& clause) {
+  write(fmt::format(R"({{"launch":{},"running":{}}})", launch, json_string(printable(clause))));
+}
+
 void FindingLog::begin() {
   if (!std::exchange(begun_, true)) write(R"({"begin":true})");
 }

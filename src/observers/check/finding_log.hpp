@@ -27,6 +27,8 @@ class FindingLog {
   void note_unsupported(const std::string& message);
   /// Notes another reason why the check is incomplete, as a clause for the summary.
   void note_gap(const std::string& clause);
+  /// The same, for if the process should end before a launch does. An empty clause takes it back.
+  void note_running(std::uint64_t launch, const std::string& clause);
 
   /// These bracket the use of a device. A journal without an end is that of a crash.
   void begin();

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/name_pattern.hpp"
+#include "observers/check/defect_reports.hpp"
+
 namespace pitchwise::check {
 namespace {
 
@@ -22,10 +25,37 @@ AccessType access_type_of(Use use) {
 bool uses_flags(const base::Footprint& footprint) {
   std::size_t bytes = 0;
   for (const base::Rows& rows : footprint.rows) bytes += rows.width * rows.count;
-  return (footprint.site.may_acquire || footprint.site.may_release) && bytes <= most_flag_bytes;
+  // Swaps are locks, of which a table may have one for each bucket.
+  return (footprint.site.may_acquire || footprint.site.may_release) &&
+         (bytes <= most_flag_bytes || footprint.site.use == Use::swap);
 }
 
 }  // namespace
+
+KernelWatch::KernelWatch(CheckerParts checker, QueueState& queue, Operation& launch)
+    : checker_(checker), queue_(queue), launch_(launch) {
+  const std::vector<std::string>& patterns = checker.scope.kernel_patterns;
+  const auto matches = [&](const std::string& pattern) {
+    return base::matches_name(pattern, launch.kernel);
+  };
+  // The entries of a batch may overlap, which is reported as that.
+  finds_races = checker.scope.kernel_races && !launch.is_internal &&
+                (patterns.empty() || std::ranges::any_of(patterns, matches));
+}
+
+std::optional<std::pair<Address, Address>> KernelWatch::allocation_at(Address address) const {
+  const std::scoped_lock lock(checker_.mutex);
+  const std::shared_ptr<AllocationShadow> shadow = shadow_at(address);
+  if (!shadow) return std::nullopt;
+  return std::pair(shadow->bounds.low, shadow->bounds.high);
+}
+
+void KernelWatch::still_running(const std::string& whereabouts) {
+  const std::scoped_lock lock(checker_.mutex);
+  if (std::exchange(launch_.whereabouts, whereabouts) == whereabouts) return;
+  checker_.log.note_running(
+      launch_.time, fmt::format("kernel {} had not ended: {}", launch_.kernel, whereabouts));
+}
 
 std::shared_ptr<AllocationShadow> KernelWatch::shadow_at(Address address) const {
   const std::shared_ptr<AllocationShadow> shadow = checker_.shadow_memory.at(address, launch_.time);
@@ -70,9 +100,7 @@ void KernelWatch::enter(const std::shared_ptr<AllocationShadow>& shadow) const {
 
 AccessorId KernelWatch::accessor_of(const base::AccessSite& site) {
   return checker_.accessors.id_of(
-      {launch_.caller, access_type_of(site.use), launch_.kernel,
-       site.file.empty() ? fmt::format("{} at line {} of the PTX", site.opcode, site.ptx_line)
-                         : fmt::format("{} at {}:{}", site.opcode, site.file, site.line)});
+      {launch_.caller, access_type_of(site.use), launch_.kernel, instruction_at(site)});
 }
 
 void KernelWatch::list_footprints() {
@@ -95,10 +123,9 @@ void KernelWatch::list_footprints() {
 }
 
 void KernelWatch::report(const base::Violation& violation) {
-  const std::shared_ptr<AllocationShadow> holder =
-      violation.shared_bytes ? nullptr : shadow_at(violation.address);
+  const std::shared_ptr<AllocationShadow> holder = shadow_at(violation.address);
   const AllocationShadow* shadow = holder.get();
-  if (shadow == nullptr && !violation.shared_bytes) {
+  if (shadow == nullptr) {
     const auto [before, after] = checker_.shadow_memory.around(violation.address);
     const std::size_t past = before != nullptr ? violation.address - before->bounds.high : SIZE_MAX;
     const std::size_t ahead = after != nullptr ? after->bounds.low - violation.address : SIZE_MAX;
@@ -107,6 +134,18 @@ void KernelWatch::report(const base::Violation& violation) {
   checker_.reports.violation(
       shadow, violation,
       {queue_, launch_.time, accessor_of(violation.site), {violation.address, violation.size}});
+}
+
+void KernelWatch::report(const base::Defect& defect) {
+  const FindingLog::Cause cause{accessor_of(defect.first.site),
+                                defect.second ? accessor_of(defect.second->site) : 0,
+                                ~static_cast<std::uint64_t>(defect.kind)};
+  checker_.log.report(kind_of(defect), cause, launch_.time, [&] {
+    const bool is_global =
+        base::Defect::is_race(defect.kind) && defect.place.space == base::Place::Space::global;
+    const auto shadow = is_global ? shadow_at(static_cast<Address>(defect.place.offset)) : nullptr;
+    return finding_of(defect, queue_, launch_, shadow.get());
+  });
 }
 
 // A read of unwritten bytes is not reported at once. Other work may have written them since the
@@ -152,6 +191,15 @@ void KernelWatch::conclude(bool knows_all_writes) {
       note_suspect_read(violation);
     }
   }
+  for (const base::Defect& defect : defects) {
+    report(defect);
+    is_explained |=
+        defect.kind == base::Defect::Kind::overrun || defect.kind == base::Defect::Kind::deadlock;
+  }
+  if (!gap.empty())
+    checker_.log.note_gap(
+        fmt::format("kernel {} {}, so races inside it may be missed", launch_.kernel, gap));
+  if (!launch_.whereabouts.empty()) checker_.log.note_running(launch_.time, "");
   if (!fault.empty() && !is_explained) checker_.reports.kernel_fault(queue_, launch_, fault);
   note_writes();
   for (auto& [shadow, own] : own_suspect_reads_) shadow->suspect_reads.push_back(std::move(own));

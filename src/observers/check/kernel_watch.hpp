@@ -4,12 +4,13 @@
 #include <mutex>
 #include <set>
 
+#include "base/check_scope.hpp"
 #include "observers/check/accesses.hpp"
 #include "observers/check/stream_race_detector.hpp"
 
 namespace pitchwise::check {
 
-/// Every member but range_at() is called under the checker's mutex.
+/// Every member but those of base::Watch is called under the checker's mutex.
 class KernelWatch final : public base::Watch {
  public:
   struct CheckerParts {
@@ -18,12 +19,16 @@ class KernelWatch final : public base::Watch {
     AccessorTable& accessors;
     StreamRaceDetector& detector;
     Reports& reports;
+    FindingLog& log;
+    const base::CheckScope& scope;
   };
 
-  KernelWatch(CheckerParts checker, QueueState& queue, Operation& launch)
-      : checker_(checker), queue_(queue), launch_(launch) {}
+  KernelWatch(CheckerParts checker, QueueState& queue, Operation& launch);
 
   [[nodiscard]] base::ShadowRange range_at(std::uintptr_t address) const override;
+  [[nodiscard]] std::optional<std::pair<Address, Address>> allocation_at(
+      Address address) const override;
+  void still_running(const std::string& whereabouts) override;
 
   /// After the kernel has ended: fills in the launch's accesses and flags, and reports violations.
   void conclude(bool knows_all_writes);
@@ -35,6 +40,7 @@ class KernelWatch final : public base::Watch {
   AccessorId accessor_of(const base::AccessSite& site);
   void list_footprints();
   void report(const base::Violation& violation);
+  void report(const base::Defect& defect);
   void note_suspect_read(const base::Violation& unwritten);
   void note_writes();
 

@@ -51,6 +51,8 @@ struct Operation {
 
   /// For a launch.
   std::string kernel = {};
+  /// Where the threads of a long launch stood last.
+  std::string whereabouts = {};
   /// A launch of one of the GPU back end's own kernels.
   bool is_internal = false;
   /// A tentative host edge whose kernel turned out not to signal to the host.

@@ -69,7 +69,8 @@ std::string text_of(const Blocker& blocker) {
     case OpKind::dependency:
       return format("{} waits for {}", name, operation.epoch.queue->name);
     case OpKind::launch:
-      return format("{} is in kernel {}, which keeps polling memory", name, operation.kernel);
+      return format("{} is in kernel {}, which keeps polling memory{}", name, operation.kernel,
+                    operation.whereabouts.empty() ? "" : format(": {}", operation.whereabouts));
     default:
       return format("{} is in a host function that has not returned", name);
   }
@@ -94,15 +95,10 @@ std::pair<std::string, const char*> explain(const base::Violation& violation,
   const char* const check_index = "compare the index with the size before the access";
   const Address end = violation.address + violation.size;
   if (violation.kind == base::Violation::Kind::misaligned) {
-    return {format("at {}{:#x}, which is misaligned",
-                   violation.shared_bytes ? "shared memory offset " : "", violation.address),
+    return {format("at {:#x}, which is misaligned", violation.address),
             "align the pointer, offset and pitch to the size of the access"};
   }
-  if (violation.shared_bytes) {
-    return {format("at offset {} of shared memory, of which the block has {} bytes",
-                   static_cast<std::int64_t>(violation.address), *violation.shared_bytes),
-            "launch it with more dynamic shared memory, or check the index"};
-  }
+
   if (violation.kind == base::Violation::Kind::unwritten) {
     return {"that nothing has written", "fill the memory, or copy to it, before the launch"};
   }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "ptx/compile/origins.hpp"
+#include "ptx/lower/opcodes.hpp"
+
 namespace pitchwise::ptx {
 namespace {
 
@@ -10,13 +13,14 @@ using base::Use;
 
 constexpr std::int64_t largest_struct = 256;
 
-const Operand* address_of(const Instruction& instruction) {
-  const auto found = std::ranges::find_if(instruction.operands, &Operand::bracketed);
-  return found != instruction.operands.end() ? &*found : nullptr;
+bool is_copy(const Instruction& instruction) {
+  return instruction.opcode == "mov" || instruction.opcode == copy_opcode;
 }
 
-// The registers that hold an instruction's results, or copies of them.
-std::set<Index> results_of(const FlowGraph& flow, Index node) {
+// The registers that hold an instruction's results, or what instructions that `passes` make of
+// them.
+std::set<Index> results_of(const FlowGraph& flow, Index node,
+                           bool (*passes)(const Instruction&) = is_copy) {
   std::set<Index> results;
   for (std::vector<Index> worklist = flow.traits[node].writes; !worklist.empty();) {
     const Index reg = worklist.back();
@@ -24,7 +28,7 @@ std::set<Index> results_of(const FlowGraph& flow, Index node) {
     if (!results.insert(reg).second) continue;
     for (const Index reader : flow.readers[reg]) {
       const std::vector<Index>& copies = flow.traits[reader].writes;
-      if (flow.function.body[reader].opcode == "mov")
+      if (passes(flow.function.body[reader]))
         worklist.insert(worklist.end(), copies.begin(), copies.end());
     }
   }
@@ -42,8 +46,8 @@ bool is_only_moved(const FlowGraph& flow, Index node) {
   const auto moves = [&](Index reader) {
     const Instruction& use = flow.function.body[reader];
     const bool stores_globally = use.opcode == "st" && flow.traits[reader].access;
-    return use.opcode == "mov" || (stores_globally && !flow.traits[reader].access->is_shared &&
-                                   !is_among(*address_of(use), results));
+    return is_copy(use) || (stores_globally && !flow.traits[reader].access->is_in_own_memory() &&
+                            !is_among(*address_of(use), results));
   };
   return std::ranges::all_of(
       results, [&](Index reg) { return std::ranges::all_of(flow.readers[reg], moves); });
@@ -88,24 +92,105 @@ bool changes_nothing(const Instruction& update) {
   return operand.kind == Operand::Kind::integer && operand.value == 0;
 }
 
-bool releases(const Instruction& instruction) {
-  return instruction.opcode == "membar" || instruction.opcode == "fence" ||
-         std::ranges::any_of(instruction.modifiers,
-                             [](auto name) { return name == "release" || name == "acq_rel"; });
+// Bit-fields are set by loading their word, changing some bits, and storing it again.
+bool only_sets_bits(const FlowGraph& flow, Index load) {
+  const auto keeps_bits_apart = [](const Instruction& instruction) {
+    constexpr std::array<std::string_view, 6> opcodes{"and", "or", "bfi", "lop3", "prmt", "cvt"};
+    return is_copy(instruction) || std::ranges::count(opcodes, instruction.opcode) > 0;
+  };
+  const Operand& from = *address_of(flow.function.body[load]);
+  bool is_stored = false;
+  bool is_changed = false;
+  for (const Index reg : results_of(flow, load, keeps_bits_apart)) {
+    for (const Index reader : flow.readers[reg]) {
+      const Instruction& use = flow.function.body[reader];
+      if (keeps_bits_apart(use)) {
+        is_changed |= !is_copy(use);
+        continue;
+      }
+      const Operand* to = use.opcode == "st" ? address_of(use) : nullptr;
+      if (to == nullptr ||
+          std::tie(to->kind, to->index, to->value) != std::tie(from.kind, from.index, from.value))
+        return false;
+      is_stored = true;
+    }
+  }
+  return is_stored && is_changed;
+}
+
+// Kernels often load whole tiles of shared or local memory, and then pass over the items that lie
+// beyond their data. So a value counts only if the thread cannot but compute on it, or store it in
+// global memory.
+bool is_surely_used(const FlowGraph& flow, Index load) {
+  std::set<Index> results(flow.traits[load].writes.begin(), flow.traits[load].writes.end());
+  for (Index node = load + 1; node < flow.size() && !results.empty(); ++node) {
+    const Instruction& use = flow.function.body[node];
+    const InstructionTraits& traits = flow.traits[node];
+    const bool reads = !use.guard && std::ranges::any_of(traits.reads, [&](Index reg) {
+      return results.contains(reg);
+    });
+    const bool puts_aside = use.opcode == "st" && !is_among(*address_of(use), results) &&
+                            (!traits.access || traits.access->is_in_own_memory());
+    if (reads && !is_copy(use) && use.opcode != "selp" && !puts_aside) return true;
+    if (!traits.targets.empty() || traits.exits_function) break;
+    for (const Index reg : traits.writes) {
+      if (reads && is_copy(use)) {
+        results.insert(reg);
+      } else {
+        results.erase(reg);
+      }
+    }
+  }
+  return false;
+}
+
+// By register: whether its value may decide a branch. What goes to a call or to the block's own
+// memory is lost from sight, and may.
+std::vector<bool> find_tested_registers(const FlowGraph& flow) {
+  std::vector<std::vector<Index>> writers(flow.readers.size());
+  std::vector<Index> worklist;
+  for (Index node = 0; node < flow.size(); ++node) {
+    const Instruction& instruction = flow.function.body[node];
+    const InstructionTraits& traits = flow.traits[node];
+    if (instruction.guard) worklist.push_back(*instruction.guard);
+    if (!traits.access) {
+      for (const Index reg : traits.writes) writers[reg].push_back(node);
+    }
+    const bool is_put_aside =
+        traits.access && traits.access->use == Use::write && traits.access->space != Space::global;
+    if (is_put_aside || (!traits.access && traits.writes.empty()) || instruction.opcode == "call") {
+      const Operand* address = address_of(instruction);
+      std::ranges::copy_if(traits.reads, std::back_inserter(worklist), [&](Index reg) {
+        return address == nullptr || !is_among(*address, {reg});
+      });
+    }
+  }
+  std::vector<bool> tested(writers.size());
+  while (!worklist.empty()) {
+    const Index reg = worklist.back();
+    worklist.pop_back();
+    if (tested[reg]) continue;
+    tested[reg] = true;
+    for (const Index node : writers[reg])
+      std::ranges::copy(flow.traits[node].reads, std::back_inserter(worklist));
+  }
+  return tested;
 }
 
 void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
                      MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
-  if (!access.writes() && is_first_guess(flow, node)) {
+  if (!access.writes() && access.space != Space::local && is_first_guess(flow, node)) {
     access.use = Use::poll;
+    access.semantics.order = std::max(access.semantics.order, Order::relaxed);
     return;
   }
-  if (access.use == Use::read) {
-    access.needs_value = !follows_a_member(flow, instruction) || !is_only_moved(flow, node);
-    return;
+  if (!access.writes()) {
+    const bool may_be_padding = follows_a_member(flow, instruction) && is_only_moved(flow, node);
+    access.needs_value = !may_be_padding && !only_sets_bits(flow, node) &&
+                         (!access.is_in_own_memory() || is_surely_used(flow, node));
   }
-  if (access.use == Use::write) return;
+  if (access.use <= Use::write) return;
   const bool combines =
       access.use == Use::update || (access.use == Use::swap && is_retried_swap(flow, node));
   access.may_release = access.writes() && (!combines || kernel_releases);
@@ -115,19 +200,15 @@ void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
 
 }  // namespace
 
-void classify_accesses(const KernelPlan& plan, std::span<MemoryAccess> accesses) {
-  const bool kernel_releases = std::ranges::any_of(plan.functions, [](const auto& entry) {
-    return std::ranges::any_of(entry.second.flow.function.body, releases);
-  });
-  for (const auto& [index, function] : plan.functions) {
-    const std::vector<Instruction>& body = function.flow.function.body;
-    for (MemoryAccess& access : accesses) {
-      const bool is_its_own = !std::less()(access.instruction, body.data()) &&
-                              std::less()(access.instruction, body.data() + body.size());
-      if (!is_its_own || access.is_shared || address_of(*access.instruction) == nullptr) continue;
-      classify_access(function.flow, static_cast<Index>(access.instruction - body.data()),
-                      kernel_releases, access);
-    }
+void classify_accesses(const FlowGraph& flow, bool kernel_releases,
+                       std::map<Index, MemoryAccess>& accesses) {
+  const std::vector<bool> tested = find_tested_registers(flow);
+  const std::vector<bool> in_loop = flow.may_repeat();
+  for (auto& [node, access] : accesses) {
+    classify_access(flow, node, kernel_releases, access);
+    access.is_tested =
+        std::ranges::any_of(flow.traits[node].writes, [&](Index reg) { return tested[reg]; });
+    access.is_tested_in_loop = access.is_tested && in_loop[node];
   }
 }
 

@@ -2,12 +2,14 @@
 // tell flags from data, and padding from members.
 #pragma once
 
-#include "ptx/compile/kernel_plan.hpp"
+#include "ptx/compile/flow_graph.hpp"
 
 namespace pitchwise::ptx {
 
-/// Sets `may_acquire` and `may_release`, clears `needs_value` for what may be padding, and gives
-/// Use::poll to the load that a compare-and-swap loop starts from.
-void classify_accesses(const KernelPlan& plan, std::span<MemoryAccess> accesses);
+/// Completes the accesses of one function, by instruction, whose spaces are known. Sets what tells
+/// of flags, clears `needs_value` where unwritten bytes may do no harm, and makes a poll of the
+/// load that a compare-and-swap loop starts from.
+void classify_accesses(const FlowGraph& flow, bool kernel_releases,
+                       std::map<Index, MemoryAccess>& accesses);
 
 }  // namespace pitchwise::ptx

@@ -49,19 +49,51 @@ bool FlowGraph::jumps_back(Index instruction) const {
                              [&](Index to) { return to <= instruction; });
 }
 
-// A poll needs a yield only inside a loop. Every instruction on a cycle lies between some backward
-// jump and its target, so one backward scan finds them. A device function may be called in a loop,
-// so all of it counts.
-std::vector<bool> FlowGraph::yield_points() const {
+// Every instruction on a cycle lies between some backward jump and its target, so one backward scan
+// finds them.
+std::vector<bool> FlowGraph::may_repeat() const {
   std::vector<bool> result(size());
   Index loop_start = function.is_kernel ? size() : 0;
   for (Index node = size(); node-- > 0;) {
+    for (const Index target : traits[node].targets) loop_start = std::min(loop_start, target);
+    result[node] = loop_start <= node;
+  }
+  return result;
+}
+
+// Whether these instructions are a loop that changes nothing, so that only another thread can end
+// it. A wait on a flag that is not volatile is one.
+bool FlowGraph::only_spins(Index first, Index last) const {
+  std::set<Index> written;
+  std::set<Index> read_first;
+  for (Index node = first; node <= last; ++node) {
     const InstructionTraits& here = traits[node];
-    for (const Index target : here.targets) loop_start = std::min(loop_start, target);
+    const bool only_loads = here.access && here.access->use == base::Use::read;
+    if (!here.pure && !only_loads && function.body[node].opcode != "bra") return false;
+    if (node < last && std::ranges::count(successors[node], node + 1) == 0) return false;
+    for (const Index reg : here.reads) {
+      if (!written.contains(reg)) read_first.insert(reg);
+    }
+    for (const Index reg : here.writes) {
+      if (read_first.contains(reg)) return false;
+      written.insert(reg);
+    }
+  }
+  return true;
+}
+
+// A poll needs a yield only inside a loop.
+std::vector<bool> FlowGraph::yield_points() const {
+  std::vector<bool> result = may_repeat();
+  for (Index node = 0; node < size(); ++node) {
+    const InstructionTraits& here = traits[node];
     const bool result_is_unused =
         !here.writes.empty() &&
         std::ranges::all_of(here.writes, [&](Index reg) { return readers[reg].empty(); });
-    result[node] = here.in_lockstep || (here.polls && !result_is_unused && loop_start <= node);
+    result[node] = here.in_lockstep || (here.polls && !result_is_unused && result[node]);
+    for (const Index target : here.targets) {
+      if (target <= node && only_spins(target, node)) result[target] = true;
+    }
   }
   return result;
 }

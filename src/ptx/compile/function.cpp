@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "ptx/compile/logging.hpp"
 #include "ptx/compile/slot_sharing.hpp"
+#include "ptx/lower/instrumentation.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
@@ -206,6 +208,16 @@ class FunctionWriter {
     ir_.start(onward);
   }
 
+  // In thread loops the host counts the iterations of a loop that spans regions, unless a thread
+  // that has diverged finishes it alone.
+  void count_iteration(Index node) {
+    const auto burn = [&] {
+      burn_fuel(ir_, codegen_.add_site({.instruction = &function_.body[node]}));
+    };
+    if (!in_loops_ || loops_within_region(own_, node)) return burn();
+    ir_.when(ir_.compare("ne", {"i32", "%first_stop"}, first_fission_point), burn);
+  }
+
   void instruction(Index node) {
     const Instruction& instruction = function_.body[node];
     if (own_.fission.numbers.contains(node)) write_fission_point(own_.fission.numbers.at(node));
@@ -213,6 +225,7 @@ class FunctionWriter {
       suspend(node, live_[node],
               codegen_.add_site({.request = Request::yield, .instruction = &instruction}));
     }
+    if (codegen_.watch != nullptr && own_.flow.jumps_back(node)) count_iteration(node);
     Exits exits{.suspend = {}, .leave = [&](const Value& code) { leave(code); }};
     exits.suspend = [&](const Value& code) {
       if (!own_.suspends[node]) {
@@ -249,7 +262,10 @@ class FunctionWriter {
                                        {"shared", offsetof(BlockInfo, shared)},
                                        {"stacks", offsetof(BlockInfo, stacks)},
                                        {"exchange", offsetof(BlockInfo, exchange)},
-                                       {"log", offsetof(BlockInfo, log)}}) {
+                                       {"log", offsetof(BlockInfo, log)},
+                                       {"logged_values", offsetof(BlockInfo, logged_values)},
+                                       {"shared_marks", offsetof(BlockInfo, shared_marks)},
+                                       {"local_marks", offsetof(BlockInfo, local_marks)}}) {
       ir_.line("%{} = load ptr, {}", name,
                ir_.offset(predefined::pointer("%info"), offset).typed());
     }
@@ -260,6 +276,7 @@ class FunctionWriter {
     const Value own_stack =
         ir_.op("mul", ir_.resize(predefined::thread(), 64), {"i64", "%stack_bytes"});
     ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());
+    ir_.line("%marks = getelementptr i8, ptr %local_marks, {}", own_stack.typed());
     ir_.line("%here = getelementptr i8, ptr %stack, i64 %frame");
     ir_.line("%callee_frame = add i64 %frame, {}", frame_bytes_);
     ir_.jump("dispatch");
@@ -276,6 +293,7 @@ class FunctionWriter {
                   codegen_.add_site({.instruction = function_.body.data()}));
       });
     }
+    if (codegen_.watch != nullptr) mark_frame(ir_, *codegen_.watch, function_);
     for (const Slot& slot : function_.parameters) {
       if (!slot.reg) continue;
       const Value value =

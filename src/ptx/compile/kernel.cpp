@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
-#include "ptx/compile/access_classification.hpp"
 #include "ptx/compile/function.hpp"
 #include "ptx/compile/linkage.hpp"
+#include "ptx/compile/watch_planner.hpp"
 
 namespace pitchwise::ptx {
 namespace {
@@ -173,7 +173,8 @@ std::vector<ThreadLoop> plan_loops(const FunctionPlan& kernel, const CodegenStat
   for (const std::uint32_t state : states) {
     const Site& site = codegen.sites[state];
     const Index first = resumes_at(kernel.flow.function, site);
-    if (codegen.watches) regions[state].logged = plan_logging(kernel, first, codegen.accesses);
+    if (codegen.watch != nullptr)
+      regions[state].logged = plan_logging(kernel, first, *codegen.watch);
     loops.push_back({state, false, kernel.fission.may_diverge.contains(first),
                      regions[state].logged.has_value()});
     if (site.request == Request::fission &&
@@ -192,7 +193,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
   const KernelPlan plan(module, module.kernels[kernel], wanted.mode, wanted.block);
   inlined_ = plan.inlined;
   const bool in_loops = plan.mode == Mode::loops;
-  if (!in_loops) variant = {.mode = plan.mode, .watched = wanted.watched};
+  if (!in_loops) variant = {.mode = plan.mode, .watching = wanted.watching};
   SharedLayout shared = shared_layout(module, functions_of(module, plan.kernel));
   dynamic_shared_offset = shared.dynamic_offset;
   CodegenState codegen{.module = module,
@@ -202,8 +203,11 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
                        .parameter_bytes = info.parameter_bytes,
                        .block = variant.block,
                        .notes_accesses = !in_loops,
-                       .probes = plan.mode == Mode::probing,
-                       .watches = wanted.watched};
+                       .probes = plan.mode == Mode::probing};
+  if (wanted.watching != Watching::nothing) {
+    watch = plan_watch(plan, codegen, wanted.watching == Watching::races);
+    codegen.watch = &watch;
+  }
   Ir ir;
   const FunctionNeeds needs = write_function(ir, codegen, plan, plan.kernel);
   may_recurse = plan.may_recurse;
@@ -230,8 +234,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
 
   code_ = std::make_unique<MachineCode>(std::move(ir).finish());
   sites = std::move(codegen.sites);
-  accesses = std::move(codegen.accesses);
-  classify_accesses(plan, accesses);
+
   if (!in_loops) thread = reinterpret_cast<ThreadCode>(code_->address_of("thread"));
   for (const ThreadLoop& loop : loops) {
     ParallelRegion& region = regions[loop.state];

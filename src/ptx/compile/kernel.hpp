@@ -8,11 +8,14 @@
 
 namespace pitchwise::ptx {
 
+/// Whether a kernel records its accesses, and whether it also seeks races between its threads.
+enum class Watching : std::uint8_t { nothing, accesses, races };
+
 struct Variant {
   Mode mode;
   /// The block size that thread loops are specialised for, which makes them faster.
   std::optional<base::Extent3> block = {};
-  bool watched = false;
+  Watching watching = Watching::nothing;
 
   bool operator==(const Variant&) const = default;
 };
@@ -53,7 +56,7 @@ struct CompiledKernel {
   std::size_t uniform_words = 0;
 
   /// Empty unless the variant is watched.
-  std::vector<MemoryAccess> accesses;
+  WatchPlan watch;
 
  private:
   /// Sites and accesses may point into it.

@@ -42,36 +42,34 @@ std::vector<Index> take_in_order(const FunctionPlan& kernel, Index first,
 }  // namespace
 
 std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index first,
-                                           std::span<const MemoryAccess> accesses) {
+                                           const WatchPlan& watch) {
   const FlowGraph& flow = kernel.flow;
-  // The kernel's own accesses come first, in the order of its body.
-  const auto own = accesses.first(static_cast<std::size_t>(std::ranges::count_if(
-      flow.traits, [](const InstructionTraits& each) { return each.access.has_value(); })));
-  const auto number_of = [&](const MemoryAccess& access) {
-    return static_cast<std::uint32_t>(
-        std::ranges::lower_bound(own, access.instruction, {}, &MemoryAccess::instruction) -
-        own.begin());
-  };
   std::map<Index, std::size_t> ways_in = count_ways_in(kernel, first);
   const std::vector<Index> order = take_in_order(kernel, first, ways_in);
   LoggedAccesses logged;
+  bool may_write_own_memory_unseen = false;
   for (const auto& [node, ways_left] : ways_in) {
     if (node == flow.size()) continue;
     const InstructionTraits& traits = flow.traits[node];
     if (traits.orders || traits.callee || traits.calls_indirectly) return std::nullopt;
     if (!traits.access) continue;
-    if (traits.access->is_shared) {
-      logged.shared.push_back(number_of(*traits.access));
-    } else if (ways_left > 0) {
-      return std::nullopt;
-    }
+    const MemoryAccess& access = watch.accesses[watch.number_of(flow.function.body[node])];
+    if (access.column && ways_left > 0) return std::nullopt;
+    logged.checks_own_memory |= access.is_in_own_memory();
+    may_write_own_memory_unseen |= access.space == Space::generic && access.writes();
   }
+  // The recorder would set that write's marks only after compiled code has looked at them.
+  if (logged.checks_own_memory && may_write_own_memory_unseen) return std::nullopt;
   for (const Index node : order) {
-    if (node == flow.size()) continue;
-    const std::optional<MemoryAccess>& access = flow.traits[node].access;
-    if (access && !access->is_shared) logged.global.push_back(number_of(*access));
+    if (node == flow.size() || !flow.traits[node].access) continue;
+    const std::uint32_t number = watch.number_of(flow.function.body[node]);
+    if (watch.accesses[number].column) logged.in_order.push_back(number);
   }
   return logged;
+}
+
+bool loops_within_region(const FunctionPlan& kernel, Index node) {
+  return count_ways_in(kernel, node).at(node) > 0;
 }
 
 }  // namespace pitchwise::ptx

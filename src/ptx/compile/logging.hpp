@@ -6,17 +6,21 @@
 
 namespace pitchwise::ptx {
 
-/// The accesses that a region logs, as indices into CompiledKernel::accesses.
+/// What a region logs.
 struct LoggedAccesses {
-  /// In an order that every thread keeps.
-  std::vector<std::uint32_t> global;
-  std::vector<std::uint32_t> shared;
+  /// Indices into WatchPlan::accesses, in an order that every thread keeps.
+  std::vector<std::uint32_t> in_order;
+  /// Whether it uses the log's first two columns.
+  bool checks_own_memory = false;
 };
 
 /// For the region that starts at instruction `first`. Nothing if each access must be recorded at
 /// once: either an access is in a loop and would overwrite its log entry, or another thread may
 /// observe it before the region ends.
 std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index first,
-                                           std::span<const MemoryAccess> accesses);
+                                           const WatchPlan& watch);
+
+/// Whether a thread can come back to an instruction without leaving its region.
+bool loops_within_region(const FunctionPlan& kernel, Index node);
 
 }  // namespace pitchwise::ptx

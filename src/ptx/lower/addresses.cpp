@@ -117,8 +117,8 @@ void check_address(InstructionContext& ctx, const Operand& operand, Space space)
   bracketed_address(ctx, operand, space);
 }
 
-Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space,
-                  MemoryAccess access) {
+Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space, MemoryAccess access,
+                  std::span<const Value> stored) {
   const Value address = bracketed_address(ctx, operand, space);
   const Space real_space = space_for(ctx, operand, space);
   if (access.writes() && (real_space == Space::constant || real_space == Space::param)) {
@@ -131,12 +131,14 @@ Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space,
   // Even a load from a uniform address is varying: one thread may read before a store there, and
   // another after it.
   ctx.traits.is_varying |= real_space != Space::param && real_space != Space::constant;
-  if (real_space != Space::local && real_space != Space::param) {
-    access.is_shared = real_space == Space::shared;
+  const bool is_parameter = space == Space::param || real_space == Space::param;
+  if (!is_parameter) {
+    access.space = real_space;
     access.instruction = &ctx.instruction;
     ctx.traits.access = access;
-    ctx.traits.stays_scalar = ctx.traits.orders = access.use > base::Use::write;
-    if (ctx.codegen.watches) watch_access(ctx, access, address);
+    ctx.traits.stays_scalar = access.use > base::Use::write;
+    ctx.traits.orders = real_space != Space::local && access.semantics.order != Order::weak;
+    if (ctx.codegen.watch != nullptr) watch_access(ctx, real_space, address, stored);
   }
   if (ctx.codegen.notes_accesses && !named_parameter) {
     const Value note =
@@ -148,14 +150,23 @@ Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space,
   return ctx.ir.call_host("ptr", services::redirect, {pointer, constant(32, access.bytes)});
 }
 
-bool take_order(InstructionContext& ctx, Space space) {
-  if (ctx.take("weak")) return false;
+Semantics take_semantics(InstructionContext& ctx, Order otherwise) {
+  const auto named = ctx.take_any("relaxed acquire release acq_rel");
+  const Order order =
+      named ? static_cast<Order>(static_cast<std::size_t>(Order::relaxed) + *named) : otherwise;
+  if (order < Order::unnamed) return {order};
+  return {order, ctx.take_any("cta cluster gpu sys") == 0U ? Scope::block : Scope::device};
+}
+
+Semantics take_order(InstructionContext& ctx, Space space) {
+  if (ctx.take("weak")) return {};
   const bool is_volatile = ctx.take("volatile");
   ctx.take("mmio");
-  if (!is_volatile && !ctx.take_any("relaxed acquire release acq_rel")) return false;
-  ctx.take_any("cta cluster gpu sys");
+  if (is_volatile) ctx.take_any("cta cluster gpu sys");
+  const Semantics named =
+      is_volatile ? Semantics{Order::uncached} : take_semantics(ctx, Order::weak);
   ctx.traits.in_lockstep = is_volatile && (space == Space::shared || space == Space::generic);
-  return space != Space::local && space != Space::param;
+  return space != Space::local && space != Space::param ? named : Semantics{};
 }
 
 std::size_t take_cache_hints(InstructionContext& ctx) {

@@ -17,14 +17,16 @@ Value whole_constant_address(InstructionContext& ctx, const Value& address);
 Value lies_in(InstructionContext& ctx, const Value& generic_address, Space space);
 
 /// The pointer for an access through `[operand]`. Also sets the instruction's traits, and writes
-/// any instrumentation.
-Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space,
-                  MemoryAccess access);
+/// any instrumentation, for which a store gives its values.
+Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space, MemoryAccess access,
+                  std::span<const Value> stored = {});
 /// Checks `[operand]` of an instruction that touches no memory.
 void check_address(InstructionContext& ctx, const Operand& operand, Space space);
 
-/// Takes .volatile or an order with its scope, and tells whether other threads must see the access.
-bool take_order(InstructionContext& ctx, Space space);
+/// Takes an order, or gives `otherwise`, and takes a scope.
+Semantics take_semantics(InstructionContext& ctx, Order otherwise);
+/// Takes the .weak, .volatile, or order and scope of a load or a store.
+Semantics take_order(InstructionContext& ctx, Space space);
 /// Takes hints about caches, and tells how many operands they add.
 std::size_t take_cache_hints(InstructionContext& ctx);
 

@@ -144,8 +144,7 @@ void update(InstructionContext& ctx) {
   const Space space = ctx.take_space();
   if (space > Space::shared || space == Space::constant)
     ctx.refuse("this state space has no atomics");
-  ctx.take_any("relaxed acquire release acq_rel");
-  ctx.take_any("cta cluster gpu sys");
+  const Semantics semantics = take_semantics(ctx, Order::unnamed);
   const std::size_t hints = take_cache_hints(ctx);
   const auto operation =
       static_cast<Operation>(ctx.take_one("and or xor exch cas add inc dec min max"));
@@ -162,7 +161,7 @@ void update(InstructionContext& ctx) {
   }
   const bool swaps = operation == Operation::exch || operation == Operation::cas;
   const MemoryAccess access{swaps ? base::Use::swap : base::Use::update, count * type.bytes(),
-                            operation != Operation::exch};
+                            type.bytes(), operation != Operation::exch, semantics};
   const Value pointer = pointer_for(ctx, ctx[first], space, access);
   const bool returns = first == 1 && ctx[0].kind != Operand::Kind::sink;
   ctx.traits.polls = returns;
@@ -182,6 +181,16 @@ void fence(InstructionContext& ctx) {
   ctx.expect_operands(0);
   ctx.traits.pure = false;
   ctx.traits.polls = true;
+  if (!of_aliases) {
+    const Scope scope = within_block ? Scope::block : Scope::device;
+    ctx.traits.fence = scope;
+    ctx.traits.orders = true;
+    if (ctx.codegen.watch != nullptr && ctx.codegen.watch->has_flags) {
+      ctx.ir.call_host("void", services::record_fence,
+                       {predefined::pointer("%info"), constant(32, static_cast<unsigned>(scope)),
+                        predefined::thread()});
+    }
+  }
   ctx.ir.line("fence {} seq_cst", within_block ? R"(syncscope("singlethread"))" : "");
 }
 

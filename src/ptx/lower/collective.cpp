@@ -46,10 +46,11 @@ void barrier(InstructionContext& ctx) {
     return ask_warp(ctx, Request::warp_sync);
   }
   ctx.take("cta");
-  ctx.take("aligned");
+  const bool is_aligned = ctx.take("aligned") || ctx.instruction.opcode == "bar";
   const std::size_t form = ctx.take_one("sync arrive red");
   const bool reduces = form == 2;
   Site site{.request = nth(Request::barrier, form + (reduces ? ctx.take_one("popc and or") : 0))};
+  site.is_aligned = is_aligned;
   const Type result =
       reduces ? ctx.take_type(site.request == Request::barrier_count ? "u32" : "pred") : u32;
   const std::size_t least = reduces ? 3 : 1;

@@ -6,8 +6,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "ptx/kernel_abi.hpp"
 #include "ptx/lower/ir.hpp"
+#include "ptx/lower/watch_plan.hpp"
 
 namespace pitchwise::ptx {
 
@@ -36,6 +36,7 @@ struct InstructionTraits {
   bool stays_scalar = false;
   Site site;
   std::optional<MemoryAccess> access;
+  std::optional<Scope> fence;
 
   std::optional<Index> callee;
   bool calls_indirectly = false;
@@ -45,7 +46,7 @@ struct InstructionTraits {
   std::size_t outgoing_bytes = 0;
 };
 
-/// The options for lowering a kernel, and the sites and accesses collected so far. The defaults
+/// The options for lowering a kernel, and the sites collected so far. The defaults
 /// serve for validation alone.
 struct CodegenState {
   const Module& module;
@@ -57,9 +58,8 @@ struct CodegenState {
   bool notes_accesses = false;
   /// Whether writes go through services::redirect().
   bool probes = false;
-  /// Whether accesses are instrumented; if so, `accesses` lists them.
-  bool watches = false;
-  std::vector<MemoryAccess> accesses = {};
+  /// If set, accesses are instrumented.
+  const WatchPlan* watch = nullptr;
   /// Indexed by what a thread returns, so the first two are not used.
   std::vector<Site> sites = {{}, {}};
 

@@ -2,49 +2,159 @@
 
 #include <cstddef>
 
+#include "ptx/lower/addresses.hpp"
+
 namespace pitchwise::ptx {
 namespace {
 
-// LLVM must assume that the log aliases the kernel's memory, so it keeps this store before the
-// access. An access that faults has therefore been logged.
-void enter(InstructionContext& ctx, std::size_t column, const Value& address) {
-  Ir& ir = ctx.ir;
-  const Value cell = ir.op("add nuw nsw", ir.resize(predefined::thread(), 64),
-                           column * column_cells(ctx.codegen.block));
-  ir.store(address, ir.offset(predefined::pointer("%log"), ir.op("mul nuw nsw", cell, 8)));
+void set_marks(Ir& ir, std::size_t offset, std::size_t bytes, std::uint8_t mark) {
+  const Value start =
+      ir.offset(predefined::pointer("%marks"), ir.op("add", predefined::frame(), offset));
+  ir.call("void", "@llvm.memset.p0.i64",
+          {start, constant(8, mark), constant(64, bytes), constant(1, 0)});
 }
 
-// The static size is tried first, since LLVM can often prove that an offset stays within it.
-Value is_shared_violation(InstructionContext& ctx, const Value& offset, unsigned bytes) {
-  Ir& ir = ctx.ir;
-  const auto leaves = [&](const Value& size) {
-    return ir.compare("uge", offset, ir.intrinsic("usub.sat", {size, bytes - 1}));
-  };
-  const Value outside = ir.op("and", leaves(constant(64, ctx.codegen.static_shared_bytes)),
-                              leaves({"i64", "%shared_bytes"}));
-  return ir.op("or", outside, ir.compare("ne", ir.op("and", offset, bytes - 1), 0));
-}
+class AccessWatcher {
+ public:
+  AccessWatcher(InstructionContext& ctx, std::span<const Value> stored)
+      : ctx_(ctx),
+        ir_(ctx.ir),
+        watch_(*ctx.codegen.watch),
+        number_(watch_.number_of(ctx.instruction)),
+        access_(watch_.accesses[number_]),
+        stored_(stored) {}
+
+  void watch(Space named, const Value& address) {
+    if (!access_.is_in_own_memory()) return record(address);
+    const Value offset = named == Space::generic
+                             ? ir_.op("sub", address, ir_.bits(origin_of(ctx_, access_.space)))
+                             : address;
+    const Value in_variable = ir_.op("sub", offset, variable_start());
+    const Value outside = is_outside(in_variable);
+    const Value misaligned = ir_.compare("ne", ir_.op("and", offset, access_.bytes - 1), 0);
+    ir_.when(ir_.op("or", outside, misaligned), [&] { suspect(bad_address_column, in_variable); });
+    ir_.when(ir_.invert(outside), [&] {
+      if (access_.space == Space::shared || watch_.has_local_variables)
+        use_marks(offset, in_variable);
+      if (access_.column) record(offset);
+    });
+  }
+
+ private:
+  Value variable_start() {
+    if (!access_.variable) return constant(64, 0);
+    const Value offset = constant(64, watch_.variables[*access_.variable].offset);
+    return access_.space == Space::local ? ir_.op("add", predefined::frame(), offset) : offset;
+  }
+
+  Value is_outside(const Value& in_variable) {
+    const auto leaves = [&](const Value& size) {
+      return ir_.compare("uge", in_variable, ir_.intrinsic("usub.sat", {size, access_.bytes - 1}));
+    };
+    const Value shared_bytes{"i64", "%shared_bytes"};
+    if (access_.variable) {
+      const OwnVariable& variable = watch_.variables[*access_.variable];
+      return leaves(variable.size ? constant(64, *variable.size)
+                                  : ir_.intrinsic("usub.sat", {shared_bytes, variable.offset}));
+    }
+    if (access_.space == Space::local) return leaves({"i64", "%stack_bytes"});
+    // The static size is tried first, since LLVM can often prove that an offset stays within it.
+    return ir_.op("and", leaves(constant(64, ctx_.codegen.static_shared_bytes)),
+                  leaves(shared_bytes));
+  }
+
+  // Marks are loaded and stored just as the data is, so they vectorise where that does.
+  void use_marks(const Value& offset, const Value& in_variable) {
+    const Value marks = ir_.offset(
+        predefined::pointer(access_.space == Space::shared ? "%shared_marks" : "%marks"), offset);
+    const unsigned piece = std::min(access_.element_bytes, 8U);
+    if (access_.needs_value) {
+      Value all = constant(8 * piece, ~std::uint64_t{0});
+      for (unsigned at = 0; at < access_.bytes; at += piece)
+        all = ir_.op("and", all, ir_.load(all.type, ir_.offset(marks, at)));
+      ir_.when(ir_.compare("eq", all, -1), [&] { suspect(unwritten_column, in_variable); });
+    }
+    for (unsigned at = 0; access_.writes() && at < access_.bytes; at += piece)
+      ir_.store(constant(8 * piece, 0), ir_.offset(marks, at));
+  }
+
+  // LLVM must assume that the log aliases the kernel's memory, so it keeps this store before the
+  // access. An access that faults has therefore been logged.
+  void enter(const char* table, std::uint32_t column, const Value& value) {
+    const Value cell = ir_.op("add nuw nsw", ir_.resize(predefined::thread(), 64),
+                              column * column_cells(ctx_.codegen.block));
+    ir_.store(value, ir_.offset(predefined::pointer(table),
+                                ir_.op("mul nuw nsw", cell, value.width() / 8)));
+  }
+
+  void suspect(std::uint32_t column, const Value& in_variable) {
+    const Value cell = ir_.concatenate({ir_.resize(in_variable, 32), constant(32, number_)});
+    ir_.when(predefined::logs(), [&] { enter("%log", column, cell); });
+    ir_.when(ir_.invert(predefined::logs()), [&] {
+      ir_.call_host(
+          "void", services::record_suspect,
+          {predefined::pointer("%info"), constant(32, column), cell, predefined::thread()}, "cold");
+    });
+  }
+
+  Value hash_of_stored() {
+    constexpr std::int32_t odd = 0x2545'f491;
+    Value hash = constant(32, 0);
+    for (const Value& element : stored_) {
+      const Value bits = ir_.bits(element);
+      for (unsigned at = 0; at < bits.width(); at += 32)
+        hash = ir_.op("add", ir_.op("mul", hash, odd),
+                      ir_.resize(ir_.field(bits, at, std::min(bits.width(), 32U)), 32));
+    }
+    return hash;
+  }
+
+  void record(const Value& address) {
+    const bool has_value = watch_.finds_races && access_.use == base::Use::write;
+    const Value value = has_value ? hash_of_stored() : constant(32, 0);
+    ir_.when(predefined::logs(), [&] {
+      enter("%log", access_.column.value(), address);
+      if (has_value) enter("%logged_values", access_.column.value(), value);
+    });
+    ir_.when(ir_.invert(predefined::logs()), [&] {
+      ir_.call_host("void", services::record,
+                    {predefined::pointer("%info"), constant(32, number_), address,
+                     predefined::thread(), value});
+    });
+  }
+
+  InstructionContext& ctx_;
+  Ir& ir_;
+  const WatchPlan& watch_;
+  std::uint32_t number_;
+  const MemoryAccess& access_;
+  std::span<const Value> stored_;
+};
 
 }  // namespace
 
-void watch_access(InstructionContext& ctx, const MemoryAccess& access, const Value& address) {
-  Ir& ir = ctx.ir;
-  const std::size_t number = ctx.codegen.accesses.size();
-  ctx.codegen.accesses.push_back(access);
-  const auto report = [&] {
-    ir.when(predefined::logs(), [&] {
-      enter(ctx, column_of(number), address);
-      if (access.is_shared) enter(ctx, shared_violation_column, address);
-    });
-    ir.when(ir.invert(predefined::logs()), [&] {
-      ir.call_host(
-          "void", services::record,
-          {predefined::pointer("%info"), constant(32, number), address, predefined::thread()},
-          access.is_shared ? "cold" : "");
-    });
-  };
-  if (!access.is_shared) return report();
-  ir.when(is_shared_violation(ctx, address, access.bytes), report);
+void watch_access(InstructionContext& ctx, Space named, const Value& address,
+                  std::span<const Value> stored) {
+  AccessWatcher(ctx, stored).watch(named, address);
+}
+
+void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function) {
+  if (!watch.has_local_variables) return;
+  set_marks(ir, 0, function.frame_bytes, 0);
+  for (const OwnVariable& variable : watch.variables) {
+    if (variable.function == &function)
+      set_marks(ir, variable.offset, variable.size.value(), unwritten_mark);
+  }
+}
+
+void burn_fuel(Ir& ir, const Value& site) {
+  const Value fuel = ir.offset(predefined::pointer("%exchange"), offsetof(Exchange, fuel));
+  const Value left = ir.op("sub", ir.load("i32", fuel), 1);
+  ir.store(left, fuel);
+  ir.when(ir.compare("eq", left, 0), [&] {
+    ir.call_host("void", services::still_running,
+                 {predefined::pointer("%info"), site, predefined::thread()}, "cold");
+  });
 }
 
 }  // namespace pitchwise::ptx

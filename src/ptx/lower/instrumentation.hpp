@@ -1,11 +1,19 @@
-// What a watched kernel does before each access.
+// What a watched kernel does beside its own work.
 #pragma once
 
 #include "ptx/lower/instruction_context.hpp"
 
 namespace pitchwise::ptx {
 
-/// Adds the access to CodegenState::accesses, and writes the code that reports `address`.
-void watch_access(InstructionContext& ctx, const MemoryAccess& access, const Value& address);
+/// Writes the code that comes before an access. `address` is in the space `named`, and `stored` is
+/// what a store is about to write.
+void watch_access(InstructionContext& ctx, Space named, const Value& address,
+                  std::span<const Value> stored);
+
+/// For the start of a function: marks its local variables as unwritten.
+void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function);
+
+/// For a jump that closes a loop.
+void burn_fuel(Ir& ir, const Value& site);
 
 }  // namespace pitchwise::ptx

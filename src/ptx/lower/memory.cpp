@@ -9,9 +9,14 @@ namespace {
 // The modifiers and registers of a load or a store.
 struct Access {
   Access(InstructionContext& ctx, bool stores)
-      : space(ctx.take_space()), ordered(take_order(ctx, space)) {
-    ordered |= !stores && ctx.take("cv") && space != Space::local;  // a fresh value each time
-    ctx.take_any(stores ? "wb cg cs wt" : "ca cg cs lu");
+      : space(ctx.take_space()),
+        semantics(take_order(ctx, space)),
+        ordered(semantics.order != Order::weak) {
+    const bool is_fresh = !stores && ctx.take("cv") && space != Space::local;
+    const bool skips_l1 = ctx.take_any(stores ? "cg wt" : "cg") && space != Space::local;
+    if (!ordered && (is_fresh || skips_l1)) semantics.order = Order::uncached;
+    ordered |= is_fresh;
+    ctx.take_any(stores ? "wb cs" : "ca cs lu");
     if (!stores) ctx.take("nc");
     const std::size_t hints = take_cache_hints(ctx);
     const unsigned count = ctx.take_vector();
@@ -29,6 +34,8 @@ struct Access {
   [[nodiscard]] std::string wide_type() const { return fmt::format("<{} x i64>", width() / 64); }
 
   Space space;
+  Semantics semantics;
+  /// Whether other threads must see it at once.
   bool ordered;
   Type type;
   std::span<const Operand> elements;
@@ -61,7 +68,8 @@ void load(InstructionContext& ctx) {
   const Access access(ctx, false);
   const Type type = access.type;
   const base::Use use = access.ordered ? base::Use::poll : base::Use::read;
-  const Value pointer = pointer_for(ctx, ctx[1], access.space, {use, access.width() / 8, true});
+  const Value pointer = pointer_for(
+      ctx, ctx[1], access.space, {use, access.width() / 8, type.bytes(), true, access.semantics});
   ctx.traits.polls = access.ordered;
   const Value whole = access.ordered ? ordered_load(ir, access, pointer) : 0;
   for (unsigned i = 0; i < access.elements.size(); ++i) {
@@ -80,7 +88,9 @@ void store(InstructionContext& ctx) {
     values.push_back(ctx.read(element, access.type, InstructionContext::Fit::wider));
   }
   const base::Use use = access.ordered ? base::Use::signal : base::Use::write;
-  const Value pointer = pointer_for(ctx, ctx[0], access.space, {use, access.width() / 8, false});
+  const Value pointer =
+      pointer_for(ctx, ctx[0], access.space,
+                  {use, access.width() / 8, access.type.bytes(), false, access.semantics}, values);
   if (access.ordered) return ordered_store(ir, access, ir.concatenate(values), pointer);
   for (std::size_t i = 0; i < values.size(); ++i) {
     ir.store(values[i], ir.offset(pointer, i * access.type.bytes()));

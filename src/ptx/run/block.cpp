@@ -15,9 +15,28 @@ std::size_t stacks_bytes(const CompiledKernel& kernel, std::size_t threads) {
 }
 
 std::size_t log_cells(const CompiledKernel& kernel) {
-  if (!kernel.variant.watched || kernel.thread != nullptr) return 0;
-  return column_of(kernel.accesses.size()) * column_cells(kernel.variant.block);
+  if (kernel.variant.watching == Watching::nothing || kernel.thread != nullptr) return 0;
+  return kernel.watch.columns * column_cells(kernel.variant.block);
 }
+
+// Where each part starts in Workspace::threads(). The stacks come first.
+struct Areas {
+  Areas(const CompiledKernel& kernel, std::size_t threads)
+      : marks(stacks_bytes(kernel, threads)),
+        spills(kernel.watch.has_local_variables ? 2 * marks : marks),
+        log(spills + kernel.spill_bytes),
+        values(log + (log_cells(kernel) * sizeof(std::uint64_t))),
+        uniforms(values + (log_cells(kernel) * sizeof(std::uint32_t))),
+        end(uniforms +
+            (((2 * kernel.uniform_words) + kernel.fission_points) * sizeof(std::uint64_t))) {}
+
+  std::size_t marks;
+  std::size_t spills;
+  std::size_t log;
+  std::size_t values;
+  std::size_t uniforms;
+  std::size_t end;
+};
 
 }  // namespace
 
@@ -27,20 +46,27 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
       parameters_(parameters),
       threads_(static_cast<std::uint32_t>(base::volume(launch.block))),
       warp_count_(static_cast<std::uint32_t>(base::ceil_div(threads_, base::warp_size))),
-      workspace_(Workspace::lease(
-          stacks_bytes(kernel, threads_) + kernel.spill_bytes +
-          (((2 * kernel.uniform_words) + kernel.fission_points + log_cells(kernel)) *
-           sizeof(std::uint64_t)))),
+      workspace_(Workspace::lease(Areas(kernel, threads_).end)),
       exchange_(workspace_->exchange),
-      info_(launch),
-      spills_(workspace_->threads() + stacks_bytes(kernel, threads_)),
-      uniforms_(reinterpret_cast<std::uint64_t*>(spills_ + kernel.spill_bytes) +
-                log_cells(kernel)) {
+      info_(launch) {
+  const Areas areas(kernel, threads_);
+  std::byte* const memory = workspace_->threads();
+  spills_ = memory + areas.spills;
+  uniforms_ = reinterpret_cast<std::uint64_t*>(memory + areas.uniforms);
   info_.shared = workspace_->shared(kernel.dynamic_shared_offset + launch.dynamic_shared_bytes);
-  info_.stacks = workspace_->threads();
+  info_.stacks = memory;
   info_.exchange = &exchange_;
-  info_.log = uniforms_ - log_cells(kernel);
-  std::fill(info_.log, uniforms_, no_address);
+  if (is_watched()) {
+    shared_marks_.resize(info_.shared_bytes);
+    info_.owner = this;
+    info_.shared_marks = shared_marks_.data();
+    info_.local_marks = reinterpret_cast<std::uint8_t*>(memory + areas.marks);
+    info_.log = reinterpret_cast<std::uint64_t*>(memory + areas.log);
+    info_.logged_values = reinterpret_cast<std::uint32_t*>(memory + areas.values);
+    std::fill_n(info_.log, log_cells(kernel), no_address);
+    if (auto& detector = info_.recorder->detector) info_.races = &detector->add_block(info_);
+    exchange_.fuel = 1;
+  }
   if (kernel.thread == nullptr) return;
   std::array<std::uint16_t, 3> at{};
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
@@ -67,6 +93,7 @@ std::size_t Block::fingerprint() const {
 
 void Block::start(const base::Extent3& index) {
   info_.index = index;
+  if (is_watched()) start_watching();
   if (kernel_.thread == nullptr) return;
   for (std::uint32_t warp = 0; warp < warp_count_; ++warp) {
     warps_[warp] = {lanes_of(warp), lanes_of(warp), 0, 0, 0, 0};
@@ -120,10 +147,14 @@ bool Block::run_loops() {
     region_ = &region;
     (converged ? region.converged : region.diverged)(&info_, parameters_, spills_, before, after,
                                                      iterations);
-    drain_log();
+    if (is_watched()) {
+      drain_log();
+      if (--exchange_.fuel == 0) tell_whereabouts();
+    }
     std::tie(state, converged) = next_state(static_cast<std::uint32_t>(after[0]));
     if (state == exited) return true;
     const Request request = kernel_.sites[state].request;
+    if (info_.races != nullptr && is_barrier(request)) info_.races->order.pass_barrier();
     if (request == Request::fission) {
       // No thread is still in a loop with an earlier fission point, so those counts start again.
       std::fill_n(iterations, state - first_fission_point, not_begun);
@@ -143,7 +174,9 @@ void Block::answer_all(std::uint32_t state) {
     if (is_barrier(request)) continue;
     release_warp_operations(index);
     if (warp.at_warp_operation != 0) {
-      stop(Cause::deadlock, (index * base::warp_size) + lowest(warp.at_warp_operation));
+      const std::uint32_t thread = (index * base::warp_size) + lowest(warp.at_warp_operation);
+      if (is_watched()) note_divergence(base::Defect::Kind::deadlock, thread, {});
+      stop(Cause::deadlock, thread);
     }
   }
   if (is_barrier(request)) reduce_at_barrier(request, first_lanes(warp_count_));

@@ -1,6 +1,8 @@
 // Running one block after another of a launch, on one host thread at a time.
 #pragma once
 
+#include <chrono>
+
 #include "ptx/compile/kernel.hpp"
 #include "ptx/run/faults.hpp"
 #include "ptx/run/warp.hpp"
@@ -27,6 +29,9 @@ class Block {
   /// Hands the recorder what the latest loop has logged. From outside, that is needed only after a
   /// fault.
   void drain_log() const;
+  /// Tells the watch where the threads stand, if it is time to. `looping` is the site and the
+  /// number of a thread that is running.
+  void tell_whereabouts(std::optional<std::pair<std::uint32_t, std::uint32_t>> looping = {});
 
  private:
   static constexpr std::size_t max_warps = base::max_block_threads / base::warp_size;
@@ -47,6 +52,8 @@ class Block {
     std::uint32_t waiting;
     /// The count of threads that the barrier expects, or 0 for the whole block.
     std::uint32_t threads;
+    /// For a watched launch: a thread that waits there.
+    std::uint32_t first_thread;
   };
 
   [[nodiscard]] Lanes lanes_of(std::uint32_t warp) const;
@@ -65,9 +72,19 @@ class Block {
   void release_warp_operations(std::uint32_t index);
   [[nodiscard]] std::uint32_t barrier_of(std::uint32_t thread) const;
   void arrive(std::uint32_t index);
-  void release_if_full(Barrier& barrier);
+  void release_if_full(std::uint32_t number);
   void reduce_at_barrier(Request request, std::uint32_t warps);
   [[noreturn]] void report_deadlock() const;
+
+  // In block_watching.cpp. All but the first are only for watched launches.
+  [[nodiscard]] bool is_watched() const { return info_.recorder != nullptr; }
+  void start_watching();
+  void watch_warp_operation(std::uint32_t index, Lanes lanes) const;
+  void watch_arrival(std::uint32_t number, std::uint32_t index);
+  void watch_release(std::uint32_t number, std::uint32_t waiting) const;
+  void note_divergence(base::Defect::Kind kind, std::uint32_t thread,
+                       std::optional<std::uint32_t> other) const;
+  [[nodiscard]] std::string where_threads_wait(std::optional<std::uint32_t> running) const;
 
   const CompiledKernel& kernel_;
   const std::byte* parameters_;
@@ -87,6 +104,11 @@ class Block {
   std::array<std::uint32_t, base::max_block_threads> states_;
   std::array<std::array<std::uint16_t, 3>, base::max_block_threads> coordinates_;
   volatile std::uint32_t running_ = 0;
+
+  std::vector<std::uint8_t> shared_marks_;
+  /// When to tell the whereabouts next, and how long after that. It is set at the first chance.
+  std::chrono::steady_clock::time_point next_telling_;
+  std::chrono::milliseconds between_tellings_{10};
 };
 
 }  // namespace pitchwise::ptx

@@ -20,6 +20,7 @@ bool Block::advance_threads() {
       any_ran = true;
       any_yielded |= warp.yielded != 0;
     }
+    if (is_watched() && --exchange_.fuel == 0) tell_whereabouts();
     if (live_warps_ == 0) return true;
     if (!any_ran) report_deadlock();
     yielding_rounds += any_yielded ? 1 : 0;
@@ -35,8 +36,8 @@ void Block::run_warp(std::uint32_t index) {
   }
   if (warp.live == 0) {
     live_warps_ &= ~(1U << index);
-    for (Barrier& barrier : barriers_) {
-      if (barrier.arrivals != 0) release_if_full(barrier);
+    for (std::uint32_t number = 0; number < barrier_count; ++number) {
+      if (barriers_[number].arrivals != 0) release_if_full(number);
     }
   } else if (warp.at_barrier == warp.live) {
     arrive(index);
@@ -72,6 +73,7 @@ void Block::release_warp_operations(std::uint32_t index) {
   Warp& warp = warps_[index];
   const std::uint32_t first = index * warp_size;
   const auto release = [&](const Site& site, Lanes lanes) {
+    if (is_watched()) watch_warp_operation(index, lanes);
     answer_warp(site.request, exchange_, first, lanes);
     warp.at_warp_operation &= ~lanes;
     warp.ready |= lanes;
@@ -129,6 +131,7 @@ void Block::arrive(std::uint32_t index) {
   if (!together) return;
   Barrier& barrier = barriers_[number];
   barrier.threads = threads;
+  if (is_watched()) watch_arrival(number, index);
   ++barrier.arrivals;
   warp.at_barrier = 0;
   if (site.request == Request::arrive) {
@@ -136,14 +139,16 @@ void Block::arrive(std::uint32_t index) {
   } else {
     barrier.waiting |= 1U << index;
   }
-  release_if_full(barrier);
+  release_if_full(number);
 }
 
 // Warps that have exited are not waited for, unless the barrier has a count.
-void Block::release_if_full(Barrier& barrier) {
+void Block::release_if_full(std::uint32_t number) {
+  Barrier& barrier = barriers_[number];
   const auto needed = barrier.threads != 0 ? barrier.threads / warp_size
                                            : static_cast<std::uint32_t>(std::popcount(live_warps_));
   if (barrier.arrivals < needed) return;
+  if (is_watched()) watch_release(number, barrier.waiting);
   const std::uint32_t waiting = std::exchange(barrier, {}).waiting;
   if (waiting == 0) return;
   for_lanes(waiting, [&](std::uint32_t index) { warps_[index].ready = warps_[index].live; });
@@ -174,11 +179,12 @@ void Block::reduce_at_barrier(Request request, std::uint32_t warps) {
 void Block::report_deadlock() const {
   const std::uint32_t first_warp = lowest(live_warps_);
   const std::uint32_t first = (first_warp * warp_size) + lowest(warps_[first_warp].live);
-  for (std::uint32_t thread = first; thread < threads_; ++thread) {
-    if (states_[thread] == exited || states_[thread] == states_[first]) continue;
-    FaultScope::current().fault.other = {states_[thread], thread};
-    break;
+  std::optional<std::uint32_t> other;
+  for (std::uint32_t thread = first; thread < threads_ && !other; ++thread) {
+    if (states_[thread] != exited && states_[thread] != states_[first]) other = thread;
   }
+  if (other) FaultScope::current().fault.other = {states_[*other], *other};
+  if (is_watched()) note_divergence(base::Defect::Kind::deadlock, first, other);
   stop(Cause::deadlock, first);
 }
 

@@ -115,6 +115,7 @@ class Runner {
   // A loop may both poll and compute, as one that can be cancelled does. It is idle only if its
   // frames repeat. Only a checker needs that distinction, so only watched launches are hashed.
   void count_idle_round() {
+    if (grid_.host.watch != nullptr) blocks_.front()->tell_whereabouts();
     std::size_t state = 0;
     for (std::size_t i = 0; i < parked_ && grid_.host.watch != nullptr; ++i)
       state += blocks_[i]->fingerprint();
@@ -176,21 +177,19 @@ class Runner {
 std::optional<BlockFault> run_grid(const CompiledKernel& kernel, const Launch& launch,
                                    const Host& host) {
   const std::uint64_t blocks = base::volume(launch.shape.grid);
-  const std::size_t runners = std::min<std::uint64_t>(host.threads, blocks);
+  // The race detector must see a flag's reads and writes in their true order.
+  const bool is_serial = kernel.watch.reach == Distance::other_block;
+  const std::size_t runners = is_serial ? 1 : std::min<std::uint64_t>(host.threads, blocks);
   // Neighbouring blocks touch neighbouring memory, so a runner takes several at once. If blocks may
   // wait for each other it takes one, since a block that is taken but not started could be the one
   // awaited.
   const bool may_wait = std::ranges::count(kernel.sites, Request::yield, &Site::request) > 0;
   const std::uint64_t share = may_wait ? 1 : std::max<std::uint64_t>(blocks / (runners * 32), 1);
+  const BlockInfo info = info_for(kernel, launch, host.threads);
   std::optional<Recording> recording;
-  if (host.watch != nullptr) recording.emplace(kernel, launch.parameters, *host.watch, runners);
-  Grid grid{kernel,
-            launch,
-            host,
-            info_for(kernel, launch, host.threads),
-            blocks,
-            share,
-            recording ? &*recording : nullptr};
+  if (host.watch != nullptr)
+    recording.emplace(kernel, launch.parameters, *host.watch, info, runners);
+  Grid grid{kernel, launch, host, info, blocks, share, recording ? &*recording : nullptr};
   catch_memory_faults();
   host.run_tasks(runners, runners, [&](std::size_t number) {
     try {

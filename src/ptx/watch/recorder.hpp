@@ -4,9 +4,9 @@
 #include <exception>
 #include <map>
 
-#include "ptx/compile/kernel.hpp"
+#include "ptx/race/detector.hpp"
 #include "ptx/watch/bit_set.hpp"
-#include "ptx/watch/written_bytes.hpp"
+#include "ptx/watch/launch_state.hpp"
 
 namespace pitchwise::ptx {
 
@@ -22,27 +22,37 @@ struct AccessSummary {
 
 class Recorder {
  public:
-  Recorder(const CompiledKernel& kernel, const std::byte* parameters, const base::Watch& watch,
-           WrittenBytes& written);
+  explicit Recorder(WatchedLaunch& launch);
 
-  // Compiled code cannot be unwound, so these two keep what is thrown for take_summaries().
+  // Compiled code cannot be unwound, so these keep what is thrown for take_summaries().
   void record(const BlockInfo& block, std::uint32_t access, std::uintptr_t address,
-              std::uint32_t thread) noexcept;
+              std::uint32_t thread, std::uint32_t value) noexcept;
+  void record_suspect(const BlockInfo& block, std::uint32_t column, std::uint64_t cell,
+                      std::uint32_t thread) noexcept;
+  void record_fence(const BlockInfo& block, Scope scope, std::uint32_t thread) noexcept;
   /// Records what is in these columns of the block's log, and empties them.
   void drain(const BlockInfo& block, const LoggedAccesses& logged) noexcept;
 
   /// By access; null for those that were not made.
   std::vector<std::unique_ptr<AccessSummary>> take_summaries();
 
+  [[nodiscard]] base::Watch& watch() const { return launch_.watch; }
+
+  Sightings sightings;
+  /// Empty unless races are sought.
+  std::optional<RaceDetector> detector;
+
  private:
   /// A range of addresses that are treated alike: a base::ShadowRange, or the block's own memory.
   struct Zone {
-    enum class Kind : std::uint8_t { written, unwritten, forbidden, shared, local_or_parameters };
+    enum class Kind : std::uint8_t { written, unwritten, forbidden, shared, local, parameters };
 
     Kind kind = Kind::forbidden;
     std::uintptr_t low = 0;
     std::uintptr_t size = 0;
     const base::ByteMap* exceptions = nullptr;
+    /// Whether the race detector must hear of accesses to it.
+    bool may_race = false;
 
     [[nodiscard]] bool holds(std::uintptr_t address, std::size_t bytes = 1) const {
       return address - low < size && bytes <= size - (address - low);
@@ -51,6 +61,7 @@ class Recorder {
   /// An instruction, and the zone that it used last.
   struct Cursor {
     MemoryAccess access;
+    std::uint32_t number;
     unsigned log_bytes;
     Zone zone = {};
     std::unique_ptr<AccessSummary> summary = {};
@@ -60,6 +71,8 @@ class Recorder {
     std::uintptr_t address;
     std::uint32_t thread;
     std::uint32_t count;
+    /// If `count` is 1, several threads may have used that element.
+    std::uint32_t threads = count;
   };
 
   void enter(const BlockInfo& block);
@@ -69,16 +82,22 @@ class Recorder {
   void add_in_zone(Cursor& cursor, Run run);
   void add_by_bytes(Cursor& cursor, Run one);
   bool any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes);
-  void check_shared(Cursor& cursor, Run one);
-  void note_violation(Cursor& cursor, base::Violation::Kind kind, Run one, bool in_shared = false);
+  void check_races(const Cursor& cursor, Run run);
+  void drain_shared(const Cursor& cursor, std::span<std::uint64_t> cells);
+  void use_own_memory(const Cursor& cursor, Run run);
+  void note_suspect(std::uint32_t column, std::uint64_t cell, std::uint32_t thread);
+  void note_defect(base::Defect::Kind kind, const MemoryAccess& access, std::uint32_t thread,
+                   Space space, std::int64_t offset);
+  void note_violation(Cursor& cursor, base::Violation::Kind kind, Run one);
   Zone zone_at(std::uintptr_t address);
   const base::ShadowRange& range_at(std::uintptr_t address);
 
+  WatchedLaunch& launch_;
   const CompiledKernel& kernel_;
-  const std::byte* parameters_;
-  const base::Watch& watch_;
   WrittenBytes::View written_;
   const BlockInfo* block_ = nullptr;
+  /// What is being recorded: one access, or a column of the log.
+  ThreadRun current_{};
   std::vector<Cursor> cursors_;
   /// By their upper ends.
   std::multimap<std::uintptr_t, base::ShadowRange> ranges_;

@@ -1,19 +1,33 @@
 #include "ptx/watch/recording.hpp"
 
+#include <cstring>
 #include <tuple>
 
 namespace pitchwise::ptx {
 namespace {
 
-base::AccessSite site_of(const Module& module, const MemoryAccess& access) {
-  const Instruction& instruction = *access.instruction;
-  base::AccessSite site{access.use, full_name(instruction), instruction.location.line, {},
-                        0,          access.may_acquire,     access.may_release};
-  if (const auto file = module.file_of(instruction)) {
-    site.file = *file;
-    site.line = instruction.source.line;
+std::optional<std::vector<WatchedLaunch::Extent>> find_writable(const WatchPlan& plan,
+                                                                const std::byte* parameters,
+                                                                const base::Watch& watch) {
+  if (!plan.finds_races) return std::nullopt;
+  std::vector<WatchedLaunch::Extent> writable;
+  std::map<PointerSource, bool> is_pointer;
+  for (const std::vector<PointerSource>& sources : plan.written_through) {
+    bool has_pointer = false;
+    for (const PointerSource& source : sources) {
+      const auto [known, is_new] = is_pointer.try_emplace(source, false);
+      std::uintptr_t address = source.value;
+      if (is_new && source.is_parameter)
+        std::memcpy(&address, parameters + source.value, sizeof address);
+      if (const auto allocation = is_new ? watch.allocation_at(address) : std::nullopt) {
+        writable.push_back(*allocation);
+        known->second = true;
+      }
+      has_pointer |= known->second;
+    }
+    if (!has_pointer) return std::nullopt;
   }
-  return site;
+  return writable;
 }
 
 // Of two violations, that of the earlier block is kept, so that reports vary less between runs.
@@ -56,14 +70,29 @@ std::vector<base::Rows> rows_of(AccessSummary& summary, std::size_t element_byte
 }  // namespace
 
 Recording::Recording(const CompiledKernel& kernel, const std::byte* parameters, base::Watch& watch,
-                     std::size_t runners)
-    : kernel_(kernel), parameters_(parameters), watch_(watch), recorders_(runners) {}
+                     const BlockInfo& info, std::size_t runners)
+    : launch_{kernel, parameters, watch, info, find_writable(kernel.watch, parameters, watch)},
+      recorders_(runners) {}
 
 Recorder& Recording::start_recorder(std::size_t runner) {
-  return *(recorders_[runner] = std::make_unique<Recorder>(kernel_, parameters_, watch_, written_));
+  return *(recorders_[runner] = std::make_unique<Recorder>(launch_));
 }
 
 void Recording::finish() {
+  list_footprints();
+  Sightings all;
+  for (const std::unique_ptr<Recorder>& recorder : recorders_) {
+    if (!recorder) continue;
+    all.absorb(recorder->sightings);
+    if (recorder->detector && recorder->detector->ran_out_of_time())
+      launch_.watch.gap = "has too many blocks that synchronise too often";
+  }
+  launch_.watch.defects = all.defects(launch_.kernel, launch_.info);
+  if (launch_.has_strayed)
+    launch_.watch.gap = "writes to one allocation through a pointer into another";
+}
+
+void Recording::list_footprints() {
   // An instruction has several accesses if its function was inlined in several places.
   std::map<std::pair<std::uint32_t, std::uint32_t>,
            std::pair<const MemoryAccess*, std::unique_ptr<AccessSummary>>>
@@ -72,7 +101,7 @@ void Recording::finish() {
     if (!recorder) continue;
     for (std::size_t number = 0;
          std::unique_ptr<AccessSummary> & summary : recorder->take_summaries()) {
-      const MemoryAccess& access = kernel_.accesses[number++];
+      const MemoryAccess& access = launch_.kernel.watch.accesses[number++];
       if (!summary) continue;
       const Location& location = access.instruction->location;
       auto& sum = by_location[{location.line, location.column}];
@@ -85,11 +114,11 @@ void Recording::finish() {
   }
   for (const auto& [location, sum] : by_location) {
     const auto& [access, summary] = sum;
-    base::AccessSite site = site_of(kernel_.module, *access);
+    base::AccessSite site = site_of(launch_.kernel, *access->instruction);
     for (const auto& [kind, violation] : summary->violations)
-      watch_.violations.emplace_back(violation).site = site;
+      launch_.watch.violations.emplace_back(violation).site = site;
     std::vector<base::Rows> rows = rows_of(*summary, access->bytes);
-    if (!rows.empty()) watch_.footprints.push_back({std::move(site), std::move(rows)});
+    if (!rows.empty()) launch_.watch.footprints.push_back({std::move(site), std::move(rows)});
   }
 }
 

@@ -8,7 +8,7 @@ namespace pitchwise::ptx {
 class Recording {
  public:
   Recording(const CompiledKernel& kernel, const std::byte* parameters, base::Watch& watch,
-            std::size_t runners);
+            const BlockInfo& info, std::size_t runners);
 
   /// Each runner calls this at most once, on its own thread.
   Recorder& start_recorder(std::size_t runner);
@@ -16,10 +16,9 @@ class Recording {
   void finish();
 
  private:
-  const CompiledKernel& kernel_;
-  const std::byte* parameters_;
-  base::Watch& watch_;
-  WrittenBytes written_;
+  void list_footprints();
+
+  WatchedLaunch launch_;
   std::vector<std::unique_ptr<Recorder>> recorders_;
 };
 

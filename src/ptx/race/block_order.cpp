@@ -1,0 +1,177 @@
+#include "ptx/race/block_order.hpp"
+
+namespace pitchwise::ptx {
+namespace {
+
+using base::warp_size;
+
+constexpr std::size_t in_block = static_cast<std::size_t>(Scope::block);
+constexpr std::size_t on_device = static_cast<std::size_t>(Scope::device);
+
+// The model wants a fence after a volatile load or a plain atomic. But NVIDIA's own guide leaves it
+// out where the thread goes on only if it has seen the right value, and programs follow the guide.
+bool acquires_at_once(const MemoryAccess& access) {
+  const Order order = access.semantics.order;
+  return order == Order::acquire || order == Order::acquire_release ||
+         (order < Order::relaxed && access.is_tested);
+}
+
+}  // namespace
+
+void BlockOrder::start(std::uint64_t block) {
+  block_ = block;
+  now_ = barrier_time_ = 1;
+  warp_times_ = {};
+  acquired_ = {};
+  arrived_ = {};
+  in_block_.clear();
+  threads_.clear();
+  shuffle_times_.clear();
+}
+
+BlockTime BlockOrder::tick() { return is_out_of_time() ? now_ : ++now_; }
+
+BlockOrder::Thread& BlockOrder::state_of(std::uint32_t thread) {
+  if (threads_.empty()) threads_.resize(thread_count_);
+  return threads_[thread];
+}
+
+Lanes BlockOrder::lanes_in(std::uint32_t warp) const {
+  return first_lanes(std::min(thread_count_ - (warp * warp_size), warp_size));
+}
+
+bool BlockOrder::plainly_precedes(Epoch epoch, std::uint32_t thread) const {
+  const Distance distance = layout_.distance(epoch, started() | thread);
+  if (distance == Distance::other_block) return false;
+  return distance == Distance::same_thread || epoch < settled() ||
+         (distance == Distance::same_warp &&
+          layout_.time_of(epoch) < warp_times_[thread / warp_size]);
+}
+
+bool BlockOrder::precedes(Epoch epoch, std::uint32_t thread) const {
+  const auto is_in = [&](const ThreadClock& clock) {
+    return clock.knows(layout_.block_of(epoch), EpochLayout::thread_of(epoch),
+                       layout_.time_of(epoch));
+  };
+  return plainly_precedes(epoch, thread) || is_in(acquired_) ||
+         (!threads_.empty() && is_in(threads_[thread].acquired));
+}
+
+bool BlockOrder::have_shuffled_since(Epoch epoch, std::uint32_t thread) const {
+  return !shuffle_times_.empty() &&
+         layout_.time_of(epoch) <
+             std::min(shuffle_times_[thread], shuffle_times_[EpochLayout::thread_of(epoch)]);
+}
+
+void BlockOrder::pass_barrier() {
+  barrier_time_ = tick();
+  for (Thread& thread : threads_) acquired_.join(std::exchange(thread.acquired, {}));
+}
+
+ThreadClock BlockOrder::acquired_by(std::uint32_t warp, Lanes lanes) const {
+  ThreadClock all;
+  for_lanes(threads_.empty() ? 0 : lanes,
+            [&](std::uint32_t lane) { all.join(threads_[(warp * warp_size) + lane].acquired); });
+  return all;
+}
+
+// The clock holds all that these lanes have acquired.
+void BlockOrder::hand_out(const ThreadClock& clock, std::uint32_t warp, Lanes lanes) {
+  for_lanes(clock.empty() ? 0 : lanes,
+            [&](std::uint32_t lane) { state_of((warp * warp_size) + lane).acquired = clock; });
+}
+
+void BlockOrder::arrive(std::uint32_t barrier, std::uint32_t warp) {
+  arrived_[barrier].join(acquired_by(warp, lanes_in(warp)));
+  arrived_[barrier].join(ThreadClock::of_lanes(block_, warp, lanes_in(warp), tick()));
+}
+
+void BlockOrder::pass(std::uint32_t barrier, std::uint32_t warps) {
+  const ThreadClock all = std::exchange(arrived_[barrier], {});
+  for_lanes(warps, [&](std::uint32_t warp) { hand_out(all, warp, lanes_in(warp)); });
+}
+
+void BlockOrder::sync_warp(std::uint32_t warp, Lanes lanes) {
+  lanes &= lanes_in(warp);
+  ThreadClock all = acquired_by(warp, lanes);
+  if (lanes == lanes_in(warp)) {
+    warp_times_[warp] = tick();
+  } else {
+    all.join(ThreadClock::of_lanes(block_, warp, lanes, tick()));
+  }
+  hand_out(all, warp, lanes);
+}
+
+void BlockOrder::shuffle(std::uint32_t warp, Lanes lanes) {
+  shuffle_times_.resize(thread_count_);
+  for_lanes(lanes, [&, time = tick()](std::uint32_t lane) {
+    shuffle_times_[(warp * warp_size) + lane] = time;
+  });
+}
+
+BlockOrder::View BlockOrder::view_of(std::uint32_t thread) {
+  return {state_of(thread).acquired, acquired_, barrier_time_, warp_times_[thread / warp_size],
+          tick()};
+}
+
+const ThreadClock& BlockOrder::clock_of(View& view, std::uint32_t thread) const {
+  if (view.time == 0) return view.own;
+  const std::uint32_t warp = thread / warp_size;
+  ThreadClock all =
+      ThreadClock::of_lanes(block_, warp, Lanes{1} << (thread % warp_size), view.time);
+  if (view.warp_time > view.barrier_time)
+    all.join(ThreadClock::of_lanes(block_, warp, lanes_in(warp), view.warp_time));
+  if (view.barrier_time > 1) all.join(ThreadClock::of_block(block_, view.barrier_time));
+  view.own.join(view.of_block);
+  view.own.join(all);
+  view = {.own = std::move(view.own), .of_block = {}};
+  return view.own;
+}
+
+void BlockOrder::fence(std::uint32_t thread, Scope scope) {
+  Thread& state = state_of(thread);
+  state.acquired.join(std::exchange(state.observed[in_block], {}));
+  if (scope == Scope::device) state.acquired.join(std::exchange(state.observed[on_device], {}));
+  state.fenced[in_block] = view_of(thread);
+  if (scope == Scope::device) state.fenced[on_device] = state.fenced[in_block];
+}
+
+void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access) {
+  if (access.use == base::Use::signal || access.use == base::Use::write ||
+      access.instruction->opcode == "red")
+    return;
+  const auto whole = on_device_.find(address);
+  if (whole == on_device_.end()) return;
+  Thread& state = state_of(thread);
+  const auto take = [&](const ThreadClock& clock, std::size_t scope) {
+    (acquires_at_once(access) ? state.acquired : state.observed[scope]).join(clock);
+  };
+  if (access.semantics.scope == Scope::device) take(whole->second.clock, on_device);
+  const auto own = in_block_.find(address);
+  if (own != in_block_.end() && own->second.head == whole->second.head)
+    take(own->second.clock, in_block);
+}
+
+void BlockOrder::release(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access) {
+  if (!access.writes()) return;
+  const auto [order, scope] = access.semantics;
+  const bool is_store = access.use == base::Use::signal || access.use == base::Use::write;
+  Thread& state = state_of(thread);
+  View& in_own_block = state.fenced[in_block];
+  if (order < Order::release && in_own_block.time == 0 && in_own_block.own.empty() &&
+      !on_device_.contains(address))
+    return;
+
+  View at_once = order >= Order::release ? view_of(thread) : View{};
+  ReleaseSequence& whole = on_device_[address];
+  const Epoch epoch = now() | thread;
+  if (is_store && (whole.head == 0 || layout_.distance(whole.head, epoch) != Distance::same_thread))
+    whole = {epoch, {}};
+  ReleaseSequence& own = in_block_[address];
+  if (own.head != whole.head) own = {whole.head, {}};
+  own.clock.join(clock_of(order >= Order::release ? at_once : in_own_block, thread));
+  if (scope == Scope::device && access.space != Space::shared)
+    whole.clock.join(clock_of(order >= Order::release ? at_once : state.fenced[on_device], thread));
+}
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,93 @@
+// Finds races between the threads of one launch, by happens-before. Each access is compared with
+// the history of its element, as in FastTrack. A history keeps only what no later access stands
+// for, so two words mostly hold it.
+#pragma once
+
+#include "ptx/race/block_order.hpp"
+#include "ptx/race/roles.hpp"
+#include "ptx/race/shadow.hpp"
+#include "ptx/watch/pages.hpp"
+#include "ptx/watch/sightings.hpp"
+
+namespace pitchwise::ptx {
+
+/// The detector's state for one Block, which serves one block after another.
+class BlockRaces {
+ public:
+  BlockRaces(const EpochLayout& layout, const BlockInfo& info, ReleaseSequences& on_device)
+      : order(layout, static_cast<std::uint32_t>(base::volume(info.block)), on_device),
+        shared(base::ceil_div(info.shared_bytes, Chunk::bytes)) {}
+
+  BlockOrder order;
+  /// It is never cleared, since a later block's epochs are larger.
+  std::vector<Chunk> shared;
+};
+
+/// One instruction's accesses by neighbouring threads.
+struct ThreadRun {
+  std::uint32_t access;
+  std::uint32_t first_thread;
+  /// For each thread; `no_address` if it has made none. In shared memory, offsets within it.
+  std::span<const std::uint64_t> addresses;
+  /// For a plain write, a hash of each thread's value.
+  const std::uint32_t* values;
+};
+
+/// One for each host thread of a launch. Accesses come in an order that each thread keeps, and
+/// that all synchronisation does.
+class RaceDetector {
+ public:
+  RaceDetector(const WatchPlan& plan, std::uint64_t blocks, GlobalShadow& global,
+               Sightings& sightings);
+
+  BlockRaces& add_block(const BlockInfo& info);
+  void check_shared(const BlockInfo& block, const ThreadRun& run) { check<true>(block, run); }
+  void check_global(const BlockInfo& block, const ThreadRun& run) { check<false>(block, run); }
+
+  /// Whether a block has synchronised more often than its epochs can count, and was checked no
+  /// further.
+  [[nodiscard]] bool ran_out_of_time() const { return ran_out_of_time_; }
+
+ private:
+  struct Current {
+    BlockOrder& order;
+    const MemoryAccess& access;
+    Role role;
+    bool is_shared;
+    Epoch epoch = 0;
+    std::uint64_t address = 0;
+    std::uint32_t value = 0;
+  };
+
+  template <bool IsShared>
+  void check(const BlockInfo& block, const ThreadRun& run);
+  template <bool IsShared>
+  void check_elements(BlockRaces& block, Current& current, const ThreadRun& run);
+  template <bool IsShared>
+  Chunk& chunk_at(BlockRaces& block, std::uint64_t address);
+  template <bool IsShared>
+  void check_bytes(BlockRaces& block, const Current& current);
+
+  void update(Cell& cell, const Current& current);
+  [[nodiscard]] bool was_observed(std::span<const Epoch> history, const Current& current) const;
+  void report(const Cell& cell, Epoch earlier, const Current& current, base::Defect::Kind kind);
+  void drop_redundant(Role role);
+  [[nodiscard]] Role role_at(Epoch epoch) const { return roles_[layout_.access_of(epoch)]; }
+
+  const WatchPlan& plan_;
+  EpochLayout layout_;
+  GlobalShadow& global_;
+  Sightings& sightings_;
+  std::vector<Role> roles_;
+  bool has_block_scopes_ = false;
+  bool ran_out_of_time_ = false;
+
+  RecentPages<GlobalShadow::Table> recent_tables_;
+  CellStore store_;
+  ReleaseSequences releases_;
+  std::deque<BlockRaces> blocks_;
+  /// The history that update() is making.
+  std::vector<Epoch> kept_;
+};
+
+}  // namespace pitchwise::ptx

@@ -1,0 +1,53 @@
+// Which accesses to one byte race unless they are ordered.
+#pragma once
+
+#include "ptx/lower/watch_plan.hpp"
+
+namespace pitchwise::ptx {
+
+/// Accesses of one role conflict with the same others, and only plain writes with each other.
+enum class Role : std::uint8_t {
+  read,
+  volatile_read,  ///< of data: its value decides no branch
+  volatile_test,  ///< its value does, but it is in no loop
+  poll,
+  block_poll,
+  block_update,
+  update,  ///< an atomic, or an ordered store
+  volatile_write,
+  write,
+};
+
+inline Role role_of(const MemoryAccess& access) {
+  const auto [order, scope] = access.semantics;
+  if (order == Order::weak) return access.writes() ? Role::write : Role::read;
+  if (order != Order::uncached) {
+    if (scope == Scope::block) return access.writes() ? Role::block_update : Role::block_poll;
+    return access.writes() ? Role::update : Role::poll;
+  }
+  if (access.writes()) return Role::volatile_write;
+  if (access.is_tested_in_loop) return Role::poll;
+  return access.is_tested ? Role::volatile_test : Role::volatile_read;
+}
+
+constexpr bool is_writing(Role role) { return role >= Role::block_update; }
+constexpr bool is_plain(Role role) { return role == Role::read || role == Role::write; }
+constexpr bool has_block_scope(Role role) {
+  return role == Role::block_poll || role == Role::block_update;
+}
+
+/// The model lets volatile accesses meet, as it does atomic ones. But where they are of data and
+/// not of flags, the program counts on an order that it does not have.
+constexpr std::optional<base::Defect::Kind> conflict_of(Role a, Role b, Distance distance) {
+  using Kind = base::Defect::Kind;
+  const auto [lower, higher] = std::minmax(a, b);
+  if (!is_writing(higher)) return std::nullopt;
+  if (is_plain(a) || is_plain(b)) return Kind::race;
+  if (distance == Distance::other_block && (has_block_scope(a) || has_block_scope(b)))
+    return Kind::narrow_scope;
+  if (higher != Role::volatile_write || lower > Role::volatile_test) return std::nullopt;
+  if (distance == Distance::same_warp) return Kind::lockstep;
+  return lower == Role::volatile_read ? std::optional(Kind::race) : std::nullopt;
+}
+
+}  // namespace pitchwise::ptx
