@@ -3,10 +3,11 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cfenv>
 #include <csignal>
 #include <cstdio>
+
+#include "base/signal_chain.hpp"
 
 namespace pitchwise::ptx {
 namespace {
@@ -22,55 +23,13 @@ pthread_key_t fault_scope_key() {
   return key;
 }
 
-// Every handler that ours has displaced, the latest first. One that was installed over ours passes
-// signals back to us, which must then go on to the one before it.
-struct PreviousHandler {
-  struct sigaction action;
-  const PreviousHandler* earlier;
-};
-constinit std::atomic<const PreviousHandler*> previous_segv;
-constinit std::atomic<const PreviousHandler*> previous_bus;
-
-std::atomic<const PreviousHandler*>& previous_handlers(int signal) {
-  return signal == SIGSEGV ? previous_segv : previous_bus;
-}
-
-void pass_on(int signal, siginfo_t* info, void* context) {
-  // Linux leaves si_errno 0 for a fault, so it can count how often this signal has come back here.
-  const PreviousHandler* next = previous_handlers(signal);
-  for (int turn = info->si_errno++; turn > 0 && next != nullptr; --turn) next = next->earlier;
-  const bool was_sent = info->si_code <= 0;
-  if (next != nullptr && next->action.sa_handler == SIG_IGN && was_sent) return;
-  if (next == nullptr || next->action.sa_handler == SIG_DFL || next->action.sa_handler == SIG_IGN) {
-    std::signal(signal, SIG_DFL);  // a fault comes again on return
-    if (was_sent) std::raise(signal);
-    return;
-  }
-  if ((static_cast<unsigned>(next->action.sa_flags) & SA_RESETHAND) != 0)
-    std::signal(signal, SIG_DFL);
-  if ((next->action.sa_flags & SA_SIGINFO) != 0)
-    return next->action.sa_sigaction(signal, info, context);
-  next->action.sa_handler(signal);
-}
-
-void on_signal(int signal, siginfo_t* info, void* context) {
+bool leave_kernel(siginfo_t& info, ucontext_t& /*context*/) {
   auto* scope = static_cast<FaultScope*>(pthread_getspecific(fault_scope_key()));
-  if (scope == nullptr || info->si_code <= 0) return pass_on(signal, info, context);
+  if (scope == nullptr || info.si_code <= 0) return false;
   scope->fault.cause = Cause::illegal_address;
-  if (info->si_code != SI_KERNEL)
-    scope->fault.address = reinterpret_cast<std::uintptr_t>(info->si_addr);
+  if (info.si_code != SI_KERNEL)
+    scope->fault.address = reinterpret_cast<std::uintptr_t>(info.si_addr);
   siglongjmp(scope->escape, 1);
-}
-
-void install(int signal) {
-  struct sigaction ours{};
-  ours.sa_sigaction = on_signal;
-  // A handler that we pass a signal to may raise it again.
-  ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
-  struct sigaction theirs{};
-  sigaction(signal, &ours, &theirs);
-  if (theirs.sa_sigaction != on_signal)
-    previous_handlers(signal) = new PreviousHandler{theirs, previous_handlers(signal)};
 }
 
 }  // namespace
@@ -89,11 +48,8 @@ void FaultScope::stop(Cause cause, std::uint32_t site, std::uint32_t thread) {
 // At every launch, since a program may install its own handler at any time.
 void catch_memory_faults() {
   fault_scope_key();
-  struct sigaction current{};
-  sigaction(SIGSEGV, nullptr, &current);
-  if (current.sa_sigaction == on_signal) return;
-  install(SIGBUS);
-  install(SIGSEGV);
+  base::filter_signal(SIGBUS, leave_kernel);
+  base::filter_signal(SIGSEGV, leave_kernel);
 }
 
 std::uintptr_t host_stack_limit() {
