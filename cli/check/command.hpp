@@ -33,7 +33,7 @@ class Command {
   std::optional<std::uint64_t> seed_;
   double hang_timeout_ = 10;
   bool is_strict_ = false;
-  std::string host_accesses_ = "on";
+  std::string host_accesses_ = "off";
   std::string kernel_races_ = "on";
   std::vector<std::string> kernel_patterns_;
 

@@ -7,7 +7,8 @@
 namespace pitchwise::base {
 
 struct CheckScope {
-  bool host_accesses = true;
+  /// Off unless asked for, since a system call fails on a page that is guarded for it.
+  bool host_accesses = false;
   bool kernel_races = true;
   /// If there are any, races inside a kernel are sought only if one of them matches its name.
   std::vector<std::string> kernel_patterns;

@@ -85,7 +85,7 @@ soft::SchedulePolicy parse_policy(const std::string& text) {
 
 base::CheckScope scope_from_settings() {
   base::CheckScope scope;
-  scope.host_accesses = setting(base::host_accesses_variable) != "off";
+  scope.host_accesses = setting(base::host_accesses_variable) == "on";
   scope.kernel_races = setting(base::kernel_races_variable) != "off";
   std::istringstream lines(setting(base::kernel_patterns_variable));
   for (std::string line; std::getline(lines, line);) scope.kernel_patterns.push_back(line);

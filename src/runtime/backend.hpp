@@ -71,6 +71,10 @@ class Backend {
   /// allocations, or is pageable.
   [[nodiscard]] virtual HostCopy reader(std::span<const AllocationRef> sources) const = 0;
 
+  /// For a checker, without the lock: returns when all queued work has run that can without the
+  /// host. False if it has given up on work that takes long, and is not just polling.
+  [[nodiscard]] virtual bool run_ahead() const { return true; }
+
   virtual std::shared_ptr<Queue> make_queue() = 0;
   /// A queue on a stream that the caller has from the device's driver; null if there is no driver.
   virtual std::shared_ptr<Queue> adopt_queue(void* /*stream*/) { return nullptr; }

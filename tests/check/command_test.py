@@ -112,7 +112,8 @@ class Reports(Case):
 
     def test_clean_is_said_only_when_everything_ran(self):
         report, text = self.check(0, "./sample", "mended")
-        self.assertEqual(text, "pitchwise: clean, 2 operations checked\n")
+        off = "  off: the host's accesses (--host-accesses)\n"
+        self.assertEqual(text, "pitchwise: clean, 2 operations checked\n" + off)
         self.assertTrue(report["complete"])
         for status, command, gap in [
             (0, ["./sample", "unsupported"], "unsupported: cuMemRelease"),

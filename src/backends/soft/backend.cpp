@@ -52,6 +52,8 @@ class Backend final : public runtime::Backend {
     return [](const plan::RegionRef& region) { cpu::copy(region); };
   }
 
+  [[nodiscard]] bool run_ahead() const override { return soft::run_ahead(); }
+
   std::shared_ptr<runtime::Queue> make_queue() override {
     return std::make_shared<Queue>(*this, Scheduler::instance());
   }

@@ -3,12 +3,6 @@
 namespace pitchwise::soft {
 namespace {
 
-bool host_can_see(const runtime::Command& command) {
-  const auto* write = std::get_if<runtime::WriteValue>(&command);
-  if (write == nullptr) return std::holds_alternative<runtime::HostCall>(command);
-  return !write->word.allocation || write->word.allocation->host_may_touch();
-}
-
 bool has_effect(const runtime::Command& command) {
   return std::visit(
       []<class T>(const T&) {
@@ -21,6 +15,12 @@ bool has_effect(const runtime::Command& command) {
 }
 
 }  // namespace
+
+bool host_can_see(const runtime::Command& command) {
+  const auto* write = std::get_if<runtime::WriteValue>(&command);
+  if (write == nullptr) return std::holds_alternative<runtime::HostCall>(command);
+  return !write->word.allocation || write->word.allocation->host_may_touch();
+}
 
 void HeldQueues::set_schedule(Schedule schedule) {
   schedule_ = schedule;

@@ -9,6 +9,9 @@
 
 namespace pitchwise::soft {
 
+/// Whether it is a host function, or a value write to memory that the host may poll.
+bool host_can_see(const runtime::Command& command);
+
 class HeldQueues {
  public:
   using Schedule = SchedulePolicy::Schedule;

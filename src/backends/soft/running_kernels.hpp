@@ -41,8 +41,11 @@ class RunningKernels {
     return static_cast<std::size_t>(std::ranges::count(queues_, false, &Queue::run_by_host));
   }
   [[nodiscard]] std::size_t polling(Clock::time_point now) const {
+    return count_if([&](Queue& queue) { return is_polling(queue, now); });
+  }
+  [[nodiscard]] std::size_t count_if(const auto& chosen) const {
     return static_cast<std::size_t>(
-        std::ranges::count_if(queues_, [&](Queue* queue) { return is_polling(*queue, now); }));
+        std::ranges::count_if(queues_, [&](Queue* queue) { return chosen(*queue); }));
   }
 
   static bool is_polling(Queue& queue, Clock::time_point now) {

@@ -31,4 +31,8 @@ void set_policy(const SchedulePolicy& policy);
 /// progress. No observer takes it as a wait. Called without the runtime's lock.
 void settle();
 
+/// As runtime::Backend::run_ahead(). Host functions and value writes that the host can see stay
+/// held, since to run them early would hide races.
+bool run_ahead();
+
 }  // namespace pitchwise::soft

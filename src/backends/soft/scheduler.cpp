@@ -28,6 +28,11 @@ std::pair<Queue*, SequenceNumber> first_obstacle(Queue& queue, SequenceNumber se
   return {obstacle, seqno};
 }
 
+Scheduler* started_scheduler() {
+  const runtime::Lock lock;
+  return current;
+}
+
 }  // namespace
 
 void set_policy(const SchedulePolicy& policy) {
@@ -36,11 +41,12 @@ void set_policy(const SchedulePolicy& policy) {
 }
 
 void settle() {
-  Scheduler* const started = [] {
-    const runtime::Lock lock;
-    return current;
-  }();
-  if (started != nullptr) started->settle();
+  if (Scheduler* scheduler = started_scheduler()) scheduler->settle();
+}
+
+bool run_ahead() {
+  Scheduler* scheduler = started_scheduler();
+  return scheduler == nullptr || scheduler->run_ahead();
 }
 
 Scheduler& Scheduler::instance() {
@@ -101,6 +107,11 @@ void Scheduler::adopt(const SchedulePolicy& policy) {
 void Scheduler::settle() {
   Guard guard(dispatcher_.mutex);
   supervisor_.settle(guard);
+}
+
+bool Scheduler::run_ahead() {
+  Guard guard(dispatcher_.mutex);
+  return supervisor_.run_ahead(guard);
 }
 
 void Scheduler::push(Queue& queue, runtime::Command&& command) {

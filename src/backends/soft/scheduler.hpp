@@ -29,6 +29,7 @@ class Scheduler {
 
   void adopt(const SchedulePolicy& policy);
   void settle();
+  bool run_ahead();
 
   /// As the members of runtime::Queue.
   void push(Queue& queue, runtime::Command&& command);

@@ -80,6 +80,36 @@ void Supervisor::settle(Guard& guard) {
   run_until_quiet(guard, [&] { allow_all(); });
 }
 
+bool Supervisor::run_ahead(Guard& guard) {
+  StallDetector::LastProgress last;
+  for (std::chrono::microseconds pause{10}; !dispatcher_.exiting;) {
+    for (const auto& queue : dispatcher_.held.all()) {
+      if (!host_can_see(queue->next())) dispatcher_.allow(*queue, queue->done + 1);
+    }
+    dispatcher_.wake_worker_if_ready();
+    // A kernel that has only just polled may be waiting for its own blocks. One that has run for
+    // long may be counting while it waits for this host.
+    const Clock::time_point now = Clock::now();
+    bool any_overdue = false;
+    const std::size_t stuck = dispatcher_.kernels.count_if([&](Queue& queue) {
+      const Clock::duration age = now - queue.blocked_since;
+      if (RunningKernels::is_polling(queue, now)) return age >= brief_call;
+      any_overdue |= age >= longest_hold();
+      return age >= longest_hold();
+    });
+    const auto& [on_workers, on_hosts, calling, last_call] = dispatcher_.activity();
+    const bool can_start = dispatcher_.any_ready() && stuck < RunningKernels::limit;
+    if (on_workers + on_hosts == stuck && !can_start) return !any_overdue;
+
+    const std::uint64_t finished = dispatcher_.commands_finished;
+    if (last.commands != finished) last = {finished, now};
+    if (now - last.since >= longest_hold()) return false;
+    dispatcher_.progress.wait_for(guard, pause);
+    pause = std::min<std::chrono::microseconds>(2 * pause, timed_wait_interval);
+  }
+  return true;
+}
+
 void Supervisor::finish_for_exit(Guard& guard) {
   dispatcher_.held.drop_deadlines();
   const auto is_call = [](const runtime::Command& command) {

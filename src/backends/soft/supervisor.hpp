@@ -21,6 +21,8 @@ class Supervisor {
 
   /// As soft::settle().
   void settle(Guard& guard);
+  /// As soft::run_ahead().
+  bool run_ahead(Guard& guard);
   /// Runs held work, since kernels are checked as they run. Host functions stay held: what they use
   /// may be gone.
   void finish_for_exit(Guard& guard);

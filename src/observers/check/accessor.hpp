@@ -20,11 +20,11 @@ enum class AccessType : std::uint8_t {
 };
 
 constexpr bool writes(AccessType type) { return type >= AccessType::write; }
+constexpr bool synchronises(AccessType type) {
+  return type == AccessType::poll || type > AccessType::write;
+}
 /// Whether two such accesses to one byte race unless they are ordered.
 constexpr bool conflict(AccessType a, AccessType b) {
-  const auto synchronises = [](AccessType type) {
-    return type == AccessType::poll || type > AccessType::write;
-  };
   if (synchronises(a) && synchronises(b)) return a == AccessType::assign && b == AccessType::assign;
   return writes(a) || writes(b);
 }

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "observers/check/accessor.hpp"
+#include "observers/check/guarded_pages.hpp"
 #include "observers/check/initialized_bytes.hpp"
 #include "observers/check/vector_clock.hpp"
 
@@ -66,6 +67,9 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   std::optional<LifetimeEvent> released;
   /// Holds the memory after its release, so that its addresses are not reused at once.
   runtime::Backing quarantined;
+  /// Whether the host's accesses to it are sought; and its pages, if any can be guarded for that.
+  bool is_watched = false;
+  std::shared_ptr<GuardedPages> pages;
   /// How many running kernels have accessed the allocation.
   std::size_t running_kernels = 0;
   /// A read of unwritten bytes. It is reported when the last of those kernels ends, unless one of

@@ -1,4 +1,5 @@
-// The checker's hooks for API calls. Those for running commands are in checker_runs.cpp.
+// The checker's hooks for API calls. Those for running commands are in checker_runs.cpp, and
+// those for the host's accesses in checker_host.cpp.
 #include "observers/check/checker.hpp"
 
 #include <fmt/format.h>
@@ -58,6 +59,7 @@ std::vector<Finding> Checker::findings() {
 
 void Checker::finish() {
   const Lock lock(mutex_);
+  if (scope_.host_accesses) host_accesses_.note_gaps(false);
   const std::uint64_t unchecked = detector_.finish();
   std::map<CallSite, std::vector<std::shared_ptr<AllocationShadow>>> leaks;
   for (const auto& shadow : shadow_memory_.live()) {
@@ -145,6 +147,7 @@ void Checker::allocated(const runtime::Allocation& allocation, const runtime::Sy
   shadow->is_for_program_to_free = !allocation.of_module &&
                                    allocation.kind != runtime::Kind::registered &&
                                    !runtime::InternalUse::is_active();
+  if (scope_.host_accesses) host_accesses_.allocated(allocation, *shadow, *this);
   shadow_memory_.add(allocation, shadow);
 }
 
@@ -165,6 +168,7 @@ void Checker::released(const runtime::Allocation& allocation) {
   const Lock lock(mutex_);
   const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation);
   if (!shadow) return;
+  host_accesses_.released(*shadow);
   checksums_.released(*shadow);
   memory_ops_.released(*shadow);
   const Time time = detector_.tick();
@@ -192,6 +196,10 @@ void Checker::describe(const runtime::Command& command, bool with_sources, Opera
     operation.kind = OpKind::value_wait;
     operation.wait = *wait;
     describe_word(wait->word, AccessType::poll, operation);
+    if (const auto& pages = operation.shadows.front()->pages) {
+      operation.open_word =
+          std::make_shared<PageClaim>(pages, operation.flags.front().box.bounds(), Guard::open);
+    }
   } else if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
     operation.kind = OpKind::value_write;
     operation.combines = write->by != runtime::WriteValue::By::assigning;
@@ -232,6 +240,7 @@ void Checker::submitted(runtime::Queue& queue, SequenceNumber seqno,
   operation->time = detector_.tick();
   operation->caller = caller;
   operation->by_vendor_rules = by_vendor_rules();
+  operation->blocks = submission.blocks;
   describe(command, !submission.as_if_staged, *operation);
   if (std::holds_alternative<runtime::HostCall>(command)) state.last_host_function = seqno;
   if (operation->kind == OpKind::plain && !operation->accesses.empty()) {
@@ -250,6 +259,7 @@ void Checker::finished(std::span<const runtime::SyncPoint> points) {
   for (const runtime::SyncPoint& point : points) {
     if (const Epoch epoch = epoch_of(point); epoch.queue) detector_.add_host_edge(epoch);
   }
+  update_guards();
 }
 
 bool Checker::has_settled(const runtime::SyncPoint& point) {

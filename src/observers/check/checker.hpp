@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/check_scope.hpp"
+#include "observers/check/host_accesses.hpp"
 #include "observers/check/shadow_memory.hpp"
 #include "observers/check/stream_race_detector.hpp"
 #include "runtime/observer.hpp"
@@ -12,7 +13,7 @@
 namespace pitchwise::check {
 
 /// Its mutex is taken after the runtime's lock. Of all commands, only a value write runs under it.
-class Checker final : public runtime::Observer {
+class Checker final : public runtime::Observer, private GuardedPages::Listener {
  public:
   /// Under the runtime's lock. Memory that exists already counts as written, and work that is
   /// already queued is not checked. With a folder, findings also go to a journal there.
@@ -27,6 +28,7 @@ class Checker final : public runtime::Observer {
   void end_quarantine();
 
   void entered(runtime::ApiCall& call) override;
+  void left(const runtime::ApiCall& call) override;
   void refused(const runtime::ApiCall& call, const Error& error) override;
   void misused(const runtime::ApiCall& call, const std::string& reason) override;
   void batch_overlaps(const plan::RegionList& entries) override;
@@ -63,6 +65,9 @@ class Checker final : public runtime::Observer {
   void check_sources_written(const QueueState& queue, const Operation& copy);
   [[nodiscard]] std::vector<Blocker> blockers_of(QueueState& queue) const;
 
+  void host_accessed(Address address, bool is_write) override;
+  void update_guards() { host_accesses_.update(detector_.are_host_edges_applied()); }
+
   base::CheckScope scope_;
   std::mutex mutex_;
   std::atomic<bool> begun_ = false;
@@ -72,6 +77,8 @@ class Checker final : public runtime::Observer {
   Reports reports_{log_, accessors_};
   Time now_ = 0;
   HostChecksums checksums_{reports_, accessors_, now_};
+  HostAccesses host_accesses_{log_, accessors_};
+  CallSite last_host_race_ = 0;
   StreamMemoryOps memory_ops_{reports_};
   StreamRaceDetector detector_{reports_, accessors_, checksums_, memory_ops_, now_};
   /// The submission times of unfinished kernels.

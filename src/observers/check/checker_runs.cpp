@@ -43,6 +43,7 @@ void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Co
     run_host_function(*state, *operation, execute, lock);
   } else if (operation->kind == OpKind::value_wait) {
     detector_.has_run(*operation);
+    update_guards();
     lock.unlock();
     execute(nullptr);
   } else {
@@ -71,8 +72,15 @@ void Checker::run_copy(QueueState& queue, Operation& operation, Execute execute,
     lock.unlock();
     return execute(nullptr);
   }
+  const std::vector<PageClaim> open = host_accesses_.open(operation);
   checksums_.starting(operation);
-  unlocked(lock, [&] { execute(nullptr); }, [&] { checksums_.finished(queue, operation); });
+  unlocked(
+      lock, [&] { execute(nullptr); },
+      [&] {
+        checksums_.finished(queue, operation);
+        host_accesses_.guard(queue, operation);
+        update_guards();
+      });
 }
 
 // Holds the mutex across the write, so that a word's history has the writes in their true order,
@@ -82,6 +90,8 @@ void Checker::run_write(QueueState& queue, Operation& operation, const runtime::
   if (is_revoked(write.word.allocation)) return execute(nullptr);
   const Access& access = operation.accesses.front();
   if (access.shadow->is_host_visible()) detector_.add_host_edge(queue.epoch(operation.seqno));
+  update_guards();
+  const std::vector<PageClaim> open = host_accesses_.open(operation);
   access.shadow->note_written(access.box);
   checksums_.starting(operation);
   checksums_.finished(queue, operation);
@@ -94,6 +104,7 @@ void Checker::run_launch(QueueState& queue, Operation& operation, Execute execut
   KernelWatch watch({mutex_, shadow_memory_, accessors_, detector_, reports_, log_, scope_}, queue,
                     operation);
   checksums_.kernel_starting(operation);
+  host_accesses_.kernel_starting();
   unlocked(
       lock, [&] { execute(&watch); },
       [&] {
@@ -103,6 +114,9 @@ void Checker::run_launch(QueueState& queue, Operation& operation, Execute execut
         launches_.erase(operation.time);
         queue.running = nullptr;
         detector_.has_run(operation);
+        host_accesses_.guard(queue, operation);
+        host_accesses_.kernel_finished();
+        update_guards();
       });
 }
 
@@ -110,6 +124,7 @@ void Checker::run_launch(QueueState& queue, Operation& operation, Execute execut
 void Checker::run_host_function(QueueState& queue, const Operation& operation, Execute execute,
                                 Lock& lock) {
   detector_.add_host_edge(queue.epoch(operation.seqno));
+  update_guards();
   checksums_.host_function_starting();
   unlocked(
       lock, [&] { execute(nullptr); },

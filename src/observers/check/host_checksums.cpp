@@ -20,7 +20,8 @@ constexpr std::size_t cost_between_samples = std::size_t{128} << 10;
 // XXH3 takes 1.5 to 1.8 times as long on rows of 16 to 256 B, and is faster on long rows only with
 // the AVX dispatch of its shared library. Each step here is invertible, so a change within one word
 // always shows.
-std::uint64_t hash_of(const Box& box) {
+std::uint64_t hash_of(const AllocationShadow& shadow, const Box& box) {
+  const PageClaim open(shadow.pages, box.bounds(), Guard::open);
   const auto mix = [](std::uint64_t hash, Address address, std::size_t size) {
     std::uint64_t word = 0;
     std::memcpy(&word, reinterpret_cast<const void*>(address), size);
@@ -105,7 +106,7 @@ void HostChecksums::record(QueueState& queue, const Operation& operation, const 
                     operation.seqno,
                     operation.time,
                     access.accessor,
-                    hash_of(box)};
+                    hash_of(*access.shadow, box)};
   Checksum* own = nullptr;
   const auto [first, last] = checksums_.equal_range(box);
   const bool is_indexed = first != last;
@@ -133,7 +134,7 @@ void HostChecksums::note_mismatch(const Box& box, const Checksum& checksum) {
 }
 
 void HostChecksums::verify(const Box& box, const Checksum& checksum) {
-  if (is_readable(*checksum.shadow, box) && hash_of(box) != checksum.hash)
+  if (is_readable(*checksum.shadow, box) && hash_of(*checksum.shadow, box) != checksum.hash)
     note_mismatch(box, checksum);
 }
 
@@ -244,7 +245,7 @@ void HostChecksums::host_synced(const QueueOrder& queue, Time time) {
 }
 
 void HostChecksums::released(const AllocationShadow& shadow) {
-  if (shadow.is_host_visible()) drop_overlapping(Box::of(shadow.bounds), false);
+  if (shadow.is_host_visible()) forget(Box::of(shadow.bounds));
 }
 
 }  // namespace pitchwise::check

@@ -1,8 +1,9 @@
 // Detects host writes to memory that unfinished copies and fills use.
 //
-// The host's stores cannot be observed, so operands are hashed when a command is submitted, when it
-// has run, and again when the host has waited for it. If device work writes the bytes first, their
-// checksum is dropped. A mismatch is reported once nothing unanalysed can explain it.
+// It needs no guarded pages, and so covers pageable memory too. Operands are hashed when a command
+// is submitted, when it has run, and again when the host has waited for it. If device work writes
+// the bytes first, their checksum is dropped. A mismatch is reported once nothing unanalysed can
+// explain it.
 #pragma once
 
 #include <unordered_map>
@@ -36,6 +37,8 @@ class HostChecksums {
   void drop_up_to(const QueueOrder& queue, SequenceNumber seqno, bool verifying);
   /// Since `time`, the host has known that the commands up to `queue.host_synced()` are over.
   void host_synced(const QueueOrder& queue, Time time);
+  /// For bytes whose change has been reported otherwise.
+  void forget(const Box& box) { drop_overlapping(box, false); }
   void released(const AllocationShadow& shadow);
 
   /// Reports the mismatches that nothing can explain any more. All host edges from before `horizon`

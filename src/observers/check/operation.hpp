@@ -29,6 +29,8 @@ struct Operation {
   Time time = 0;
   Caller caller = {};
   bool by_vendor_rules = false;
+  /// Its call returns only when it has run.
+  bool blocks = false;
   /// Mostly grouped by allocation. A kernel's accesses are known only once it has run.
   std::vector<Access> accesses = {};
   /// Keeps the accesses' shadows alive. A free or a value operation has exactly one.
@@ -39,6 +41,8 @@ struct Operation {
   Epoch epoch = {};
   /// A value wait's condition, or a value write's word and value. The word's `allocation` is null.
   runtime::WaitValue wait = {};
+  /// Holds a value wait's page open, for the scheduler to poll.
+  std::shared_ptr<PageClaim> open_word = {};
   /// A value write that does not simply assign.
   bool combines = false;
 

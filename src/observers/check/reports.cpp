@@ -183,6 +183,23 @@ void Reports::host_write(const AllocationShadow& shadow, const ReportedAccess& a
   });
 }
 
+void Reports::host_access(const AllocationShadow& shadow, const ReportedAccess& use, CallSite site,
+                          Address address, bool is_write) {
+  log_.report(Kind::race, {use.accessor, site, is_write ? 3U : 2U}, use.time, [&] {
+    const Party user = party(use);
+    const char* action = verb(is_write ? AccessType::write : AccessType::read);
+    return about(
+        shadow,
+        {.kind = Kind::race,
+         .message = format("the host {} bytes that {} on {} {}, without waiting for it", action,
+                           title(user), use.queue.name, verb(accessors_[use.accessor].type)),
+         .parties = {user, party_of(is_write ? "write" : "read", Caller{site})},
+         .bytes = format("the host's access starts at offset {}, within {}",
+                         address - shadow.bounds.low, describe_bytes(use.box, shadow.origin())),
+         .fix = format("{} before the host {} them", synchronise(user, use.queue), action)});
+  });
+}
+
 void Reports::copy_overlap(const AllocationShadow& shadow, const ReportedAccess& read,
                            const Box& written) {
   log_.report(Kind::overlap, {read.accessor, 0, 0}, read.time, [&] {

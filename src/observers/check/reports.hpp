@@ -40,6 +40,9 @@ class Reports {
             Time time);
   void host_write(const AllocationShadow& shadow, const ReportedAccess& access,
                   CallSite noticed_by);
+  /// The host's own access, at `site`, to a byte of `use`.
+  void host_access(const AllocationShadow& shadow, const ReportedAccess& use, CallSite site,
+                   Address address, bool is_write);
   void copy_overlap(const AllocationShadow& shadow, const ReportedAccess& read, const Box& written);
   /// Two accesses of one batch. Their `time` members hold the indices of their entries.
   void dependent_entries(const AllocationShadow& shadow, const ReportedAccess& first,

@@ -39,6 +39,8 @@ class StreamRaceDetector {
   /// For the end of the process: analyses all it can, and returns how many commands are left.
   std::uint64_t finish();
 
+  /// Whether each queue's host_synced() is up to date.
+  [[nodiscard]] bool are_host_edges_applied() const { return host_->unanalysed.empty(); }
   [[nodiscard]] const std::vector<std::shared_ptr<QueueState>>& busy() const { return busy_; }
 
  private:
