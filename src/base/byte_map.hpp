@@ -1,6 +1,7 @@
 // A bit for each byte of a range.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <vector>
@@ -22,6 +23,27 @@ class ByteMap {
       missing_ -= static_cast<std::size_t>(std::popcount(mask & ~old));
       words_[index].store(old | mask, std::memory_order_relaxed);
     });
+  }
+
+  void remove(std::uintptr_t address, std::size_t bytes) {
+    for_words(address - low_, bytes, [&](std::uint64_t index, std::uint64_t mask) {
+      const std::uint64_t old = words_[index].load(std::memory_order_relaxed);
+      missing_ += static_cast<std::size_t>(std::popcount(mask & old));
+      words_[index].store(old & ~mask, std::memory_order_relaxed);
+    });
+  }
+
+  /// The first byte from `address` on whose bit is `value`; `end` if there is none before that.
+  [[nodiscard]] std::uintptr_t find(bool value, std::uintptr_t address, std::uintptr_t end) const {
+    while (address < end) {
+      const std::uint64_t bit = address - low_;
+      const std::uint64_t word = words_[bit / word_bits].load(std::memory_order_relaxed);
+      const std::uint64_t matches = (value ? word : ~word) >> (bit % word_bits);
+      if (matches != 0)
+        return std::min(end, address + static_cast<unsigned>(std::countr_zero(matches)));
+      address += word_bits - (bit % word_bits);
+    }
+    return end;
   }
 
   [[nodiscard]] bool has_any(std::uintptr_t address, std::size_t bytes) const {

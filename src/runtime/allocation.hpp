@@ -44,6 +44,11 @@ struct Allocation {
   /// As the caller gave them, for queries.
   unsigned flags = 0;
   std::string label = {};
+  /// In bytes, if it was allocated by rows.
+  struct Rows {
+    std::size_t width = 0;
+    std::size_t pitch = 0;
+  } rows = {};
 
   plan::Address start = 0;
   std::uint64_t id = 0;

@@ -7,7 +7,7 @@
 
 namespace pitchwise::runtime {
 
-/// Takes memory for `request`, whose members up to `label` are set. Throws Error if there is none.
+/// Takes memory for `request`, whose members up to `rows` are set. Throws Error if there is none.
 std::shared_ptr<Allocation> allocate(Allocation request);
 
 /// Makes the caller's own range known. Throws Error if any of it is known already, with one

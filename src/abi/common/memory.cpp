@@ -41,18 +41,19 @@ Location location_of(int device) {
   return device == cpu ? Location{Location::host, 0} : Location{Location::device, device};
 }
 
+Address allocate_in_context(runtime::Allocation request) {
+  const auto& context = live_context();
+  runtime::check_unsafe_call();
+  if (request.size == 0) return 0;
+  request.device = &context->device;
+  request.context = context.get();
+  return runtime::allocate(std::move(request))->start;
+}
+
 }  // namespace
 
 Address allocate(Kind kind, std::size_t size, unsigned flags) {
-  const auto& context = live_context();
-  runtime::check_unsafe_call();
-  if (size == 0) return 0;
-  return runtime::allocate({.kind = kind,
-                            .size = size,
-                            .device = &context->device,
-                            .context = context.get(),
-                            .flags = flags})
-      ->start;
+  return allocate_in_context({.kind = kind, .size = size, .flags = flags});
 }
 
 Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows) {
@@ -62,7 +63,7 @@ Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows)
   if (!size.fits()) {
     refuse(Status::out_of_memory, "so many rows of {} bytes overflow the address space", width);
   }
-  const Address start = allocate(Kind::device, size.value());
+  const Address start = allocate_in_context({.size = size.value(), .rows = {width, rounded}});
   pitch = start == 0 ? 0 : rounded;
   return start;
 }

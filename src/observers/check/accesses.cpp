@@ -4,8 +4,6 @@
 
 namespace pitchwise::check {
 
-namespace {
-
 using plan::Side;
 
 void for_each_region(const runtime::Command& command,
@@ -17,8 +15,6 @@ void for_each_region(const runtime::Command& command,
       visit(copies->shift(regions[index]));
   }
 }
-
-}  // namespace
 
 void AccessList::add_allocation(const runtime::AllocationRef& allocation) {
   if (!allocation) return;

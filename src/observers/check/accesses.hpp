@@ -32,6 +32,10 @@ class AccessList {
   bool sorted_ = true;
 };
 
+/// Visits the regions of a Copy or a BatchCopy.
+void for_each_region(const runtime::Command& command,
+                     base::FunctionRef<const plan::RegionRef&> visit);
+
 /// Lists the accesses of a Copy, BatchCopy or Fill; other commands have none. Sources are left out
 /// unless `with_sources`.
 void list_accesses(const runtime::Command& command, bool with_sources, Operation& operation,

@@ -17,19 +17,20 @@ constexpr std::size_t most_poisoned = std::size_t{256} << 20;
 
 AllocationShadow::AllocationShadow()
     : bounds{0, ~Address{0}}, description("pageable host memory"), initialized_(bounds) {
-  initialized_.add_all();
+  note_all_written();
 }
 
 AllocationShadow::AllocationShadow(const runtime::Allocation& allocation, LifetimeEvent creation)
     : id(allocation.id),
       kind(allocation.kind),
       bounds{allocation.start, allocation.end()},
+      rows(allocation.rows),
       of_module(allocation.of_module),
       description(fmt::format("{} ({} bytes)", describe(allocation), allocation.size)),
       made(std::move(creation)),
       initialized_(bounds),
       is_host_visible_(allocation.host_may_touch()) {
-  if (is_host_visible() || of_module) initialized_.add_all();
+  if (is_host_visible() || of_module) note_all_written();
 }
 
 std::optional<Address> AllocationShadow::origin() const {
@@ -61,7 +62,7 @@ AccessHistory& AllocationShadow::history_of(QueueOrder& queue) {
 
 void AllocationShadow::poison() {
   if (is_host_visible() || of_module) return;
-  if (bounds.high - bounds.low > most_poisoned) return initialized_.add_all();
+  if (bounds.high - bounds.low > most_poisoned) return note_all_written();
   std::memset(reinterpret_cast<void*>(bounds.low), poison_byte, bounds.high - bounds.low);
   poisoned_ = true;
 }
@@ -72,7 +73,7 @@ bool AllocationShadow::shows_host_writes(const Box& box) {
   for (std::size_t row = 0; poisoned_ && row < box.rows * box.slices; ++row) {
     const std::string_view bytes(reinterpret_cast<const char*>(box.row(row)), box.width);
     if (bytes.find_first_not_of(poison_byte) == std::string_view::npos) continue;
-    initialized_.add_all();
+    note_all_written();
     return true;
   }
   return false;
@@ -80,6 +81,23 @@ bool AllocationShadow::shows_host_writes(const Box& box) {
 
 bool AllocationShadow::any_written(const Box& box) {
   return initialized_.touches(box) || shows_host_writes(box);
+}
+
+std::optional<Bounds> AllocationShadow::first_unwritten(Bounds range) {
+  const std::optional<Bounds> run = initialized_.first_missing(range);
+  return run && shows_host_writes(Box::of(*run)) ? std::nullopt : run;
+}
+
+void AllocationShadow::note_unwritten(Bounds run, Caller copy) {
+  if (!knows_its_writes_) return;
+  initialized_.remove(run);
+  if (std::exchange(unwritten_copy_, copy) != copy) unwritten_copied_ = {};
+  unwritten_copied_.include(run);
+}
+
+std::optional<Caller> AllocationShadow::copy_that_left(Address address) const {
+  return unwritten_copied_.meets({address, address + 1}) ? std::optional(unwritten_copy_)
+                                                         : std::nullopt;
 }
 
 base::ShadowRange AllocationShadow::range_at(Address address) {

@@ -45,16 +45,28 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   /// Fills device memory with a pattern, by which the host's direct writes to it are noticed.
   void poison();
   void note_written(const Box& box) { initialized_.add(box); }
-  void note_all_written() { initialized_.add_all(); }
+  /// For good, since it may get writes that are not seen.
+  void note_all_written() {
+    initialized_.add_all();
+    knows_its_writes_ = false;
+  }
+  [[nodiscard]] bool knows_its_writes() const { return knows_its_writes_; }
+  /// A copy has brought unwritten bytes here.
+  void note_unwritten(Bounds run, Caller copy);
+  /// The last such copy, if it may be the one that left this byte unwritten.
+  [[nodiscard]] std::optional<Caller> copy_that_left(Address address) const;
   void drop_bitmap() {
-    if (initialized_.has_bitmap()) initialized_.add_all();
+    if (initialized_.has_bitmap()) note_all_written();
   }
   [[nodiscard]] bool any_written(const Box& box);
+  [[nodiscard]] bool is_surely_written(const Box& box) { return initialized_.surely_covers(box); }
+  [[nodiscard]] std::optional<Bounds> first_unwritten(Bounds range);
   [[nodiscard]] base::ShadowRange range_at(Address address);
 
   std::uint64_t id = 0;
   runtime::Kind kind = runtime::Kind::registered;
   Bounds bounds;
+  runtime::Allocation::Rows rows;
   bool of_module = false;
   /// If so, it counts as a leak when it is still live at exit.
   bool is_for_program_to_free = false;
@@ -88,6 +100,9 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   InitializedBytes initialized_;
   bool is_host_visible_ = true;
   bool poisoned_ = false;
+  bool knows_its_writes_ = true;
+  Caller unwritten_copy_;
+  Bounds unwritten_copied_;
 };
 
 }  // namespace pitchwise::check

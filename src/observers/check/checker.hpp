@@ -56,7 +56,8 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
   void describe_word(const runtime::Word& word, AccessType type, Operation& operation);
   void read_sources(const runtime::EarlyReads& sources, Caller caller);
 
-  void run_copy(QueueState& queue, Operation& operation, Execute execute, Lock& lock);
+  void run_copy(QueueState& queue, Operation& operation, const runtime::Command& command,
+                Execute execute, Lock& lock);
   void run_write(QueueState& queue, Operation& operation, const runtime::WriteValue& write,
                  Execute execute);
   void run_launch(QueueState& queue, Operation& operation, Execute execute, Lock& lock);

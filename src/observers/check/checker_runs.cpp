@@ -1,6 +1,8 @@
 // The checker's hooks for commands that run, and for queues that stall.
 #include "observers/check/checker.hpp"
 #include "observers/check/kernel_watch.hpp"
+#include "observers/check/row_padding.hpp"
+#include "observers/check/unwritten_copies.hpp"
 
 namespace pitchwise::check {
 namespace {
@@ -47,27 +49,32 @@ void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Co
     lock.unlock();
     execute(nullptr);
   } else {
-    run_copy(*state, *operation, execute, lock);
+    run_copy(*state, *operation, command, execute, lock);
   }
 }
 
 void Checker::check_sources_written(const QueueState& queue, const Operation& copy) {
   for (const Access& download : copy.downloads) {
     // A running kernel's writes are not recorded yet, and it may have announced them by a flag.
-    if (download.shadow->running_kernels > 0 || download.shadow->any_written(download.box))
-      continue;
-    return reports_.unwritten_source(*download.shadow,
-                                     {queue, copy.time, download.accessor, download.box});
+    AllocationShadow& shadow = *download.shadow;
+    if (shadow.running_kernels > 0) continue;
+    const ReportedAccess read{queue, copy.time, download.accessor, download.box};
+    if (!shadow.any_written(download.box)) return reports_.unwritten_source(shadow, read);
+    if (ignores_pitch(shadow, download.box)) reports_.flat_download(shadow, read);
   }
 }
 
-void Checker::run_copy(QueueState& queue, Operation& operation, Execute execute, Lock& lock) {
+void Checker::run_copy(QueueState& queue, Operation& operation, const runtime::Command& command,
+                       Execute execute, Lock& lock) {
   if (knows_all_writes_) check_sources_written(queue, operation);
+  const std::vector<UnwrittenRun> unwritten =
+      unwritten_destinations(command, operation, accessors_);
   bool is_host_visible = false;
   for (const Access& access : operation.accesses) {
     if (writes(accessors_[access.accessor].type)) access.shadow->note_written(access.box);
     is_host_visible |= access.shadow->is_host_visible();
   }
+  for (const auto& [shadow, bytes] : unwritten) shadow->note_unwritten(bytes, operation.caller);
   if (!is_host_visible) {
     lock.unlock();
     return execute(nullptr);

@@ -49,12 +49,32 @@ void InitializedBytes::add_run(Bounds run) {
   }
   runs_.emplace_hint(next, run.high, run.low);
   if (run.low <= whole_.low && run.high >= whole_.high) return add_all();
+  limit_runs();
+}
+
+void InitializedBytes::remove(Bounds run) {
+  flatten();
+  if (std::exchange(full_, false)) runs_.emplace(whole_.high, whole_.low);
+  if (bytes_) return bytes_->remove(run.low, run.high - run.low);
+  for (auto next = runs_.upper_bound(run.low); next != runs_.end() && next->second < run.high;) {
+    if (next->second < run.low) runs_.emplace_hint(next, run.low, next->second);
+    if (next->first > run.high) {
+      next->second = run.high;
+      break;
+    }
+    next = runs_.erase(next);
+  }
+  limit_runs();
+}
+
+void InitializedBytes::limit_runs() {
   if (runs_.size() <= most_runs) return;
   bytes_ = std::make_shared<base::ByteMap>(whole_.low, whole_.high);
   for (const auto& [high, low] : std::exchange(runs_, {})) bytes_->add(low, high - low);
 }
 
 void InitializedBytes::flatten() {
+  if (boxes_.empty()) return;
   const BoxLog boxes = std::exchange(boxes_, {});
   for (const BoxLog::Entry& entry : boxes.entries()) add_rows(entry.box);
 }
@@ -71,6 +91,33 @@ bool InitializedBytes::touches(const Box& box) {
     found = bytes_->has_any(box.row(row), box.width);
   }
   return found;
+}
+
+bool InitializedBytes::surely_covers(const Box& box) {
+  if (full_) return true;
+  const auto run = runs_.lower_bound(box.end());
+  if (run != runs_.end() && run->second <= box.start) return true;
+  // Only the first is tried, since many may overlap it.
+  bool found = false;
+  boxes_.search(box, 0, [&](const BoxLog::Entry& entry, bool& done) {
+    found = entry.box == box;
+    done = true;
+  });
+  return found;
+}
+
+std::optional<Bounds> InitializedBytes::first_missing(Bounds range) {
+  flatten();
+  if (full_) return std::nullopt;
+  if (bytes_) {
+    range.low = bytes_->find(false, range.low, range.high);
+    range.high = bytes_->find(true, range.low, range.high);
+  } else {
+    auto next = runs_.upper_bound(range.low);
+    if (next != runs_.end() && next->second <= range.low) range.low = next++->first;
+    if (next != runs_.end()) range.high = std::min(range.high, next->second);
+  }
+  return range.low < range.high ? std::optional(range) : std::nullopt;
 }
 
 base::ShadowRange InitializedBytes::range_at(Address address) {

@@ -17,7 +17,12 @@ class InitializedBytes {
 
   void add(const Box& box);
   void add_all();
+  void remove(Bounds run);
   [[nodiscard]] bool touches(const Box& box);
+  /// A quick test, which may say no although all of the box is written.
+  [[nodiscard]] bool surely_covers(const Box& box);
+  /// The first run of unwritten bytes within `range`.
+  [[nodiscard]] std::optional<Bounds> first_missing(Bounds range);
   [[nodiscard]] bool has_bitmap() const { return bytes_ != nullptr; }
   /// The range around an address of the allocation whose bytes have one state. If there is a
   /// bitmap, that is the whole allocation, with the bitmap as its exceptions.
@@ -27,6 +32,7 @@ class InitializedBytes {
   void flatten();
   void add_rows(const Box& box);
   void add_run(Bounds run);
+  void limit_runs();
 
   Bounds whole_;
   bool full_ = false;

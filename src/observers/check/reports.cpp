@@ -5,6 +5,7 @@
 
 #include "observers/check/parties.hpp"
 #include "observers/check/picture.hpp"
+#include "observers/check/row_padding.hpp"
 #include "observers/sites/sites.hpp"
 
 namespace pitchwise::check {
@@ -89,6 +90,27 @@ Kind kind_of(const base::Violation& violation, const AllocationShadow* shadow) {
   return is_in_freed_memory ? Kind::use_after_free : Kind::out_of_bounds;
 }
 
+// Why some bytes are unwritten, and what to do about it.
+std::pair<std::string, const char*> explain_unwritten(const AllocationShadow* shadow,
+                                                      Address address, const char* usual_fix) {
+  if (shadow == nullptr) return {"that nothing has written", usual_fix};
+  if (const std::string padding = describe_padding(*shadow, address); !padding.empty()) {
+    return {"of " + padding,
+            "step from row to row by the pitch in bytes, which need not be a multiple of the "
+            "element's size, and keep within the width"};
+  }
+  if (shadow->copy_that_left(address)) {
+    return {"that a copy took from bytes that nothing had written",
+            "write the copy's source first; if that is pitched, use a 2D copy with its pitch"};
+  }
+  return {"that nothing has written", usual_fix};
+}
+
+void add_copy_that_left(const AllocationShadow& shadow, Address address, Finding& finding) {
+  if (const std::optional<Caller> copy = shadow.copy_that_left(address))
+    finding.parties.push_back(party_of("copy", *copy));
+}
+
 // Where an access lies, and what to do about it.
 std::pair<std::string, const char*> explain(const base::Violation& violation,
                                             const AllocationShadow* shadow) {
@@ -100,7 +122,8 @@ std::pair<std::string, const char*> explain(const base::Violation& violation,
   }
 
   if (violation.kind == base::Violation::Kind::unwritten) {
-    return {"that nothing has written", "fill the memory, or copy to it, before the launch"};
+    return explain_unwritten(shadow, violation.address,
+                             "fill the memory, or copy to it, before the launch");
   }
   if (kind_of(violation, shadow) == Kind::use_after_free) {
     return {"of memory that was freed", "free it after the launch"};
@@ -269,12 +292,30 @@ void Reports::use_before_allocation(const AllocationShadow& shadow, const Report
 void Reports::unwritten_source(const AllocationShadow& shadow, const ReportedAccess& read) {
   log_.report(Kind::uninitialized, {read.accessor, 0, 0}, read.time, [&] {
     const Party copy = party(read);
-    return about(shadow, {.kind = Kind::uninitialized,
-                          .message = format("{} copies bytes to the host that nothing has written",
-                                            copy.call),
-                          .parties = {copy},
-                          .bytes = describe_bytes(read.box, shadow.origin()),
-                          .fix = "write them first, or check the source's address and offset"});
+    const auto [why, fix] = explain_unwritten(
+        &shadow, read.box.start, "write them first, or check the source's address and offset");
+    Finding finding{.kind = Kind::uninitialized,
+                    .message = format("{} copies bytes to the host {}", copy.call, why),
+                    .parties = {copy},
+                    .bytes = describe_bytes(read.box, shadow.origin()),
+                    .fix = fix};
+    add_copy_that_left(shadow, read.box.start, finding);
+    return about(shadow, std::move(finding));
+  });
+}
+
+void Reports::flat_download(const AllocationShadow& shadow, const ReportedAccess& read) {
+  log_.report(Kind::uninitialized, {read.accessor, 0, 1}, read.time, [&] {
+    const Party copy = party(read);
+    return about(shadow,
+                 {.kind = Kind::uninitialized,
+                  .message = format("{} copies rows as if they were packed, and so takes row "
+                                    "padding along: they have {} bytes, and the pitch is {}",
+                                    copy.call, shadow.rows.width, shadow.rows.pitch),
+                  .parties = {copy},
+                  .bytes = describe_bytes(read.box, shadow.origin()),
+                  .fix = format("use {} with the pitch", in_api_of(copy, "Memcpy2D", "a view")),
+                  .is_warning = true});
   });
 }
 
@@ -297,6 +338,7 @@ void Reports::violation(const AllocationShadow* shadow, const base::Violation& v
         if (shadow->released && kind == Kind::use_after_free) {
           finding.parties.push_back(party_of("free", *shadow->released));
         }
+        if (kind == Kind::uninitialized) add_copy_that_left(*shadow, violation.address, finding);
         if (violation.address >= shadow->bounds.low)
           finding.bytes = describe_bytes(access.box, shadow->origin());
         return about(*shadow, std::move(finding));

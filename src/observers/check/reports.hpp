@@ -52,6 +52,8 @@ class Reports {
                       const LifetimeEvent& free);
   void use_before_allocation(const AllocationShadow& shadow, const ReportedAccess& use);
   void unwritten_source(const AllocationShadow& shadow, const ReportedAccess& read);
+  /// A download that takes pitched rows for packed ones.
+  void flat_download(const AllocationShadow& shadow, const ReportedAccess& read);
   /// `shadow` is the allocation that holds the address or is nearest to it, and may be null.
   void violation(const AllocationShadow* shadow, const base::Violation& violation,
                  const ReportedAccess& access);
