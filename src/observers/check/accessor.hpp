@@ -13,18 +13,24 @@ enum class AccessType : std::uint8_t {
   early_read,     ///< of a source, during the call
   any_time_read,  ///< of a source, at any time from the call on
   poll,
+  volatile_read,  ///< by a kernel, of too many bytes to be flags
   write,
-  signal,  ///< a kernel's volatile or atomic write
-  assign,  ///< a value write
-  reduce,  ///< a value write that adds or combines bits
+  volatile_write,  ///< likewise
+  signal,          ///< a kernel's volatile or atomic write
+  assign,          ///< a value write
+  reduce,          ///< a value write that adds or combines bits
 };
 
 constexpr bool writes(AccessType type) { return type >= AccessType::write; }
 constexpr bool synchronises(AccessType type) {
-  return type == AccessType::poll || type > AccessType::write;
+  return type == AccessType::poll || type == AccessType::volatile_read || type > AccessType::write;
 }
 /// Whether two such accesses to one byte race unless they are ordered.
 constexpr bool conflict(AccessType a, AccessType b) {
+  const auto is_volatile = [](AccessType type) {
+    return type == AccessType::volatile_read || type == AccessType::volatile_write;
+  };
+  if (is_volatile(a) && is_volatile(b)) return writes(a) || writes(b);
   if (synchronises(a) && synchronises(b)) return a == AccessType::assign && b == AccessType::assign;
   return writes(a) || writes(b);
 }

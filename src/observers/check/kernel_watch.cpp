@@ -22,12 +22,16 @@ AccessType access_type_of(Use use) {
   return use == Use::poll ? AccessType::poll : AccessType::signal;
 }
 
-bool uses_flags(const base::Footprint& footprint) {
+std::size_t bytes_of(const base::Footprint& footprint) {
   std::size_t bytes = 0;
   for (const base::Rows& rows : footprint.rows) bytes += rows.width * rows.count;
+  return bytes;
+}
+
+bool uses_flags(const base::Footprint& footprint) {
   // Swaps are locks, of which a table may have one for each bucket.
   return (footprint.site.may_acquire || footprint.site.may_release) &&
-         (bytes <= most_flag_bytes || footprint.site.use == Use::swap);
+         (bytes_of(footprint) <= most_flag_bytes || footprint.site.use == Use::swap);
 }
 
 }  // namespace
@@ -103,12 +107,25 @@ AccessorId KernelWatch::accessor_of(const base::AccessSite& site) {
       {launch_.caller, access_type_of(site.use), launch_.kernel, instruction_at(site)});
 }
 
+// Volatile accesses to many bytes are to data. Unlike atomic ones, they need order among
+// themselves.
+AccessorId KernelWatch::accessor_of(const base::Footprint& footprint) {
+  const AccessorId id = accessor_of(footprint.site);
+  if (footprint.site.opcode.find(".volatile") == std::string::npos ||
+      bytes_of(footprint) <= most_flag_bytes) {
+    return id;
+  }
+  Accessor accessor = checker_.accessors[id];
+  accessor.type = writes(accessor.type) ? AccessType::volatile_write : AccessType::volatile_read;
+  return checker_.accessors.id_of(std::move(accessor));
+}
+
 void KernelWatch::list_footprints() {
   AccessList list(launch_, checker_.shadow_memory);
   for (const auto& shadow : reached_) list.add_allocation(shadow);
   bool signals_host = false;
   for (const base::Footprint& footprint : footprints) {
-    const AccessorId accessor = accessor_of(footprint.site);
+    const AccessorId accessor = accessor_of(footprint);
     const std::size_t first = launch_.accesses.size();
     for (const base::Rows& rows : footprint.rows) {
       list.add({rows.start, rows.width, rows.count > 1 ? rows.pitch : 0, rows.count}, accessor);

@@ -38,6 +38,7 @@ class KernelWatch final : public base::Watch {
   [[nodiscard]] base::ShadowRange gap_at(Address address) const;
   void enter(const std::shared_ptr<AllocationShadow>& shadow) const;
   AccessorId accessor_of(const base::AccessSite& site);
+  AccessorId accessor_of(const base::Footprint& footprint);
   void list_footprints();
   void report(const base::Violation& violation);
   void report(const base::Defect& defect);
