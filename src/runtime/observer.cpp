@@ -18,6 +18,13 @@ void detach(Observer& observer) {
   }
 }
 
+bool checked() {
+  return std::ranges::any_of(detail::observers, [](const auto& slot) {
+    const Observer* observer = slot.load(std::memory_order_acquire);
+    return observer != nullptr && observer->is_checker();
+  });
+}
+
 void run_observed(Queue& queue, SequenceNumber seqno, const Command& command,
                   Observer::Execute execute) {
   const auto through = [&](Observer* observer, Observer::Execute inner) {

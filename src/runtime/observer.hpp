@@ -22,6 +22,9 @@ class Observer {
 
   virtual ~Observer() = default;
 
+  /// Whether it looks for the program's errors, and so needs the device to keep them visible.
+  [[nodiscard]] virtual bool is_checker() const { return false; }
+
   virtual void entered(ApiCall& call) {}
   virtual void left(const ApiCall& call) {}
   virtual void refused(const ApiCall& call, const Error& error) {}
@@ -33,6 +36,8 @@ class Observer {
   // Under the runtime's lock.
   /// `from` is the point from which it may be used.
   virtual void allocated(const Allocation& allocation, const SyncPoint& from) {}
+  /// A call is about to wait for the device, and then to free pinned memory or unregister a range.
+  virtual void freeing(const Allocation& allocation) {}
   /// The program says that it has no use for the memory from a point on, or else from now.
   virtual void freed(const Allocation& allocation, const std::optional<SyncPoint>& from) {}
   /// An allocation has ended, by a free or otherwise.
@@ -66,6 +71,9 @@ inline bool observed() {
   return detail::observers[0].load(std::memory_order_relaxed) != nullptr ||
          detail::observers[1].load(std::memory_order_relaxed) != nullptr;
 }
+
+/// Whether one of them is a checker.
+bool checked();
 
 template <class Event, class... Arguments>
 void notify(Event event, Arguments&&... arguments) {

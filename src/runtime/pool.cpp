@@ -26,6 +26,8 @@ std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std
   Allocation allocation{.size = size, .device = &device, .label = std::move(label)};
   allocation.api = api;
   allocation.pool = shared_from_this();
+  // A checker needs a place of its own for it, or on an idle stream it would precede all work.
+  if (checked() && stream.backend().is_observable()) stream.submit(Fence{});
   const SyncPoint now = stream.mark();
   reserve(allocation, now);
   used.add(size);

@@ -67,6 +67,7 @@ TEST_P(Misuse, EntriesOfABatchDependOnEachOther) {
 
 TEST_P(Misuse, AStreamFreesWhatAnotherFills) {
   Pointer memory = allocate_on(a);
+  order(a, b);
   ASSERT_OK(set_on(b, memory, 1, block));
   ASSERT_OK(free_on(a, memory));
   EXPECT_REPORTS(is("use-after-free", {named("MemAllocAsync", "MallocAsync"), "MemsetD8Async",
