@@ -143,8 +143,7 @@ CheckerClaim::~CheckerClaim() {
   std::erase(state.claims, &policy_);
   state.set_policy();
   if (!state.claims.empty()) return;
-  runtime::detach(*state.checker);
-  std::exchange(state.checker, nullptr)->end_quarantine();
+  runtime::detach(*std::exchange(state.checker, nullptr));
 }
 
 std::vector<check::Finding> CheckerClaim::findings() const {

@@ -71,6 +71,8 @@ class Backend {
   /// allocations, or is pageable.
   [[nodiscard]] virtual HostCopy reader(std::span<const AllocationRef> sources) const = 0;
 
+  /// Whether a wait that makes no progress ends, with Status::timeout.
+  [[nodiscard]] virtual bool detects_stalls() const { return false; }
   /// For a checker, without the lock: returns when all queued work has run that can without the
   /// host. False if it has given up on work that takes long, and is not just polling.
   [[nodiscard]] virtual bool run_ahead() const { return true; }

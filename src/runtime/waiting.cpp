@@ -46,6 +46,20 @@ void await(std::span<const SyncPoint> points, WaitMode mode, Guarantee guarantee
   if (mode == WaitMode::until_done) throw_failure(points);
 }
 
+void await_or_report_stall(std::span<const SyncPoint> points) {
+  if (!observed() || is_in_host_function()) return;
+  for (const SyncPoint& point : points) {
+    if (reached(point) || !point.queue->backend.detects_stalls()) continue;
+    try {
+      const Unlocked unlocked;
+      point.queue->wait(point.seqno, WaitMode::until_done);
+    } catch (const Error& error) {
+      if (status_of(error) == Status::timeout) return;
+      throw;
+    }
+  }
+}
+
 void check_may_wait() {
   if (is_in_host_function())
     refuse(Status::not_permitted, "a host function may not wait for the device");

@@ -29,6 +29,10 @@ enum class Guarantee : std::uint8_t { documented, none };
 void await(std::span<const SyncPoint> points, WaitMode mode = WaitMode::until_done,
            Guarantee guarantee = Guarantee::documented);
 
+/// For a call that may wait for ever on a GPU, and does not here. If a checker has a hang timeout,
+/// waits until the points are reached or a stall has been reported; otherwise returns at once.
+void await_or_report_stall(std::span<const SyncPoint> points);
+
 /// Throws Error in a host function, where a wait to the end could be for itself.
 void check_may_wait();
 

@@ -81,9 +81,12 @@ void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
   // The GPU back end frees at a time of its own, so the program cannot count on that wait.
   const bool is_programs = !runtime::InternalUse::is_active();
   const auto guarantee = is_programs ? runtime::Guarantee::documented : runtime::Guarantee::none;
+  if (is_programs && allocation->on_host())
+    runtime::notify(&runtime::Observer::freeing, *allocation);
   if (dialect().memory.free_waits_for_all_work) {
     runtime::await(work, runtime::WaitMode::until_done, guarantee);
   } else if (!allocation->pool) {
+    if (is_programs) runtime::await_or_report_stall(work);
     runtime::await(work, runtime::WaitMode::unless_blocked, guarantee);
   }
   if (context) context->fault.check();

@@ -32,10 +32,12 @@ class Backend final : public runtime::Backend {
     const std::size_t gap = runtime::observed() ? 4096 : 1;
     const std::size_t taken = base::round_up(size + gap, Heap::granule);
     const std::size_t page = base::page_size();
+    if (!runtime::checked()) heap.end_quarantine();
     const plan::Address start = heap.take(taken, budgeted && size < page ? Heap::granule : page);
     if (start == 0) return nullptr;
-    return {reinterpret_cast<std::byte*>(start),
-            [this, start, taken](std::byte* /*memory*/) { heap.give_back(start, taken); }};
+    return {reinterpret_cast<std::byte*>(start), [this, start, taken](std::byte* /*memory*/) {
+              runtime::checked() ? heap.quarantine(start, taken) : heap.give_back(start, taken);
+            }};
   }
 
   [[nodiscard]] bool reserves(plan::Bounds range) const override { return heap.reserves(range); }
@@ -52,6 +54,7 @@ class Backend final : public runtime::Backend {
     return [](const plan::RegionRef& region) { cpu::copy(region); };
   }
 
+  [[nodiscard]] bool detects_stalls() const override { return has_hang_timeout(); }
   [[nodiscard]] bool run_ahead() const override { return soft::run_ahead(); }
 
   std::shared_ptr<runtime::Queue> make_queue() override {

@@ -26,6 +26,8 @@ struct SchedulePolicy {
 
 /// Called under the runtime's lock. It starts no thread.
 void set_policy(const SchedulePolicy& policy);
+/// Under that lock too.
+bool has_hang_timeout();
 
 /// Lets all queued work run that can, and returns when the rest is blocked or has long made no
 /// progress. No observer takes it as a wait. Called without the runtime's lock.

@@ -40,6 +40,8 @@ void set_policy(const SchedulePolicy& policy) {
   if (current != nullptr) current->adopt(policy);
 }
 
+bool has_hang_timeout() { return wanted_policy.hang_timeout.count() > 0; }
+
 void settle() {
   if (Scheduler* scheduler = started_scheduler()) scheduler->settle();
 }

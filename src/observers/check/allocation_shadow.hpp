@@ -73,12 +73,14 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   /// As runtime::describe(), with the size.
   std::string description;
   LifetimeEvent made;
+  /// For pinned or registered memory: when its free began to wait for the device.
+  Time free_began = 0;
   /// Set once the free has been analysed.
   std::optional<LifetimeEvent> freed;
   /// Set once the runtime has ended the allocation, by a free or otherwise.
   std::optional<LifetimeEvent> released;
-  /// Holds the memory after its release, so that its addresses are not reused at once.
-  runtime::Backing quarantined;
+  /// It stands for any number of neighbours that were released long ago, and has no call sites.
+  bool is_tombstone = false;
   /// Whether the host's accesses to it are sought; and its pages, if any can be guarded for that.
   bool is_watched = false;
   std::shared_ptr<GuardedPages> pages;

@@ -38,6 +38,13 @@ bool is_unsupported(const Error& error) {
   return std::ranges::find(statuses, runtime::status_of(error)) != statuses.end();
 }
 
+std::shared_ptr<Operation> free_of(const std::shared_ptr<AllocationShadow>& shadow, Time time) {
+  return std::make_shared<Operation>(Operation{.kind = OpKind::free,
+                                               .time = time,
+                                               .caller = {runtime::current_site()},
+                                               .shadows = {shadow}});
+}
+
 }  // namespace
 
 Checker::Checker(const std::string& folder, base::CheckScope scope)
@@ -76,11 +83,6 @@ void Checker::finish() {
   }
   for (const auto& [source, shadows] : by_source) reports_.leak(shadows);
   log_.end(operations_, unchecked);
-}
-
-void Checker::end_quarantine() {
-  const Lock lock(mutex_);
-  shadow_memory_.end_quarantine();
 }
 
 void Checker::entered(ApiCall& call) {
@@ -151,15 +153,21 @@ void Checker::allocated(const runtime::Allocation& allocation, const runtime::Sy
   shadow_memory_.add(allocation, shadow);
 }
 
+// Uses that only the call's own wait protects are found as if the free came first.
+void Checker::freeing(const runtime::Allocation& allocation) {
+  const Lock lock(mutex_);
+  const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation);
+  if (!shadow || shadow->released) return;
+  shadow->free_began = detector_.tick();
+  detector_.submit_for_host(free_of(shadow, shadow->free_began));
+}
+
 void Checker::freed(const runtime::Allocation& allocation,
                     const std::optional<runtime::SyncPoint>& from) {
   const Lock lock(mutex_);
   const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation);
   if (!shadow || shadow->released) return;
-  const auto free = std::make_shared<Operation>(Operation{.kind = OpKind::free,
-                                                          .time = detector_.tick(),
-                                                          .caller = {runtime::current_site()},
-                                                          .shadows = {shadow}});
+  const std::shared_ptr<Operation> free = free_of(shadow, detector_.tick());
   from ? detector_.submit(state_for(*from->queue, from->seqno), free)
        : detector_.submit_for_host(free);
 }

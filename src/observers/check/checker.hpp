@@ -24,15 +24,15 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
   void finish();
   /// As FindingLog's. For after finish().
   [[nodiscard]] bool has_unheard_error() const { return log_.has_unheard_error(); }
-  /// Gives back the freed memory that was kept from reuse. Call it once the checker is detached.
-  void end_quarantine();
 
+  [[nodiscard]] bool is_checker() const override { return true; }
   void entered(runtime::ApiCall& call) override;
   void left(const runtime::ApiCall& call) override;
   void refused(const runtime::ApiCall& call, const Error& error) override;
   void misused(const runtime::ApiCall& call, const std::string& reason) override;
   void batch_overlaps(const plan::RegionList& entries) override;
   void allocated(const runtime::Allocation& allocation, const runtime::SyncPoint& from) override;
+  void freeing(const runtime::Allocation& allocation) override;
   void freed(const runtime::Allocation& allocation,
              const std::optional<runtime::SyncPoint>& from) override;
   void released(const runtime::Allocation& allocation) override;

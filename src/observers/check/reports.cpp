@@ -258,19 +258,28 @@ void Reports::dependent_entries(const AllocationShadow& shadow, const ReportedAc
 
 void Reports::use_after_free(const AllocationShadow& shadow, const ReportedAccess& use,
                              const LifetimeEvent& free) {
-  log_.report(Kind::use_after_free, {use.accessor, free.site, 0}, free.time, [&] {
-    const Party user = party(use);
-    const Party freer = party_of("free", free);
-    return about(
-        shadow, {.kind = Kind::use_after_free,
-                 .message = format("{} on {} {} memory that {} may have freed by then", title(user),
-                                   use.queue.name, verb(accessors_[use.accessor].type), freer.call),
-                 .parties = {user, freer},
-                 .bytes = describe_bytes(use.box, shadow.origin()),
-                 .fix = free.epoch.queue
-                            ? add_event(user, use.queue, freer, *free.epoch.queue)
-                            : format("{} before {}", synchronise(user, use.queue), freer.call)});
-  });
+  const bool free_waits = free.time == shadow.free_began;
+  log_.report(
+      Kind::use_after_free, {use.accessor, free.site, free_waits ? 5U : 0U}, free.time, [&] {
+        const Party user = party(use);
+        const Party freer = party_of("free", free);
+        const std::string what =
+            free_waits ? format(
+                             "is given to {} while that may still be queued; only a wait inside "
+                             "the call protects it",
+                             freer.call)
+                       : format("{} may have freed by then", freer.call);
+        return about(shadow,
+                     {.kind = Kind::use_after_free,
+                      .message = format("{} on {} {} memory that {}", title(user), use.queue.name,
+                                        verb(accessors_[use.accessor].type), what),
+                      .parties = {user, freer},
+                      .bytes = describe_bytes(use.box, shadow.origin()),
+                      .fix = free.epoch.queue
+                                 ? add_event(user, use.queue, freer, *free.epoch.queue)
+                                 : format("{} before {}", synchronise(user, use.queue), freer.call),
+                      .is_warning = free_waits});
+      });
 }
 
 void Reports::use_before_allocation(const AllocationShadow& shadow, const ReportedAccess& use) {
@@ -335,6 +344,7 @@ void Reports::violation(const AllocationShadow* shadow, const base::Violation& v
             .parties = {kernel},
             .fix = fix};
         if (shadow == nullptr) return finding;
+        if (shadow->is_tombstone) return about(*shadow, std::move(finding));
         if (shadow->released && kind == Kind::use_after_free) {
           finding.parties.push_back(party_of("free", *shadow->released));
         }
@@ -369,7 +379,7 @@ void Reports::refusal(CallSite site, const Error& error, const AllocationShadow*
     }
     if (shadow == nullptr) return finding;
     if (shadow->released) {
-      finding.parties.push_back(party_of("free", *shadow->released));
+      if (!shadow->is_tombstone) finding.parties.push_back(party_of("free", *shadow->released));
       finding.fix = "free it once, after its last use";
     }
     return about(*shadow, std::move(finding));

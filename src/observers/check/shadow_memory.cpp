@@ -1,14 +1,12 @@
 #include "observers/check/shadow_memory.hpp"
 
+#include "base/pages.hpp"
+
 namespace pitchwise::check {
 namespace {
 
 constexpr std::size_t most_remembered = 1024;
-constexpr std::size_t most_quarantined_bytes = std::size_t{16} << 20;
 
-std::size_t size_of(const AllocationShadow& shadow) {
-  return shadow.bounds.high - shadow.bounds.low;
-}
 Time release_time(const std::shared_ptr<AllocationShadow>& shadow) {
   return shadow->released ? shadow->released->time : ~Time{0};
 }
@@ -31,16 +29,6 @@ void ShadowMemory::release(const runtime::Allocation& allocation, const Lifetime
   if (!shadow) return;
   shadow->released = event;
   released_.push_back(shadow);
-  if (!allocation.pool && allocation.backing && allocation.size <= most_quarantined_bytes) {
-    shadow->quarantined = allocation.backing;
-    quarantined_bytes_ += allocation.size;
-    quarantine_.push_back(shadow);
-  }
-  while (quarantined_bytes_ > most_quarantined_bytes || quarantine_.size() > most_remembered) {
-    quarantined_bytes_ -= size_of(*quarantine_.front());
-    quarantine_.front()->quarantined = nullptr;
-    quarantine_.pop_front();
-  }
   // Work that was queued before a free may still read the memory, so the latest released shadows
   // keep their bitmaps of written bytes. Older ones are unlikely to need them.
   constexpr std::size_t most_bitmaps = 16;
@@ -48,14 +36,43 @@ void ShadowMemory::release(const runtime::Allocation& allocation, const Lifetime
     released_[released_.size() - 1 - most_bitmaps]->drop_bitmap();
   for (; released_.size() > most_remembered && release_time(released_.front()) < oldest_launch;
        released_.pop_front()) {
-    const auto listed = by_end_.find(released_.front()->bounds.high);
-    if (listed != by_end_.end() && listed->second == released_.front()) by_end_.erase(listed);
+    bury(released_.front());
   }
 }
 
-void ShadowMemory::end_quarantine() {
-  for (const auto& shadow : std::exchange(quarantine_, {})) shadow->quarantined = nullptr;
-  quarantined_bytes_ = 0;
+// Neighbouring tombstones are joined, so there are about as many as other shadows.
+void ShadowMemory::bury(const std::shared_ptr<AllocationShadow>& shadow) {
+  const auto listed = by_end_.find(shadow->bounds.high);
+  if (listed == by_end_.end() || listed->second != shadow) return;
+  const auto next = by_end_.erase(listed);
+  if (shadow->kind == runtime::Kind::registered) return;
+  // Between blocks that were taken one after another: the red zone, and rounding up to a page.
+  const std::size_t widest_gap = 4096 + base::page_size();
+  Bounds bounds = shadow->bounds;
+  std::shared_ptr<AllocationShadow> tombstone;
+  if (next != by_end_.begin()) {
+    const auto before = std::prev(next);
+    if (before->second->is_tombstone && bounds.low - before->first <= widest_gap) {
+      tombstone = before->second;
+      bounds.low = tombstone->bounds.low;
+      by_end_.erase(before);
+    }
+  }
+  if (next != by_end_.end() && next->second->is_tombstone &&
+      next->second->bounds.low - bounds.high <= widest_gap) {
+    tombstone = next->second;
+    bounds.high = next->first;
+  }
+  if (!tombstone) {
+    tombstone =
+        std::make_shared<AllocationShadow>(runtime::Allocation{.id = shadow->id}, LifetimeEvent{});
+    tombstone->is_tombstone = true;
+    tombstone->description = "memory that was freed long before";
+    tombstone->note_all_written();
+  }
+  tombstone->bounds = bounds;
+  tombstone->released = {0, release_time(shadow)};
+  by_end_[bounds.high] = tombstone;
 }
 
 std::shared_ptr<AllocationShadow> ShadowMemory::of(const runtime::Allocation& allocation) const {

@@ -1,4 +1,5 @@
-// The checker's shadow of each allocation, by address: all live ones, and the latest released ones.
+// The checker's shadow of each allocation, by address: all live ones, the latest released ones,
+// and tombstones for the rest.
 #pragma once
 
 #include "observers/check/allocation_shadow.hpp"
@@ -15,8 +16,6 @@ class ShadowMemory {
   void release(const runtime::Allocation& allocation, const LifetimeEvent& event,
                Time oldest_launch);
 
-  void end_quarantine();
-
   /// Null for memory that is not the program's own, such as a staging buffer or a GPU's.
   [[nodiscard]] std::shared_ptr<AllocationShadow> of(const runtime::Allocation& allocation) const;
   [[nodiscard]] const std::shared_ptr<AllocationShadow>& pageable() const { return pageable_; }
@@ -29,6 +28,8 @@ class ShadowMemory {
   [[nodiscard]] std::vector<std::shared_ptr<AllocationShadow>> live() const;
 
  private:
+  void bury(const std::shared_ptr<AllocationShadow>& shadow);
+
   const Checker& owner_;
 
   std::shared_ptr<AllocationShadow> pageable_ = std::make_shared<AllocationShadow>();
@@ -36,8 +37,6 @@ class ShadowMemory {
   std::map<Address, std::shared_ptr<AllocationShadow>> by_end_;
   /// Oldest release first.
   std::deque<std::shared_ptr<AllocationShadow>> released_;
-  std::deque<std::shared_ptr<AllocationShadow>> quarantine_;
-  std::size_t quarantined_bytes_ = 0;
 };
 
 }  // namespace pitchwise::check
