@@ -5,7 +5,7 @@ target_compile_options(test_check_native PRIVATE -O0 -g1)
 
 if(PITCHWISE_BUILD_DROP_INS)
   pitchwise_test(check_driver
-    SOURCES checked.cpp memory_test.cpp order_test.cpp random_test.cpp
+    SOURCES checked.cpp memory_test.cpp order_test.cpp random_test.cpp written_test.cpp
     USES pitchwise_test_driver)
   add_dependencies(test_check_driver pitchwise_cuda pitchwise_hip7)
   pitchwise_test(check_mixed SOURCES mixed_test.cpp USES pitchwise_test_driver pitchwise::pitchwise)

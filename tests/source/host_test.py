@@ -30,7 +30,8 @@ class Cases(SourceTest):
         cls.addClassCleanup(scratch.cleanup)
         cls.program = Path(scratch.name) / "program"
         subprocess.run(
-            [PITCHWISE, "cc", "-g", "-lineinfo", cls.source, "-o", cls.program], check=True
+            [PITCHWISE, "cc", "-g", "-lineinfo", cls.source, "-lcuda", "-o", cls.program],
+            check=True,
         )
 
     def check(self, *command, flags=(), status=0):
@@ -123,6 +124,59 @@ class HostAccesses(Cases):
         if not python.exists():
             self.skipTest("NumPy is missing: run scripts/python-env")
         self.expect_race_in_python(python, "numpy")
+
+
+class Lifetimes(Cases):
+    source = HERE / "host" / "lifetimes.cu"
+
+    def expect(self, case, kind, *parts, severity="error", flags=()):
+        with self.subTest(case):
+            status = FINDINGS if severity == "error" else 0
+            finding = self.only_finding(self.program, case, kind=kind, flags=flags, status=status)
+            self.assertEqual(finding["severity"], severity)
+            for part in parts:
+                self.assertIn(part, finding["text"])
+            self.expect_clean(self.program, case, "mended", flags=flags)
+
+    def test_the_state_of_bytes_travels_with_a_copy(self):
+        copy = f"lifetimes.cu:{line_of(self.source, 'flat_copy')} "
+        self.expect("flat_copy", "uninitialized", "kernel read_ints", "that a copy took", copy)
+        self.expect("copy_over_written_bytes", "uninitialized", "thread (40, 0, 0)")
+        self.expect("download_of_a_copy", "uninitialized", "copies bytes to the host")
+
+    def test_a_flat_download_of_rows_is_a_warning(self):
+        for case in ["flat_download", "flat_download_of_some_rows"]:
+            self.expect(case, "uninitialized", "row padding", "cudaMemcpy2D", severity="warning")
+
+    def test_padding_is_named(self):
+        place = "row padding (row 0, column 480;"
+        self.expect("pitch_in_elements", "uninitialized", place, "by the pitch in bytes")
+
+    def test_host_memory_is_freed_under_queued_work(self):
+        for case, call in [
+            ("free_under_a_fill", "cudaFreeHost"),
+            ("free_under_a_kernel", "cudaFreeHost"),
+            ("unregister_under_a_copy", "cudaHostUnregister"),
+        ]:
+            self.expect(case, "use-after-free", call, severity="warning")
+
+    def test_freed_addresses_stay_stale(self):
+        self.expect("stale_pointer", "use-after-free", "cudaFree")
+        self.expect("very_stale_pointer", "use-after-free", "long before")
+
+    def test_addresses_are_reused_when_they_run_short(self):
+        limited = ["sh", "-c", 'ulimit -v 4000000 && exec "$@"', "sh"]
+        self.expect_clean(*limited, self.program, "churn")
+
+    def test_an_allocation_on_an_idle_stream_is_ordered(self):
+        self.expect("allocation_on_an_idle_stream", "use-after-free", "reached its allocation")
+
+    def test_volatile_data_needs_order(self):
+        self.expect("volatile_data", "race", "st.volatile", "ld.volatile")
+
+    def test_a_free_may_wait_for_the_whole_device(self):
+        flags = ["--hang-timeout", "1"]
+        self.expect("free_behind_a_value_wait", "stall", "cudaFree has waited", flags=flags)
 
 
 if __name__ == "__main__":
