@@ -175,6 +175,13 @@ void Dispatcher::run_on_host(Queue& queue, SequenceNumber until, bool with_kerne
   if (exiting) progress.notify_all();
 }
 
+bool Dispatcher::run_any_on_host(Guard& guard) {
+  if (!ready_.any() || is_kernel(ready_.first().next())) return false;
+  const std::shared_ptr<Queue> queue = ready_.take();
+  run_on_host(*queue, Queue::never, false, guard);
+  return true;
+}
+
 bool Dispatcher::can_run_next(Queue& queue) const {
   if (queue.position == queue.batch.size() || held.holds_back(queue)) return false;
   const runtime::Command& next = queue.next();

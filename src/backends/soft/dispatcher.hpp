@@ -30,6 +30,8 @@ class Dispatcher {
   /// Runs a ready queue on this thread, up to command `until`, and to a kernel unless
   /// `with_kernels`.
   void run_on_host(Queue& queue, SequenceNumber until, bool with_kernels, Guard& guard);
+  /// The same for the first ready queue. False if there is none, or it is at a kernel.
+  bool run_any_on_host(Guard& guard);
   /// Sleeps until the command has finished, or some queue's state has changed. An impatient host
   /// looks again within a millisecond.
   void sleep(Queue& queue, SequenceNumber seqno, bool impatient, Guard& guard);

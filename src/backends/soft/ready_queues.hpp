@@ -20,7 +20,8 @@ class ReadyQueues {
     return !queues_.empty();
   }
 
-  /// After any() has returned true.
+  /// These two, after any() has returned true.
+  [[nodiscard]] Queue& first() const { return *queues_.front(); }
   std::shared_ptr<Queue> take() {
     std::shared_ptr<Queue> first = std::move(queues_.front());
     queues_.pop_front();

@@ -86,6 +86,7 @@ bool Supervisor::run_ahead(Guard& guard) {
     for (const auto& queue : dispatcher_.held.all()) {
       if (!host_can_see(queue->next())) dispatcher_.allow(*queue, queue->done + 1);
     }
+    if (dispatcher_.run_any_on_host(guard)) continue;
     dispatcher_.wake_worker_if_ready();
     // A kernel that has only just polled may be waiting for its own blocks. One that has run for
     // long may be counting while it waits for this host.

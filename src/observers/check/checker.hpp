@@ -79,7 +79,7 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
   Time now_ = 0;
   HostChecksums checksums_{reports_, accessors_, now_};
   HostAccesses host_accesses_{log_, accessors_};
-  CallSite last_host_race_ = 0;
+  std::set<CallSite> racing_host_sites_;
   StreamMemoryOps memory_ops_{reports_};
   StreamRaceDetector detector_{reports_, accessors_, checksums_, memory_ops_, now_};
   /// The submission times of unfinished kernels.

@@ -24,7 +24,7 @@ void Checker::host_accessed(Address address, bool is_write) {
   Lock lock(mutex_);
   const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.at(address, now_ + 1);
   if (!shadow || !shadow->pages) return;
-  const std::optional<ReportedAccess> use = host_accesses_.find_race(*shadow, address, is_write);
+  const std::optional<ReportedAccess> use = host_accesses_.find_race(address, is_write);
   if (!use) return;
   const std::shared_ptr<const QueueOrder> queue = use->queue.shared_from_this();
   if (is_write) checksums_.forget(use->box);
@@ -34,7 +34,7 @@ void Checker::host_accessed(Address address, bool is_write) {
   lock.lock();
   reports_.host_access(*shadow, *use, site, address, is_write);
   // A loop need not be stopped at each of its elements.
-  if (std::exchange(last_host_race_, site) == site && shadow->pages) shadow->pages->waive(address);
+  if (!racing_host_sites_.insert(site).second && shadow->pages) shadow->pages->waive(address);
 }
 
 }  // namespace pitchwise::check

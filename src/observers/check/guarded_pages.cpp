@@ -50,7 +50,7 @@ class PageTraps {
 
  private:
   /// Each costs two signals and two changes of protection, so these take several seconds.
-  static constexpr std::size_t most_steps = 1'000'000;
+  static constexpr std::size_t most_steps = 250'000;
 
   struct Fault {
     Address address;

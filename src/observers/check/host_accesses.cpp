@@ -90,40 +90,50 @@ std::vector<PageClaim> HostAccesses::open(const Operation& operation) const {
 
 void HostAccesses::kernel_starting() {
   ++kernels_;
-  if (!guarded_.empty() && !std::exchange(is_suspended_, true)) GuardedPages::suspend(true);
+  if (!guarded_.empty()) suspend(true);
+}
+
+void HostAccesses::suspend(bool is_suspended) {
+  is_suspended_ = is_suspended;
+  GuardedPages::suspend(is_suspended);
 }
 
 void HostAccesses::guard(QueueState& queue, const Operation& operation) {
   if (!watches_memory() || operation.blocks || operation.seqno <= queue.host_synced()) return;
+  const bool is_first = guarded_.empty();
+  Unawaited* unawaited = nullptr;
   PageRuns runs;
   for (const Access& access : operation.accesses) {
     const Accessor& accessor = accessors_[access.accessor];
     if (!access.shadow->is_watched || is_shared_with_host(accessor)) continue;
     runs.add(access, writes(accessor.type) ? Guard::all_accesses : Guard::writes);
+    if (unawaited == nullptr) unawaited = &guarded_[queue.shared_from_this()];
+    (writes(accessor.type) ? unawaited->writes : unawaited->reads)
+        .add({access.box, operation.seqno, access.accessor, operation.time});
     if (!is_wholly_guardable(access)) {
       log_.note_gap(
           "the host's accesses were not watched where registered memory shares a page with other "
           "data; register whole pages");
     }
   }
+  if (unawaited == nullptr) return;
   // Until update(), since another kernel may be running, or this one may have signalled the host.
-  if (guarded_.empty() && !std::exchange(is_suspended_, true)) GuardedPages::suspend(true);
+  if (is_first) suspend(true);
   GuardedPages::catch_faults();
-  std::vector<PageClaim> claims = runs.claim();
-  if (!claims.empty())
-    guarded_[queue.shared_from_this()].push_back({operation.seqno, std::move(claims)});
+  unawaited->commands.push_back({operation.seqno, runs.claim()});
 }
 
 void HostAccesses::update(bool are_host_edges_applied) {
   if (guarded_.empty()) return;
   for (auto entry = guarded_.begin(); entry != guarded_.end();) {
-    auto& [queue, commands] = *entry;
-    while (!commands.empty() && commands.front().seqno <= queue->host_synced())
-      commands.pop_front();
+    const SequenceNumber awaited = entry->first->host_synced();
+    auto& [commands, read, written] = entry->second;
+    read.retire(awaited);
+    written.retire(awaited);
+    while (!commands.empty() && commands.front().seqno <= awaited) commands.pop_front();
     entry = commands.empty() ? guarded_.erase(entry) : std::next(entry);
   }
-  is_suspended_ = kernels_ > 0 || !are_host_edges_applied;
-  GuardedPages::suspend(is_suspended_);
+  suspend(kernels_ > 0 || !are_host_edges_applied);
 }
 
 void HostAccesses::note_gaps(bool is_work_running) {
@@ -133,20 +143,16 @@ void HostAccesses::note_gaps(bool is_work_running) {
     log_.note_gap("the host's accesses were not all watched: too many lay close to busy memory");
 }
 
-std::optional<ReportedAccess> HostAccesses::find_race(AllocationShadow& shadow, Address address,
-                                                      bool is_write) const {
+std::optional<ReportedAccess> HostAccesses::find_race(Address address, bool is_write) {
   std::optional<ReportedAccess> race;
   if (is_suspended_) return race;
-  for (AccessHistory& history : shadow.live_histories()) {
-    const auto& queue = static_cast<const QueueState&>(*history.queue);
-    const auto compare = [&](const BoxLog::Entry& entry, bool& done) {
-      // Work that has not started is blocked, and this very access may be what it waits for.
-      if (entry.order > queue.started || is_shared_with_host(accessors_[entry.tag])) return;
-      race.emplace(queue, entry.time, entry.tag, entry.box);
+  for (auto& [queue, unawaited] : guarded_) {
+    const auto take = [&, &order = *queue](const BoxLog::Entry& entry, bool& done) {
+      race.emplace(ReportedAccess{order, entry.time, entry.tag, entry.box});
       done = true;
     };
-    history.writes.search({address, 1}, queue.host_synced(), compare);
-    if (is_write && !race) history.reads.search({address, 1}, queue.host_synced(), compare);
+    unawaited.writes.search({address, 1}, queue->host_synced(), take);
+    if (is_write && !race) unawaited.reads.search({address, 1}, queue->host_synced(), take);
     if (race) break;
   }
   return race;

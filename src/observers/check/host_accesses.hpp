@@ -5,6 +5,7 @@
 // all work has run that can (Checker::left()).
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "observers/check/reports.hpp"
@@ -40,18 +41,26 @@ class HostAccesses {
   void note_gaps(bool is_work_running);
 
   /// A finished command's access that nothing orders before an access by the host.
-  [[nodiscard]] std::optional<ReportedAccess> find_race(AllocationShadow& shadow, Address address,
-                                                        bool is_write) const;
+  [[nodiscard]] std::optional<ReportedAccess> find_race(Address address, bool is_write);
 
  private:
   struct Guarded {
     SequenceNumber seqno;
     std::vector<PageClaim> claims;
   };
+  /// A queue's commands that have run, and that the host has not waited for.
+  struct Unawaited {
+    std::deque<Guarded> commands;
+    /// As in an access history.
+    BoxLog reads;
+    BoxLog writes;
+  };
+
+  void suspend(bool is_suspended);
 
   FindingLog& log_;
   const AccessorTable& accessors_;
-  std::unordered_map<std::shared_ptr<QueueOrder>, std::deque<Guarded>> guarded_;
+  std::unordered_map<std::shared_ptr<QueueOrder>, Unawaited> guarded_;
   const runtime::Backend* backend_ = nullptr;
   std::size_t watched_ = 0;
   std::size_t kernels_ = 0;

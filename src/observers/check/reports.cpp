@@ -217,8 +217,8 @@ void Reports::host_access(const AllocationShadow& shadow, const ReportedAccess& 
          .message = format("the host {} bytes that {} on {} {}, without waiting for it", action,
                            title(user), use.queue.name, verb(accessors_[use.accessor].type)),
          .parties = {user, party_of(is_write ? "write" : "read", Caller{site})},
-         .bytes = format("the host's access starts at offset {}, within {}",
-                         address - shadow.bounds.low, describe_bytes(use.box, shadow.origin())),
+         .bytes = format("{}; the host's access starts at offset {}",
+                         describe_bytes(use.box, shadow.origin()), address - shadow.bounds.low),
          .fix = format("{} before the host {} them", synchronise(user, use.queue), action)});
   });
 }

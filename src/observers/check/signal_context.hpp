@@ -49,7 +49,7 @@ inline bool faulted_on_write(const ucontext_t& context) {
 }
 
 inline void shift_instruction_pointer(ucontext_t& context, int bytes) {
-  context.uc_mcontext.pc += static_cast<std::uint64_t>(bytes);
+  context.uc_mcontext.pc += static_cast<decltype(context.uc_mcontext.pc)>(bytes);
 }
 
 #else
