@@ -126,7 +126,10 @@ class FunctionWriter {
 
   // Each exit has its own `ret`. LLVM would have to prune a shared exit block again for every
   // region.
-  void leave(const Value& code) { ir_.line("ret {}", code.typed()); }
+  void leave(const Value& code) {
+    if (in_loops_ && codegen_.watch != nullptr) end_region(ir_, codegen_);
+    ir_.line("ret {}", code.typed());
+  }
 
   void save_all(Index node, const std::vector<Index>& registers) {
     for (const Index reg : registers) {
@@ -261,22 +264,17 @@ class FunctionWriter {
     for (const auto& [name, offset] : {std::pair{"zero", offsetof(BlockInfo, zero)},
                                        {"shared", offsetof(BlockInfo, shared)},
                                        {"stacks", offsetof(BlockInfo, stacks)},
-                                       {"exchange", offsetof(BlockInfo, exchange)},
-                                       {"log", offsetof(BlockInfo, log)},
-                                       {"logged_values", offsetof(BlockInfo, logged_values)},
-                                       {"shared_marks", offsetof(BlockInfo, shared_marks)},
-                                       {"local_marks", offsetof(BlockInfo, local_marks)}}) {
+                                       {"exchange", offsetof(BlockInfo, exchange)}}) {
       ir_.line("%{} = load ptr, {}", name,
                ir_.offset(predefined::pointer("%info"), offset).typed());
     }
-    ir_.line("%shared_bytes = load i64, {}",
-             ir_.offset(predefined::pointer("%info"), offsetof(BlockInfo, shared_bytes)).typed());
+
     if (!in_loops_) ir_.line("%logs = or i1 false, false");
     ir_.line("%stack_bytes = load i64, ptr @stack_bytes");
     const Value own_stack =
         ir_.op("mul", ir_.resize(predefined::thread(), 64), {"i64", "%stack_bytes"});
     ir_.line("%stack = getelementptr i8, ptr %stacks, {}", own_stack.typed());
-    ir_.line("%marks = getelementptr i8, ptr %local_marks, {}", own_stack.typed());
+    if (codegen_.watch != nullptr) begin_watching(ir_, own_stack);
     ir_.line("%here = getelementptr i8, ptr %stack, i64 %frame");
     ir_.line("%callee_frame = add i64 %frame, {}", frame_bytes_);
     ir_.jump("dispatch");

@@ -14,6 +14,14 @@ void set_marks(Ir& ir, std::size_t offset, std::size_t bytes, std::uint8_t mark)
           {start, constant(8, mark), constant(64, bytes), constant(1, 0)});
 }
 
+// LLVM must assume that the log aliases the kernel's memory, so it keeps this store before the
+// access. An access that faults has therefore been logged.
+void enter(Ir& ir, const CodegenState& codegen, const char* row, std::uint32_t column,
+           const Value& value) {
+  ir.store(value, ir.offset(predefined::pointer(row),
+                            column * column_cells(codegen.block) * (value.width() / 8)));
+}
+
 class AccessWatcher {
  public:
   AccessWatcher(InstructionContext& ctx, std::span<const Value> stored)
@@ -32,7 +40,7 @@ class AccessWatcher {
     const Value in_variable = ir_.op("sub", offset, variable_start());
     const Value outside = is_outside(in_variable);
     const Value misaligned = ir_.compare("ne", ir_.op("and", offset, access_.bytes - 1), 0);
-    ir_.when(ir_.op("or", outside, misaligned), [&] { suspect(bad_address_column, in_variable); });
+    suspect(bad_address_column, ir_.op("or", outside, misaligned), in_variable);
     ir_.when(ir_.invert(outside), [&] {
       if (access_.space == Space::shared || watch_.has_local_variables)
         use_marks(offset, in_variable);
@@ -72,25 +80,22 @@ class AccessWatcher {
       Value all = constant(8 * piece, ~std::uint64_t{0});
       for (unsigned at = 0; at < access_.bytes; at += piece)
         all = ir_.op("and", all, ir_.load(all.type, ir_.offset(marks, at)));
-      ir_.when(ir_.compare("eq", all, -1), [&] { suspect(unwritten_column, in_variable); });
+      suspect(unwritten_column, ir_.compare("eq", all, -1), in_variable);
     }
     for (unsigned at = 0; access_.writes() && at < access_.bytes; at += piece)
       ir_.store(constant(8 * piece, 0), ir_.offset(marks, at));
   }
 
-  // LLVM must assume that the log aliases the kernel's memory, so it keeps this store before the
-  // access. An access that faults has therefore been logged.
-  void enter(const char* table, std::uint32_t column, const Value& value) {
-    const Value cell = ir_.op("add nuw nsw", ir_.resize(predefined::thread(), 64),
-                              column * column_cells(ctx_.codegen.block));
-    ir_.store(value, ir_.offset(predefined::pointer(table),
-                                ir_.op("mul nuw nsw", cell, value.width() / 8)));
-  }
-
-  void suspect(std::uint32_t column, const Value& in_variable) {
+  void suspect(std::uint32_t column, const Value& is_suspect, const Value& in_variable) {
     const Value cell = ir_.concatenate({ir_.resize(in_variable, 32), constant(32, number_)});
-    ir_.when(predefined::logs(), [&] { enter("%log", column, cell); });
-    ir_.when(ir_.invert(predefined::logs()), [&] {
+    ir_.when(predefined::logs(), [&] {
+      if (column == bad_address_column)
+        return ir_.when(is_suspect, [&] { enter(ir_, ctx_.codegen, "%log_row", column, cell); });
+      // A select is much cheaper than a store under a mask, and most reads need this check.
+      const Value kept = predefined::pointer("%unwritten");
+      ir_.store(ir_.select(is_suspect, cell, ir_.load("i64", kept)), kept);
+    });
+    ir_.when(ir_.op("and", is_suspect, ir_.invert(predefined::logs())), [&] {
       ir_.call_host(
           "void", services::record_suspect,
           {predefined::pointer("%info"), constant(32, column), cell, predefined::thread()}, "cold");
@@ -113,8 +118,8 @@ class AccessWatcher {
     const bool has_value = watch_.finds_races && access_.use == base::Use::write;
     const Value value = has_value ? hash_of_stored() : constant(32, 0);
     ir_.when(predefined::logs(), [&] {
-      enter("%log", access_.column.value(), address);
-      if (has_value) enter("%logged_values", access_.column.value(), value);
+      enter(ir_, ctx_.codegen, "%log_row", access_.column.value(), address);
+      if (has_value) enter(ir_, ctx_.codegen, "%value_row", access_.column.value(), value);
     });
     ir_.when(ir_.invert(predefined::logs()), [&] {
       ir_.call_host("void", services::record,
@@ -136,6 +141,30 @@ class AccessWatcher {
 void watch_access(InstructionContext& ctx, Space named, const Value& address,
                   std::span<const Value> stored) {
   AccessWatcher(ctx, stored).watch(named, address);
+}
+
+void begin_watching(Ir& ir, const Value& own_stack) {
+  const auto define = [&](const char* name, std::size_t member, const Value& offset) {
+    ir.line("%{} = getelementptr i8, {}, {}", name, predefined::info(ir, "ptr", member).typed(),
+            offset.typed());
+  };
+  const Value thread = ir.resize(predefined::thread(), 64);
+  define("log_row", offsetof(BlockInfo, log),
+         ir.op("mul nuw nsw", thread, sizeof(*BlockInfo::log)));
+  define("value_row", offsetof(BlockInfo, logged_values),
+         ir.op("mul nuw nsw", thread, sizeof(*BlockInfo::logged_values)));
+  define("shared_marks", offsetof(BlockInfo, shared_marks), constant(64, 0));
+  define("marks", offsetof(BlockInfo, local_marks), own_stack);
+  ir.line("%shared_bytes = add {}, 0",
+          predefined::info(ir, "i64", offsetof(BlockInfo, shared_bytes)).typed());
+  ir.line("%unwritten = alloca i64");
+  ir.store(constant(64, no_address), predefined::pointer("%unwritten"));
+}
+
+void end_region(Ir& ir, const CodegenState& codegen) {
+  const Value cell = ir.load("i64", predefined::pointer("%unwritten"));
+  ir.when(ir.compare("ne", cell, no_address),
+          [&] { enter(ir, codegen, "%log_row", unwritten_column, cell); });
 }
 
 void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function) {

@@ -7,48 +7,6 @@ namespace {
 // its readers and not others can there be more than two.
 constexpr std::size_t most_remembered = 32;
 
-// The cases that need no look at the order, by comparisons of whole epochs.
-template <bool IsShared>
-struct Shortcuts {
-  // What precedes the current access for sure, and what nothing can race with any more.
-  [[nodiscard]] bool is_over(Epoch epoch) const { return IsShared ? epoch < settled : epoch == 0; }
-  [[nodiscard]] bool is_before(Epoch earlier, Epoch epoch) const {
-    return is_over(earlier) || earlier - started < settled - started ||
-           ((earlier ^ epoch) & thread_mask) == 0;
-  }
-
-  bool write(Cell& cell, Epoch epoch, std::uint32_t value) const {
-    if (!is_before(cell.words[0], epoch) || (!cell.has_value() && !is_before(cell.words[1], epoch)))
-      return false;
-    cell = {{epoch, Cell::value_tag | value}};
-    return true;
-  }
-
-  bool other(Cell& cell, Epoch epoch) const {
-    const auto [first, second] = cell.words;
-    if (is_over(first) && (cell.has_value() || is_over(second))) {
-      cell = {{epoch, 0}};
-      return true;
-    }
-    // Two threads that are out of each other's reach have been here by the same instruction.
-    const bool has_witnesses = may_skip &&
-                               (((first ^ epoch) | (second ^ epoch)) & access_mask) == 0 &&
-                               !is_over(first) && !is_over(second);
-    if (!has_witnesses) return false;
-    const Distance apart = layout.distance(first, second);
-    return apart > reach && (apart == Distance::other_block ||
-                             (first >= settled && layout.distance(first, epoch) <= apart));
-  }
-
-  const EpochLayout& layout;
-  Epoch started;
-  Epoch settled;
-  Distance reach;
-  bool may_skip;
-  Epoch thread_mask = layout.thread_mask();
-  Epoch access_mask = layout.access_mask();
-};
-
 }  // namespace
 
 RaceDetector::RaceDetector(const WatchPlan& plan, std::uint64_t blocks, GlobalShadow& global,
@@ -62,6 +20,21 @@ RaceDetector::RaceDetector(const WatchPlan& plan, std::uint64_t blocks, GlobalSh
   has_block_scopes_ = std::ranges::any_of(roles_, has_block_scope);
 }
 
+template <bool IsShared>
+Shortcuts<IsShared> RaceDetector::shortcuts_for(const BlockOrder& order,
+                                                std::uint32_t access) const {
+  static constexpr std::array<Epoch, 4> least_apart{1, base::warp_size, base::max_block_threads,
+                                                    ~Epoch{0}};
+  const Role role = roles_[access];
+  return {order.started(),
+          order.settled(),
+          layout_.thread_mask(),
+          layout_.access_mask(),
+          least_apart[static_cast<std::size_t>(plan_.reach)],
+          role == Role::read ||
+              (!plan_.accesses[access].is_tested && (IsShared || !has_block_scope(role)))};
+}
+
 BlockRaces& RaceDetector::add_block(const BlockInfo& info) {
   return blocks_.emplace_back(layout_, info, releases_);
 }
@@ -73,17 +46,18 @@ void RaceDetector::check(const BlockInfo& block, const ThreadRun& run) {
     ran_out_of_time_ = true;
     return;
   }
-  Current current{order, plan_.accesses[run.access], roles_[run.access], IsShared};
-  if (!plan_.has_flags || is_plain(current.role))
-    return check_elements<IsShared>(*block.races, current, run);
+  const Role role = roles_[run.access];
+  if (role == Role::write) return check_elements<IsShared, true>(*block.races, run);
+  if (!plan_.has_flags || role == Role::read)
+    return check_elements<IsShared, false>(*block.races, run);
   for (std::uint32_t index = 0; index < run.addresses.size(); ++index) {
     const std::uintptr_t flag =
         run.addresses[index] + (IsShared ? reinterpret_cast<std::uintptr_t>(block.shared) : 0);
     const std::uint32_t thread = run.first_thread + index;
-    order.acquire(flag, thread, current.access);
-    check_elements<IsShared>(*block.races, current,
-                             {run.access, thread, run.addresses.subspan(index, 1), nullptr});
-    order.release(flag, thread, current.access);
+    order.acquire(flag, thread, plan_.accesses[run.access]);
+    check_elements<IsShared, false>(*block.races,
+                                    {run.access, thread, run.addresses.subspan(index, 1), nullptr});
+    order.release(flag, thread, plan_.accesses[run.access]);
   }
 }
 template void RaceDetector::check<true>(const BlockInfo& block, const ThreadRun& run);
@@ -99,58 +73,55 @@ Chunk& RaceDetector::chunk_at(BlockRaces& block, std::uint64_t address) {
                             find)[address % GlobalShadow::table_bytes / Chunk::bytes];
 }
 
-template <bool IsShared>
-void RaceDetector::check_elements(BlockRaces& block, Current& current, const ThreadRun& run) {
-  const BlockOrder& order = block.order;
-  const bool may_skip = !current.access.is_tested || current.role == Role::read;
-  const Shortcuts<IsShared> shortcuts{layout_, order.started(), order.settled(), plan_.reach,
-                                      may_skip && !has_block_scope(current.role)};
+template <bool IsShared, bool Writes>
+void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
+  const Shortcuts<IsShared> shortcuts = shortcuts_for<IsShared>(block.order, run.access);
   const Epoch first =
-      order.now() | (Epoch{run.access} << EpochLayout::thread_bits) | run.first_thread;
-  const bool is_write = current.role == Role::write;
-  const auto log_bytes = static_cast<unsigned>(std::countr_zero(current.access.bytes));
-  const std::uint64_t beyond_chunk = ~std::uint64_t{Chunk::bytes - 1} | (current.access.bytes - 1);
-  const auto describe = [&](std::size_t index) -> const Current& {
-    current.epoch = first + index;
-    current.address = run.addresses[index];
-    current.value = is_write ? run.values[index] : 0;
-    return current;
-  };
+      block.order.now() | (Epoch{run.access} << EpochLayout::thread_bits) | run.first_thread;
+  const unsigned bytes = plan_.accesses[run.access].bytes;
+  const auto log_bytes = static_cast<unsigned>(std::countr_zero(bytes));
+  // These bits are equal in all aligned addresses of a chunk.
+  const std::uint64_t chunk_bits = ~std::uint64_t{Chunk::bytes - 1} | (bytes - 1);
+  // The cells could alias `run`, for all that the compiler knows.
+  const auto [number, first_thread, addresses, values] = run;
 
-  for (std::size_t index = 0; index < run.addresses.size();) {
-    const std::uint64_t start = run.addresses[index] & beyond_chunk;
-    if (start % Chunk::bytes != 0 || run.addresses[index] == no_address) {
-      if (run.addresses[index] != no_address) check_bytes<IsShared>(block, describe(index));
+  for (std::size_t index = 0; index < addresses.size();) {
+    if (addresses[index] == no_address) {
       ++index;
       continue;
     }
-    Chunk& chunk = chunk_at<IsShared>(block, start);
-    std::unique_lock lock(chunk, std::defer_lock);
-    if (!IsShared) lock.lock();
-    if (chunk.log_cell_bytes > log_bytes) store_.refine(chunk, log_bytes);
-    Cell* const cells = chunk.cells;
-    const unsigned shift = chunk.log_cell_bytes;
-    const std::size_t count = std::size_t{1} << (log_bytes - shift);
-    for (; index < run.addresses.size() && (run.addresses[index] & beyond_chunk) == start;
-         ++index) {
-      for (Cell& cell : std::span(cells + ((run.addresses[index] - start) >> shift), count)) {
-        const bool is_done = is_write ? shortcuts.write(cell, first + index, run.values[index])
-                                      : shortcuts.other(cell, first + index);
-        if (!is_done) update(cell, describe(index));
+    Chunk& chunk = chunk_at<IsShared>(block, addresses[index]);
+    if (const std::uint64_t start = addresses[index] & chunk_bits; start % Chunk::bytes == 0) {
+      if (!IsShared) chunk.lock();
+      Cell* const cells = chunk.cells;
+      const std::size_t end = chunk.log_cell_bytes == log_bytes ? addresses.size() : index;
+      const std::size_t before = index;
+      for (; index < end && (addresses[index] & chunk_bits) == start; ++index) {
+        Cell& cell = cells[(addresses[index] - start) >> log_bytes];
+        if (!(Writes ? shortcuts.write(cell, first + index, values[index])
+                     : shortcuts.other(cell, first + index)))
+          break;
       }
+      if (!IsShared) chunk.unlock();
+      if (index != before) continue;
     }
+    check_closely<IsShared>(block, {block.order, plan_.accesses[number], roles_[number], IsShared,
+                                    first + index, addresses[index], Writes ? values[index] : 0});
+    ++index;
   }
 }
 
-// For a misaligned access.
 template <bool IsShared>
-void RaceDetector::check_bytes(BlockRaces& block, const Current& current) {
-  for (std::uint64_t byte = current.address; byte < current.address + current.access.bytes;
-       ++byte) {
-    Chunk& chunk = chunk_at<IsShared>(block, byte);
-    const std::scoped_lock lock(chunk);
-    if (chunk.log_cell_bytes > 0) store_.refine(chunk, 0);
-    update(chunk.cells[byte % Chunk::bytes], current);
+void RaceDetector::check_closely(BlockRaces& block, const Current& current) {
+  const auto log_bytes =
+      static_cast<unsigned>(std::countr_zero(current.address | current.access.bytes));
+  for (std::uint64_t at = current.address; at < current.address + current.access.bytes;) {
+    Chunk& chunk = chunk_at<IsShared>(block, at);
+    std::unique_lock lock(chunk, std::defer_lock);
+    if (!IsShared) lock.lock();
+    if (chunk.log_cell_bytes > log_bytes) store_.refine(chunk, log_bytes);
+    update(chunk.cells[(at % Chunk::bytes) >> chunk.log_cell_bytes], current);
+    at += std::uint64_t{1} << chunk.log_cell_bytes;
   }
 }
 

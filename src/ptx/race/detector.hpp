@@ -5,7 +5,7 @@
 
 #include "ptx/race/block_order.hpp"
 #include "ptx/race/roles.hpp"
-#include "ptx/race/shadow.hpp"
+#include "ptx/race/shortcuts.hpp"
 #include "ptx/watch/pages.hpp"
 #include "ptx/watch/sightings.hpp"
 
@@ -54,19 +54,22 @@ class RaceDetector {
     const MemoryAccess& access;
     Role role;
     bool is_shared;
-    Epoch epoch = 0;
-    std::uint64_t address = 0;
-    std::uint32_t value = 0;
+    Epoch epoch;
+    std::uint64_t address;
+    std::uint32_t value;
   };
 
   template <bool IsShared>
   void check(const BlockInfo& block, const ThreadRun& run);
   template <bool IsShared>
-  void check_elements(BlockRaces& block, Current& current, const ThreadRun& run);
+  [[nodiscard]] Shortcuts<IsShared> shortcuts_for(const BlockOrder& order,
+                                                  std::uint32_t access) const;
+  template <bool IsShared, bool Writes>
+  void check_elements(BlockRaces& block, const ThreadRun& run);
   template <bool IsShared>
   Chunk& chunk_at(BlockRaces& block, std::uint64_t address);
   template <bool IsShared>
-  void check_bytes(BlockRaces& block, const Current& current);
+  void check_closely(BlockRaces& block, const Current& current);
 
   void update(Cell& cell, const Current& current);
   [[nodiscard]] bool was_observed(std::span<const Epoch> history, const Current& current) const;

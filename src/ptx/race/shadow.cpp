@@ -1,11 +1,24 @@
 #include "ptx/race/shadow.hpp"
 
-#include <thread>
+#include <sys/mman.h>
 
 namespace pitchwise::ptx {
 
-void Chunk::lock() {
-  while (is_locked.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+void* CellStore::HugePages::do_allocate(std::size_t bytes, std::size_t alignment) {
+  if (bytes < huge_page_bytes) return std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  void* memory = mmap(nullptr, round_up(bytes, huge_page_bytes), PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  madvise(memory, round_up(bytes, huge_page_bytes), MADV_HUGEPAGE);
+  return memory;
+}
+
+void CellStore::HugePages::do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) {
+  if (bytes < huge_page_bytes)
+    return std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
+  munmap(memory, round_up(bytes, huge_page_bytes));
 }
 
 void CellStore::refine(Chunk& chunk, unsigned log_cell_bytes) {

@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <mutex>
 #include <span>
+#include <thread>
 
 #include "ptx/race/epoch.hpp"
 
@@ -36,7 +37,9 @@ struct Chunk {
   static constexpr std::size_t bytes = 1024;
 
   /// For global memory, which blocks on other host threads use too.
-  void lock();
+  void lock() {
+    while (is_locked.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+  }
   void unlock() { is_locked.store(false, std::memory_order_release); }
 
   Cell* cells = nullptr;
@@ -53,7 +56,17 @@ class CellStore {
   void assign(Cell& cell, std::span<const Epoch> history);
 
  private:
-  std::pmr::monotonic_buffer_resource cells_;
+  /// Faults and misses of the TLB would otherwise take most of the time.
+  class HugePages final : public std::pmr::memory_resource {
+    void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+    void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+      return this == &other;
+    }
+  };
+
+  HugePages pages_;
+  std::pmr::monotonic_buffer_resource cells_{&pages_};
   std::deque<std::vector<Epoch>> lists_;
   std::vector<std::vector<Epoch>*> free_lists_;
 };

@@ -53,7 +53,12 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
   std::byte* const memory = workspace_->threads();
   spills_ = memory + areas.spills;
   uniforms_ = reinterpret_cast<std::uint64_t*>(memory + areas.uniforms);
-  info_.shared = workspace_->shared(kernel.dynamic_shared_offset + launch.dynamic_shared_bytes);
+  // Watched code checks its own bounds. It keeps away from the guard range, which slows down vector
+  // loads that reach it even with lanes that are masked off.
+  const std::size_t shared_bytes = kernel.dynamic_shared_offset + launch.dynamic_shared_bytes;
+  info_.shared = workspace_->shared(
+      is_watched() ? std::max(shared_bytes, (shared_bytes + base::max_shared_bytes) / 2)
+                   : shared_bytes);
   info_.stacks = memory;
   info_.exchange = &exchange_;
   if (is_watched()) {

@@ -7,6 +7,10 @@ namespace pitchwise::ptx {
 
 BitSet::Page& BitSet::page(std::uint64_t number) { return pages_[number]; }
 
+void BitSet::add_words(std::uint64_t first, std::uint64_t count) {
+  for_words(first, count, [&](std::uint64_t index, std::uint64_t mask) { word(index) |= mask; });
+}
+
 void BitSet::absorb(BitSet& other) {
   pages_.merge(other.pages_);
   for (const auto& [number, theirs] : other.pages_) {

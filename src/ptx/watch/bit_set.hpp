@@ -16,11 +16,9 @@ class BitSet {
   ~BitSet() = default;
 
   /// `count` > 0.
-  void add(std::uint64_t first, std::uint64_t count) {
-    for_words(first, count, [&](std::uint64_t word, std::uint64_t mask) {
-      const auto find = [&](std::uint64_t number) -> Page& { return page(number); };
-      recent_.get(word / page_words, find)[word % page_words] |= mask;
-    });
+  [[gnu::always_inline]] void add(std::uint64_t first, std::uint64_t count) {
+    if ((first % word_bits) + count > word_bits) return add_words(first, count);
+    word(first / word_bits) |= ~std::uint64_t{0} >> (word_bits - count) << (first % word_bits);
   }
   /// Leaves `other` fit only to be destroyed.
   void absorb(BitSet& other);
@@ -34,6 +32,12 @@ class BitSet {
   using Page = std::array<std::uint64_t, page_words>;
 
   Page& page(std::uint64_t number);
+  [[gnu::always_inline]] std::uint64_t& word(std::uint64_t index) {
+    return recent_.get(index / page_words, [&](std::uint64_t number) -> Page& {
+      return page(number);
+    })[index % page_words];
+  }
+  void add_words(std::uint64_t first, std::uint64_t count);
 
   std::unordered_map<std::uint64_t, Page> pages_;
   RecentPages<Page> recent_;

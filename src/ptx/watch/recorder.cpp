@@ -1,6 +1,7 @@
 #include "ptx/watch/recorder.hpp"
 
 #include <bit>
+#include <cstring>
 
 namespace pitchwise::ptx {
 namespace {
@@ -27,18 +28,28 @@ std::size_t progression(std::span<const std::uint64_t> cells, std::uint64_t step
   return count;
 }
 
+// The C library compares and copies with the machine's widest vectors.
+constexpr auto empty_column = [] {
+  std::array<std::uint64_t, base::max_block_threads> cells{};
+  cells.fill(no_address);
+  return cells;
+}();
+
+bool is_empty(std::span<const std::uint64_t> cells) {
+  return std::memcmp(cells.data(), empty_column.data(), cells.size_bytes()) == 0;
+}
+
+void clear(std::span<std::uint64_t> cells) {
+  std::memcpy(cells.data(), empty_column.data(), cells.size_bytes());
+}
+
 // Leaves out most of the empty cells at the end. Often only the first few threads make an access.
 std::span<std::uint64_t> used_part(std::span<std::uint64_t> cells) {
-  constexpr std::size_t group = 16;  // a column is padded to whole groups
-  std::size_t end = round_up(cells.size(), group);
-  for (; end > 0; end -= group) {
-    std::uint64_t differences = 0;
-    for (const std::uint64_t cell :
-         std::span<std::uint64_t, group>(cells.data() + end - group, group))
-      differences |= cell ^ no_address;
-    if (differences != 0) break;
-  }
-  return cells.first(std::min(end, cells.size()));
+  if (cells[0] == no_address && is_empty(cells)) return {};
+  while (cells.size() > 1 && cells.back() == no_address &&
+         is_empty(cells.subspan(cells.size() / 2)))
+    cells = cells.first(cells.size() / 2);
+  return cells;
 }
 
 }  // namespace
@@ -130,9 +141,12 @@ void Recorder::drain(const BlockInfo& block, const LoggedAccesses& logged) noexc
   for (const std::uint32_t access : logged.in_order) {
     Cursor& cursor = cursors_[access];
     const std::uint32_t number = cursor.access.column.value();
-    current_ = {access, 0, column(number), block.logged_values + (number * length)};
-    cursor.access.space == Space::shared ? drain_shared(cursor, column(number))
-                                         : drain_column(cursor, column(number));
+    const std::span cells = used_part(column(number));
+    if (cells.empty()) continue;
+    current_ = {access, 0, cells, block.logged_values + (number * length)};
+    cursor.access.space == Space::shared ? detector.value().check_shared(block, current_)
+                                         : drain_column(cursor, cells);
+    clear(cells);
   }
   if (!logged.checks_own_memory) return;
   for (const std::uint32_t number : {bad_address_column, unwritten_column}) {
@@ -155,14 +169,7 @@ std::vector<std::unique_ptr<AccessSummary>> Recorder::take_summaries() {
   return summaries;
 }
 
-void Recorder::drain_shared(const Cursor& cursor, std::span<std::uint64_t> cells) {
-  cells = used_part(cells);
-  if (cells.empty()) return;
-  detector.value().check_shared(*block_, {cursor.number, 0, cells, current_.values});
-  std::ranges::fill(cells, no_address);
-}
-
-void Recorder::drain_column(Cursor& cursor, std::span<std::uint64_t> cells) {
+void Recorder::drain_column(Cursor& cursor, std::span<const std::uint64_t> cells) {
   for (std::uint32_t thread = 0; thread < cells.size();) {
     const std::span rest = cells.subspan(thread);
     const std::uint64_t step = rest.size() > 1 ? rest[1] - rest[0] : 1;
@@ -172,7 +179,6 @@ void Recorder::drain_column(Cursor& cursor, std::span<std::uint64_t> cells) {
     if (rest[0] != no_address) add(cursor, {rest[0], thread, advances ? count : 1, count});
     thread += count;
   }
-  std::ranges::fill(cells, no_address);
 }
 
 void Recorder::add_anywhere(Cursor& cursor, Run run) {

@@ -76,14 +76,14 @@ class Recorder {
   };
 
   void enter(const BlockInfo& block);
-  void drain_column(Cursor& cursor, std::span<std::uint64_t> cells);
+  void drain_column(Cursor& cursor, std::span<const std::uint64_t> cells);
   void add(Cursor& cursor, Run run);
   void add_anywhere(Cursor& cursor, Run run);
   void add_in_zone(Cursor& cursor, Run run);
   void add_by_bytes(Cursor& cursor, Run one);
   bool any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes);
   void check_races(const Cursor& cursor, Run run);
-  void drain_shared(const Cursor& cursor, std::span<std::uint64_t> cells);
+
   void use_own_memory(const Cursor& cursor, Run run);
   void note_suspect(std::uint32_t column, std::uint64_t cell, std::uint32_t thread);
   void note_defect(base::Defect::Kind kind, const MemoryAccess& access, std::uint32_t thread,
