@@ -118,7 +118,7 @@ TEST_P(Misuse, AKernelRunsPastSharedMemory) {
   EXPECT_SILENCE();
   ASSERT_OK(launch(a, function("share"), {{1, 1, 1}, {33, 1, 1}, 128}));
   EXPECT_THAT(reports_of_kernel(),
-              ElementsAre(is("out-of-bounds", {"offset 128 of shared memory"})));
+              ElementsAre(is("out-of-bounds", {"element 32 of the dynamic shared variable"})));
 }
 
 TEST_P(Misuse, AKernelsAccessIsMisaligned) {

@@ -187,7 +187,9 @@ void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
   }
   if (!access.writes()) {
     const bool may_be_padding = follows_a_member(flow, instruction) && is_only_moved(flow, node);
-    access.needs_value = !may_be_padding && !only_sets_bits(flow, node) &&
+    // A look-back scan loads what other blocks may have left, and lets their flags say what counts.
+    const bool may_be_unpublished = kernel_releases && access.semantics.order != Order::weak;
+    access.needs_value = !may_be_padding && !may_be_unpublished && !only_sets_bits(flow, node) &&
                          (!access.is_in_own_memory() || is_surely_used(flow, node));
   }
   if (access.use <= Use::write) return;
