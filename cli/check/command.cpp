@@ -110,7 +110,7 @@ std::vector<std::string> Command::checks_off() const {
   std::vector<std::string> clauses;
   if (host_accesses_ == "off") clauses.emplace_back("the host's accesses (--host-accesses)");
   if (kernel_races_ == "off") clauses.emplace_back("races inside kernels (--kernel-races)");
-  if (!kernel_patterns_.empty()) {
+  if (!kernel_patterns_.empty() && std::ranges::count(kernel_patterns_, "*") == 0) {
     clauses.push_back(fmt::format("races inside kernels other than {} (--kernels)",
                                   fmt::join(kernel_patterns_, ", ")));
   }

@@ -28,6 +28,6 @@ if(PITCHWISE_BUILD_DROP_INS AND PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
   add_test(NAME checked_conformance
            COMMAND ${expect_clean} -- $<TARGET_FILE:test_conformance> --gtest_brief=1)
   add_test(NAME checked_gpu
-           COMMAND ${expect_clean} -- $<TARGET_FILE:test_gpu> --gtest_brief=1
+           COMMAND ${expect_clean} --kernels * -- $<TARGET_FILE:test_gpu> --gtest_brief=1
                    --gtest_filter=-*.RefusesWhatItCannotDo*:*.NothingIsFreedOnce*:*OrdersOnlyItsOwn*)
 endif()

@@ -272,6 +272,17 @@ CASE(endless) {
   }
 }
 
+// Two streams run it at once.
+CASE(bucket_locks) {
+  if (blockIdx.x > 0) return;
+  while (mended && atomicCAS(&flags[threadIdx.x], 0, 1) != 0) {
+  }
+  __threadfence();
+  data[threadIdx.x] += 1;  // bucket_locks
+  __threadfence();
+  if (mended) *(volatile int*)&flags[threadIdx.x] = 0;
+}
+
 #define ROW(name) {#name, name<false>, name<true>}
 const struct {
   const char* name;
@@ -286,7 +297,8 @@ const struct {
              ROW(neighbouring_bytes), ROW(early_return),       ROW(lock),
              ROW(look_back),          ROW(last_block),         ROW(early_total),
              ROW(block_atomics),      ROW(grid_sync),          ROW(uncached_flag),
-             ROW(bit_fields),         ROW(plain_spin),         ROW(endless)};
+             ROW(bit_fields),         ROW(plain_spin),         ROW(endless),
+             ROW(bucket_locks)};
 
 int main(int, char** arguments) {
   int numbers[2 * all], n = 8;
@@ -300,7 +312,12 @@ int main(int, char** arguments) {
   for (const auto& each : cases) {
     if (std::strcmp(each.name, arguments[1]) != 0) continue;
     const auto kernel = std::strcmp(arguments[2], "mended") == 0 ? each.mended : each.faulty;
-    cudaLaunchCooperativeKernel((void*)kernel, blocks, threads, parameters);
+    for (int launches = std::strcmp(each.name, "bucket_locks") == 0 ? 2 : 1; launches > 0;
+         --launches) {
+      cudaStream_t stream;
+      cudaStreamCreate(&stream);
+      cudaLaunchCooperativeKernel((void*)kernel, blocks, threads, parameters, 0, stream);
+    }
   }
   cudaDeviceSynchronize();
   cudaFree(data);

@@ -41,6 +41,7 @@ CASES = {
     "grid_sync": ("race", "error", "one in another block"),
     "uncached_flag": ("race", "error", "__threadfence()"),
     "bit_fields": ("uninitialized", "error", "nothing has written"),
+    "bucket_locks": ("race", "error", "on stream 2"),
     "plain_spin": ("stall", "error", "thread (1, 0, 0) at ld"),
 }
 

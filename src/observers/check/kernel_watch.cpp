@@ -42,9 +42,11 @@ KernelWatch::KernelWatch(CheckerParts checker, QueueState& queue, Operation& lau
   const auto matches = [&](const std::string& pattern) {
     return base::matches_name(pattern, launch.kernel);
   };
-  // The entries of a batch may overlap, which is reported as that.
-  finds_races = checker.scope.kernel_races && !launch.is_internal &&
-                (patterns.empty() || std::ranges::any_of(patterns, matches));
+  // The GPU back end's own kernels are checked only by name. The program can make them race only by
+  // a
+  // batch's entries, which is reported as an overlap.
+  finds_races = checker.scope.kernel_races &&
+                (patterns.empty() ? !launch.is_internal : std::ranges::any_of(patterns, matches));
 }
 
 std::optional<std::pair<Address, Address>> KernelWatch::allocation_at(Address address) const {
