@@ -187,7 +187,9 @@ class Model {
   void try_access(std::uint32_t thread) {
     const Step& step = steps_[step_];
     const Touch touch{step_, thread};
-    const std::size_t offset = any_of(any_of(2) == 0 ? array_bytes : 16) / step.bytes * step.bytes;
+    const std::size_t offset =
+        (stride_ != 0 ? thread * stride_ % array_bytes : any_of(any_of(2) == 0 ? 128 : 16)) /
+        step.bytes * step.bytes;
     std::vector<Touch> racing;
     std::size_t neighbours = 0;
     for (const Touch earlier : touches_[step.array]) {
@@ -239,9 +241,11 @@ class Model {
       for (std::uint32_t block = 0; block < blocks; ++block) meet_in_block(block * block_threads);
       return;
     }
+    stride_ = any_of(3) == 0 ? steps_[step_].bytes * random_.pick({1, 1, 2, 3}) : 0;
     for (const std::uint32_t thread : choose_threads()) {
       if (kind < barrier) {
-        for (int tries = 0; tries < 3 && word(thread) == skipped; ++tries) try_access(thread);
+        for (int tries = 0; tries < (stride_ != 0 ? 1 : 3) && word(thread) == skipped; ++tries)
+          try_access(thread);
       } else if (kind != leave || any_of(3) == 0) {
         synchronise(thread);
       }
@@ -252,6 +256,8 @@ class Model {
   Program& program_;
   Random& random_;
   std::size_t step_ = 0;
+  /// From one thread's access to the next one's in this step, or 0 for random ones.
+  std::size_t stride_ = 0;
   std::vector<std::uint32_t> cast_;
   std::vector<Thread> state_{threads};
   std::array<Flag, most_steps> flags_;

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t block_threads = 72;
 inline constexpr std::uint32_t threads = blocks * block_threads;
 /// Half are global and half shared, each after the one before.
 inline constexpr std::size_t arrays = 4;
-inline constexpr std::size_t array_bytes = 128;
+inline constexpr std::size_t array_bytes = 1024;
 /// Global memory has a word for each step's flag after its arrays.
 inline constexpr std::size_t most_steps = 15;
 inline constexpr std::size_t global_bytes = (arrays / 2 * array_bytes) + (4 * most_steps);

@@ -1,5 +1,7 @@
 #include "ptx/race/detector.hpp"
 
+#include "ptx/watch/columns.hpp"
+
 namespace pitchwise::ptx {
 namespace {
 
@@ -73,6 +75,37 @@ Chunk& RaceDetector::chunk_at(BlockRaces& block, std::uint64_t address) {
                             find)[address % GlobalShadow::table_bytes / Chunk::bytes];
 }
 
+// Takes accesses from `index` on while they are to this chunk and it needs no cells. Returns the
+// index of the first that is left.
+std::size_t RaceDetector::add_runs(Chunk& chunk, Epoch first, const ThreadRun& run,
+                                   std::size_t index) {
+  const Role role = roles_[run.access];
+  if (!is_plain(role)) return index;
+  if (!chunk.runs) chunk.runs = std::make_unique<RunList>();
+  const std::span addresses = run.addresses;
+  const unsigned bytes = plan_.accesses[run.access].bytes;
+  const std::uint64_t start = addresses[index] / Chunk::bytes * Chunk::bytes;
+  const auto is_inside = [&](std::size_t at) {
+    return at < addresses.size() && addresses[at] - start < Chunk::bytes &&
+           (addresses[at] & (bytes - 1)) == 0;
+  };
+  while (is_inside(index)) {
+    const std::uint64_t address = addresses[index];
+    const std::uint64_t step = is_inside(index + 1) && addresses[index + 1] > address
+                                   ? addresses[index + 1] - address
+                                   : bytes;
+    const std::size_t most =
+        std::min(addresses.size() - index, base::ceil_div(start + Chunk::bytes - address, step));
+    const std::size_t count = progression(addresses.subspan(index, most), step);
+    const EvenRun even{first + index, static_cast<std::uint16_t>(address - start),
+                       static_cast<std::uint16_t>(step), static_cast<std::uint16_t>(count),
+                       static_cast<std::uint8_t>(bytes)};
+    if (!chunk.runs->add(even, role == Role::write ? run.values + index : nullptr, layout_)) break;
+    index += count;
+  }
+  return index;
+}
+
 template <bool IsShared, bool Writes>
 void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
   const Shortcuts<IsShared> shortcuts = shortcuts_for<IsShared>(block.order, run.access);
@@ -92,17 +125,19 @@ void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
     }
     Chunk& chunk = chunk_at<IsShared>(block, addresses[index]);
     if (const std::uint64_t start = addresses[index] & chunk_bits; start % Chunk::bytes == 0) {
-      if (!IsShared) chunk.lock();
+      std::unique_lock lock(chunk, std::defer_lock);
+      const std::size_t before = index;
+      if (!IsShared) lock.lock();
+      if (!IsShared && chunk.cells == nullptr) index = add_runs(chunk, first, run, index);
       Cell* const cells = chunk.cells;
       const std::size_t end = chunk.log_cell_bytes == log_bytes ? addresses.size() : index;
-      const std::size_t before = index;
       for (; index < end && (addresses[index] & chunk_bits) == start; ++index) {
         Cell& cell = cells[(addresses[index] - start) >> log_bytes];
         if (!(Writes ? shortcuts.write(cell, first + index, values[index])
                      : shortcuts.other(cell, first + index)))
           break;
       }
-      if (!IsShared) chunk.unlock();
+
       if (index != before) continue;
     }
     check_closely<IsShared>(block, {block.order, plan_.accesses[number], roles_[number], IsShared,

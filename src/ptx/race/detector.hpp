@@ -66,6 +66,7 @@ class RaceDetector {
                                                   std::uint32_t access) const;
   template <bool IsShared, bool Writes>
   void check_elements(BlockRaces& block, const ThreadRun& run);
+  std::size_t add_runs(Chunk& chunk, Epoch first, const ThreadRun& run, std::size_t index);
   template <bool IsShared>
   Chunk& chunk_at(BlockRaces& block, std::uint64_t address);
   template <bool IsShared>

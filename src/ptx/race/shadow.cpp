@@ -1,27 +1,12 @@
 #include "ptx/race/shadow.hpp"
 
-#include <sys/mman.h>
-
 namespace pitchwise::ptx {
 
-constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
-
-void* CellStore::HugePages::do_allocate(std::size_t bytes, std::size_t alignment) {
-  if (bytes < huge_page_bytes) return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  void* memory = mmap(nullptr, round_up(bytes, huge_page_bytes), PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  madvise(memory, round_up(bytes, huge_page_bytes), MADV_HUGEPAGE);
-  return memory;
-}
-
-void CellStore::HugePages::do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) {
-  if (bytes < huge_page_bytes)
-    return std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
-  munmap(memory, round_up(bytes, huge_page_bytes));
-}
-
 void CellStore::refine(Chunk& chunk, unsigned log_cell_bytes) {
+  const std::unique_ptr<RunList> runs = std::move(chunk.runs);
+  if (runs)
+    log_cell_bytes =
+        std::min(log_cell_bytes, static_cast<unsigned>(std::countr_zero(runs->narrowest_bytes())));
   const std::size_t count = Chunk::bytes >> log_cell_bytes;
   auto* cells = static_cast<Cell*>(cells_.allocate(count * sizeof(Cell), alignof(Cell)));
   std::uninitialized_value_construct_n(cells, count);
@@ -35,6 +20,12 @@ void CellStore::refine(Chunk& chunk, unsigned log_cell_bytes) {
   }
   chunk.cells = cells;
   chunk.log_cell_bytes = log_cell_bytes;
+  if (!runs) return;
+  runs->for_each(
+      [&](std::size_t offset, std::size_t bytes, Epoch epoch, std::optional<std::uint32_t> value) {
+        std::fill_n(cells + (offset >> log_cell_bytes), bytes >> log_cell_bytes,
+                    Cell{{epoch, value ? Cell::value_tag | *value : 0}});
+      });
 }
 
 void CellStore::assign(Cell& cell, std::span<const Epoch> history) {

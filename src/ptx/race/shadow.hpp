@@ -7,7 +7,7 @@
 #include <span>
 #include <thread>
 
-#include "ptx/race/epoch.hpp"
+#include "ptx/race/run_list.hpp"
 
 namespace pitchwise::ptx {
 
@@ -34,7 +34,7 @@ struct Cell {
 /// The cells for an aligned piece of memory. Each is for as many bytes as the narrowest access to
 /// the piece so far.
 struct Chunk {
-  static constexpr std::size_t bytes = 1024;
+  static constexpr std::size_t bytes = chunk_bytes;
 
   /// For global memory, which blocks on other host threads use too.
   void lock() {
@@ -42,6 +42,8 @@ struct Chunk {
   }
   void unlock() { is_locked.store(false, std::memory_order_release); }
 
+  /// It has at most one of these two.
+  std::unique_ptr<RunList> runs;
   Cell* cells = nullptr;
   unsigned log_cell_bytes = ~0U;
   std::atomic<bool> is_locked = false;
@@ -51,22 +53,12 @@ struct Chunk {
 /// used.
 class CellStore {
  public:
-  /// Gives the chunk narrower cells, each with the history that its bytes had.
+  /// Gives the chunk cells of at most that size, each with the history that its bytes had.
   void refine(Chunk& chunk, unsigned log_cell_bytes);
   void assign(Cell& cell, std::span<const Epoch> history);
 
  private:
-  /// Faults and misses of the TLB would otherwise take most of the time.
-  class HugePages final : public std::pmr::memory_resource {
-    void* do_allocate(std::size_t bytes, std::size_t alignment) override;
-    void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-      return this == &other;
-    }
-  };
-
-  HugePages pages_;
-  std::pmr::monotonic_buffer_resource cells_{&pages_};
+  std::pmr::monotonic_buffer_resource cells_;
   std::deque<std::vector<Epoch>> lists_;
   std::vector<std::vector<Epoch>*> free_lists_;
 };

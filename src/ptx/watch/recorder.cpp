@@ -1,7 +1,8 @@
 #include "ptx/watch/recorder.hpp"
 
 #include <bit>
-#include <cstring>
+
+#include "ptx/watch/columns.hpp"
 
 namespace pitchwise::ptx {
 namespace {
@@ -10,46 +11,6 @@ using Violation = base::Violation::Kind;
 
 std::uintptr_t number_of(const std::byte* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
-}
-
-// How many cells, from the first on, go up by `step`.
-std::size_t progression(std::span<const std::uint64_t> cells, std::uint64_t step) {
-  constexpr std::size_t group = 16;  // compared at once, in vectors
-  std::size_t count = 0;
-  std::uint64_t wanted = cells[0];
-  for (; count + group <= cells.size() && cells[count + group - 1] == wanted + ((group - 1) * step);
-       count += group) {
-    std::uint64_t differences = 0;
-    for (std::size_t i = 0; i < group; ++i) differences |= cells[count + i] ^ (wanted + (i * step));
-    if (differences != 0) break;
-    wanted += group * step;
-  }
-  for (; count < cells.size() && cells[count] == wanted; wanted += step) ++count;
-  return count;
-}
-
-// The C library compares and copies with the machine's widest vectors.
-constexpr auto empty_column = [] {
-  std::array<std::uint64_t, base::max_block_threads> cells{};
-  cells.fill(no_address);
-  return cells;
-}();
-
-bool is_empty(std::span<const std::uint64_t> cells) {
-  return std::memcmp(cells.data(), empty_column.data(), cells.size_bytes()) == 0;
-}
-
-void clear(std::span<std::uint64_t> cells) {
-  std::memcpy(cells.data(), empty_column.data(), cells.size_bytes());
-}
-
-// Leaves out most of the empty cells at the end. Often only the first few threads make an access.
-std::span<std::uint64_t> used_part(std::span<std::uint64_t> cells) {
-  if (cells[0] == no_address && is_empty(cells)) return {};
-  while (cells.size() > 1 && cells.back() == no_address &&
-         is_empty(cells.subspan(cells.size() / 2)))
-    cells = cells.first(cells.size() / 2);
-  return cells;
 }
 
 }  // namespace
@@ -88,7 +49,7 @@ inline void Recorder::enter(const BlockInfo& block) {
 }
 
 inline void Recorder::check_races(const Cursor& cursor, Run run) {
-  if (!cursor.zone.may_race) return;
+  if (!cursor.zone.may_race || current_.addresses.empty()) return;
   const std::uint32_t skipped = run.thread - current_.first_thread;
   detector.value().check_global(
       *block_, {cursor.number, run.thread, current_.addresses.subspan(skipped, run.threads),
@@ -170,6 +131,15 @@ std::vector<std::unique_ptr<AccessSummary>> Recorder::take_summaries() {
 }
 
 void Recorder::drain_column(Cursor& cursor, std::span<const std::uint64_t> cells) {
+  // Mostly the whole column lies in the zone of the one before, and the detector can take it at
+  // once.
+  const auto is_in_zone = [&](std::uint64_t cell) {
+    return cell == no_address || cursor.zone.holds(cell, cursor.access.bytes);
+  };
+  if (cursor.zone.may_race && std::ranges::all_of(cells, is_in_zone)) {
+    detector.value().check_global(*block_, current_);
+    current_.addresses = {};
+  }
   for (std::uint32_t thread = 0; thread < cells.size();) {
     const std::span rest = cells.subspan(thread);
     const std::uint64_t step = rest.size() > 1 ? rest[1] - rest[0] : 1;

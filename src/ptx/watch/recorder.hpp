@@ -96,7 +96,8 @@ class Recorder {
   const CompiledKernel& kernel_;
   WrittenBytes::View written_;
   const BlockInfo* block_ = nullptr;
-  /// What is being recorded: one access, or a column of the log.
+  /// What is being recorded: one access, or a column of the log. It has no addresses once the
+  /// detector has had them all.
   ThreadRun current_{};
   std::vector<Cursor> cursors_;
   /// By their upper ends.
