@@ -56,7 +56,8 @@ std::vector<Program> kernel_programs() {
   };
   return {program("saxpy", saxpy_job),         program("stencil", stencil_job),
           program("transpose", transpose_job), program("product", product_job),
-          program("reduction", reduction_job), program("histogram", histogram_job)};
+          program("reduction", reduction_job), program("histogram", histogram_job),
+          program("random gather", gather_job)};
 }
 
 }  // namespace bench

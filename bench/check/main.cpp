@@ -18,6 +18,7 @@ constexpr std::size_t rounds = 5;
 std::vector<Program> all_programs() {
   std::vector<Program> all = copy_programs();
   std::ranges::move(kernel_programs(), std::back_inserter(all));
+  std::ranges::move(growth_programs(), std::back_inserter(all));
   return all;
 }
 

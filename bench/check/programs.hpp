@@ -15,5 +15,7 @@ struct Program {
 
 std::vector<Program> copy_programs();
 std::vector<Program> kernel_programs();
+/// Each at two sizes, of which the second is ten times the first.
+std::vector<Program> growth_programs();
 
 }  // namespace bench

@@ -118,6 +118,13 @@ Job histogram_job() {
   return job;
 }
 
+Job gather_job() {
+  constexpr std::size_t n = 1 << 22;
+  Job job = job_of("gather", n / 256, 256, n, {n, n, n}, n);
+  for (std::size_t i = 0; i < n; ++i) job.wanted[i] = job.a[static_cast<std::size_t>(job.b[i])];
+  return job;
+}
+
 Job filter_job() {
   constexpr std::size_t n = 64;
   Job job = job_of("filter", {n / 16, n / 16}, {16, 16}, n, {n * n, 25, n * n});

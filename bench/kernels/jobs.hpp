@@ -28,6 +28,7 @@ Job transpose_job();
 Job product_job();
 Job reduction_job();
 Job histogram_job();
+Job gather_job();
 Job filter_job();
 Job waves_job();
 Job bodies_job();

@@ -1,4 +1,5 @@
-// The kernels of speed.cl. All take two inputs, an output and a size, so one runner serves them.
+// The kernels of speed.cl, and a gather for bench/check. All take two inputs, an output and a size,
+// so one runner serves them.
 #define KERNEL extern "C" __global__ void
 
 KERNEL empty(const float*, const float*, float*, int) {}
@@ -51,6 +52,11 @@ KERNEL reduction(const float* in, const float*, float* out, int) {
     __syncthreads();
   }
   if (i == 0) out[blockIdx.x] = cells[0];
+}
+
+KERNEL gather(const float* table, const float* indices, float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = table[static_cast<int>(indices[i])];
 }
 
 KERNEL histogram(const float* in, const float*, int* out, int n) {
