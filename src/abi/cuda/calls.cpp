@@ -1,16 +1,40 @@
 #include "abi/cuda/calls.hpp"
 
+#include <dlfcn.h>
+#include <execinfo.h>
+
 #include "abi/common/arrays.hpp"
 #include "abi/common/contexts.hpp"
 #include "abi/common/devices.hpp"
 #include "abi/common/launches.hpp"
 #include "abi/common/streams.hpp"
+#include "runtime/lock.hpp"
 #include "runtime/observer.hpp"
 
 namespace pitchwise::abi::cuda {
+namespace {
+
+// NVIDIA's compilers ask for the tables too, but do their work without them.
+bool is_called_by_compiler() {
+  constexpr std::array compilers{"libnvrtc", "libnvJitLink", "libnvvm"};
+  const runtime::Unlocked
+      unlocked;  // a library's constructor holds the loader's lock, and may call us
+  std::array<void*, 16> returns{};
+  const auto count = static_cast<std::size_t>(backtrace(returns.data(), returns.size()));
+  return std::ranges::any_of(std::span(returns).first(count), [&](const void* address) {
+    Dl_info object{};
+    if (dladdr(address, &object) == 0) return false;
+    const std::string_view path = object.dli_fname;
+    const std::string_view file = path.substr(path.rfind('/') + 1);
+    return std::ranges::any_of(compilers, [&](const char* name) { return file.starts_with(name); });
+  });
+}
+
+}  // namespace
 
 Status get_export_table(const void** table) {
   if (table != nullptr) *table = nullptr;
+  if (is_called_by_compiler()) return Status::not_supported;
   say_once("cuGetExportTable",
            "this program cannot run on the software device: it asks for NVIDIA's private tables "
            "(cuGetExportTable), which are not documented. The CUDA runtime (libcudart) does that, "
