@@ -1,6 +1,8 @@
 #include "journals.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -13,11 +15,30 @@ namespace cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+[[noreturn]] void refuse_folder(const fs::path& folder) {
+  throw std::runtime_error(
+      fmt::format("cannot write in {}: {}; set TMPDIR", folder.string(), std::strerror(errno)));
+}
+
+}  // namespace
+
 Journals::Journals() {
-  if (!std::ofstream(folder() / pitchwise::base::nothing_lost_file)) {
-    throw std::runtime_error(
-        fmt::format("cannot write in {}: {}; set TMPDIR", folder().string(), std::strerror(errno)));
-  }
+  if (!std::ofstream(folder() / pitchwise::base::nothing_lost_file)) refuse_folder(folder());
+}
+
+Journals::~Journals() {
+  if (settings_ >= 0) close(settings_);
+}
+
+void Journals::publish(const std::vector<Variable>& settings) {
+  const fs::path path = folder() / pitchwise::base::settings_file;
+  std::ofstream file(path);
+  for (const auto& [name, value] : settings) file << name << '=' << value << '\0';
+  file.close();
+  settings_ = file ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+  if (settings_ < 0) refuse_folder(folder());
 }
 
 bool Journals::has_lost_lines() const {

@@ -7,12 +7,19 @@
 #include <vector>
 
 #include "base/temporary_folder.hpp"
+#include "environment.hpp"
 
 namespace cli {
 
 class Journals {
  public:
   Journals();
+  ~Journals();
+  Journals(const Journals&) = delete;
+  Journals& operator=(const Journals&) = delete;
+
+  /// Offers the settings to processes that have not inherited them.
+  void publish(const std::vector<Variable>& settings);
 
   /// Whether some process has said that it could not write its journal.
   [[nodiscard]] bool has_lost_lines() const;
@@ -22,6 +29,7 @@ class Journals {
 
  private:
   pitchwise::base::TemporaryFolder folder_;
+  int settings_ = -1;
 };
 
 /// Leaves out a last line that was cut short.

@@ -31,9 +31,13 @@ class Launcher {
 
     std::optional<ReportFile> trace;
     if (trace_) trace.emplace("--trace", *trace_);
-    const Journals journals;
+    Journals journals;
     if (trace) program.environment.push_back({"PITCHWISE_TRACE_JOURNALS", journals.folder()});
-    if (check != nullptr) check->prepare(journals, trace_, program.environment);
+    if (check != nullptr) {
+      const auto first = static_cast<std::ptrdiff_t>(program.environment.size());
+      check->prepare(journals, trace_, program.environment);
+      journals.publish({program.environment.begin() + first, program.environment.end()});
+    }
 
     std::optional<pitchwise::base::TemporaryFolder> built;
     if (builds) program.command.front() = cc::build_in(built.emplace().path(), program_.front());

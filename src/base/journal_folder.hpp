@@ -7,6 +7,10 @@ namespace pitchwise::base {
 /// it, which takes neither a file descriptor nor room on the disk.
 inline constexpr const char* nothing_lost_file = "nothing-lost";
 
+/// The command keeps this file open, so that a descendant that has lost its environment can find
+/// it. It holds the settings as NAME=value, each ended by a zero.
+inline constexpr const char* settings_file = "pitchwise-settings";
+
 /// Of a program that has succeeded, but has findings or may have lost some.
 inline constexpr int status_for_findings = 66;
 

@@ -6,6 +6,7 @@
 
 #include "base/journal_folder.hpp"
 #include "observers/trace/tracer.hpp"
+#include "platform/check_settings.hpp"
 #include "runtime/lock.hpp"
 
 namespace pitchwise::platform {
@@ -64,11 +65,6 @@ Attached& attached() {
   return *the_attached;
 }
 
-std::string setting(const char* name) {
-  const char* value = secure_getenv(name);
-  return value != nullptr ? value : "";
-}
-
 // "SCHEDULE SEED MILLISECONDS", as the command has checked them.
 soft::SchedulePolicy parse_policy(const std::string& text) {
   using Schedule = soft::SchedulePolicy::Schedule;
@@ -83,11 +79,11 @@ soft::SchedulePolicy parse_policy(const std::string& text) {
           std::chrono::milliseconds(milliseconds)};
 }
 
-base::CheckScope scope_from_settings() {
+base::CheckScope scope_from(const CheckSettings& settings) {
   base::CheckScope scope;
-  scope.host_accesses = setting(base::host_accesses_variable) == "on";
-  scope.kernel_races = setting(base::kernel_races_variable) != "off";
-  std::istringstream lines(setting(base::kernel_patterns_variable));
+  scope.host_accesses = settings[base::host_accesses_variable] == "on";
+  scope.kernel_races = settings[base::kernel_races_variable] != "off";
+  std::istringstream lines(settings[base::kernel_patterns_variable]);
   for (std::string line; std::getline(lines, line);) scope.kernel_patterns.push_back(line);
   return scope;
 }
@@ -106,8 +102,9 @@ base::CheckScope scope_from_settings() {
 }
 
 [[gnu::constructor]] void observe_for_command() {
-  const std::string check_folder = setting("PITCHWISE_CHECK_JOURNALS");
-  const std::string trace_folder = setting("PITCHWISE_TRACE_JOURNALS");
+  const CheckSettings settings;
+  const std::string check_folder = settings[check_journals_variable];
+  const std::string trace_folder = settings["PITCHWISE_TRACE_JOURNALS"];
   if (check_folder.empty() && trace_folder.empty()) return;
   const runtime::Lock lock;
   Attached& state = attached();
@@ -115,8 +112,8 @@ base::CheckScope scope_from_settings() {
   state.trace_folder = trace_folder;
 
   if (!check_folder.empty()) {
-    static const soft::SchedulePolicy commands = parse_policy(setting("PITCHWISE_CHECK_SCHEDULE"));
-    state.scope = scope_from_settings();
+    static const soft::SchedulePolicy commands = parse_policy(settings["PITCHWISE_CHECK_SCHEDULE"]);
+    state.scope = scope_from(settings);
     state.claims.push_back(&commands);
     state.set_policy();
   }
