@@ -11,12 +11,14 @@ namespace cli::check {
 namespace {
 
 // The names that a suppression can match: the kernels, calls and callers of a finding's parties.
-// The allocation counts only if it is the sole party, as in a leak.
+// The allocation counts only if it is the sole party, as in a leak. The calls that began or
+// invalidated a capture only explain a refusal.
 std::vector<std::string> functions_of(const Json& finding) {
   std::vector<std::string> names;
   const Json& parties = finding.at("parties");
   for (const Json& party : parties) {
     if (party.at("role") == "allocation" && parties.size() > 1) continue;
+    if (party.at("role") == "capture" || party.at("role") == "cause") continue;
     names.push_back(party.at("call"));
     names.push_back(party.at("kernel"));
     for (const char* stack : {"stack", "graph_launch"}) {

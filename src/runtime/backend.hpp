@@ -92,6 +92,7 @@ class Backend {
   // must not reach the GPU's queues, which would call the drop-in again.
   AllocationTable allocations{*this};
   BusyStreams busy_streams;
+  std::size_t device_count = 0;
 };
 
 }  // namespace pitchwise::runtime

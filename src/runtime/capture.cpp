@@ -39,11 +39,23 @@ std::shared_ptr<Graph> finish(const std::shared_ptr<Capture>& owner) {
   return std::exchange(capture->graph, nullptr);
 }
 
+CaptureHistory history_of(const Capture& capture) {
+  return {capture.began_at, capture.invalidated_at, capture.thread != std::this_thread::get_id()};
+}
+
+// Returns its history from before.
+CaptureHistory mark_invalid(Capture& capture) {
+  const CaptureHistory history = history_of(capture);
+  if (!std::exchange(capture.invalidated, true)) capture.invalidated_at = current_site();
+  return history;
+}
+
 }  // namespace
 
 void CaptureState::check_valid() const {
   if (capture->invalidated) {
-    refuse(Status::capture_invalidated, "an earlier error has invalidated this capture");
+    refuse_for_capture(history_of(*capture), Status::capture_invalidated,
+                       "an earlier error has invalidated this capture");
   }
 }
 
@@ -59,8 +71,7 @@ void CaptureState::depend_on(const Nodes& nodes) {
 }
 
 void CaptureState::invalidate(Status status, const char* reason) const {
-  capture->invalidated = true;
-  refuse(status, "{}", reason);
+  refuse_for_capture(mark_invalid(*capture), status, reason);
 }
 
 void begin_capture(Stream& stream, CaptureMode mode, std::shared_ptr<Graph> graph,
@@ -68,7 +79,10 @@ void begin_capture(Stream& stream, CaptureMode mode, std::shared_ptr<Graph> grap
   if (stream.kind() == Stream::Kind::legacy) {
     refuse(Status::capture_unsupported, "the legacy stream cannot be captured");
   }
-  if (stream.capturing()) refuse(Status::illegal_state, "the stream is being captured already");
+  if (stream.capturing()) {
+    refuse_for_capture(history_of(*stream.capture_state.capture), Status::illegal_state,
+                       "the stream is being captured already");
+  }
   graph->check_members(frontier);
   const auto capture = std::make_shared<Capture>(
       Capture{.graph = std::move(graph), .mode = mode, .streams = {stream.shared_from_this()}});
@@ -84,14 +98,15 @@ std::shared_ptr<Graph> end_capture(Stream& stream) {
     place.invalidate(Status::capture_unmatched, "the capture began on another stream");
   }
   if (capture.mode != CaptureMode::relaxed && capture.thread != std::this_thread::get_id()) {
-    refuse(Status::capture_wrong_thread, "another thread began the capture, and not as relaxed");
+    refuse_for_capture(history_of(capture), Status::capture_wrong_thread,
+                       "another thread began the capture, and not as relaxed");
   }
   const bool joined = all_joined(capture);
   auto graph = finish(place.capture);
   place.check_valid();
   if (!joined) {
-    refuse(Status::capture_unjoined,
-           "another stream has captured work that this one has not waited for");
+    refuse_for_capture(history_of(capture), Status::capture_unjoined,
+                       "another stream has captured work that this one has not waited for");
   }
   return graph;
 }
@@ -110,7 +125,8 @@ void abandon_captures_of(const Context& context) {
 
 void join_capture(Stream& stream, const CaptureState& event) {
   if (!event.capture->graph) {
-    refuse(Status::invalid_value, "the event was last recorded in a capture that has ended");
+    refuse_for_capture(history_of(*event.capture), Status::invalid_value,
+                       "the event was last recorded in a capture that has ended");
   }
   event.check_valid();
   if (stream.kind() == Stream::Kind::legacy) {
@@ -120,7 +136,7 @@ void join_capture(Stream& stream, const CaptureState& event) {
     event.capture->streams.push_back(stream.shared_from_this());
     stream.capture_state.capture = event.capture;
   } else if (stream.capture_state.capture != event.capture) {
-    event.capture->invalidated = true;
+    mark_invalid(*event.capture);
     stream.capture_state.invalidate(Status::capture_merge,
                                     "the stream and the event are in different captures");
   }
@@ -129,11 +145,11 @@ void join_capture(Stream& stream, const CaptureState& event) {
 
 void forbid_during_captures(Status status, const char* reason,
                             const std::function<bool(const Capture&)>& affected) {
-  bool any = false;
+  std::optional<CaptureHistory> latest;
   for (const auto& capture : captures()) {
-    if (affected(*capture)) any = capture->invalidated = true;
+    if (affected(*capture)) latest = mark_invalid(*capture);
   }
-  if (any) refuse(status, "{}", reason);
+  if (latest) refuse_for_capture(*latest, status, reason);
 }
 
 bool any_capture() { return !captures().empty(); }

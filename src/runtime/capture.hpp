@@ -20,6 +20,8 @@ struct Capture {
   CaptureMode mode = CaptureMode::global;
   std::thread::id thread = std::this_thread::get_id();
   bool invalidated = false;
+  CallSite began_at = current_site();
+  CallSite invalidated_at = 0;
   /// The first is the one on which it began.
   std::vector<std::shared_ptr<Stream>> streams = {};
 };

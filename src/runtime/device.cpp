@@ -21,8 +21,7 @@ Device::Device(Backend& backend, std::string name, int ordinal, std::size_t memo
     : backend_(backend), name_(std::move(name)), ordinal_(ordinal), memory_size_(memory_size) {
   native_pool = std::make_shared<Pool>(*this, Api::native);
   default_pool = current_pool = std::make_shared<Pool>(*this, Api::vendor);
-  auto& all = backend_list();
-  if (std::ranges::find(all, &backend) == all.end()) all.insert(all.begin(), &backend);
+  if (backend.device_count++ == 0) backend_list().insert(backend_list().begin(), &backend);
 }
 
 Backing Device::take(Kind kind, std::size_t size) {

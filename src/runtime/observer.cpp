@@ -46,8 +46,13 @@ bool is_settled(const SyncPoint& point) {
 
 std::string name_of(const Queue::Tag& tag) {
   using Owner = Queue::Tag::Owner;
-  if (tag.owner == Owner::legacy_stream) return "the default stream";
-  return fmt::format("{} {}", tag.owner == Owner::graph ? "graph branch" : "stream", tag.number);
+  std::string name = "the default stream";
+  if (tag.owner != Owner::legacy_stream) {
+    name = fmt::format("{} {}", tag.owner == Owner::graph ? "graph branch" : "stream", tag.number);
+  }
+  if (tag.context != 0) name += fmt::format(" of context {}", tag.context);
+  if (tag.device) name += fmt::format(" of device {}", *tag.device);
+  return name;
 }
 
 void note_misuse(const std::string& reason) {

@@ -95,7 +95,7 @@ void run_observed(Queue& queue, SequenceNumber seqno, const Command& command,
 /// Whether a point is reached, and no observer needs to be told of work that follows it.
 bool is_settled(const SyncPoint& point);
 
-/// As "stream 2".
+/// As "stream 2", or "the default stream of device 1".
 std::string name_of(const Queue::Tag& tag);
 
 /// As Observer::misused(), for this thread's call.

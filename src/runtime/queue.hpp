@@ -98,6 +98,10 @@ class Queue {
     /// Streams count from 1, in the order of their making; graphs' queues count by themselves.
     std::uint64_t number = 0;
     CallSite made = current_site();
+    /// A stream's device, if there are several.
+    std::optional<int> device = {};
+    /// For a legacy stream: as Context::number.
+    std::uint64_t context = 0;
   } tag;
   CheckerSlot<check::QueueState> shadow;
 

@@ -28,10 +28,12 @@ ErrorCode code_of(Status status) {
 
 class Refusal : public base::AddressError {
  public:
-  Refusal(Status reason, const Error& error, std::uintptr_t about)
-      : AddressError(error, about), status(reason) {}
+  Refusal(Status reason, const Error& error, std::uintptr_t about,
+          const CaptureHistory& history = {})
+      : AddressError(error, about), status(reason), capture(history) {}
 
   Status status;
+  CaptureHistory capture;
 };
 
 }  // namespace
@@ -39,6 +41,15 @@ class Refusal : public base::AddressError {
 void throw_refusal(Status status, fmt::string_view format, fmt::format_args args,
                    std::uintptr_t address) {
   throw Refusal(status, Error(code_of(status), fmt::vformat(format, args)), address);
+}
+
+void refuse_for_capture(const CaptureHistory& capture, Status status, const char* reason) {
+  throw Refusal(status, Error(code_of(status), reason), 0, capture);
+}
+
+CaptureHistory capture_in(const Error& error) {
+  const auto* refusal = dynamic_cast<const Refusal*>(&error);
+  return refusal != nullptr ? refusal->capture : CaptureHistory{};
 }
 
 void rethrow_with(Status status, const Error& error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "runtime/call_scope.hpp"
 
 namespace pitchwise::runtime {
 
@@ -75,6 +76,19 @@ template <class... Args>
                                                       Args... args) {
   throw_refusal(status, base::text_of(format), fmt::make_format_args(args...), address);
 }
+
+/// What a checker is told of the capture that a refusal is about.
+struct CaptureHistory {
+  CallSite began = 0;
+  /// The earlier call that has invalidated it, if any.
+  CallSite invalidated = 0;
+  bool is_of_other_thread = false;
+};
+
+[[noreturn]] void refuse_for_capture(const CaptureHistory& capture, Status status,
+                                     const char* reason);
+/// `began` is 0 if the error is about no capture.
+CaptureHistory capture_in(const Error& error);
 
 /// Throws the error again, with its own code, such that its status_of() is `status`.
 [[noreturn]] void rethrow_with(Status status, const Error& error);

@@ -32,8 +32,10 @@ Stream::Stream(std::shared_ptr<Context> context, Kind kind, int priority,
       queue_(queue ? std::move(queue) : backend().make_queue()) {
   if (!backend().is_observable()) return;
   static constinit std::uint64_t made = 0;
-  queue_->tag = kind == Kind::legacy ? Queue::Tag{Queue::Tag::Owner::legacy_stream, 0, 0}
-                                     : Queue::Tag{Queue::Tag::Owner::stream, ++made};
+  queue_->tag = kind == Kind::legacy
+                    ? Queue::Tag{Queue::Tag::Owner::legacy_stream, 0, 0, {}, context_->number}
+                    : Queue::Tag{Queue::Tag::Owner::stream, ++made};
+  if (backend().device_count > 1) queue_->tag.device = context_->device.ordinal();
 }
 
 void Stream::check_not_capturing() const {

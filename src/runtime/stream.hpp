@@ -22,6 +22,8 @@ struct Context : std::enable_shared_from_this<Context> {
   std::shared_ptr<Stream> legacy;
   /// What a drop-in's callers know it by; 0 once they have destroyed it.
   Handle vendor_handle = 0;
+  /// Those that the program has created count from 1. 0 for a device's own.
+  std::uint64_t number = 0;
   /// Waits and queries throw it, whichever stream it came from.
   Fault fault;
 };

@@ -31,6 +31,33 @@ clear(streams[1])
 cuda.cuCtxSynchronize(), cuda.cuMemFree_v2(memory)
 """
 
+# It goes through 20 calls of its own, and then through one that it has made from text.
+FRAMEWORK = """import ctypes as c
+cuda, contexts, memory = c.CDLL("libcuda.so.1"), [c.c_void_p(), c.c_void_p()], c.c_void_p()
+cuda.cuInit(0)
+for device, context in enumerate(contexts):
+    cuda.cuDevicePrimaryCtxRetain(c.byref(context), device)
+cuda.cuCtxSetCurrent(contexts[0]), cuda.cuMemAlloc_v2(c.byref(memory), c.c_size_t(8))
+exec("def wrapper(*arguments):\\n    cuda.cuMemsetD8Async(*arguments)")
+def dispatch(depth):
+    dispatch(depth - 1) if depth else wrapper(memory, 0, c.c_size_t(8), None)
+def clear(device, waits):
+    cuda.cuCtxSetCurrent(contexts[device]), dispatch(20)
+    if waits: cuda.cuCtxSynchronize()
+"""
+FRAMEWORK_CLIENT = """import sys
+sys.path.insert(0, sys.argv[1])
+import framework
+framework.clear(0, len(sys.argv) > 2)
+framework.clear(1, True)
+"""
+ASKS_FOR_TABLE = """int cuGetExportTable(const void** table, const void* id);
+int ask(void) {
+  const void* table;
+  return cuGetExportTable(&table, "0123456789abcdef");
+}
+"""
+
 
 def setUpModule():
     work = tempfile.TemporaryDirectory()
@@ -109,6 +136,41 @@ class Reports(Case):
             [[(f["function"], f["line"]) for f in p["stack"]] for p in race["parties"][:2]],
             [[("clear", 8), ("<module>", 9)], [("clear", 8), ("<module>", 10)]],
         )
+
+    def test_under_a_framework_the_users_line_and_the_devices_are_named(self):
+        Path("user.py").write_text(FRAMEWORK_CLIENT)
+        for folder in ["checked-out", "site-packages"]:
+            os.mkdir(folder)
+            Path(folder, "framework.py").write_text(FRAMEWORK)
+            command = ["--devices", "2", sys.executable, "user.py", os.path.abspath(folder)]
+            self.assertEqual(self.kinds(0, *command, "mended"), ["leak"])
+            race = self.check(66, *command)[0]["findings"][0]
+            for part in ["<string>:2 in wrapper", "py:9 in dispatch", "user.py:4", "user.py:5"]:
+                self.assertIn(part, race["text"])
+            self.assertRegex(race["message"], "default stream of device 1 .* of device 0 ")
+        self.assertEqual(
+            [(Path(p["file"]).name, p["line"]) for p in race["parties"][:2]],
+            [("user.py", 4), ("user.py", 5)],
+        )
+        Path("known").write_text("race:wrapper")
+        self.assertEqual(self.kinds(0, "--suppressions", "known", *command), ["leak"])
+
+    def test_a_child_that_has_lost_the_environment_is_checked(self):
+        bare = 'env -i LD_LIBRARY_PATH="$LD_LIBRARY_PATH" ./sample'
+        self.assertEqual(self.kinds(66, "sh", "-c", f"./sample mended; {bare} race"), ["race"])
+        self.assertIn("clean, 2 operations", self.check(0, "sh", "-c", f"{bare} mended; true")[1])
+        early = self.check(0, "--schedule", "late", "sh", "-c", f"{bare} early")[1]
+        self.assertIn("before 0, after 7", early)
+
+    def test_only_a_compiler_may_do_without_nvidias_private_tables(self):
+        Path("asks.c").write_text(ASKS_FOR_TABLE)
+        for library, is_fine in [("./libnvrtc.so.13", True), ("./libcudart.so.13", False)]:
+            build = [COMPILER, "-shared", "-fPIC", "asks.c", "-lcuda", "-o", library]
+            subprocess.run([PITCHWISE, "run", "--rocm", "7", "--", *build], check=True)
+            script = f"import ctypes; assert ctypes.CDLL('{library}').ask() == 801"
+            report, text = self.check(0, sys.executable, "-c", script)
+            self.assertEqual(report["complete"], is_fine)
+            self.assertEqual("cannot run" not in text, is_fine)
 
     def test_clean_is_said_only_when_everything_ran(self):
         report, text = self.check(0, "./sample", "mended")

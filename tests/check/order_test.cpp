@@ -338,6 +338,45 @@ TEST_P(Ordering, AWaitWithNoWriterIsDiagnosed) {
   EXPECT_SILENCE();
 }
 
+TEST_P(Ordering, ABrokenCaptureSaysWhereItBeganAndWhatBrokeIt) {
+  const auto wait_on_other_thread = [&](int status) {
+    std::thread([&] {
+      use_device(0);
+      EXPECT_EQ(api(is_cuda() ? "CtxSynchronize" : "DeviceSynchronize"), status);
+    }).join();
+  };
+  Handle graph = nullptr;
+  ASSERT_OK(begin_capture(a));
+  wait_on_other_thread(900);
+  EXPECT_EQ(api("StreamEndCapture", a, &graph), 901);
+  EXPECT_REPORTS(
+      is("invalid-argument", {"another thread began the capture at", "StreamBeginCapture"}),
+      is("invalid-argument", {"; the capture began at", "Synchronize out of the capture"}));
+  ASSERT_OK(begin_capture(a));
+  EXPECT_OK(api("StreamEndCapture", a, &graph));
+  wait_on_other_thread(0);
+  EXPECT_SILENCE();
+}
+
+TEST_P(Ordering, AGraphThatOutlivesItsBufferIsToBeCapturedAgain) {
+  const auto launch = [&](bool frees_first) {
+    Pointer memory = zeros(block);
+    Handle graph = nullptr;
+    ASSERT_OK(begin_capture(a));
+    ASSERT_OK(set_on(a, memory, 1, block));
+    ASSERT_OK(api("StreamEndCapture", a, &graph));
+    Handle executable = instantiate(graph);
+    EXPECT_OK(frees_first ? free(memory) : 0);
+    EXPECT_OK(api("GraphLaunch", executable, a));
+    wait(a);
+    EXPECT_OK(frees_first ? 0 : free(memory));
+  };
+  launch(true);
+  EXPECT_REPORTS(is("use-after-free", {"capture the graph again"}));
+  launch(false);
+  EXPECT_SILENCE();
+}
+
 TEST_P(Ordering, ARisingNumberCanSkipAnEqualityWait) {
   const auto exchange = [&](unsigned condition) {
     Pointer words = zeros(16);

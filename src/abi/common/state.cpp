@@ -56,6 +56,8 @@ void Context::open() {
   if (live) return;
   live = std::make_shared<runtime::Context>(device, runtime::Api::vendor);
   live->vendor_handle = handle;
+  static constinit std::uint64_t created = 0;
+  if (!primary) live->number = ++created;
   live->fault.announce = say;
   id = runtime::fresh_id();
 }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "observers/journal.hpp"
 
@@ -24,6 +23,24 @@ std::string title_of(const Party& party) {
   return title;
 }
 
+// The innermost frames of a library, and those of the user's own code. A framework that is not
+// installed passes for the user's, so the innermost frame in the program's main file is shown too.
+std::vector<Frame> frames_to_show(const std::vector<Frame>& stack) {
+  const auto outermost = std::ranges::find(stack.rbegin(), stack.rend(), false, &Frame::is_library);
+  std::string_view main_file = outermost == stack.rend() ? std::string_view() : outermost->file;
+  std::vector<Frame> shown;
+  std::size_t own = 0;
+  for (const Frame& frame : stack) {
+    const bool is_main = !frame.is_library && !main_file.empty() && frame.file == main_file;
+    if (is_main) main_file = {};
+    if (frame.is_library ? own == 0 && shown.size() < most_frames_shown
+                         : own++ < most_frames_shown || is_main) {
+      shown.push_back(frame);
+    }
+  }
+  return shown;
+}
+
 template <class Items, class Convert>
 std::string json_array(const Items& items, const Convert& convert) {
   std::vector<std::string> texts(items.size());
@@ -32,14 +49,15 @@ std::string json_array(const Items& items, const Convert& convert) {
 }
 
 std::string json_of_frame(const Frame& frame) {
-  return fmt::format(R"({{"function":{},"file":{},"line":{},"binary":{}}})",
+  return fmt::format(R"({{"function":{},"file":{},"line":{},"binary":{},"library":{}}})",
                      json_string(frame.function), json_string(frame.file), frame.line,
-                     json_string(frame.binary));
+                     json_string(frame.binary), frame.is_library);
 }
 
 std::string json_of_party(const Party& party) {
-  const Frame& first = party.stack.empty() || !party.kernel_line.file.empty() ? party.kernel_line
-                                                                              : party.stack.front();
+  const Frame& first = party.stack.empty() || !party.kernel_line.file.empty()
+                           ? party.kernel_line
+                           : own_frame(party.stack);
   return fmt::format(
       R"({{"role":{},"call":{},"kernel":{},"instruction":{},"stream":{},)"
       R"("function":{},"file":{},"line":{},"stack":{},"graph_launch":{},"thread":{}}})",
@@ -85,13 +103,12 @@ std::string text_of(const Finding& finding) {
     add(party.thread.empty() ? party.role : "launch", title_of(party));
     if (party.thread.empty()) add("", party.instruction);
     const char* lead = "at";
-    for (const Frame& frame :
-         std::span(party.stack).first(std::min(party.stack.size(), most_frames_shown))) {
+    for (const Frame& frame : frames_to_show(party.stack)) {
       add("", fmt::format("{} {}", lead, show(frame)));
       lead = "from";
     }
     if (!party.graph_launch.empty()) {
-      add("", fmt::format("in a graph launched at {}", show(party.graph_launch.front())));
+      add("", fmt::format("in a graph launched at {}", show(own_frame(party.graph_launch))));
     }
   }
   add("memory", finding.memory);

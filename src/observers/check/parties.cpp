@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "observers/sites/sites.hpp"
+#include "runtime/status.hpp"
 
 namespace pitchwise::check {
 
@@ -14,8 +15,9 @@ Party party_of(const char* role, Caller caller, const QueueOrder* queue) {
   if (queue == nullptr) return party;
   party.stream = queue->name;
   const std::vector<observers::Frame> made = observers::stack_at(queue->made_at);
-  if (!made.empty() && !made.front().file.empty() && caller.node == 0) {
-    party.stream += fmt::format(" (made at {}:{})", made.front().file, made.front().line);
+  if (made.empty() || caller.node != 0) return party;
+  if (const observers::Frame& own = own_frame(made); !own.file.empty()) {
+    party.stream += fmt::format(" (made at {}:{})", own.file, own.line);
   }
   return party;
 }
@@ -32,6 +34,26 @@ Finding about(const AllocationShadow& shadow, Finding finding) {
   finding.memory = shadow.description;
   if (shadow.made.site != 0) finding.parties.push_back(party_of("allocation", shadow.made));
   return finding;
+}
+
+void add_capture(Finding& finding, const Error& error) {
+  const runtime::CaptureHistory capture = runtime::capture_in(error);
+  if (capture.began == 0) return;
+  const Party began = party_of("capture", Caller{capture.began});
+  finding.message +=
+      capture.is_of_other_thread ? "; another thread began the capture" : "; the capture began";
+  finding.message +=
+      began.stack.empty() ? " with " + began.call : " at " + show(own_frame(began.stack));
+  finding.parties.push_back(began);
+  const runtime::Status status = runtime::status_of(error);
+  if (capture.invalidated != 0) {
+    finding.parties.push_back(party_of("cause", Caller{capture.invalidated}));
+    finding.fix =
+        fmt::format("keep {} out of the capture, and capture again", finding.parties.back().call);
+  } else if (status == runtime::Status::capture_unsupported ||
+             status == runtime::Status::capture_implicit) {
+    finding.fix = "make the call before the capture begins or after it has ended";
+  }
 }
 
 }  // namespace pitchwise::check

@@ -192,7 +192,8 @@ void Reports::host_write(const AllocationShadow& shadow, const ReportedAccess& a
     Party host{.role = "write", .call = {}};
     const std::vector<observers::Frame> noticed = stack_at(noticed_by);
     if (!noticed.empty()) {
-      host.instruction = format("noticed by {} at {}", call_at(noticed_by), show(noticed.front()));
+      host.instruction =
+          format("noticed by {} at {}", call_at(noticed_by), show(own_frame(noticed)));
     }
     return about(shadow,
                  {.kind = Kind::race,
@@ -269,15 +270,17 @@ void Reports::use_after_free(const AllocationShadow& shadow, const ReportedAcces
                              "the call protects it",
                              freer.call)
                        : format("{} may have freed by then", freer.call);
+        std::string fix = free.epoch.queue
+                              ? add_event(user, use.queue, freer, *free.epoch.queue)
+                              : format("{} before {}", synchronise(user, use.queue), freer.call);
+        if (accessors_[use.accessor].caller.node != 0 && free.time < use.time) fix = capture_again;
         return about(shadow,
                      {.kind = Kind::use_after_free,
                       .message = format("{} on {} {} memory that {}", title(user), use.queue.name,
                                         verb(accessors_[use.accessor].type), what),
                       .parties = {user, freer},
                       .bytes = describe_bytes(use.box, shadow.origin()),
-                      .fix = free.epoch.queue
-                                 ? add_event(user, use.queue, freer, *free.epoch.queue)
-                                 : format("{} before {}", synchronise(user, use.queue), freer.call),
+                      .fix = fix,
                       .is_warning = free_waits});
       });
 }
@@ -347,6 +350,8 @@ void Reports::violation(const AllocationShadow* shadow, const base::Violation& v
         if (shadow->is_tombstone) return about(*shadow, std::move(finding));
         if (shadow->released && kind == Kind::use_after_free) {
           finding.parties.push_back(party_of("free", *shadow->released));
+          if (accessors_[access.accessor].caller.node != 0 && shadow->released->time < access.time)
+            finding.fix = capture_again;
         }
         if (kind == Kind::uninitialized) add_copy_that_left(*shadow, violation.address, finding);
         if (violation.address >= shadow->bounds.low)
@@ -377,6 +382,7 @@ void Reports::refusal(CallSite site, const Error& error, const AllocationShadow*
     if (!finding.message.starts_with(call_at(site))) {
       finding.message = format("{} was refused: {}", call_at(site), error.what());
     }
+    add_capture(finding, error);
     if (shadow == nullptr) return finding;
     if (shadow->released) {
       if (!shadow->is_tombstone) finding.parties.push_back(party_of("free", *shadow->released));

@@ -7,12 +7,15 @@
 #include <utility>
 
 #include "base/shared_library.hpp"
+#include "observers/sites/libraries.hpp"
 #include "plan/region.hpp"
 
 namespace pitchwise::observers {
 namespace {
 
-constexpr std::size_t most_lines = 12;
+constexpr std::size_t innermost_lines = 12;
+// Of the user's own lines beyond those, so many are kept at each end.
+constexpr std::size_t own_lines_at_each_end = 8;
 
 using Object = void*;
 
@@ -38,13 +41,13 @@ struct Interpreter {
   Function<void, Object, Object, Object> restore_error{"PyErr_Restore"};
   Function<Object> innermost{"PyEval_GetFrame"};
   Function<int, Object> line_of{"PyFrame_GetLineNumber"};
+  Function<Object, Object> caller_of{"PyFrame_GetBack"};
   Function<Object, Object> code_of{"PyFrame_GetCode"};
   Function<Object, Object, const char*> attribute{"PyObject_GetAttrString"};
   Function<Object, Object> to_bytes{"PyUnicode_EncodeFSDefault"};
   Function<const char*, Object> characters{"PyBytes_AsString"};
   Function<void, Object> keep{"Py_IncRef"};
   Function<void, Object> drop{"Py_DecRef"};
-  Object none = process.find<void>("_Py_NoneStruct");
 
   /// A reference to each code object is kept, so that no other object gets its address.
   std::map<Object, Frame> codes;
@@ -65,6 +68,7 @@ struct Interpreter {
       if (const auto known = codes.find(code); known != codes.end()) return &known->second;
     }
     Frame frame{text_of(code, "co_name"), text_of(code, "co_filename")};
+    frame.is_library = is_in_library(frame);
     keep(code);
     const std::scoped_lock guard(codes_mutex);
     return &codes.emplace(code, std::move(frame)).first->second;
@@ -94,6 +98,26 @@ plan::Bounds segment_that_holds(plan::Address address) {
   return found;
 }
 
+// The outermost code is the user's even if it was made from text, as by `python -c`.
+void mark_generated(std::span<PythonLine> lines) {
+  for (std::size_t level = lines.size(); level-- > 1;) {
+    const PythonLine& caller = lines[level];
+    PythonLine& callee = lines[level - 1];
+    callee.is_library |= is_made_from_text(*callee.code) &&
+                         (caller.is_library || caller.code->file != callee.code->file);
+  }
+}
+
+void shorten(std::vector<PythonLine>& lines) {
+  if (lines.size() <= innermost_lines) return;
+  lines.erase(std::remove_if(lines.begin() + innermost_lines, lines.end(),
+                             [](const PythonLine& line) { return line.is_library; }),
+              lines.end());
+  if (lines.size() <= innermost_lines + (2 * own_lines_at_each_end)) return;
+  lines.erase(lines.begin() + innermost_lines + own_lines_at_each_end,
+              lines.end() - own_lines_at_each_end);
+}
+
 }  // namespace
 
 std::vector<PythonLine> python_stack() {
@@ -105,15 +129,19 @@ std::vector<PythonLine> python_stack() {
   std::vector<PythonLine> lines;
   Object frame = python->innermost();
   python->keep(frame);
-  while (frame != nullptr && frame != python->none && lines.size() < most_lines) {
+  while (frame != nullptr) {
     Object code = python->code_of(frame);
-    lines.push_back({python->describe(code), python->line_of(frame)});
+    const Frame* described = python->describe(code);
+    // Finding a line takes time, and shorten() drops these.
+    const bool is_dropped = described->is_library && lines.size() >= innermost_lines;
+    lines.push_back({described, is_dropped ? 0 : python->line_of(frame), described->is_library});
     python->drop(code);
-    python->drop(std::exchange(frame, python->attribute(frame, "f_back")));
+    python->drop(std::exchange(frame, python->caller_of(frame)));
   }
-  python->drop(frame);
   python->restore_error(error[0], error[1], error[2]);
   python->unlock(state);
+  mark_generated(lines);
+  shorten(lines);
   return lines;
 }
 

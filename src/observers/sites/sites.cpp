@@ -9,6 +9,7 @@
 #include <mutex>
 #include <utility>
 
+#include "observers/sites/libraries.hpp"
 #include "observers/sites/python.hpp"
 #include "observers/sites/symbols.hpp"
 #include "plan/region.hpp"
@@ -19,7 +20,7 @@ namespace {
 
 using plan::Address;
 
-constexpr std::size_t most_frames = 32;
+constexpr std::size_t most_frames = 64;
 
 struct SiteKey {
   const char* name = "";
@@ -131,18 +132,6 @@ std::vector<PythonLine> python_lines_of(const runtime::ApiCall* call) {
   return table.keys[call->site - 1]->python;
 }
 
-bool is_library_frame(const Frame& frame) {
-  constexpr std::array folders{"/pitchwise/toolkit/", "/usr/include/",   "/include/c++/",
-                               "/include/pitchwise/", "/rustc/",         "/rustlib/",
-                               "/registry/src/",      "/site-packages/", "/dist-packages/",
-                               "/lib/python3",        "<frozen"};
-  // A stub is what a compiler puts between `<<<...>>>` and the runtime.
-  return frame.function.find("__device_stub__") != std::string::npos ||
-         std::ranges::any_of(folders, [&](const char* folder) {
-           return frame.file.find(folder) != std::string::npos;
-         });
-}
-
 }  // namespace
 
 [[gnu::noinline]] CallSite capture_site(const runtime::ApiCall& call) {
@@ -169,12 +158,18 @@ std::vector<Frame> stack_at(CallSite site) {
   const std::scoped_lock lock(table.mutex);
   const SiteKey& key = *table.keys[site - 1];
   std::vector<Frame> frames = frames_of(key.returns);
+  for (Frame& frame : frames) frame.is_library = is_in_library(frame);
   if (!key.python.empty()) {
     // Under Python, keep only native frames whose source file exists: the user's own extensions.
     std::erase_if(frames, [](const Frame& frame) { return access(frame.file.c_str(), F_OK) != 0; });
     for (const PythonLine& line : key.python) frames.push_back(frame_of(line));
   }
-  if (!std::ranges::all_of(frames, is_library_frame)) std::erase_if(frames, is_library_frame);
+  // A framework's frames tell what it was doing for the user's line.
+  const bool is_under_framework = !key.python.empty() && key.python.front().is_library;
+  if (!is_under_framework && !std::ranges::all_of(frames, &Frame::is_library)) {
+    std::erase_if(frames,
+                  [](const Frame& frame) { return frame.is_library && !is_made_from_text(frame); });
+  }
   return frames;
 }
 

@@ -17,8 +17,8 @@ CallSite capture_site(const runtime::ApiCall& call);
 /// Empty for site 0.
 const char* call_at(CallSite site);
 
-/// Innermost first, from the first frame of the user's own code: Pitchwise, the standard library
-/// and bindings that a package manager has installed are left out, unless there is nothing else.
+/// Innermost first. Libraries' frames are left out, unless there is nothing else or the call comes
+/// from a Python library. own_frame() finds the one to show.
 std::vector<Frame> stack_at(CallSite site);
 
 }  // namespace pitchwise::observers

@@ -30,7 +30,7 @@ const std::string& Tracer::details_of(runtime::CallSite site) {
     entry->second = fmt::format(R"(,"call":{})", json_string(observers::call_at(site)));
     const std::vector<observers::Frame> stack = observers::stack_at(site);
     if (!stack.empty())
-      entry->second += fmt::format(R"(,"source":{})", json_string(show(stack.front())));
+      entry->second += fmt::format(R"(,"source":{})", json_string(show(own_frame(stack))));
   }
   return entry->second;
 }
