@@ -250,12 +250,13 @@ class FunctionWriter {
   }
 
   void begin() {
+    const char* const attribute = own_.may_be_inlined ? "" : "noinline";
     ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{",
              predefined::function(index_), common_parameters,
              in_loops_ ? ", ptr %saves, ptr %words, ptr %rounds, i32 %state, "
                          "i32 %first_stop, i1 %logs"
                        : "",
-             function_.is_kernel ? "alwaysinline" : "");
+             function_.is_kernel ? "alwaysinline" : attribute);
     for (Index reg = 0; reg < function_.registers.size(); ++reg) {
       const std::string type = ir_type(function_.registers[reg]);
       ir_.line("{0} = alloca {1}\nstore {1} zeroinitializer, ptr {0}", predefined::reg(reg).text,

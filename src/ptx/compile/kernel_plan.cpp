@@ -63,6 +63,34 @@ bool may_recurse(const KernelPlan& plan) {
   return !bounded.contains(plan.kernel);
 }
 
+// LLVM would inline a chain of calls into one block, however long, and its time for a block grows
+// with the square of the length. So long chains are cut.
+void limit_inlining(KernelPlan& plan) {
+  constexpr std::size_t most_levels = 8;
+  // For each function that has been met, how many levels may be inlined along with it.
+  std::map<Index, std::size_t> levels;
+  // Depth first, with each function's number of callees that have been visited.
+  std::vector<std::pair<Index, std::size_t>> path;
+  for (const Index root : plan.order) {
+    if (levels.emplace(root, 0).second) path.emplace_back(root, 0);
+    while (!path.empty()) {
+      const auto [index, visited] = path.back();
+      FunctionPlan& function = plan.functions.at(index);
+      const std::vector<Index>& callees = function.flow.function.callees;
+      if (visited < callees.size()) {
+        ++path.back().second;
+        if (levels.emplace(callees[visited], 0).second) path.emplace_back(callees[visited], 0);
+        continue;
+      }
+      std::size_t below = 0;
+      for (const Index callee : callees) below = std::max(below, levels[callee]);
+      function.may_be_inlined = below < most_levels;
+      levels[index] = function.may_be_inlined ? below + 1 : 0;
+      path.pop_back();
+    }
+  }
+}
+
 const Instruction* exit_in_callee(const KernelPlan& plan) {
   for (const auto& [index, function] : plan.functions) {
     const auto& body = function.flow.function.body;
@@ -124,6 +152,7 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
     functions.emplace(index, std::move(made));
   }
   mark_suspending_calls(*this);
+  limit_inlining(*this);
   may_recurse = ptx::may_recurse(*this);
   if (mode != Mode::loops) return;
   FunctionPlan& own = functions.at(kernel);

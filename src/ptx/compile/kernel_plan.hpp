@@ -25,6 +25,8 @@ struct FunctionPlan {
   std::vector<bool> suspends;
   /// Only the kernel of thread loops has any.
   FissionPlan fission = {};
+  /// Whether LLVM may inline it into its callers.
+  bool may_be_inlined = true;
 };
 
 struct KernelPlan {
