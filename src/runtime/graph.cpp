@@ -5,6 +5,20 @@
 #include "runtime/status.hpp"
 
 namespace pitchwise::runtime {
+namespace {
+
+void add_edge(Node& from, Node& to) {
+  to.dependencies.push_back(&from);
+  from.dependents.push_back(&to);
+}
+
+bool has_edge(const Node& from, const Node& to) {
+  return to.dependencies.size() < from.dependents.size()
+             ? std::ranges::count(to.dependencies, &from) > 0
+             : std::ranges::count(from.dependents, &to) > 0;
+}
+
+}  // namespace
 
 Work work_of(Command command) {
   Work work{.kind = Work::Kind::memory_ops};
@@ -38,15 +52,30 @@ std::shared_ptr<Node> Graph::add(Work work, const Nodes& dependencies) {
   check_members(dependencies);
   auto node = std::make_shared<Node>(Node{.graph = this, .work = std::move(work)});
   node->self = node;
-  for (const auto& dependency : dependencies) node->dependencies.push_back(dependency.get());
+  for (const auto& dependency : dependencies) add_edge(*dependency, *node);
   nodes_.push_back(node);
   return node;
 }
 
 void Graph::remove(Node& node) {
   node.graph = nullptr;
-  for (const auto& other : nodes_) std::erase(other->dependencies, &node);
-  std::erase(nodes_, node.self.lock());
+  node.work = {};
+  if (2 * ++removed_ > nodes_.size()) sweep();
+}
+
+void Graph::sweep() const {
+  const auto is_removed = [](const auto& node) { return node->graph == nullptr; };
+  for (const auto& node : nodes_) {
+    std::erase_if(node->dependencies, is_removed);
+    std::erase_if(node->dependents, is_removed);
+  }
+  std::erase_if(nodes_, is_removed);
+  removed_ = 0;
+}
+
+const Nodes& Graph::nodes() const {
+  if (removed_ > 0) sweep();
+  return nodes_;
 }
 
 void Graph::check_edges(std::span<const Edge> edges, bool present) const {
@@ -56,8 +85,7 @@ void Graph::check_edges(std::span<const Edge> edges, bool present) const {
     if (from->graph != this || to->graph != this || from == to) {
       refuse(Status::invalid_value, "edge {} does not join two nodes of this graph", index);
     }
-    const bool found = std::ranges::find(to->dependencies, from.get()) != to->dependencies.end();
-    if (found != present || !seen.emplace(from.get(), to.get()).second) {
+    if (has_edge(*from, *to) != present || !seen.emplace(from.get(), to.get()).second) {
       refuse(Status::invalid_value, "edge {} {}", index,
              present ? "is not in the graph" : "is in the graph already");
     }
@@ -66,17 +94,20 @@ void Graph::check_edges(std::span<const Edge> edges, bool present) const {
 
 void Graph::link(std::span<const Edge> edges) {
   check_edges(edges, false);
-  for (const auto& [from, to] : edges) to->dependencies.push_back(from.get());
+  for (const auto& [from, to] : edges) add_edge(*from, *to);
 }
 
 void Graph::unlink(std::span<const Edge> edges) {
   check_edges(edges, true);
-  for (const auto& [from, to] : edges) std::erase(to->dependencies, from.get());
+  for (const auto& [from, to] : edges) {
+    std::erase(to->dependencies, from.get());
+    std::erase(from->dependents, to.get());
+  }
 }
 
 std::vector<Graph::Edge> Graph::edges() const {
   std::vector<Edge> edges;
-  for (const auto& node : nodes_) {
+  for (const auto& node : nodes()) {
     for (const Node* dependency : node->dependencies)
       edges.push_back({dependency->self.lock(), node});
   }
@@ -87,7 +118,7 @@ std::shared_ptr<Graph> Graph::clone() const {
   auto copy = std::make_shared<Graph>();
   copy->retained = retained;
   std::unordered_map<const Node*, Node*> twins;
-  for (const auto& node : nodes_) {
+  for (const auto& node : nodes()) {
     const auto twin = copy->add(node->work, {});
     twin->cloned_from = node->id;
     if (twin->work.child) twin->work.child = twin->work.child->clone();
@@ -95,7 +126,7 @@ std::shared_ptr<Graph> Graph::clone() const {
   }
   for (const auto& node : nodes_) {
     for (const Node* dependency : node->dependencies) {
-      twins[node.get()]->dependencies.push_back(twins[dependency]);
+      add_edge(*twins[dependency], *twins[node.get()]);
     }
   }
   return copy;

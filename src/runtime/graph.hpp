@@ -44,7 +44,9 @@ struct Node {
   std::uint64_t id = fresh_id();
   std::uint64_t cloned_from = 0;
   Work work = {};
+  /// These may list removed nodes, until the next call of Graph::nodes().
   std::vector<Node*> dependencies = {};
+  std::vector<Node*> dependents = {};
   std::weak_ptr<Node> self = {};
   Handle handle = 0;
 };
@@ -71,7 +73,7 @@ class Graph {
   void check_members(const Nodes& nodes) const;
 
   /// In the order in which they were added.
-  [[nodiscard]] const Nodes& nodes() const { return nodes_; }
+  [[nodiscard]] const Nodes& nodes() const;
   [[nodiscard]] std::vector<Edge> edges() const;
   /// Child graphs are cloned too.
   [[nodiscard]] std::shared_ptr<Graph> clone() const;
@@ -83,8 +85,11 @@ class Graph {
 
  private:
   void check_edges(std::span<const Edge> edges, bool present) const;
+  void sweep() const;
 
-  Nodes nodes_;
+  /// Removed nodes stay until a sweep, so that removing takes constant time.
+  mutable Nodes nodes_;
+  mutable std::size_t removed_ = 0;
 };
 
 }  // namespace pitchwise::runtime

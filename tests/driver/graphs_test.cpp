@@ -291,6 +291,21 @@ TEST_P(Graphs, BadShapesAndHandles) {
   EXPECT_EQ(api("GraphLaunch", clone, nullptr), invalid_value);
 }
 
+TEST_P(Graphs, ADestroyedNodeIsNoOnesNeighbour) {
+  Handle graph = new_graph();
+  Handle hub = add("EmptyNode", graph, {});
+  std::vector<Handle> spokes(5);
+  for (Handle& spoke : spokes) spoke = add("EmptyNode", graph, {hub});
+  Handle last = add("EmptyNode", graph, spokes);
+  for (std::size_t left = spokes.size(); left-- > 0;) {
+    ASSERT_OK(api("GraphDestroyNode", spokes[left]));
+    EXPECT_EQ(count("GraphNodeGetDependentNodes", hub), left);
+    EXPECT_EQ(count("GraphNodeGetDependencies", last), left);
+  }
+  EXPECT_EQ(count("GraphGetRootNodes", graph), 2U);
+  EXPECT_OK(api("GraphLaunch", instantiate(graph), nullptr));
+}
+
 using CudaGraphs = Graphs;
 ON_DRIVERS(CudaGraphs, 0);
 

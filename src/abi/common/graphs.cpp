@@ -21,6 +21,14 @@ Nodes nodes_where(const Graph& graph, const Predicate& chosen) {
   return found;
 }
 
+Nodes remaining(const std::vector<runtime::Node*>& neighbours) {
+  Nodes found;
+  for (const runtime::Node* node : neighbours) {
+    if (node->graph != nullptr) found.push_back(node->self.lock());
+  }
+  return found;
+}
+
 void describe_as_ordinary(EdgeData* edges, std::size_t count) {
   if (edges != nullptr) std::fill_n(edges, count, EdgeData{});
 }
@@ -132,18 +140,13 @@ void get_edges(Handle graph, Handle* from, Handle* to, std::size_t* count) {
 }
 
 void get_dependencies(Handle node, Handle* nodes, std::size_t* count) {
-  Nodes found;
-  for (const runtime::Node* other : node_for(node)->dependencies)
-    found.push_back(other->self.lock());
-  list(found, nodes, count);
+  list(remaining(node_for(node)->dependencies), nodes, count);
 }
 
 void get_dependents(Handle node, Handle* nodes, std::size_t* count) {
-  const auto found = node_for(node);
-  const auto depends = [&](const auto& other) {
-    return std::ranges::find(other->dependencies, found.get()) != other->dependencies.end();
-  };
-  list(nodes_where(*found->graph, depends), nodes, count);
+  Nodes found = remaining(node_for(node)->dependents);
+  std::ranges::sort(found, {}, &runtime::Node::id);
+  list(found, nodes, count);
 }
 
 void get_typed_edges(Handle graph, Handle* from, Handle* to, EdgeData* edges, std::size_t* count) {
