@@ -22,6 +22,9 @@ using SequenceNumber = std::uint64_t;
 struct SyncPoint {
   std::shared_ptr<Queue> queue;  ///< null for a point that is always reached
   SequenceNumber seqno = 0;
+  /// From Queue::hold_last(). Without it, observers may forget what the point follows as soon as
+  /// the runtime's lock is let go.
+  std::shared_ptr<const void> hold = {};
 };
 
 /// A folded region, in a third of the room of plan::Region. Pitched ones allocate nothing.

@@ -61,6 +61,10 @@ class Queue {
     return ++last_;
   }
   [[nodiscard]] SequenceNumber last() const { return last_; }
+  /// While the result lives, held_points() lists what is now the last command. Null if there are no
+  /// observers.
+  [[nodiscard]] std::shared_ptr<const void> hold_last();
+  [[nodiscard]] std::vector<SequenceNumber> held_points() const;
   /// Makes later work wait for a point of another queue, which may be another back end's.
   virtual void follow(const SyncPoint& point, const Submission& submission) = 0;
   /// `time` starts as now, and is set again when the work so far has finished.
@@ -109,6 +113,7 @@ class Queue {
   virtual void push(Command&& command, const Submission& submission) = 0;
 
   SequenceNumber last_ = 0;
+  std::vector<std::shared_ptr<const SequenceNumber>> holds_;
 };
 
 }  // namespace pitchwise::runtime

@@ -53,21 +53,36 @@ void Stream::check_legacy_use() const {
 
 void Stream::prepare() {
   check_legacy_use();
-  if (kind_ == Kind::legacy) {
-    for (const auto& other : backend().busy_streams.sweep()) {
-      if (other->kind_ != Kind::blocking || other->context_ != context_) continue;
-      const SequenceNumber last = other->queue_->last();
-      if (std::exchange(other->followed_by_legacy_, last) < last) {
-        follow(*queue_, {other->queue_, last});
-      }
-    }
-  } else if (kind_ == Kind::blocking && context_->legacy) {
+  if (kind_ == Kind::legacy) follow_blocking_streams();
+  if (kind_ == Kind::blocking) follow_legacy_stream();
+  if (!listed_as_busy_) backend().busy_streams.add(*this);
+}
+
+void Stream::follow_blocking_streams() {
+  for (const auto& listed : std::exchange(context_->ahead_of_legacy, {})) {
+    const std::shared_ptr<Stream> other = listed.lock();
+    if (!other) continue;
+    other->is_ahead_of_legacy_ = false;
+    const SyncPoint end = end_of(other->queue_);
+    if (std::exchange(other->followed_by_legacy_, end.seqno) < end.seqno && !is_settled(end))
+      follow(*queue_, end);
+  }
+}
+
+void Stream::follow_legacy_stream() {
+  if (context_->legacy) {
     const auto& legacy = context_->legacy->queue_;
     if (std::exchange(legacy_followed_, legacy->last()) < legacy->last()) {
       follow(*queue_, end_of(legacy));
     }
   }
-  if (!listed_as_busy_) backend().busy_streams.add(*this);
+  if (std::exchange(is_ahead_of_legacy_, true)) return;
+  auto& ahead = context_->ahead_of_legacy;
+  if (ahead.size() == ahead.capacity()) {
+    std::erase_if(ahead, [](const auto& stream) { return stream.expired(); });
+    ahead.reserve(2 * ahead.size());
+  }
+  ahead.push_back(weak_from_this());
 }
 
 void Stream::note_kernel() {
@@ -120,7 +135,8 @@ void Stream::run(Command&& command, Guarantee guarantee, Submission submission) 
   check_may_wait();
   prepare();
   submission.blocks = true;
-  const SyncPoint point{queue_, queue_->submit(std::move(command), submission)};
+  queue_->submit(std::move(command), submission);
+  const SyncPoint point = end_of(queue_);
   await({&point, 1}, WaitMode::until_done, guarantee);
   context_->fault.check();
 }

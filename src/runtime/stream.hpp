@@ -20,6 +20,8 @@ struct Context : std::enable_shared_from_this<Context> {
   Api api;
   /// Null for the native API, and until first used.
   std::shared_ptr<Stream> legacy;
+  /// The blocking streams that may have work which the legacy stream has not followed yet.
+  std::vector<std::weak_ptr<Stream>> ahead_of_legacy;
   /// What a drop-in's callers know it by; 0 once they have destroyed it.
   Handle vendor_handle = 0;
   /// Those that the program has created count from 1. 0 for a device's own.
@@ -79,6 +81,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   void check_legacy_use() const;
   void prepare();
+  void follow_blocking_streams();
+  void follow_legacy_stream();
   void note_kernel();
   void throttle(std::size_t weight);
   [[nodiscard]] std::vector<SyncPoint> work_ahead() const;
@@ -89,6 +93,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::uint64_t id_ = fresh_id();
   std::shared_ptr<Queue> queue_;
   bool listed_as_busy_ = false;
+  bool is_ahead_of_legacy_ = false;
   /// How far this stream has followed the legacy stream, and that has followed this one.
   SequenceNumber legacy_followed_ = 0;
   SequenceNumber followed_by_legacy_ = 0;

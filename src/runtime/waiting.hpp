@@ -11,7 +11,9 @@ inline bool reached(const SyncPoint& point) {
   return !point.queue || point.queue->reached(point.seqno);
 }
 
-inline SyncPoint end_of(const std::shared_ptr<Queue>& queue) { return {queue, queue->last()}; }
+inline SyncPoint end_of(const std::shared_ptr<Queue>& queue) {
+  return {queue, queue->last(), queue->hold_last()};
+}
 
 /// Makes the queue's later work wait for `point`.
 inline void follow(Queue& queue, const SyncPoint& point, const Submission& submission = {}) {

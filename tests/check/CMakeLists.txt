@@ -3,6 +3,9 @@ pitchwise_test(check_native SOURCES native_test.cpp USES pitchwise::pitchwise GT
 target_include_directories(test_check_native PRIVATE ..)
 target_compile_options(test_check_native PRIVATE -O0 -g1)
 
+pitchwise_test(check_models SOURCES models_test.cpp USES pitchwise_observers)
+target_include_directories(test_check_models PRIVATE ..)
+
 if(PITCHWISE_BUILD_DROP_INS)
   pitchwise_test(check_driver
     SOURCES checked.cpp memory_test.cpp order_test.cpp random_test.cpp written_test.cpp

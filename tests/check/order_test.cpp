@@ -338,6 +338,46 @@ TEST_P(Ordering, AWaitWithNoWriterIsDiagnosed) {
   EXPECT_SILENCE();
 }
 
+// The checker forgets the clocks of old commands, unless something can still be ordered after them.
+TEST_P(Ordering, AnOldPointOrdersWhatCameBeforeItAndNoMore) {
+  const auto try_by = [&](std::string_view way) {
+    Pointer early = zeros(block);
+    Pointer late = zeros(block);
+    Pointer scratch = zeros(block);
+    Pointer flag = zeros(4);
+    Handle event = new_event();
+    const auto take_turns = [&] {
+      for (int turn = 0; turn < 600; ++turn) {
+        ASSERT_OK(set_on(turn % 2 == 0 ? a : b, scratch, 1, block));
+        turn % 2 == 0 ? order(a, b) : order(b, a);
+      }
+    };
+    take_turns();
+    ASSERT_OK(set_on(b, early, 1, block));
+    order(b, a);
+    if (way == "event") {
+      ASSERT_OK(api("EventRecord", event, a));
+    } else {
+      ASSERT_OK(way == "fill" ? set_on(a, flag, 1, 4) : write_32(a, flag, 1));
+    }
+    ASSERT_OK(set_on(b, late, 1, block));
+    order(b, a);
+    // Only the word's own history then tells of the first write.
+    ASSERT_OK(way == "value write" ? write_32(a, flag, 2) : 0);
+    let_run(a);
+    take_turns();
+    take_turns();
+    ASSERT_OK(way == "event" ? api("StreamWaitEvent", c, event, 0)
+                             : wait_for_32(c, flag, 1, at_least));
+    ASSERT_OK(set_on(c, early, 2, block));
+    ASSERT_OK(copy_on(c, early, late, block));
+    EXPECT_THAT(reports(), ElementsAre(is("race", {"reads bytes"}))) << way;
+  };
+  try_by("event");
+  try_by("value write");
+  try_by("fill");
+}
+
 TEST_P(Ordering, ABrokenCaptureSaysWhereItBeganAndWhatBrokeIt) {
   const auto wait_on_other_thread = [&](int status) {
     std::thread([&] {

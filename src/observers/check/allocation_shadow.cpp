@@ -37,29 +37,6 @@ std::optional<Address> AllocationShadow::origin() const {
   return is_pageable() ? std::nullopt : std::optional(bounds.low);
 }
 
-std::vector<AccessHistory>& AllocationShadow::live_histories() {
-  for (AccessHistory& history : histories_) {
-    history.reads.retire(history.queue->retired());
-    history.writes.retire(history.queue->retired());
-  }
-  // A few empty ones are kept for their room.
-  constexpr std::size_t always_kept = 4;
-  if (histories_.size() > always_kept) {
-    std::erase_if(histories_, [](const AccessHistory& history) {
-      return history.reads.empty() && history.writes.empty();
-    });
-  }
-  return histories_;
-}
-
-AccessHistory& AllocationShadow::history_of(QueueOrder& queue) {
-  const auto found = std::ranges::find(
-      histories_, &queue, [](const AccessHistory& history) { return history.queue.get(); });
-  return found != histories_.end()
-             ? *found
-             : histories_.emplace_back(AccessHistory{queue.shared_from_this()});
-}
-
 void AllocationShadow::poison() {
   if (is_host_visible() || of_module) return;
   if (bounds.high - bounds.low > most_poisoned) return note_all_written();

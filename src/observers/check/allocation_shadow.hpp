@@ -4,10 +4,9 @@
 
 #include <functional>
 
-#include "observers/check/accessor.hpp"
+#include "observers/check/access_histories.hpp"
 #include "observers/check/guarded_pages.hpp"
 #include "observers/check/initialized_bytes.hpp"
-#include "observers/check/vector_clock.hpp"
 
 namespace pitchwise::check {
 
@@ -16,14 +15,6 @@ struct LifetimeEvent {
   CallSite site = 0;
   Time time = 0;
   Epoch epoch = {};
-};
-
-/// One queue's accesses to an allocation that later work could still race with. An entry's `order`
-/// is its sequence number, and its `tag` its AccessorId.
-struct AccessHistory {
-  std::shared_ptr<QueueOrder> queue;
-  BoxLog reads = {};
-  BoxLog writes = {};
 };
 
 class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
@@ -37,10 +28,6 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   [[nodiscard]] bool is_host_visible() const { return is_host_visible_; }
   /// The address from which reports count offsets; none for pageable memory.
   [[nodiscard]] std::optional<Address> origin() const;
-
-  /// The histories, after dropping the accesses that precede all unanalysed work.
-  std::vector<AccessHistory>& live_histories();
-  AccessHistory& history_of(QueueOrder& queue);
 
   /// Fills device memory with a pattern, by which the host's direct writes to it are noticed.
   void poison();
@@ -72,6 +59,7 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   bool is_for_program_to_free = false;
   /// As runtime::describe(), with the size.
   std::string description;
+  AccessHistories histories;
   LifetimeEvent made;
   /// For pinned or registered memory: when its free began to wait for the device.
   Time free_began = 0;
@@ -98,7 +86,6 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
  private:
   bool shows_host_writes(const Box& box);
 
-  std::vector<AccessHistory> histories_;
   InitializedBytes initialized_;
   bool is_host_visible_ = true;
   bool poisoned_ = false;

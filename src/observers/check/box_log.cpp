@@ -9,6 +9,9 @@ constexpr std::size_t leaf_size = 8;
 // Up to this many of the newest entries are searched linearly, without a tree.
 constexpr std::size_t most_unindexed = 16;
 constexpr std::size_t least_compacted = 128;
+// A tree that tells its boxes apart makes a search compare about this many in vain.
+constexpr std::size_t usual_misses = 4 * leaf_size;
+constexpr std::size_t most_cost_in_grid = 1024;
 
 // The range of a box's addresses modulo `modulus`, or the full range if they wrap around.
 Bounds remainders(const Box& box, std::size_t modulus) {
@@ -46,9 +49,11 @@ struct BoxLog::Search {
   std::uint64_t above;
   base::FunctionRef<const Entry&, bool&> visit;
   bool done = false;
+  std::size_t misses = 0;
 
   void consider(const Entry& entry) {
-    if (!done && entry.order > above && overlaps(entry.box, box)) visit(entry, done);
+    if (done || entry.order <= above) return;
+    overlaps(entry.box, box) ? visit(entry, done) : void(++misses);
   }
 
   void descend(const Tree& tree, const Extents& wanted, std::size_t node,
@@ -89,9 +94,10 @@ void BoxLog::retire(std::uint64_t order) {
   if (entries_.empty() || entries_.back().order > order) return;
   entries_.clear();
   if (entries_.capacity() > 2 * least_compacted) entries_.shrink_to_fit();
-  trees_.clear();
+  grid_ = nullptr;
+  drop_index();
   bounds_ = {};
-  indexed_ = compacted_size_ = 0;
+  compacted_size_ = misses_ = most_misses_ = 0;
 }
 
 // Drops retired and repeated entries. Goes from the newest back, packing those kept at the end.
@@ -113,25 +119,55 @@ void BoxLog::compact() {
   }
   entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_kept));
   compacted_size_ = entries_.size();
-  if (first_kept == 0) return;
+  if (first_kept != 0) drop_index();
+}
+
+void BoxLog::drop_index() {
   trees_.clear();
+  if (grid_) *grid_ = {};
   indexed_ = 0;
 }
 
+bool BoxLog::is_for_grid(const Entry& entry) const {
+  return grid_ && RowGrid::cost_of(entry.box) <= most_cost_in_grid;
+}
+
+// The grid is made once as much time has been lost as making it takes.
+void BoxLog::note_misses(std::size_t misses) {
+  if (grid_ || misses <= usual_misses) return;
+  misses_ += misses - usual_misses;
+  if (misses_ <= most_misses_) return;
+  most_misses_ = misses_ + entries_.size();
+  std::size_t cost = 0;
+  for (const Entry& entry : entries_)
+    cost += std::min(RowGrid::cost_of(entry.box), most_cost_in_grid);
+  if (misses_ < cost) return;
+  drop_index();
+  grid_ = std::make_unique<RowGrid>();
+}
+
 void BoxLog::index_all() {
-  while (!trees_.empty() && trees_.back().members.size() <= 2 * (entries_.size() - indexed_)) {
-    indexed_ -= trees_.back().members.size();
-    trees_.pop_back();
+  std::size_t first = indexed_;
+  for (; indexed_ < entries_.size(); ++indexed_) {
+    if (is_for_grid(entries_[indexed_]))
+      grid_->add(entries_[indexed_].box, static_cast<std::uint32_t>(indexed_));
   }
-  const auto fresh = std::span<const Entry>(entries_).subspan(indexed_);
+  for (; !trees_.empty() && first - trees_.back().first_entry <= 2 * (indexed_ - first);
+       trees_.pop_back()) {
+    first = trees_.back().first_entry;
+  }
+  const auto fresh = std::span<const Entry>(entries_).subspan(first);
   Tree& tree = trees_.emplace_back();
+  tree.first_entry = first;
   tree.slice_pitch = majority_of(fresh, &Box::slice_pitch);
   tree.pitch = majority_of(fresh, &Box::pitch);
   std::vector<Member> members;
-  members.reserve(fresh.size());
-  for (const Entry& entry : fresh) {
+  members.reserve(grid_ ? 0 : fresh.size());
+  for (std::size_t index = first; index < indexed_; ++index) {
+    const Entry& entry = entries_[index];
+    if (is_for_grid(entry)) continue;
     members.push_back(
-        {{tree.extents_of(entry.box), entry.order}, static_cast<std::uint32_t>(indexed_++)});
+        {{tree.extents_of(entry.box), entry.order}, static_cast<std::uint32_t>(index)});
   }
   tree.nodes.resize(2 * std::bit_ceil(base::ceil_div(members.size(), leaf_size)));
   build(tree, 0, members);
@@ -182,6 +218,22 @@ void BoxLog::search(const Box& box, std::uint64_t above,
     search.consider(entries_[index]);
   }
   for (const Tree& tree : trees_) search.descend(tree, tree.extents_of(box), 0, tree.members);
+  if (grid_) search_grid(search);
+  note_misses(search.misses);
+}
+
+void BoxLog::search_grid(Search& search) {
+  const auto indexed = std::span<const Entry>(entries_).first(indexed_);
+  const auto first = std::ranges::upper_bound(indexed, search.above, {}, &Entry::order);
+  const std::span newer(first, indexed.end());
+  if (RowGrid::cost_of(search.box) <= newer.size()) {
+    return grid_->search(search.box, static_cast<std::uint32_t>(first - indexed.begin()),
+                         search.done,
+                         [&](std::uint32_t index) { search.visit(entries_[index], search.done); });
+  }
+  for (const Entry& entry : newer) {
+    if (is_for_grid(entry)) search.consider(entry);
+  }
 }
 
 }  // namespace pitchwise::check

@@ -1,15 +1,17 @@
 // An append-only log of boxes, with a search for those that overlap a given box.
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "observers/check/box.hpp"
+#include "observers/check/row_grid.hpp"
 
 namespace pitchwise::check {
 
 /// Adding takes constant time. Search trees are built only when a search would otherwise be long.
 /// They split boxes by address and by address modulo the usual pitches, so interleaved rows are
-/// told apart in logarithmic time too.
+/// told apart in logarithmic time too. If searches still meet many boxes in vain, as among unlike
+/// pitches, the small boxes move to a RowGrid.
 class BoxLog {
  public:
   struct Entry {
@@ -44,6 +46,7 @@ class BoxLog {
 
   /// A balanced tree over some consecutive entries. Node n has the children 2n + 1 and 2n + 2.
   struct Tree {
+    std::size_t first_entry = 0;
     std::size_t slice_pitch = 0;
     std::size_t pitch = 0;
     std::vector<std::uint32_t> members;
@@ -56,16 +59,25 @@ class BoxLog {
   struct Search;
 
   void compact();
+  void drop_index();
   void index_all();
+  [[nodiscard]] bool is_for_grid(const Entry& entry) const;
+  void search_grid(Search& search);
+  void note_misses(std::size_t misses);
   static void build(Tree& tree, std::size_t node, std::span<Member> members);
 
   std::vector<Entry> entries_;
   Bounds bounds_;
   std::uint64_t retired_ = 0;
   std::size_t compacted_size_ = 0;
-  /// The trees cover the first `indexed_` entries, and each has over twice as many as the next.
+  /// The trees cover the first `indexed_` entries, and each over twice as many as the next.
+  /// They leave out those that are in the grid.
   std::vector<Tree> trees_;
   std::size_t indexed_ = 0;
+  std::unique_ptr<RowGrid> grid_;
+  /// Comparisons in vain beyond the usual few, and how many make it worth asking for a grid.
+  std::size_t misses_ = 0;
+  std::size_t most_misses_ = 0;
 };
 
 }  // namespace pitchwise::check

@@ -260,6 +260,7 @@ void Checker::submitted(runtime::Queue& queue, SequenceNumber seqno,
   if (operation->kind > OpKind::dependency || !operation->accesses.empty()) ++operations_;
   state.unstarted.push_back(operation);
   detector_.submit(state, operation);
+  if (state.clock_count() > state.most_clocks) detector_.forget_clocks(state, queue.held_points());
 }
 
 void Checker::finished(std::span<const runtime::SyncPoint> points) {

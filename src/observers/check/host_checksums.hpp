@@ -6,6 +6,7 @@
 // explain it.
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "observers/check/reports.hpp"

@@ -65,18 +65,22 @@ struct Operation {
 
 /// All that the checker keeps for a queue: its order, and its pending commands.
 struct QueueState : QueueOrder {
+  static constexpr std::size_t few_clocks = 256;
+
   using QueueOrder::QueueOrder;
 
   [[nodiscard]] Epoch epoch(SequenceNumber seqno) { return {shared_from_this(), seqno}; }
 
-  std::deque<std::shared_ptr<Operation>> unanalysed;
-  std::deque<std::shared_ptr<Operation>> unstarted;
+  Fifo<std::shared_ptr<Operation>> unanalysed;
+  Fifo<std::shared_ptr<Operation>> unstarted;
   /// The kernel or host function that is running, if any.
   std::shared_ptr<Operation> running;
   /// The last command that has started.
   SequenceNumber started = 0;
   /// The last host function that has been submitted.
   SequenceNumber last_host_function = 0;
+  /// When it has more clocks than this, those that nothing can ask for are forgotten.
+  std::size_t most_clocks = few_clocks;
 };
 
 inline QueueState& state_of(const Epoch& epoch) { return static_cast<QueueState&>(*epoch.queue); }

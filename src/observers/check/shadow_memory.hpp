@@ -2,6 +2,8 @@
 // and tombstones for the rest.
 #pragma once
 
+#include <deque>
+
 #include "observers/check/allocation_shadow.hpp"
 
 namespace pitchwise::check {

@@ -26,8 +26,11 @@ class StreamMemoryOps {
   };
   /// For a wait that has ended: the writes that surely precede it, other than those it is already
   /// ordered after. If several writes could have ended it, the earliest counts, whichever did.
-  [[nodiscard]] std::vector<Change> sources_of(const QueueState& queue,
-                                               const Operation& wait) const;
+  /// A queue's waits are asked about in their order. The result lasts until the next call.
+  [[nodiscard]] std::span<const Change* const> sources_of(const QueueState& queue,
+                                                          const Operation& wait);
+  /// Visits all that sources_of() may yet return.
+  void for_each_source(base::FunctionRef<const Epoch&> visit) const;
 
   /// These look for lost wake-ups, once the operation's vector clock is known.
   void write_analysed(QueueState& queue, const Operation& write);
@@ -43,12 +46,23 @@ class StreamMemoryOps {
     Caller caller;
     runtime::WaitValue wait;
   };
+  /// How far a queue that waits on a word is known to follow its changes.
+  struct Bookmark {
+    std::uint64_t queue;
+    runtime::Word word;
+    /// It follows those before this one, counting the dropped ones too.
+    std::uint64_t change;
+  };
   /// The operations on one word. Only the latest of each kind are kept.
   struct History {
-    std::deque<Change> changes;
+    Fifo<Change> changes;
+    std::uint64_t dropped_changes = 0;
     bool forgot_changes = false;
-    std::deque<Record> assignments;
-    std::deque<Record> equality_waits;
+    Fifo<Record> assignments;
+    Fifo<Record> equality_waits;
+    Fifo<Bookmark> bookmarks;
+
+    Bookmark& bookmark_of(const QueueOrder& queue, const runtime::Word& word);
   };
 
   /// Words within the same aligned 8 bytes share a history.
@@ -57,6 +71,7 @@ class StreamMemoryOps {
 
   Reports& reports_;
   std::map<Address, History> histories_;
+  std::vector<const Change*> sources_;
 };
 
 }  // namespace pitchwise::check

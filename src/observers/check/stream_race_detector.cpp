@@ -16,9 +16,10 @@ void StreamRaceDetector::submit(QueueState& queue, const std::shared_ptr<Operati
   queue.unanalysed.push_back(operation);
   if (queue.unanalysed.size() > 1) return;
   advance(queue);
-  if (!queue.unanalysed.empty()) {
-    busy_.push_back(std::static_pointer_cast<QueueState>(queue.shared_from_this()));
-  }
+  if (queue.unanalysed.empty()) return;
+  busy_.emplace_hint(busy_.end(), operation->time,
+                     std::static_pointer_cast<QueueState>(queue.shared_from_this()));
+  park(queue);
 }
 
 void StreamRaceDetector::submit_for_host(const std::shared_ptr<Operation>& operation) {
@@ -48,52 +49,86 @@ void StreamRaceDetector::kernel_entered(const Operation& launch, const Allocatio
 void StreamRaceDetector::has_run(Operation& operation) {
   operation.ran = tick();
   std::erase_if(kernel_uses_, [&](const KernelUse& use) { return use.launch == &operation; });
+  wake(&operation, 0);
   drain();
 }
 
 void StreamRaceDetector::drain() {
-  for (bool moved = true; moved;) {
-    moved = advance(*host_);
-    for (const auto& queue : busy_) moved |= advance(*queue);
-    moved = moved || analyse_one_flag_reader();
-    std::erase_if(busy_, [](const auto& queue) { return queue->unanalysed.empty(); });
-  }
+  do {
+    advance(*host_);
+    wake(host_.get(), host_->unanalysed.empty() ? now_ : host_->unanalysed.front()->time);
+  } while (resume_woken() || analyse_one_flag_reader());
   note_progress();
+}
+
+void StreamRaceDetector::park(QueueState& queue) {
+  if (const auto obstacle = obstacle_to(queue, *queue.unanalysed.front())) {
+    parked_.emplace(*obstacle, &queue);
+  } else {
+    flag_readers_.push_back(&queue);
+  }
+}
+
+void StreamRaceDetector::wake(const void* obstacle, std::uint64_t passed) {
+  for (auto next = parked_.lower_bound({obstacle, 0});
+       next != parked_.end() && next->first.first == obstacle && next->first.second <= passed;
+       next = parked_.erase(next)) {
+    woken_.push_back(next->second);
+  }
+}
+
+bool StreamRaceDetector::resume_woken() {
+  const bool any = !woken_.empty();
+  while (!woken_.empty()) {
+    QueueState& queue = *woken_.front();
+    woken_.pop_front();
+    resume(queue, queue.unanalysed.front()->time);
+  }
+  return any;
+}
+
+// `listed_at` is the queue's key in `busy_`.
+void StreamRaceDetector::resume(QueueState& queue, Time listed_at) {
+  auto listing = busy_.extract(listed_at);
+  advance(queue);
+  if (queue.unanalysed.empty()) return;
+  listing.key() = queue.unanalysed.front()->time;
+  busy_.insert(std::move(listing));
+  park(queue);
 }
 
 void StreamRaceDetector::note_progress() {
   Time oldest = host_->unanalysed.empty() ? now_ : host_->unanalysed.front()->time;
   checksums_.report_mismatches(host_->unanalysed.empty() ? now_ + 1 : oldest);
-  for (const auto& queue : busy_) oldest = std::min(oldest, queue->unanalysed.front()->time);
+  if (!busy_.empty()) oldest = std::min(oldest, busy_.begin()->first);
   host_clock_.retire_up_to(oldest);
 }
 
-bool StreamRaceDetector::advance(QueueState& queue) {
-  bool moved = false;
-  for (; !queue.unanalysed.empty(); moved = true) {
+void StreamRaceDetector::advance(QueueState& queue) {
+  while (!queue.unanalysed.empty()) {
     const Operation& next = *queue.unanalysed.front();
-    if (reads_flags(next) || !is_ready(queue, next)) break;
+    if (reads_flags(next) || obstacle_to(queue, next)) return;
     analyse_next(queue);
   }
-  return moved;
 }
 
-bool StreamRaceDetector::is_ready(const QueueState& queue, const Operation& operation) const {
-  if (!host_->unanalysed.empty() && host_->unanalysed.front()->time < operation.time) return false;
-  switch (operation.kind) {
-    case OpKind::dependency:
-    case OpKind::host_edge:
-      return operation.is_cancelled || operation.epoch.seqno <= operation.epoch.queue->analysed;
-    case OpKind::launch:
-      return operation.ran != 0;
-    case OpKind::value_wait:
-      return operation.ran != 0 &&
-             std::ranges::all_of(memory_ops_.sources_of(queue, operation), [](const auto& source) {
-               return source.epoch.seqno <= source.epoch.queue->analysed;
-             });
-    default:
-      return true;
+auto StreamRaceDetector::obstacle_to(const QueueState& queue, const Operation& operation) const
+    -> std::optional<Obstacle> {
+  if (!host_->unanalysed.empty() && host_->unanalysed.front()->time < operation.time)
+    return Obstacle{host_.get(), operation.time};
+  const auto is_analysed = [](const Epoch& epoch) { return epoch.seqno <= epoch.queue->analysed; };
+  if (operation.kind == OpKind::dependency || operation.kind == OpKind::host_edge) {
+    if (operation.is_cancelled || is_analysed(operation.epoch)) return std::nullopt;
+    return Obstacle{operation.epoch.queue.get(), operation.epoch.seqno};
   }
+  if (operation.kind != OpKind::launch && operation.kind != OpKind::value_wait) return std::nullopt;
+  if (operation.ran == 0) return Obstacle{&operation, 0};
+  if (operation.kind == OpKind::launch) return std::nullopt;
+  for (const StreamMemoryOps::Change* source : memory_ops_.sources_of(queue, operation)) {
+    if (!is_analysed(source->epoch))
+      return Obstacle{source->epoch.queue.get(), source->epoch.seqno};
+  }
+  return std::nullopt;
 }
 
 bool StreamRaceDetector::writes_flag_of(const Operation& writer, const Operation& reader) const {
@@ -108,18 +143,16 @@ bool StreamRaceDetector::writes_flag_of(const Operation& writer, const Operation
 // operation is no candidate while a running kernel may have been what wrote its flags.
 bool StreamRaceDetector::analyse_one_flag_reader() {
   std::vector<QueueState*> ready;
-  for (const auto& queue : busy_) {
-    if (queue->unanalysed.empty()) continue;
+  for (QueueState* queue : flag_readers_) {
     const Operation& next = *queue->unanalysed.front();
-    if (!reads_flags(next) || !is_ready(*queue, next)) continue;
-    const bool has_known_writer =
-        next.kind == OpKind::value_wait && !memory_ops_.sources_of(*queue, next).empty();
+    if (obstacle_to(*queue, next)) continue;
     const auto may_have_signalled = [&](const KernelUse& use) {
       return use.since < next.ran &&
              std::ranges::find(next.flags, use.shadow, &Access::shadow) != next.flags.end();
     };
-    if (has_known_writer || std::ranges::none_of(kernel_uses_, may_have_signalled)) {
-      ready.push_back(queue.get());
+    if (std::ranges::none_of(kernel_uses_, may_have_signalled) ||
+        (next.kind == OpKind::value_wait && !memory_ops_.sources_of(*queue, next).empty())) {
+      ready.push_back(queue);
     }
   }
   if (ready.empty()) return false;
@@ -129,8 +162,37 @@ bool StreamRaceDetector::analyse_one_flag_reader() {
              writes_flag_of(*other->unanalysed.front(), *queue->unanalysed.front());
     });
   });
-  analyse_next(unsignalled != ready.end() ? **unsignalled : *ready.front());
+  QueueState& chosen = unsignalled != ready.end() ? **unsignalled : *ready.front();
+  std::erase(flag_readers_, &chosen);
+  const Time listed_at = chosen.unanalysed.front()->time;
+  analyse_next(chosen);
+  resume(chosen, listed_at);
   return true;
+}
+
+void StreamRaceDetector::forget_clocks(QueueState& queue, std::vector<SequenceNumber> held_points) {
+  std::vector<SequenceNumber> wanted = std::move(held_points);
+  std::size_t looked_at = used_.size();
+  const auto keep = [&](const Epoch& epoch) {
+    ++looked_at;
+    if (epoch.queue.get() == &queue) wanted.push_back(epoch.seqno);
+  };
+  for (const auto& operation : host_->unanalysed) keep(operation->epoch);
+  for (const auto& other : busy()) {
+    for (const auto& operation : other->unanalysed) keep(operation->epoch);
+  }
+  memory_ops_.for_each_source(keep);
+  // Any write may turn out to have set a flag.
+  for (const auto& used : used_) {
+    const std::shared_ptr<AllocationShadow> shadow = used.lock();
+    const AccessHistory* history = shadow ? shadow->histories.of(queue) : nullptr;
+    if (history == nullptr) continue;
+    for (const BoxLog::Entry& entry : history->writes.entries()) wanted.push_back(entry.order);
+  }
+  std::ranges::sort(wanted);
+  queue.forget_clocks(std::min(queue.started, queue.analysed), wanted);
+  queue.most_clocks =
+      (2 * queue.clock_count()) + looked_at + wanted.size() + QueueState::few_clocks;
 }
 
 std::uint64_t StreamRaceDetector::finish() {
@@ -139,7 +201,7 @@ std::uint64_t StreamRaceDetector::finish() {
   drain();
   // What is left is queued behind a kernel or a value wait that has not ended.
   std::uint64_t unchecked = 0;
-  for (const auto& queue : busy_) {
+  for (const auto& queue : busy()) {
     unchecked += static_cast<std::uint64_t>(std::ranges::count_if(
         queue->unanalysed, [](const auto& operation) { return operation->seqno != 0; }));
   }
@@ -175,13 +237,14 @@ void StreamRaceDetector::analyse_next(QueueState& queue) {
   if (queue.host_time() > operation->time) checksums_.exempt(queue, *operation);
   analyse_accesses(queue, *operation);
   queue.analysed = operation->seqno;
-  if (&queue == host_.get()) apply_host_edge(queue.epoch(operation->seqno), operation->time);
+  &queue == host_.get() ? apply_host_edge(queue.epoch(operation->seqno), operation->time)
+                        : wake(static_cast<QueueOrder*>(&queue), queue.analysed);
 }
 
 void StreamRaceDetector::analyse_wait(QueueState& queue, Operation& wait) {
-  const std::vector<StreamMemoryOps::Change> sources = memory_ops_.sources_of(queue, wait);
-  for (const StreamMemoryOps::Change& source : sources) {
-    queue.order_after(wait.seqno, source.epoch, source.submitted);
+  const auto sources = memory_ops_.sources_of(queue, wait);
+  for (const StreamMemoryOps::Change* source : sources) {
+    queue.order_after(wait.seqno, source->epoch, source->submitted);
   }
   if (sources.empty()) order_after_writers(queue, wait);
   memory_ops_.wait_analysed(queue, wait);
@@ -208,7 +271,7 @@ void StreamRaceDetector::order_after_writers(QueueState& queue, const Operation&
   for (const Access& flag : operation.flags) {
     if (flag.shadow->is_host_visible() || !operation.by_vendor_rules)
       order_after_host(queue, operation);
-    for (AccessHistory& history : flag.shadow->live_histories()) {
+    for (AccessHistory& history : flag.shadow->histories.live()) {
       const SequenceNumber seen = queue.last_preceding(*history.queue, operation.time);
       SequenceNumber last = 0;
       Time submitted = 0;
@@ -243,42 +306,46 @@ void StreamRaceDetector::analyse_accesses(QueueState& queue, const Operation& op
                made.seqno > queue.last_preceding(*made.queue, operation.time)) {
       reports_.use_before_allocation(shadow, first);
     }
-    find_races(queue, operation, accesses);
-    AccessHistory& history = shadow.history_of(queue);
-    for (const Access& access : accesses) {
-      (writes(accessors_[access.accessor].type) ? history.writes : history.reads)
-          .add({access.box, operation.seqno, access.accessor, operation.time});
-    }
+    if (!shadow.histories.was_ever_used()) note_used(shadow);
+    const AccessHistories::Use use{queue, operation, accesses, accessors_};
+    find_races(use);
+    shadow.histories.add(use);
   }
 }
 
-void StreamRaceDetector::find_races(QueueState& queue, const Operation& operation,
-                                    std::span<const Access> accesses) {
-  AllocationShadow& shadow = *accesses.front().shadow;
-  for (AccessHistory& history : shadow.live_histories()) {
-    if (history.queue.get() == &queue || (history.reads.empty() && history.writes.empty()))
-      continue;
-    const SequenceNumber seen = queue.last_preceding(*history.queue, operation.time);
-    for (const Access& access : accesses) {
+void StreamRaceDetector::note_used(AllocationShadow& shadow) {
+  if (used_.size() == used_.capacity()) {
+    std::erase_if(used_, [](const auto& used) { return used.expired(); });
+    used_.reserve(2 * used_.size());
+  }
+  used_.push_back(shadow.weak_from_this());
+}
+
+void StreamRaceDetector::find_races(const AccessHistories::Use& use) {
+  AllocationShadow& shadow = *use.accesses.front().shadow;
+  const Time time = use.operation.time;
+  shadow.histories.for_each_rival(use, [&](AccessHistory& history) {
+    const SequenceNumber seen = use.queue.last_preceding(*history.queue, time);
+    for (const Access& access : use.accesses) {
       const AccessType type = accessors_[access.accessor].type;
       std::size_t races = 0;
       const auto compare = [&](const BoxLog::Entry& entry, bool& done) {
         if (!conflict(type, accessors_[entry.tag].type)) return;
         reports_.race(shadow, {*history.queue, entry.time, entry.tag, entry.box},
-                      {queue, operation.time, access.accessor, access.box}, operation.time);
+                      {use.queue, time, access.accessor, access.box}, time);
         done = ++races >= most_races_per_access;
       };
       history.writes.search(access.box, seen, compare);
       if (writes(type)) history.reads.search(access.box, seen, compare);
     }
-  }
+  });
 }
 
 void StreamRaceDetector::analyse_free(QueueState& queue, const Operation& free) {
   AllocationShadow& shadow = *free.shadows.front();
   const LifetimeEvent& event = shadow.freed.emplace(
       LifetimeEvent{free.caller.site, free.time, &queue == host_.get() ? Epoch{} : queue.epoch(0)});
-  for (AccessHistory& history : shadow.live_histories()) {
+  for (AccessHistory& history : shadow.histories.live()) {
     const SequenceNumber seen = queue.last_preceding(*history.queue, free.time);
     for (const BoxLog* log : {&history.writes, &history.reads}) {
       for (const BoxLog::Entry& entry : log->entries()) {

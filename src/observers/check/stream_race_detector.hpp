@@ -5,6 +5,8 @@
 // since only then is it known which writes it waited for. Until then, later work must wait.
 #pragma once
 
+#include <ranges>
+
 #include "observers/check/host_checksums.hpp"
 #include "observers/check/stream_memory_ops.hpp"
 
@@ -36,12 +38,17 @@ class StreamRaceDetector {
   /// A value wait or a kernel has ended, and can be analysed.
   void has_run(Operation& operation);
 
+  /// Forgets the clocks of a queue's old commands, unless later work can still be ordered after
+  /// them: through memory, or by a point that the runtime holds.
+  void forget_clocks(QueueState& queue, std::vector<SequenceNumber> held_points);
+
   /// For the end of the process: analyses all it can, and returns how many commands are left.
   std::uint64_t finish();
 
   /// Whether each queue's host_synced() is up to date.
   [[nodiscard]] bool are_host_edges_applied() const { return host_->unanalysed.empty(); }
-  [[nodiscard]] const std::vector<std::shared_ptr<QueueState>>& busy() const { return busy_; }
+  /// The queues with unanalysed operations, other than the host's.
+  [[nodiscard]] auto busy() const { return std::views::values(busy_); }
 
  private:
   struct KernelUse {
@@ -50,10 +57,19 @@ class StreamRaceDetector {
     Time since;
   };
 
+  /// What keeps an operation from being analysed: another queue, until that is analysed up to a
+  /// command; the host's, up to a time; or the operation itself, until it has run.
+  using Obstacle = std::pair<const void*, std::uint64_t>;
+
   void drain();
-  bool advance(QueueState& queue);
+  void park(QueueState& queue);
+  void wake(const void* obstacle, std::uint64_t passed);
+  bool resume_woken();
+  void resume(QueueState& queue, Time listed_at);
+  void advance(QueueState& queue);
   bool analyse_one_flag_reader();
-  [[nodiscard]] bool is_ready(const QueueState& queue, const Operation& operation) const;
+  [[nodiscard]] std::optional<Obstacle> obstacle_to(const QueueState& queue,
+                                                    const Operation& operation) const;
   [[nodiscard]] bool writes_flag_of(const Operation& writer, const Operation& reader) const;
 
   void analyse_next(QueueState& queue);
@@ -61,7 +77,8 @@ class StreamRaceDetector {
   void order_after_host(QueueState& queue, const Operation& operation);
   void order_after_writers(QueueState& queue, const Operation& operation);
   void analyse_accesses(QueueState& queue, const Operation& operation);
-  void find_races(QueueState& queue, const Operation& operation, std::span<const Access> accesses);
+  void note_used(AllocationShadow& shadow);
+  void find_races(const AccessHistories::Use& use);
   void analyse_free(QueueState& queue, const Operation& free);
   void apply_host_edge(const Epoch& epoch, Time time);
   void note_progress();
@@ -73,8 +90,14 @@ class StreamRaceDetector {
   Time& now_;
   std::shared_ptr<QueueState> host_ = std::make_shared<QueueState>("the host", 0, 0);
   HostClock host_clock_;
-  /// The queues with unanalysed operations, other than the host's.
-  std::vector<std::shared_ptr<QueueState>> busy_;
+  /// By the time of the first unanalysed operation. Each is also in one of the next three lists.
+  std::map<Time, std::shared_ptr<QueueState>> busy_;
+  std::multimap<Obstacle, QueueState*> parked_;
+  Fifo<QueueState*> woken_;
+  /// Those whose next operation has met no obstacle, but reads flags.
+  std::vector<QueueState*> flag_readers_;
+  /// All allocations that have access histories, and some that are gone.
+  std::vector<std::weak_ptr<AllocationShadow>> used_;
   std::vector<KernelUse> kernel_uses_;
 };
 

@@ -5,11 +5,12 @@
 // waited for, so they stay as small as the work in flight.
 #pragma once
 
-#include <deque>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/function_ref.hpp"
+#include "observers/check/fifo.hpp"
 #include "runtime/call_scope.hpp"
 #include "runtime/command.hpp"
 
@@ -30,20 +31,39 @@ struct Epoch {
 };
 
 /// What happens before a command, apart from the earlier commands of its own queue.
-struct VectorClock {
-  /// The last such command of each queue, sorted by the queue's address.
-  std::vector<Epoch> epochs;
+///
+/// A trie over the queues' numbers, whose nodes never change, so that clocks share them. Each
+/// branch names the command for which it was made. Whoever follows that command knows all of the
+/// branch, so a join looks only at the parts in which both clocks have news.
+class VectorClock {
+ public:
+  /// The last such command of a queue, or 0. Retired ones may be left out.
+  [[nodiscard]] SequenceNumber at(const QueueOrder& queue) const;
+  /// Makes this the clock of `owner`, which also follows `epoch`, whose clock is `theirs`.
+  void join(const Epoch& owner, const Epoch& epoch, const VectorClock& theirs);
+  /// Adds the epochs that the host has not waited for.
+  void list_unsynced(std::vector<const Epoch*>& epochs) const;
+
   /// The command also follows all that the host had waited for at this time. Set by waits on flags
   /// that the host may have written.
   Time host_time = 0;
+
+ private:
+  struct Node;
+  struct Branch;
+  struct Join;
+  using Trie = std::shared_ptr<const Node>;
+
+  static void list_unsynced(const Trie& trie, std::vector<const Epoch*>& epochs);
+
+  Trie root_;
 };
 
 /// The vector clocks of one queue's commands. The commands are analysed in sequence, each after all
 /// that happens before it.
 class QueueOrder : public std::enable_shared_from_this<QueueOrder> {
  public:
-  QueueOrder(std::string stream, CallSite made, SequenceNumber earlier)
-      : name(std::move(stream)), made_at(made), analysed(earlier), retired_(earlier) {}
+  QueueOrder(std::string stream, CallSite made, SequenceNumber earlier);
 
   /// The last of this queue's commands that the host knew to be over at `time`, or knows now.
   [[nodiscard]] SequenceNumber host_synced_at(Time time) const;
@@ -63,6 +83,13 @@ class QueueOrder : public std::enable_shared_from_this<QueueOrder> {
   /// after all that the host had waited for at `host_time`.
   void order_after(SequenceNumber seqno, const Epoch& epoch, Time host_time = 0);
 
+  [[nodiscard]] std::size_t clock_count() const { return clocks_.size(); }
+  /// Forgets the clocks of commands before `first_kept`, other than those in `wanted`, which is
+  /// sorted. The caller promises that no other will be followed or waited for.
+  void forget_clocks(SequenceNumber first_kept, std::span<const SequenceNumber> wanted);
+
+  /// No two queues have the same.
+  const std::uint64_t number;
   std::string name;
   CallSite made_at;
   SequenceNumber analysed;
@@ -79,26 +106,28 @@ class QueueOrder : public std::enable_shared_from_this<QueueOrder> {
     SequenceNumber seqno;
   };
 
-  [[nodiscard]] const VectorClock* clock_at(SequenceNumber seqno) const;
-  void retire_up_to(Time time);
+  [[nodiscard]] const VectorClock& clock_at(SequenceNumber seqno) const;
+  void retire_first_host_sync();
 
-  std::deque<ClockChange> clocks_;
+  Fifo<ClockChange> clocks_;
   /// How far the host had waited for this queue, and when. An entry is kept while an unanalysed
   /// command may have been submitted before it.
-  std::deque<HostSync> host_syncs_;
+  Fifo<HostSync> host_syncs_;
   SequenceNumber retired_;
 };
 
 class HostClock {
  public:
   /// From `time` on, the host knows that `epoch`, which must have been analysed, and all before it
-  /// are over. Calls `changed` for each queue on which that advances the host's clock.
+  /// are over. The times never fall. Calls `changed` for each queue on which that advances the
+  /// host's clock.
   void join(const Epoch& epoch, Time time, base::FunctionRef<QueueOrder&> changed);
   /// The caller promises that nothing unanalysed was submitted before `time`.
   void retire_up_to(Time time);
 
  private:
-  std::vector<std::shared_ptr<QueueOrder>> unretired_;
+  /// The queue of each HostSync, oldest first.
+  Fifo<std::shared_ptr<QueueOrder>> unretired_;
 };
 
 }  // namespace pitchwise::check
