@@ -126,10 +126,7 @@ class FunctionWriter {
 
   // Each exit has its own `ret`. LLVM would have to prune a shared exit block again for every
   // region.
-  void leave(const Value& code) {
-    if (in_loops_ && codegen_.watch != nullptr) end_region(ir_, codegen_);
-    ir_.line("ret {}", code.typed());
-  }
+  void leave(const Value& code) { ir_.line("ret {}", code.typed()); }
 
   void save_all(Index node, const std::vector<Index>& registers) {
     for (const Index reg : registers) {
@@ -254,7 +251,7 @@ class FunctionWriter {
     ir_.line("define internal i32 {}({}, i64 %frame{}) nounwind {} {{",
              predefined::function(index_), common_parameters,
              in_loops_ ? ", ptr %saves, ptr %words, ptr %rounds, i32 %state, "
-                         "i32 %first_stop, i1 %logs"
+                         "i32 %first_stop, i1 %logs, ptr %unwritten"
                        : "",
              function_.is_kernel ? "alwaysinline" : attribute);
     for (Index reg = 0; reg < function_.registers.size(); ++reg) {
@@ -270,7 +267,7 @@ class FunctionWriter {
                ir_.offset(predefined::pointer("%info"), offset).typed());
     }
 
-    if (!in_loops_) ir_.line("%logs = or i1 false, false");
+    if (!in_loops_) ir_.line("%logs = or i1 false, false\n%unwritten = alloca i32");
     ir_.line("%stack_bytes = load i64, ptr @stack_bytes");
     const Value own_stack =
         ir_.op("mul", ir_.resize(predefined::thread(), 64), {"i64", "%stack_bytes"});

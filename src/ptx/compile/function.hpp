@@ -19,7 +19,8 @@ struct FunctionNeeds {
 /// Defines predefined::function(index), which takes predefined::common_arguments() and its frame,
 /// and returns as ThreadCode does. The kernel of thread loops must be written first. It also takes
 /// the spill area (%saves), a copy of the uniform words to update (%words), the iteration counts
-/// (%rounds), the state, the first fission point at which to stop, and predefined::logs().
+/// (%rounds), the state, the first fission point at which to stop, predefined::logs(), and the word
+/// %unwritten of write_end_of_region().
 FunctionNeeds write_function(Ir& ir, CodegenState& codegen, const KernelPlan& plan, Index index);
 
 /// The parameters in a definition that predefined::common_arguments() fills. None is noalias:

@@ -5,6 +5,7 @@
 #include "ptx/compile/function.hpp"
 #include "ptx/compile/linkage.hpp"
 #include "ptx/compile/watch_planner.hpp"
+#include "ptx/lower/instrumentation.hpp"
 
 namespace pitchwise::ptx {
 namespace {
@@ -82,9 +83,17 @@ void write_loop_body(Ir& ir, Index kernel, std::size_t uniform_words, const Thre
                      {constant(64, 0), predefined::pointer("%saves"), predefined::pointer("%words"),
                       predefined::pointer("%rounds"), constant(32, loop.state),
                       constant(32, loop.is_diverged ? loop.state + 1 : first_fission_point),
-                      constant(1, loop.logs ? 1 : 0)});
+                      constant(1, loop.logs ? 1 : 0), predefined::pointer("%unwritten")});
+    if (loop.logs) store(constant(32, 0), predefined::pointer("%unwritten"));
     copy_words("%words", "%before");
     Value state = ir.call("i32", predefined::function(kernel), arguments, independent);
+    // Here, where all ways meet, so that LLVM does not move the checks under the conditions of
+    // each.
+    if (loop.logs)
+      ir.call(
+          "void", "@end_region",
+          {predefined::pointer("%info"), predefined::thread(), predefined::pointer("%unwritten")},
+          independent);
     // Every thread stores the same, with no condition for the vectoriser to mask.
     copy_words("%after", "%words");
     return state;
@@ -118,7 +127,7 @@ void write_loop(Ir& ir, const CodegenState& codegen, const CompiledKernel& compi
       loop.name(), launch_parameters(codegen), words(compiled.uniform_words),
       words(compiled.fission_points));
   ir.start("entry");
-  ir.line("%words = alloca [{} x i64]", compiled.uniform_words);
+  ir.line("%unwritten = alloca i32\n%words = alloca [{} x i64]", compiled.uniform_words);
   // The AND and the OR of the states that threads end in. They are equal if all threads agree.
   ir.line("%in_all = alloca i32\nstore i32 -1, ptr %in_all");
   ir.line("%in_any = alloca i32\nstore i32 0, ptr %in_any");
@@ -227,6 +236,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
     uniform_words = needs.uniform_words;
     loops = plan_loops(own, codegen, needs.states, regions);
     for (const ThreadLoop& loop : loops) write_loop(ir, codegen, *this, plan.kernel, loop);
+    if (codegen.watch != nullptr) write_end_of_region(ir, codegen);
     ir.line("{}", loop_metadata);
   } else {
     write_thread(ir, codegen, plan.kernel);

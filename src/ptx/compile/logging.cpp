@@ -51,10 +51,12 @@ std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index fir
   for (const auto& [node, ways_left] : ways_in) {
     if (node == flow.size()) continue;
     const InstructionTraits& traits = flow.traits[node];
-    if (traits.orders || traits.callee || traits.calls_indirectly) return std::nullopt;
+    if (traits.fence || traits.callee || traits.calls_indirectly) return std::nullopt;
     if (!traits.access) continue;
     const MemoryAccess& access = watch.accesses[watch.number_of(flow.function.body[node])];
-    if (access.column && ways_left > 0) return std::nullopt;
+    // An atomic in shared memory that only counts gives no order, to this block or to another.
+    const bool only_counts = access.space == Space::shared && !access.is_tested && !watch.has_flags;
+    if ((traits.orders && !only_counts) || (access.column && ways_left > 0)) return std::nullopt;
     logged.checks_own_memory |= access.is_in_own_memory();
     may_write_own_memory_unseen |= access.space == Space::generic && access.writes();
   }

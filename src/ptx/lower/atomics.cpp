@@ -184,7 +184,7 @@ void fence(InstructionContext& ctx) {
   if (!of_aliases) {
     const Scope scope = within_block ? Scope::block : Scope::device;
     ctx.traits.fence = scope;
-    ctx.traits.orders = true;
+
     if (ctx.codegen.watch != nullptr && ctx.codegen.watch->has_flags) {
       ctx.ir.call_host("void", services::record_fence,
                        {predefined::pointer("%info"), constant(32, static_cast<unsigned>(scope)),

@@ -7,6 +7,11 @@
 namespace pitchwise::ptx {
 namespace {
 
+// A thread keeps one read of unwritten bytes in 32 bits until its region ends: the access's
+// number plus 1, above the offset.
+constexpr unsigned kept_offset_bits = 19;
+static_assert(base::max_local_bytes <= std::size_t{1} << kept_offset_bits);
+
 void set_marks(Ir& ir, std::size_t offset, std::size_t bytes, std::uint8_t mark) {
   const Value start =
       ir.offset(predefined::pointer("%marks"), ir.op("add", predefined::frame(), offset));
@@ -89,11 +94,18 @@ class AccessWatcher {
   void suspect(std::uint32_t column, const Value& is_suspect, const Value& in_variable) {
     const Value cell = ir_.concatenate({ir_.resize(in_variable, 32), constant(32, number_)});
     ir_.when(predefined::logs(), [&] {
-      if (column == bad_address_column)
+      const bool fits = number_ < UINT32_MAX >> kept_offset_bits &&
+                        (access_.variable || access_.space == Space::shared);
+      if (column == bad_address_column || !fits)
         return ir_.when(is_suspect, [&] { enter(ir_, ctx_.codegen, "%log_row", column, cell); });
-      // A select is much cheaper than a store under a mask, and most reads need this check.
+      // A maximum is much cheaper than a store under a mask, and most reads need this check. LLVM
+      // would
+      // turn a chain of selects into branches.
       const Value kept = predefined::pointer("%unwritten");
-      ir_.store(ir_.select(is_suspect, cell, ir_.load("i64", kept)), kept);
+      const Value packed = ir_.op("add", ir_.resize(in_variable, 32),
+                                  constant(32, (number_ + 1) << kept_offset_bits));
+      ir_.store(ir_.intrinsic("umax", {ir_.load("i32", kept), ir_.select(is_suspect, packed, 0)}),
+                kept);
     });
     ir_.when(ir_.op("and", is_suspect, ir_.invert(predefined::logs())), [&] {
       ir_.call_host(
@@ -157,14 +169,19 @@ void begin_watching(Ir& ir, const Value& own_stack) {
   define("marks", offsetof(BlockInfo, local_marks), own_stack);
   ir.line("%shared_bytes = add {}, 0",
           predefined::info(ir, "i64", offsetof(BlockInfo, shared_bytes)).typed());
-  ir.line("%unwritten = alloca i64");
-  ir.store(constant(64, no_address), predefined::pointer("%unwritten"));
 }
 
-void end_region(Ir& ir, const CodegenState& codegen) {
-  const Value cell = ir.load("i64", predefined::pointer("%unwritten"));
-  ir.when(ir.compare("ne", cell, no_address),
-          [&] { enter(ir, codegen, "%log_row", unwritten_column, cell); });
+void write_end_of_region(Ir& ir, const CodegenState& codegen) {
+  ir.line(
+      "define internal void @end_region(ptr %info, i32 %thread, ptr %unwritten) alwaysinline {{");
+  begin_watching(ir, constant(64, 0));
+  const Value kept = ir.load("i32", predefined::pointer("%unwritten"));
+  ir.when(ir.compare("ne", kept, 0), [&] {
+    const Value number = ir.op("sub", ir.op("lshr", kept, kept_offset_bits), 1);
+    enter(ir, codegen, "%log_row", unwritten_column,
+          ir.concatenate({ir.op("and", kept, (1U << kept_offset_bits) - 1), number}));
+  });
+  ir.line("ret void\n}}");
 }
 
 void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function) {

@@ -13,8 +13,9 @@ void watch_access(InstructionContext& ctx, Space named, const Value& address,
 /// For a function's entry block: defines the values that the others here use. `own_stack` is the
 /// thread's offset in the stacks.
 void begin_watching(Ir& ir, const Value& own_stack);
-/// For each exit of a parallel region.
-void end_region(Ir& ir, const CodegenState& codegen);
+/// Defines @end_region(%info, %thread, %unwritten), which logs what a thread has kept in the word
+/// %unwritten. The thread loop clears that word before each thread.
+void write_end_of_region(Ir& ir, const CodegenState& codegen);
 
 /// For the start of a function: marks its local variables as unwritten.
 void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function);
