@@ -54,8 +54,13 @@ void AccessHistories::add(const Use& use) {
     if (index_) index_->places.emplace(&use.queue, place);
   }
   AccessHistory& history = histories_[place];
+  const auto writes_in = [&](const Access& access) {
+    return writes(use.accessors[access.accessor].type);
+  };
+  // A batch's accesses to one allocation are mostly all reads or all writes.
+  (writes_in(use.accesses.front()) ? history.writes : history.reads).reserve(use.accesses.size());
   for (const Access& access : use.accesses) {
-    const bool is_write = writes(use.accessors[access.accessor].type);
+    const bool is_write = writes_in(access);
     const BoxLog::Entry entry{access.box, use.operation.seqno, access.accessor, use.operation.time};
     (is_write ? history.writes : history.reads).add(entry);
     if (index_) (is_write ? index_->writes : index_->reads).add(place, entry);

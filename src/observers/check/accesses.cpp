@@ -18,38 +18,64 @@ void for_each_region(const runtime::Command& command,
 
 void AccessList::add_allocation(const runtime::AllocationRef& allocation) {
   if (!allocation) return;
-  if (const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(*allocation))
-    return add_allocation(shadow);
+  if (std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(*allocation))
+    return add_allocation(std::move(shadow));
   extents_.push_back({{allocation->start, allocation->end()}, nullptr});
   sorted_ = false;
 }
 
-void AccessList::add_allocation(const std::shared_ptr<AllocationShadow>& shadow) {
+void AccessList::add_allocation(std::shared_ptr<AllocationShadow> shadow) {
   if (shadow->is_pageable()) return;
   extents_.push_back({shadow->bounds, shadow.get()});
-  operation_.shadows.push_back(shadow);
+  operation_.shadows.push_back(std::move(shadow));
   sorted_ = false;
 }
 
-void AccessList::add(const Box& box, AccessorId accessor) {
+template <class Visit>
+void AccessList::split(const Box& box, const Visit& visit) {
   const auto end_of = [](const Extent& extent) { return extent.bounds.high; };
   if (!std::exchange(sorted_, true)) std::ranges::sort(extents_, {}, end_of);
   const auto next = std::ranges::upper_bound(extents_, box.start, {}, end_of);
-  if (next == extents_.end() || next->bounds.low >= box.end()) {
-    return operation_.accesses.push_back({shadow_memory_.pageable().get(), box, accessor});
-  }
+  if (next == extents_.end() || next->bounds.low >= box.end())
+    return visit(*shadow_memory_.pageable(), box);
   const bool starts_inside = next->bounds.low <= box.start;
   if (starts_inside && box.end() <= next->bounds.high) {
-    if (next->shadow != nullptr) operation_.accesses.push_back({next->shadow, box, accessor});
+    if (next->shadow != nullptr) visit(*next->shadow, box);
     return;
   }
-  for (const Box& half : box.halves(starts_inside ? next->bounds.high : next->bounds.low)) {
-    add(half, accessor);
-  }
+  for (const Box& half : box.halves(starts_inside ? next->bounds.high : next->bounds.low))
+    split(half, visit);
 }
 
-void AccessList::add(const plan::RegionRef& region, Side side, AccessorId accessor) {
-  for_each_box(region, side, [&](const Box& box) { add(box, accessor); });
+void AccessList::add(const Box& box, AccessorId accessor) {
+  split(box, [&](AllocationShadow& shadow, const Box& part) {
+    operation_.accesses.push_back({&shadow, part, accessor});
+  });
+}
+
+bool AccessList::add(const plan::RegionRef& region, Side side, AccessorId accessor) {
+  std::vector<Access>& accesses = operation_.accesses;
+  bool is_host_visible = false;
+  const auto append = [&](AllocationShadow& shadow, const Box& part) {
+    is_host_visible = shadow.is_host_visible();
+    Access* last = accesses.empty() ? nullptr : &accesses.back();
+    if (last != nullptr && last->shadow == &shadow && last->accessor == accessor &&
+        last->box.contiguous() && part.contiguous() && last->box.end() == part.start) {
+      last->box.width += part.width;
+    } else {
+      accesses.push_back({&shadow, part, accessor});
+    }
+  };
+  for_each_box(region, side, [&](const Box& box) { split(box, append); });
+  return is_host_visible;
+}
+
+void AccessList::add_download(const plan::RegionRef& region, AccessorId accessor) {
+  for_each_box(region, Side::source, [&](const Box& box) {
+    split(box, [&](AllocationShadow& shadow, const Box& part) {
+      if (!shadow.is_host_visible()) operation_.downloads.push_back({&shadow, part, accessor});
+    });
+  });
 }
 
 void list_accesses(const runtime::Command& command, bool with_sources, Operation& operation,
@@ -57,43 +83,34 @@ void list_accesses(const runtime::Command& command, bool with_sources, Operation
   AccessList list(operation, shadow_memory);
   if (const auto* fill = std::get_if<runtime::Fill>(&command)) {
     list.add_allocation(fill->dst);
-    return list.add(fill->region.ref(), Side::destination,
-                    accessors.id_of({operation.caller, AccessType::write}));
+    list.add(fill->region.ref(), Side::destination,
+             accessors.id_of(operation.caller, AccessType::write));
+    return;
   }
   if (const auto* copy = std::get_if<runtime::Copy>(&command)) {
     operation.shadows.reserve(2);
-    operation.accesses.reserve(3);
+    operation.accesses.reserve(2);
     list.add_allocation(copy->src);
     if (copy->dst != copy->src) list.add_allocation(copy->dst);
   } else if (const auto* copies = std::get_if<runtime::BatchCopy>(&command)) {
-    operation.accesses.reserve((2 * copies->batch->regions.size()) + 1);
+    operation.accesses.reserve(2 * copies->batch->regions.size());
     for (const runtime::AllocationRef& allocation : copies->allocations)
       list.add_allocation(allocation);
   } else {
     return;
   }
-  const AccessorId reader = accessors.id_of({operation.caller, AccessType::read});
-  const AccessorId writer = accessors.id_of({operation.caller, AccessType::write});
-  std::vector<Access>& accesses = operation.accesses;
+  const AccessorId reader = accessors.id_of(operation.caller, AccessType::read);
+  const AccessorId writer = accessors.id_of(operation.caller, AccessType::write);
   // All sources come first, since consecutive accesses to one allocation are analysed together.
   for_each_region(command, [&](const plan::RegionRef& region) {
     if (with_sources) list.add(region, Side::source, reader);
   });
   const bool reads_device = std::ranges::any_of(
-      accesses, [](const Access& access) { return !access.shadow->is_host_visible(); });
+      operation.accesses, [](const Access& access) { return !access.shadow->is_host_visible(); });
   for_each_region(command, [&](const plan::RegionRef& region) {
-    const std::size_t first_write = accesses.size();
-    list.add(region, Side::destination, writer);
-    if (!reads_device || first_write == accesses.size() ||
-        !accesses.back().shadow->is_host_visible())
-      return;
-    // A copy from the device to the host: list its source again, and move that to `downloads`.
-    const auto written = static_cast<std::ptrdiff_t>(accesses.size());
-    list.add(region, Side::source, reader);
-    std::copy_if(accesses.begin() + written, accesses.end(),
-                 std::back_inserter(operation.downloads),
-                 [](const Access& access) { return !access.shadow->is_host_visible(); });
-    accesses.erase(accesses.begin() + written, accesses.end());
+    if (!list.add(region, Side::destination, writer) || !reads_device) return;
+    if (operation.downloads.empty()) operation.downloads.reserve(operation.accesses.size());
+    list.add_download(region, reader);
   });
 }
 

@@ -1,6 +1,8 @@
 // Lists the bytes that commands read and write, split by allocation.
 #pragma once
 
+#include <memory_resource>
+
 #include "observers/check/operation.hpp"
 #include "observers/check/shadow_memory.hpp"
 
@@ -11,14 +13,20 @@ namespace pitchwise::check {
 class AccessList {
  public:
   AccessList(Operation& operation, const ShadowMemory& shadow_memory)
-      : operation_(operation), shadow_memory_(shadow_memory) {}
+      : operation_(operation), shadow_memory_(shadow_memory) {
+    extents_.reserve(room_.size());
+  }
 
   /// Name the allocations that later boxes may lie in. All other addresses count as pageable.
   void add_allocation(const runtime::AllocationRef& allocation);
-  void add_allocation(const std::shared_ptr<AllocationShadow>& shadow);
+  void add_allocation(std::shared_ptr<AllocationShadow> shadow);
 
   void add(const Box& box, AccessorId accessor);
-  void add(const plan::RegionRef& region, plan::Side side, AccessorId accessor);
+  /// A row that continues the last access is joined to it. Returns whether the region's last part
+  /// is in the host's reach.
+  bool add(const plan::RegionRef& region, plan::Side side, AccessorId accessor);
+  /// Adds the parts of its source that are in device memory to the operation's downloads.
+  void add_download(const plan::RegionRef& region, AccessorId accessor);
 
  private:
   struct Extent {
@@ -26,9 +34,17 @@ class AccessList {
     AllocationShadow* shadow;  ///< null for memory that is not the program's
   };
 
+  /// Visits the parts of a box that lie in one allocation each, with their shadows.
+  template <class Visit>
+  void split(const Box& box, const Visit& visit);
+
   Operation& operation_;
   const ShadowMemory& shadow_memory_;
-  std::vector<Extent> extents_;
+  /// Most commands have two allocations, and then need no heap.
+  std::array<Extent, 2> room_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), sizeof(room_),
+                                              std::pmr::new_delete_resource()};
+  std::pmr::vector<Extent> extents_{&memory_};
   bool sorted_ = true;
 };
 

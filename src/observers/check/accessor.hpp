@@ -1,7 +1,9 @@
 // Who makes an access: a call, or an instruction of a kernel that a call has launched.
 #pragma once
 
+#include <array>
 #include <map>
+#include <optional>
 
 #include "observers/check/finding.hpp"
 #include "runtime/call_scope.hpp"
@@ -62,9 +64,25 @@ class AccessorTable {
     if (fresh) accessors_.push_back(&entry->first);
     return entry->second;
   }
+  /// The same for a call's own access. A recent one is found without a search.
+  AccessorId id_of(Caller caller, AccessType type) {
+    const std::size_t hash =
+        (8 * (std::size_t{caller.site} + caller.node)) + static_cast<std::size_t>(type);
+    Recent& recent = recent_[hash % recent_.size()];
+    if (!recent.id || recent.caller != caller || recent.type != type)
+      recent = {caller, type, id_of({caller, type})};
+    return *recent.id;
+  }
   const Accessor& operator[](AccessorId id) const { return *accessors_[id]; }
 
  private:
+  struct Recent {
+    Caller caller;
+    AccessType type = AccessType::read;
+    std::optional<AccessorId> id;
+  };
+
+  std::array<Recent, 256> recent_;
   std::map<Accessor, AccessorId> ids_;
   std::vector<const Accessor*> accessors_;
 };

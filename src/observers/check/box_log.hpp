@@ -25,6 +25,10 @@ class BoxLog {
   };
 
   void add(const Entry& entry);
+  /// Makes room for so many more entries.
+  void reserve(std::size_t more) {
+    if (more > entries_.capacity()) entries_.reserve(entries_.size() + more);
+  }
   /// Entries of this order and below are no longer needed.
   void retire(std::uint64_t order);
 

@@ -122,6 +122,14 @@ void Checker::batch_overlaps(const plan::RegionList& entries) {
                       accessors_, reports_);
 }
 
+Checker::Lock Checker::lock_soon() {
+  constexpr int most_tries = 200;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
+  }
+  return Lock(mutex_);
+}
+
 QueueState* Checker::find_state(const runtime::Queue& queue) const {
   return queue.shadow.owner == this ? queue.shadow.state.get() : nullptr;
 }
@@ -185,15 +193,16 @@ void Checker::released(const runtime::Allocation& allocation) {
 }
 
 void Checker::describe_word(const runtime::Word& word, AccessType type, Operation& operation) {
-  const std::shared_ptr<AllocationShadow> known =
+  std::shared_ptr<AllocationShadow> known =
       word.allocation ? shadow_memory_.of(*word.allocation) : nullptr;
-  operation.shadows = {known ? known : shadow_memory_.pageable()};
+  if (!known) known = shadow_memory_.pageable();
+  operation.shadows.push_back(std::move(known));
   operation.wait.word = {word.address, word.size, nullptr};
   // A wait is meant to run alongside the write that ends it, so its read is a flag and cannot race.
   (type == AccessType::poll ? operation.flags : operation.accesses)
       .push_back({operation.shadows.front().get(),
                   {word.address, word.size},
-                  accessors_.id_of({operation.caller, type})});
+                  accessors_.id_of(operation.caller, type)});
 }
 
 void Checker::describe(const runtime::Command& command, bool with_sources, Operation& operation) {
@@ -240,10 +249,10 @@ void Checker::submitted(runtime::Queue& queue, SequenceNumber seqno,
                         const runtime::Command& command, const runtime::Submission& submission) {
   const CallSite site = runtime::current_site();
   const Caller caller{site, submission.node == site ? 0 : submission.node};
-  const Lock lock(mutex_);
+  const Lock lock = lock_soon();
   QueueState& state = state_for(queue, seqno - 1);
   if (submission.early_reads != nullptr) read_sources(*submission.early_reads, caller);
-  const auto operation = std::make_shared<Operation>();
+  std::shared_ptr<Operation> operation = operation_pool_.take();
   operation->seqno = seqno;
   operation->time = detector_.tick();
   operation->caller = caller;
@@ -258,8 +267,8 @@ void Checker::submitted(runtime::Queue& queue, SequenceNumber seqno,
     if (!submission.blocks) checksums_.submitted(state, *operation);
   }
   if (operation->kind > OpKind::dependency || !operation->accesses.empty()) ++operations_;
-  state.unstarted.push_back(operation);
   detector_.submit(state, operation);
+  state.unstarted.push_back(std::move(operation));
   if (state.clock_count() > state.most_clocks) detector_.forget_clocks(state, queue.held_points());
 }
 

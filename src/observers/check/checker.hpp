@@ -6,6 +6,7 @@
 
 #include "base/check_scope.hpp"
 #include "observers/check/host_accesses.hpp"
+#include "observers/check/operation_pool.hpp"
 #include "observers/check/shadow_memory.hpp"
 #include "observers/check/stream_race_detector.hpp"
 #include "runtime/observer.hpp"
@@ -47,6 +48,8 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
+  /// For the hooks of each command. The mutex is held so briefly that sleeping on it does not pay.
+  [[nodiscard]] Lock lock_soon();
   /// Null if nothing was submitted to the queue since this checker was attached.
   [[nodiscard]] QueueState* find_state(const runtime::Queue& queue) const;
   QueueState& state_for(runtime::Queue& queue, SequenceNumber earlier);
@@ -56,7 +59,7 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
   void describe_word(const runtime::Word& word, AccessType type, Operation& operation);
   void read_sources(const runtime::EarlyReads& sources, Caller caller);
 
-  void run_copy(QueueState& queue, Operation& operation, const runtime::Command& command,
+  void run_copy(QueueState& queue, std::shared_ptr<Operation> copy, const runtime::Command& command,
                 Execute execute, Lock& lock);
   void run_write(QueueState& queue, Operation& operation, const runtime::WriteValue& write,
                  Execute execute);
@@ -74,6 +77,7 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
   std::atomic<bool> begun_ = false;
   FindingLog log_;
   AccessorTable accessors_;
+  OperationPool operation_pool_;
   ShadowMemory shadow_memory_{*this};
   Reports reports_{log_, accessors_};
   Time now_ = 0;

@@ -26,17 +26,18 @@ void unlocked(std::unique_lock<std::mutex>& lock, const Body& body, const After&
 
 void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Command& command,
                   Execute execute) {
-  Lock lock(mutex_);
+  Lock lock = lock_soon();
   QueueState* state = find_state(queue);
   if (state == nullptr || state->unstarted.empty() || state->unstarted.front()->seqno != seqno) {
     lock.unlock();
     return execute(nullptr);
   }
-  const std::shared_ptr<Operation> operation = std::move(state->unstarted.front());
+  std::shared_ptr<Operation> operation = std::move(state->unstarted.front());
   state->unstarted.pop_front();
   state->started = seqno;
   if (const auto* write = std::get_if<runtime::WriteValue>(&command)) {
     run_write(*state, *operation, *write, execute);
+    operation_pool_.give_back(std::move(operation));
   } else if (operation->kind == OpKind::launch) {
     state->running = operation;
     run_launch(*state, *operation, execute, lock);
@@ -46,10 +47,11 @@ void Checker::run(runtime::Queue& queue, SequenceNumber seqno, const runtime::Co
   } else if (operation->kind == OpKind::value_wait) {
     detector_.has_run(*operation);
     update_guards();
+    operation_pool_.give_back(std::move(operation));
     lock.unlock();
     execute(nullptr);
   } else {
-    run_copy(*state, *operation, command, execute, lock);
+    run_copy(*state, std::move(operation), command, execute, lock);
   }
 }
 
@@ -64,18 +66,21 @@ void Checker::check_sources_written(const QueueState& queue, const Operation& co
   }
 }
 
-void Checker::run_copy(QueueState& queue, Operation& operation, const runtime::Command& command,
-                       Execute execute, Lock& lock) {
+void Checker::run_copy(QueueState& queue, std::shared_ptr<Operation> copy,
+                       const runtime::Command& command, Execute execute, Lock& lock) {
+  const Operation& operation = *copy;
   if (knows_all_writes_) check_sources_written(queue, operation);
   const std::vector<UnwrittenRun> unwritten =
       unwritten_destinations(command, operation, accessors_);
-  bool is_host_visible = false;
+  bool concerns_host = !operation.checksummed.empty();
   for (const Access& access : operation.accesses) {
-    if (writes(accessors_[access.accessor].type)) access.shadow->note_written(access.box);
-    is_host_visible |= access.shadow->is_host_visible();
+    const bool is_write = writes(accessors_[access.accessor].type);
+    if (is_write) access.shadow->note_written(access.box);
+    concerns_host |= access.shadow->is_watched || (is_write && access.shadow->is_host_visible());
   }
   for (const auto& [shadow, bytes] : unwritten) shadow->note_unwritten(bytes, operation.caller);
-  if (!is_host_visible) {
+  if (!concerns_host) {
+    operation_pool_.give_back(std::move(copy));
     lock.unlock();
     return execute(nullptr);
   }
@@ -88,6 +93,7 @@ void Checker::run_copy(QueueState& queue, Operation& operation, const runtime::C
         host_accesses_.guard(queue, operation);
         update_guards();
       });
+  operation_pool_.give_back(std::move(copy));
 }
 
 // Holds the mutex across the write, so that a word's history has the writes in their true order,

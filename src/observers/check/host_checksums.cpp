@@ -121,7 +121,7 @@ void HostChecksums::record(QueueState& queue, const Operation& operation, const 
   }
   checksums_.emplace(box, std::move(checksum));
   if (is_indexed) return;
-  if (index_.entries().size() > (2 * checksums_.size()) + 256) {
+  if (index_.entries().size() > (2 * checksums_.size()) + 8) {
     index_.retire(index_order_++);
     for (const auto& [other, unused] : checksums_) index_.add({other, index_order_});
   }
@@ -174,7 +174,7 @@ void HostChecksums::exempt(const QueueState& queue, const Operation& operation) 
 }
 
 void HostChecksums::drop_overlapping(const Box& box, bool verifying) {
-  if (checksums_.empty()) return;
+  if (checksums_.empty()) return index_.retire(index_order_);
   index_.search(box, 0, [&](const BoxLog::Entry& entry, bool& /*done*/) {
     drop_if(entry.box, verifying, [](const Checksum& /*any*/) { return true; });
   });

@@ -13,10 +13,9 @@ bool reads_flags(const Operation& operation) { return !operation.flags.empty(); 
 }  // namespace
 
 void StreamRaceDetector::submit(QueueState& queue, const std::shared_ptr<Operation>& operation) {
+  if (queue.unanalysed.empty() && is_ready(queue, *operation)) return analyse(queue, *operation);
   queue.unanalysed.push_back(operation);
   if (queue.unanalysed.size() > 1) return;
-  advance(queue);
-  if (queue.unanalysed.empty()) return;
   busy_.emplace_hint(busy_.end(), operation->time,
                      std::static_pointer_cast<QueueState>(queue.shared_from_this()));
   park(queue);
@@ -105,11 +104,12 @@ void StreamRaceDetector::note_progress() {
 }
 
 void StreamRaceDetector::advance(QueueState& queue) {
-  while (!queue.unanalysed.empty()) {
-    const Operation& next = *queue.unanalysed.front();
-    if (reads_flags(next) || obstacle_to(queue, next)) return;
+  while (!queue.unanalysed.empty() && is_ready(queue, *queue.unanalysed.front()))
     analyse_next(queue);
-  }
+}
+
+bool StreamRaceDetector::is_ready(const QueueState& queue, const Operation& operation) const {
+  return !reads_flags(operation) && !obstacle_to(queue, operation);
 }
 
 auto StreamRaceDetector::obstacle_to(const QueueState& queue, const Operation& operation) const
@@ -211,33 +211,37 @@ std::uint64_t StreamRaceDetector::finish() {
 void StreamRaceDetector::analyse_next(QueueState& queue) {
   const std::shared_ptr<Operation> operation = std::move(queue.unanalysed.front());
   queue.unanalysed.pop_front();
-  switch (operation->kind) {
+  analyse(queue, *operation);
+}
+
+void StreamRaceDetector::analyse(QueueState& queue, Operation& operation) {
+  switch (operation.kind) {
     case OpKind::host_edge:
-      if (!operation->is_cancelled) apply_host_edge(operation->epoch, operation->time);
+      if (!operation.is_cancelled) apply_host_edge(operation.epoch, operation.time);
       return;
     case OpKind::free:
-      return analyse_free(queue, *operation);
+      return analyse_free(queue, operation);
     case OpKind::dependency:
-      if (operation->epoch.seqno > queue.last_preceding(*operation->epoch.queue, operation->time)) {
-        queue.order_after(operation->seqno, operation->epoch);
+      if (operation.epoch.seqno > queue.last_preceding(*operation.epoch.queue, operation.time)) {
+        queue.order_after(operation.seqno, operation.epoch);
       }
       break;
     case OpKind::value_wait:
-      analyse_wait(queue, *operation);
+      analyse_wait(queue, operation);
       break;
     case OpKind::value_write:
-      memory_ops_.write_analysed(queue, *operation);
+      memory_ops_.write_analysed(queue, operation);
       break;
     case OpKind::launch:
-      if (reads_flags(*operation)) order_after_writers(queue, *operation);
+      if (reads_flags(operation)) order_after_writers(queue, operation);
       break;
     case OpKind::plain:
       break;
   }
-  if (queue.host_time() > operation->time) checksums_.exempt(queue, *operation);
-  analyse_accesses(queue, *operation);
-  queue.analysed = operation->seqno;
-  &queue == host_.get() ? apply_host_edge(queue.epoch(operation->seqno), operation->time)
+  if (queue.host_time() > operation.time) checksums_.exempt(queue, operation);
+  analyse_accesses(queue, operation);
+  queue.analysed = operation.seqno;
+  &queue == host_.get() ? apply_host_edge(queue.epoch(operation.seqno), operation.time)
                         : wake(static_cast<QueueOrder*>(&queue), queue.analysed);
 }
 

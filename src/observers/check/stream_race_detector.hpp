@@ -68,11 +68,13 @@ class StreamRaceDetector {
   void resume(QueueState& queue, Time listed_at);
   void advance(QueueState& queue);
   bool analyse_one_flag_reader();
+  [[nodiscard]] bool is_ready(const QueueState& queue, const Operation& operation) const;
   [[nodiscard]] std::optional<Obstacle> obstacle_to(const QueueState& queue,
                                                     const Operation& operation) const;
   [[nodiscard]] bool writes_flag_of(const Operation& writer, const Operation& reader) const;
 
   void analyse_next(QueueState& queue);
+  void analyse(QueueState& queue, Operation& operation);
   void analyse_wait(QueueState& queue, Operation& wait);
   void order_after_host(QueueState& queue, const Operation& operation);
   void order_after_writers(QueueState& queue, const Operation& operation);
