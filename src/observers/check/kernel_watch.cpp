@@ -125,6 +125,9 @@ AccessorId KernelWatch::accessor_of(const base::Footprint& footprint) {
 void KernelWatch::list_footprints() {
   AccessList list(launch_, checker_.shadow_memory);
   for (const auto& shadow : reached_) list.add_allocation(shadow);
+  std::size_t boxes = 0;
+  for (const base::Footprint& footprint : footprints) boxes += footprint.rows.size();
+  launch_.accesses.reserve(boxes);
   bool signals_host = false;
   for (const base::Footprint& footprint : footprints) {
     const AccessorId accessor = accessor_of(footprint);
