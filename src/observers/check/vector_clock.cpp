@@ -73,7 +73,7 @@ struct VectorClock::Join {
     std::array<Trie, fan_out> children;
     for (std::size_t digit = 0; digit < fan_out; ++digit)
       children[digit] = merged(child_of(a, digit, level), child_of(b, digit, level), level + 1);
-    return branch_of(std::move(children));
+    return !a->is_leaf && children == a->children() ? a : branch_of(std::move(children));
   }
 
   [[nodiscard]] Trie with_epoch(const Trie& trie, unsigned level) const {
