@@ -399,22 +399,36 @@ TEST_P(Ordering, ABrokenCaptureSaysWhereItBeganAndWhatBrokeIt) {
 }
 
 TEST_P(Ordering, AGraphThatOutlivesItsBufferIsToBeCapturedAgain) {
-  const auto launch = [&](bool frees_first) {
+  const auto replay = [&](bool has_kernel, bool frees_first) {
     Pointer memory = zeros(block);
     Handle graph = nullptr;
     ASSERT_OK(begin_capture(a));
-    ASSERT_OK(set_on(a, memory, 1, block));
+    ASSERT_OK(has_kernel ? paint(a, {memory, 0}, block) : set_on(a, memory, 1, block));
     ASSERT_OK(api("StreamEndCapture", a, &graph));
     Handle executable = instantiate(graph);
     EXPECT_OK(frees_first ? free(memory) : 0);
     EXPECT_OK(api("GraphLaunch", executable, a));
-    wait(a);
+    api("StreamSynchronize", a);
     EXPECT_OK(frees_first ? 0 : free(memory));
   };
-  launch(true);
-  EXPECT_REPORTS(is("use-after-free", {"capture the graph again"}));
-  launch(false);
+  replay(false, false);
+  replay(true, false);
   EXPECT_SILENCE();
+  for (const bool has_kernel : {false, true}) {
+    replay(has_kernel, true);
+    EXPECT_THAT(take_reports(), ElementsAre(is("use-after-free", {"capture the graph again"})));
+  }
+}
+
+TEST_P(Ordering, TwoContextsDefaultStreamsHaveTwoNames) {
+  if (!is_cuda()) return;
+  Pointer memory = zeros(block);
+  Handle context = nullptr;
+  ASSERT_OK(set_on(nullptr, memory, 1, block));
+  ASSERT_OK(api("CtxCreate_v2", &context, 0, 0));
+  ASSERT_OK(set_on(nullptr, memory, 2, block));
+  ASSERT_OK(api("CtxDestroy", context));
+  EXPECT_REPORTS(is("race", {"default stream of context", "default stream of device 0"}));
 }
 
 TEST_P(Ordering, ARisingNumberCanSkipAnEqualityWait) {

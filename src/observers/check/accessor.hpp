@@ -3,7 +3,6 @@
 
 #include <array>
 #include <map>
-#include <optional>
 
 #include "observers/check/finding.hpp"
 #include "runtime/call_scope.hpp"
@@ -69,9 +68,9 @@ class AccessorTable {
     const std::size_t hash =
         (8 * (std::size_t{caller.site} + caller.node)) + static_cast<std::size_t>(type);
     Recent& recent = recent_[hash % recent_.size()];
-    if (!recent.id || recent.caller != caller || recent.type != type)
-      recent = {caller, type, id_of({caller, type})};
-    return *recent.id;
+    if (!recent.is_set || recent.caller != caller || recent.type != type)
+      recent = {caller, type, id_of({caller, type}), true};
+    return recent.id;
   }
   const Accessor& operator[](AccessorId id) const { return *accessors_[id]; }
 
@@ -79,7 +78,8 @@ class AccessorTable {
   struct Recent {
     Caller caller;
     AccessType type = AccessType::read;
-    std::optional<AccessorId> id;
+    AccessorId id = 0;
+    bool is_set = false;
   };
 
   std::array<Recent, 256> recent_;

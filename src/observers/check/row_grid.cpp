@@ -17,7 +17,7 @@ void RowGrid::for_each_piece(const Box& box, const Visit& visit) {
 }
 
 void RowGrid::add(const Box& box, std::uint32_t number) {
-  visited_by_.resize(number + 1);
+  visited_by_.resize(std::size_t{number} + 1);
   for_each_piece(box, [&](Address cell, std::uint8_t first, std::uint8_t last) {
     cells_[cell].push_back({number, first, last});
   });

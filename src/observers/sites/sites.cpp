@@ -164,8 +164,11 @@ std::vector<Frame> stack_at(CallSite site) {
     std::erase_if(frames, [](const Frame& frame) { return access(frame.file.c_str(), F_OK) != 0; });
     for (const PythonLine& line : key.python) frames.push_back(frame_of(line));
   }
-  // A framework's frames tell what it was doing for the user's line.
-  const bool is_under_framework = !key.python.empty() && key.python.front().is_library;
+  // A framework's frames tell what it was doing for the user's line. Our own package's do not.
+  const auto caller = std::ranges::find_if(key.python, [](const PythonLine& line) {
+    return line.code->file.find("-packages/pitchwise/") == std::string::npos;
+  });
+  const bool is_under_framework = caller != key.python.end() && caller->is_library;
   if (!is_under_framework && !std::ranges::all_of(frames, &Frame::is_library)) {
     std::erase_if(frames,
                   [](const Frame& frame) { return frame.is_library && !is_made_from_text(frame); });
