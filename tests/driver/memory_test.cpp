@@ -123,13 +123,23 @@ TEST_P(Memory, PointersTellWhatTheyAre) {
   EXPECT_EQ(api("PointerGetAttributes", &all, &value), rocm() == 5 ? invalid_value : success);
 }
 
-TEST_P(Memory, ABufferIdHasItsVendorsWidth) {
-  constexpr int buffer_id = 7;
-  constexpr std::uint32_t untouched = 0xAAAAAAAA;
-  std::array<std::uint32_t, 2> words{untouched, untouched};
-  ASSERT_OK(api("PointerGetAttribute", words.data(), buffer_id, device_bytes(8)));
-  EXPECT_NE(words[0], untouched);
-  EXPECT_EQ(words[1], is_cuda() ? 0 : untouched);
+TEST_P(Memory, PointerAttributesHaveTheirVendorsWidths) {
+  struct Widths {
+    int attribute;
+    std::ptrdiff_t in_cuda;
+    std::ptrdiff_t in_hip;
+  };
+  // Synchronous operations, the buffer's id, managed, the device, the range's size, and mapped.
+  for (const auto& [attribute, in_cuda, in_hip] :
+       {Widths{6, 4, 1}, {7, 8, 4}, {8, 4, 1}, {9, 4, 4}, {12, 8, 4}, {13, 4, 1}}) {
+    constexpr unsigned char untouched = 0xaa;
+    std::array<unsigned char, 16> bytes{};
+    bytes.fill(untouched);
+    ASSERT_OK(api("PointerGetAttribute", bytes.data(), attribute, device_bytes(8)));
+    const auto last = std::find_if(bytes.rbegin(), bytes.rend(),
+                                   [](unsigned char byte) { return byte != untouched; });
+    EXPECT_EQ(bytes.rend() - last, is_cuda() ? in_cuda : in_hip) << attribute;
+  }
 }
 
 TEST_P(Memory, RegisteredRanges) {

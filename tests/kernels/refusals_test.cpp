@@ -82,6 +82,8 @@ class Loading : public ::testing::Test, protected Launcher {
 
 TEST_F(Loading, RefusesMalformedStatements) {
   expect_refusals_of_statements({{"add.u32 %r0, %r1 %r2;"},
+                                 {"cvt.sat.s32.s32 %r0, %r1;", ".sat"},
+                                 {"{ .reg .f32 %a; .reg .f64 %b; cvt.rn.f64.f32 %b, %a; }", ".rn"},
                                  {"add.u32 %r0, %r1, %r2 ret;"},
                                  {"add.u32 %r0, , %r2;"},
                                  {"ld.u32 %r0, [%rd;"},

@@ -73,6 +73,34 @@ Words tabulate(std::uint32_t count, const std::function<std::uint32_t(std::uint3
   return words;
 }
 
+TEST_P(Threads, ResultsThatHardwareIsKnownToGive) {
+  const std::vector<std::pair<const char*, std::uint32_t>> all{
+      {"sub.cc.u32 %r0, 5, 3; addc.u32 %r0, 0, 0;", 1},
+      {"add.cc.u32 %r0, 0, 0; subc.u32 %r0, 10, 3;", 6},
+      {"mov.b32 %r0, 0x7E800001; rcp.rp.ftz.f32 %r0, %r0;", 0},
+      {"bfe.u64 %rd0, 0xFFFF, 260, 4; cvt.u32.u64 %r0, %rd0;", 0},
+      {".reg .b16 %h; mov.b32 %r0, 1; cvt.rp.ftz.f16.f32 %h, %r0; cvt.u32.u16 %r0, %h;", 1},
+      {"mov.u32 %r1, 5; st.u32 [%own], %r1 + 2; ld.u32 %r0, [%own];", 7},
+      {"mov.v8.b32 {%r1, _, _, _, _, _, _, %r0}, {1, 2, 3, 4, 5, 6, 7, 8};", 8},
+      {".reg .v2 .u32 %v; mov.v2.u32 %v, {3, 4}; call (%v), swapped, (%v, 10); mov.u32 %r0, %v.x;",
+       14},
+      {"st.shared.u32 [sized+256], 9; ld.shared.u32 %r0, [sized+256]; mov.u32 %r1, "
+       "%total_smem_size; add.u32 %r0, %r0, %r1;",
+       269},
+      {"mov.u64 %rd0, 0; mov.u64 %rd1, nothing; call vprintf, (%rd1, %rd0); mov.u32 %r0, 2;", 2}};
+  for (const auto& [body, wanted] : all) {
+    EXPECT_EQ(launch({.grid = 1, .block = 1}, fmt::format("{} st.u32 [%own], %r0;", body), R"(
+      .extern .shared .align 4 .b8 sized[260];
+      .extern .func vprintf(.param .b64 text, .param .b64 values);
+      .global .b8 nothing[1];
+      .func (.reg .v2 .u32 %to) swapped(.reg .v2 .u32 %from, .reg .u32 %more) {
+        add.u32 %to.x, %from.y, %more; mov.u32 %to.y, %from.x; ret;
+      })"),
+              Words{wanted})
+        << body;
+  }
+}
+
 TEST_P(Threads, SpecialRegisters) {
   constexpr std::uint32_t threads = 5 * 3 * 7;
   constexpr std::uint32_t all = threads * 2 * 4 * 3;

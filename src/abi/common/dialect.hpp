@@ -72,7 +72,8 @@ struct Dialect {
     /// Advice beside that from 1 to 6.
     Numbers extra_advice;
     int last_pointer_attribute;
-    std::size_t buffer_id_bytes;
+    /// Pointer attributes that say yes or no are a bool, and ids and sizes have 32 bits.
+    bool has_narrow_pointer_attributes;
     int last_pool_attribute;
     struct Types {
       unsigned host, device, managed;

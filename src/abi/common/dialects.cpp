@@ -51,7 +51,7 @@ constexpr Dialect hip_of_rocm(int major) noexcept {
                  .free_waits_for_all_work = true,
                  .extra_advice = {100, 101},  // coarse grain
                  .last_pointer_attribute = 17,
-                 .buffer_id_bytes = 4,
+                 .has_narrow_pointer_attributes = true,
                  .last_pool_attribute = 8,
                  .types = major == 5 ? Types{hip5::hipMemoryTypeHost, hip5::hipMemoryTypeDevice,
                                              hip5::hipMemoryTypeManaged}
@@ -109,7 +109,7 @@ constexpr Dialect cuda_driver{
                .free_waits_for_all_work = false,  // NVIDIA does not document how long it waits
                .extra_advice = {},
                .last_pointer_attribute = 21,
-               .buffer_id_bytes = 8,
+               .has_narrow_pointer_attributes = false,
                .last_pool_attribute = 14,
                .types = {vendor::cuda::CU_MEMORYTYPE_HOST, vendor::cuda::CU_MEMORYTYPE_DEVICE,
                          vendor::cuda::CU_MEMORYTYPE_DEVICE},

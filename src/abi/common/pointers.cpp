@@ -1,5 +1,6 @@
 #include "abi/common/pointers.hpp"
 
+#include <bit>
 #include <cstring>
 #include <pitchwise/vendor.hpp>
 
@@ -41,9 +42,13 @@ std::size_t size_of(int attribute) {
     refuse(Status::invalid_value, "pointer attribute {} is unknown", attribute);
   }
   if (attribute == p2p_tokens) refuse(Status::not_supported, "the device has no peer tokens");
-  if (attribute == buffer_id) return dialect().memory.buffer_id_bytes;
-  constexpr std::array wide{context,      device_pointer, host_pointer, range_start,   range_size,
-                            handle_types, pool,           mapping_size, mapping_start, block_id};
+  if (dialect().memory.has_narrow_pointer_attributes) {
+    if (attribute == sync_memops || attribute == is_managed || attribute == mapped) return 1;
+    if (attribute == buffer_id || attribute == range_size) return 4;
+  }
+  constexpr std::array wide{context,      buffer_id,     device_pointer, host_pointer,
+                            range_start,  range_size,    handle_types,   pool,
+                            mapping_size, mapping_start, block_id};
   return std::ranges::find(wide, attribute) != wide.end() ? 8 : 4;
 }
 
@@ -89,8 +94,8 @@ std::uint64_t value_of(int attribute, const Allocation& allocation, Address poin
 }
 
 void store(void* out, std::size_t size, std::uint64_t value) {
-  const auto narrow = static_cast<std::uint32_t>(value);
-  size == 4 ? std::memcpy(out, &narrow, 4) : std::memcpy(out, &value, 8);
+  static_assert(std::endian::native == std::endian::little);
+  std::memcpy(out, &value, size);
 }
 
 const Allocation& host_allocation(Address pointer) {

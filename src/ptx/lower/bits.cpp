@@ -136,24 +136,26 @@ void reverse(InstructionContext& ctx) {
             [&](const Values& in) { return ctx.ir.intrinsic("bitreverse", {in[0]}); });
 }
 
-Value low_byte(InstructionContext& ctx, std::size_t index) {
-  return ctx.ir.op("and", ctx.read(index, u32), 0xff);
+// A field's position or length. The ISA takes its low byte, but hardware does so only for 32 bits.
+Value bit_count(InstructionContext& ctx, Type type, std::size_t index) {
+  const Value whole = ctx.read(index, u32);
+  return type.width == 64 ? whole : ctx.ir.op("and", whole, 0xff);
 }
 
 void extract_field(InstructionContext& ctx) {
   const Type type = ctx.take_type("u32 u64 s32 s64");
   ctx.expect_operands(4);
   const Value shifted =
-      shift(ctx.ir, type.is_signed() ? "ashr" : "lshr", ctx.read(1, type), low_byte(ctx, 2));
-  ctx.write(type, keep_low(ctx.ir, shifted, low_byte(ctx, 3), type.is_signed()));
+      shift(ctx.ir, type.is_signed() ? "ashr" : "lshr", ctx.read(1, type), bit_count(ctx, type, 2));
+  ctx.write(type, keep_low(ctx.ir, shifted, bit_count(ctx, type, 3), type.is_signed()));
 }
 
 void insert_field(InstructionContext& ctx) {
   Ir& ir = ctx.ir;
   const Type type = ctx.take_type("b32 b64");
   ctx.expect_operands(5);
-  const Value position = low_byte(ctx, 3);
-  const Value mask = shift(ir, "shl", low_ones(ir, type.width, low_byte(ctx, 4)), position);
+  const Value position = bit_count(ctx, type, 3);
+  const Value mask = shift(ir, "shl", low_ones(ir, type.width, bit_count(ctx, type, 4)), position);
   const Value inserted = ir.op("and", shift(ir, "shl", ctx.read(1, type), position), mask);
   ctx.write(type, ir.op("or", inserted, ir.op("and", ctx.read(2, type), ir.invert(mask))));
 }

@@ -189,10 +189,10 @@ class Call {
     const auto argument = [&](std::size_t index, const char* type) {
       return ir_.load(type, in_callee_frame(arguments_[index].slot.offset));
     };
-    if (has("vprintf", 1, 2)) {
+    if (has("vprintf", 1, 2) || has("vprintf", 0, 2)) {
       const Value count =
           ir_.call_host("i32", services::print, {argument(0, "ptr"), argument(1, "ptr")});
-      ir_.store(count, in_callee_frame(results_[0].slot.offset));
+      if (!results_.empty()) ir_.store(count, in_callee_frame(results_[0].slot.offset));
     } else if (has("__assertfail", 0, 5)) {
       ctx_.traits.falls_through = false;
       ir_.call_host("void", services::fail_assertion,

@@ -28,7 +28,7 @@ Operand components_of(const Operand& special) {
 
 void move(InstructionContext& ctx) {
   Ir& ir = ctx.ir;
-  const auto vector = ctx.take_any("v2 v4");
+  const auto vector = ctx.take_any("v2 v4 v8");
   const Type type = ctx.take_type("pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64");
   ctx.expect_operands(2);
   const Operand& to = ctx[0];
@@ -37,7 +37,7 @@ void move(InstructionContext& ctx) {
   const bool packs = from.kind == Operand::Kind::vector;
   const bool unpacks = to.kind == Operand::Kind::vector;
   if (!vector && !packs && !unpacks) return ctx.write(type, ctx.read(1, type));
-  const std::size_t count = vector == 0 ? 2 : 4;
+  const std::size_t count = std::size_t{2} << vector.value_or(0);
   if (vector ? !packs || !unpacks || to.items.size() != count || from.items.size() != count
              : packs && unpacks) {
     ctx.refuse("the operands' vectors do not match the instruction");
@@ -74,7 +74,8 @@ class Conversion {
       const auto position =
           to == from ? ctx.take_any("rni rzi rmi rpi") : ctx.take_one("rni rzi rmi rpi");
       if (position) rounding_ = static_cast<Rounding>(*position);
-    } else if (to.is_real()) {
+    } else if (to.is_real() &&
+               (!widens || from.kind == Type::Kind::bfloat)) {  // as NVIDIA's assembler
       const bool away = to.kind == Type::Kind::tensor_float && ctx.take("rna");
       rounding_ = away ? Rounding::away : take_rounding(ctx);
       if (!rounding_ && !widens && !(to.is_half() && from.is_half())) {
@@ -82,7 +83,10 @@ class Conversion {
       }
     }
     flushes_ = (to == f32 || from == f32) && ctx.take("ftz");
-    saturates_ = ctx.take("sat");
+    const bool holds_all = to.is_signed() == from.is_signed()
+                               ? to.width >= from.width
+                               : to.is_signed() && to.width > from.width;
+    saturates_ = (to.is_real() || from.is_real() || !holds_all) && ctx.take("sat");
     const bool narrows_single = from == f32 && to.is_real() && to != f32 && to != f64;
     rectifies_ = narrows_single && ctx.take("relu");
     stays_finite_ = narrows_single && ctx.take("satfinite");
@@ -91,7 +95,10 @@ class Conversion {
   Value operator()(const Value& value) const {
     if (!from_.is_real()) return to_.is_real() ? finish(from_integer(value)) : resized(value);
     Value real = decode(ir_, value, from_);
-    if (flushes_ && from_ == f32) real = flush(ir_, real, f32);
+    // Hardware does not flush what goes to f16.
+    if (flushes_ && from_ == f32 && (!to_.is_half() || to_.kind == Type::Kind::bfloat))
+      real = flush(ir_, real, f32);
+    if (flushes_ && to_ == f32 && may_round_outwards(rounding())) real = flush(ir_, real, f32);
     if (to_.is_real() && to_ != from_) return finish(round_to(ir_, real, to_, rounding()));
     if (rounding_) real = round_to_integer(ir_, real, *rounding_);
     return to_.is_real() ? finish(real) : to_integer(real);

@@ -40,4 +40,9 @@ Value clamp_to_finite(Ir& ir, const Value& real, Type type);
 Value rectify(Ir& ir, const Value& real);
 double least_normal(Type type);
 
+/// With these, .ftz judges a result before it is rounded up to a normal number.
+constexpr bool may_round_outwards(Rounding rounding) {
+  return rounding == Rounding::up || rounding == Rounding::down;
+}
+
 }  // namespace pitchwise::ptx

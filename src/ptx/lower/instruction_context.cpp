@@ -162,7 +162,7 @@ Type InstructionContext::register_type(const Operand& operand, Type wanted, Fit 
     refuse(operand.location, fmt::format("register {} has type .{}, where .{} is needed",
                                          operand.name, name_of(type), name_of(wanted)));
   }
-  if (operand.value != 0) refuse(operand.location, "only an address can have an offset");
+
   return type;
 }
 
@@ -223,6 +223,11 @@ Value InstructionContext::read(const Operand& operand, Type type, Fit fit) {
   if (operand.kind == reg) {
     register_type(operand, type, fit);
     value = read_register(operand.index);
+    if (operand.value != 0) {
+      if (type.is_real() || type.is_predicate() || value.is_real())
+        refuse(operand.location, "only an integer can have an offset");
+      value = ir.op("add", value, constant(value.width(), operand.value));
+    }
   } else if (operand.kind == integer || operand.kind == single || operand.kind == real) {
     value = constant(type.width, bits_as(operand, type));
   } else if (operand.kind == special) {
@@ -243,7 +248,8 @@ Value InstructionContext::read(const Operand& operand, Type type, Fit fit) {
 
 void InstructionContext::write(const Operand& operand, Type type, const Value& value, Fit fit) {
   if (operand.kind == Operand::Kind::sink) return;
-  if (operand.kind != Operand::Kind::reg || operand.bracketed || operand.negated) {
+  if (operand.kind != Operand::Kind::reg || operand.bracketed || operand.negated ||
+      operand.value != 0) {
     refuse(operand.location, operand.kind == Operand::Kind::special
                                  ? fmt::format("{} is not a declared register", operand.name)
                                  : "the destination must be a register");

@@ -20,15 +20,20 @@ struct Sum {
     return carry_in || carry_out ? "u32 u64 s32 s64" : otherwise;
   }
 
-  // `op` is add or sub. After a subtraction the flag holds the borrow.
+  // `op` is add or sub. There is one flag for both: a subtraction adds the complement, so that 1
+  // means no borrow.
   Value operator()(InstructionContext& ctx, std::string_view op, const Value& a,
                    const Value& b) const {
     Ir& ir = ctx.ir;
     if (saturating) return ir.intrinsic(fmt::format("s{}.sat", op), {a, b});
     if (!carry_in && !carry_out) return ir.op(op, a, b);
     const unsigned wide = 2 * a.width();
-    Value sum = ir.op(op, ir.resize(a, wide), ir.resize(b, wide));
-    if (carry_in) sum = ir.op(op, sum, ir.resize(ctx.read_register(Function::carry), wide));
+    const bool subtracts = op == "sub";
+    const Value carry =
+        carry_in ? ctx.read_register(Function::carry) : constant(1, subtracts ? 1 : 0);
+    const Value sum = ir.op(
+        "add", ir.op("add", ir.resize(a, wide), ir.resize(subtracts ? ir.invert(b) : b, wide)),
+        ir.resize(carry, wide));
     if (carry_out) ctx.write_register(Function::carry, ir.field(sum, a.width(), 1));
     return ir.resize(sum, a.width());
   }

@@ -1,4 +1,5 @@
 // Floating-point arithmetic. Approximate instructions give the host's accurate results.
+#include <algorithm>
 #include <limits>
 
 #include "ptx/lower/formats.hpp"
@@ -25,6 +26,18 @@ void map_reals(InstructionContext& ctx, Type type, std::size_t sources,
   });
 }
 
+// As calculate(), for an instruction that may have .ftz.
+Value calculate_for(InstructionContext& ctx, Arithmetic arithmetic, const Values& in, Type type,
+                    Rounding rounding) {
+  Ir& ir = ctx.ir;
+  Value result = calculate(ir, arithmetic, in, type, rounding);
+  if (!may_round_outwards(rounding) || std::ranges::count(ctx.instruction.modifiers, "ftz") == 0)
+    return result;
+  const Value truncated = flush(ir, calculate(ir, arithmetic, in, type, Rounding::zero), type);
+  return ir.select(ir.compare("oeq", truncated, 0.0), ir.intrinsic("copysign", {truncated, result}),
+                   result);
+}
+
 // add, sub, mul, fma and mad.
 void sum_or_product(InstructionContext& ctx) {
   Ir& ir = ctx.ir;
@@ -41,7 +54,7 @@ void sum_or_product(InstructionContext& ctx) {
   map_reals(ctx, type, fused ? 3 : 2, [&](Values in) {
     if (op == "sub") in[1] = ir.emit(in[1].type, "fneg {}", in[1].typed());
     const Value result =
-        calculate(ir, fused ? Arithmetic::fused : unfused, in, type.lane(), rounding);
+        calculate_for(ctx, fused ? Arithmetic::fused : unfused, in, type.lane(), rounding);
     if (saturates) return clamp_to_unit(ir, result);
     return rectifies ? rectify(ir, result) : result;
   });
@@ -72,8 +85,8 @@ void quotient_or_root(InstructionContext& ctx) {
   if (!rounding) ctx.refuse("it needs .approx or a rounding modifier");
   map_reals(ctx, type, op == "div" ? 2 : 1, [&](Values in) {
     if (op == "rcp") in.insert(in.begin(), typed_as(in[0], 1.0));
-    Value result = calculate(ir, op == "sqrt" ? Arithmetic::root : Arithmetic::divide, in, type,
-                             rounding.value_or(Rounding::nearest));
+    Value result = calculate_for(ctx, op == "sqrt" ? Arithmetic::root : Arithmetic::divide, in,
+                                 type, rounding.value_or(Rounding::nearest));
     if (op != "div" || !approximate) return result;
     // div.approx multiplies by a reciprocal, which is flushed to zero for the largest divisors.
     const Value zero = ir.intrinsic("copysign", {typed_as(result, 0.0), in[1]});

@@ -184,7 +184,9 @@ void Parser::variables(Space space, Linkage linkage, Function* function) {
       reject(variable.location, "{} has no size", variable.name);
     variable.linkage = linkage;
     if (space == Space::shared) {
-      variable.storage = is_extern ? Variable::Storage::dynamic_shared : Variable::Storage::shared;
+      // Only an array with no size stands for the launch's memory.
+      variable.storage =
+          variable.size == 0 ? Variable::Storage::dynamic_shared : Variable::Storage::shared;
     }
     if (function == nullptr) {
       declare_in_module(std::move(variable), given.managed);

@@ -200,18 +200,23 @@ std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
         function.is_kernel ? base::max_parameter_bytes : base::max_local_bytes;
     if (end > limit) reject(name.location, "parameters take {} bytes; the limit is {}", end, limit);
     if (is_register) {
-      if (slot.size != given.type.bytes())
-        reject(name.location, "a .reg parameter must be a scalar");
-      const Operand made = add_register(function, given.type, 1);
-      slot.reg = made.index;
+      if (slot.size != variable.element_size)
+        reject(name.location, "a .reg parameter must be a scalar or a vector");
+      const Operand made = add_register(function, given.type, given.vector_size);
       scopes_.declare(name, made);
+      // A vector is passed as its elements, as Parser::items() lists them for a call.
+      frame_top_ = slot.offset;
+      for (const Operand& element : given.vector_size > 1 ? made.items : std::vector{made}) {
+        result.push_back({frame_top_, given.type.bytes(), given.type, element.index});
+        function.frame_bytes = frame_top_ += slot_bytes(given.type.bytes());
+      }
     } else {
       variable.storage =
           function.is_kernel ? Variable::Storage::kernel_parameter : Variable::Storage::frame;
       variable.offset = slot.offset;
       declare(std::move(variable));
+      result.push_back(slot);
     }
-    result.push_back(slot);
   } while (lexer_.accept(","));
   lexer_.expect(")");
   return result;

@@ -123,7 +123,12 @@ Operand Parser::items(Operand::Kind kind, std::string_view closer, Function& fun
   Operand result{.kind = kind, .location = lexer_.next().location};
   while (!lexer_.accept(closer)) {
     if (!result.items.empty()) lexer_.expect(",");
-    result.items.push_back(scalar(function));
+    Operand item = scalar(function);
+    if (kind == Operand::Kind::list && item.kind == Operand::Kind::vector) {
+      result.items.insert(result.items.end(), item.items.begin(), item.items.end());
+    } else {
+      result.items.push_back(std::move(item));
+    }
   }
   // Compilers write {a} for a.
   if (kind == Operand::Kind::vector && result.items.size() == 1) return result.items[0];

@@ -43,6 +43,10 @@ void shift(Forms& forms, bool left, const Type& type) {
   }
 }
 
+Bits field_count(const Type& type, Bits operand) {
+  return type.width == 64 ? operand : operand & 255;
+}
+
 void counts(Forms& forms, const Type& type) {
   forms.add(fmt::format("popc.{}", type), {type}).gives(u32, [](const Case& in) {
     return std::popcount(in.a);
@@ -54,9 +58,10 @@ void counts(Forms& forms, const Type& type) {
       .gives(type,
              bitwise(type, [=](const Case& in, Bits i) { return bit(in.a, type.width - 1 - i); }));
   forms.add(fmt::format("bfi.{}", type), {type, type, count32, count32})
-      .gives(type, bitwise(type, [](const Case& in, Bits i) {
-               const Bits start = in.c & 255;
-               return i >= start && i - start < (in.x & 255) ? bit(in.a, i - start) : bit(in.b, i);
+      .gives(type, bitwise(type, [=](const Case& in, Bits i) {
+               const Bits start = field_count(type, in.c);
+               return i >= start && i - start < field_count(type, in.x) ? bit(in.a, i - start)
+                                                                        : bit(in.b, i);
              }));
 }
 
@@ -64,8 +69,8 @@ void fields(Forms& forms, const Type& type) {
   const Bits top = type.width - 1;
   forms.add(fmt::format("bfe.{}", type), {type, count32, count32})
       .gives(type, bitwise(type, [=](const Case& in, Bits i) {
-               const Bits start = in.b & 255;
-               const Bits length = in.c & 255;
+               const Bits start = field_count(type, in.b);
+               const Bits length = field_count(type, in.c);
                if (i < length && start + i <= top) return bit(in.a, start + i);
                return type.is_signed() && length != 0 &&
                       bit(in.a, std::min(start + length - 1, top));

@@ -67,13 +67,15 @@ void float_to_integer(Forms& forms, const Type& to, const Type& from) {
   }
 }
 
-/// In a conversion, .ftz concerns only the ends that are f32.
+/// In a conversion, .ftz concerns only the ends that are f32, and hardware ignores it for f16.
 Reference converted(const std::string& modifiers, const Type& to, const Type& from) {
   Finish finish(modifiers);
-  const bool flush_operand = finish.ftz && from == f32;
+  const bool flush_operand = finish.ftz && from == f32 && to != f16;
   finish.ftz = finish.ftz && to == f32;
   return [=, rounding = rounding_of(modifiers)](const Case& in) {
-    return finish.result(to, rounded(to, real(from, from.flush(in.a, flush_operand)), rounding));
+    const Real value = real(from, from.flush(in.a, flush_operand));
+    return finish.result(to, finish.judged(to, rounding, rounded(to, value, rounding),
+                                           rounded(to, value, Rounding::to_zero)));
   };
 }
 

@@ -28,8 +28,11 @@ void define(Forms& forms, const Exact& exact, const Choices& modifiers, const Ty
     const Rounding rounding = rounding_of(opcode);
     forms.add(fmt::format("{}.{}", opcode, type), std::vector(exact.operands, type))
         .gives(type, lanewise(type, [=](const Case& in) {
+                 const auto result = [&](Rounding how) {
+                   return calculate(type, exact.operation, finish.operands(type, in), how);
+                 };
                  return finish.result(
-                     type, calculate(type, exact.operation, finish.operands(type, in), rounding));
+                     type, finish.judged(type, rounding, result(rounding), result(Rounding::to_zero)));
                }));
   }
 }

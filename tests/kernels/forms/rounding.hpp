@@ -33,6 +33,15 @@ class Finish {
   }
   [[nodiscard]] Wanted result(const Type& type, Bits bits) const;
 
+  /// With .rp and .rm, .ftz looks at the result before it is rounded away from zero.
+  [[nodiscard]] Bits judged(const Type& type, Rounding rounding, Bits result,
+                            Bits truncated) const {
+    const bool is_directed = rounding == Rounding::up || rounding == Rounding::down;
+    return ftz && is_directed && type.magnitude(type.flush(truncated, true)) == 0
+               ? result & type.sign()
+               : result;
+  }
+
   bool ftz;
 
  private:
