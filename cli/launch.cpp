@@ -40,7 +40,9 @@ class Launcher {
     }
 
     std::optional<pitchwise::base::TemporaryFolder> built;
-    if (builds) program.command.front() = cc::build_in(built.emplace().path(), program_.front());
+    if (builds)
+      program.command.front() =
+          cc::build_in(built.emplace().path(), program_.front(), check != nullptr);
     const ExitStatus exit_status = run_and_wait(program);
     ReportWriter writer;
     const int status = check != nullptr

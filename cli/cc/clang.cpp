@@ -86,13 +86,16 @@ Words Clang::for_both(const Input& input) const {
 }
 
 // As with nvcc, -O is the host's. The version picks today's form of launches; clang warns of later
-// ones.
+// ones. Two rules of C++ do not hold on a device: a lane may pass an undefined value to a shuffle
+// that only reads another's, and a loop may wait for ever.
 Words Clang::for_device(const Input& input) const {
   return joined(
       {for_both(input),
        {"--cuda-device-only", "--cuda-path=" + toolkit_.string(), "-Wno-unknown-cuda-version",
-        fmt::format("--cuda-gpu-arch=sm_{}", options_.capability), "--cuda-feature=+ptx83", "-O3"},
-       past_driver({"-target-sdk-version=12.3", "-fcuda-allow-variadic-functions"}),
+        fmt::format("--cuda-gpu-arch=sm_{}", options_.capability), "--cuda-feature=+ptx83", "-O3",
+        "-fno-finite-loops"},
+       past_driver({"-target-sdk-version=12.3", "-fcuda-allow-variadic-functions",
+                    "-no-enable-noundef-analysis"}),
        options_.device,
        {"-x", "cuda"}});
 }

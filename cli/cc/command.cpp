@@ -73,12 +73,12 @@ bool is_source(const std::filesystem::path& program) {
 }
 
 std::filesystem::path build_in(const std::filesystem::path& folder,
-                               const std::filesystem::path& source) {
+                               const std::filesystem::path& source, bool is_for_checker) {
   std::filesystem::path program = folder / source.stem();
   const std::string name =
       source.string().starts_with('-') ? "./" + source.string() : source.string();
-  build(parse({"-O1", "-g", name, "-o", program, "-Xlinker", "--as-needed", "-lcuda", "-lnvrtc",
-               "-lhiprtc", "-pthread"}));
+  build(parse({"-O1", "-g", is_for_checker ? "-G" : "-lineinfo", name, "-o", program, "-Xlinker",
+               "--as-needed", "-lcuda", "-lnvrtc", "-lhiprtc", "-pthread"}));
   return program;
 }
 

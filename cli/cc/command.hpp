@@ -15,6 +15,6 @@ bool is_source(const std::filesystem::path& program);
 
 /// Builds a program in the folder, and gives its path. Throws as build() does.
 std::filesystem::path build_in(const std::filesystem::path& folder,
-                               const std::filesystem::path& source);
+                               const std::filesystem::path& source, bool is_for_checker);
 
 }  // namespace cli::cc

@@ -223,6 +223,9 @@ class Parser {
       for (const std::string& flag : split(value_, ", ")) add_host_flag(flag);
     } else if (is("-g --debug")) {
       options_.host.emplace_back("-g");
+    } else if (is("-G --device-debug")) {
+      // Unrolled, a local array becomes registers, and the accesses beyond it vanish.
+      options_.device.emplace_back("-fno-unroll-loops");
     } else if (takes("-x --x")) {
       if (value_ == "cuda") value_ = "cu";
       if (value_ == "none") return true;
@@ -321,7 +324,7 @@ class Parser {
   bool ignored_flag() {
     if (is("-dlto --dlink-time-opt") && options_.is_at_run_time) return false;  // asks for NVVM
     if (is("-Werror") && options_.is_amd_tool()) return false;                  // takes no value
-    return is("-G --device-debug --generate-line-info -m64 --link -res-usage --resource-usage "
+    return is("--generate-line-info -m64 --link -res-usage --resource-usage "
               "-keep --keep -dlto --dlink-time-opt -suppress-debug-info --use-local-env "
               "--extended-lambda -extended-lambda --expt-extended-lambda -expt-extended-lambda "
               "--expt-relaxed-constexpr -expt-relaxed-constexpr -Wno-deprecated-gpu-targets "

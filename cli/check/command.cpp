@@ -122,6 +122,10 @@ int Command::report(const Journals& journals, const std::string& program, ExitSt
   Results results =
       gather(journals, suppressions_, exit_status, orphans_ ? orphans_->wait() : Processes());
   results.checks_off = checks_off();
+  for (const std::string& pattern : kernel_patterns_) {
+    if (!results.matched_patterns.contains(pattern))
+      results.noted_gaps.insert(fmt::format("no kernel that ran matches --kernels {}", pattern));
+  }
   print(results);
   writer.write(json_, [&](std::ostream& out) { out << json_of(results).dump(2) << '\n'; });
   writer.write(sarif_,

@@ -67,6 +67,8 @@ class JournalMerger {
       results.unsupported.insert(entry.at("unsupported").get<std::string>());
     } else if (entry.contains("launch")) {
       running_[entry.at("launch")] = entry.at("running");
+    } else if (entry.contains("matched")) {
+      results.matched_patterns.insert(entry.at("matched").get<std::string>());
     } else if (entry.contains("gap")) {
       results.noted_gaps.insert(entry.at("gap").get<std::string>());
     } else if (entry.contains("end")) {

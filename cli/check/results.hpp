@@ -25,6 +25,8 @@ struct Results {
   std::set<std::string> unsupported;
   /// The gaps that the processes themselves have told of.
   std::set<std::string> noted_gaps;
+  /// Those of --kernels that some kernel has matched.
+  std::set<std::string> matched_patterns;
   /// What the flags have turned off. That is no gap.
   std::vector<std::string> checks_off;
   std::uint64_t operations = 0;

@@ -92,11 +92,15 @@ struct Defect {
     narrow_scope,   ///< a race of atomics in two blocks, one of them atomic only within its block
     same_value,     ///< a race of two writes of one value
     lockstep,       ///< a race of volatile accesses within a warp
+    volatile_data,  ///< a race that the memory model allows, since both accesses are volatile or
+                    ///< atomic
     after_shuffle,  ///< a race within a warp, with only a shuffle or a vote in between
     overrun,
     misaligned,
     unwritten,
+    perhaps_unwritten,   ///< as that, but the thread may throw away what it computes
     outside_mask,        ///< a lane is not in the mask that it gives to a warp operation
+    skipped_barrier,     ///< the second thread has gone past it, to an access that comes after it
     different_barriers,  ///< threads meet at different instructions, and the barrier is aligned
     deadlock,            ///< it ends the launch
   };
@@ -111,8 +115,11 @@ struct Defect {
   bool kernel_reads_flags = false;
 
   [[nodiscard]] static constexpr bool is_race(Kind kind) { return kind <= Kind::after_shuffle; }
+  [[nodiscard]] static constexpr bool is_divergence(Kind kind) {
+    return kind >= Kind::outside_mask;
+  }
   [[nodiscard]] static constexpr bool is_warning(Kind kind) {
-    return is_race(kind) && kind >= Kind::same_value;
+    return (is_race(kind) && kind >= Kind::same_value) || kind == Kind::perhaps_unwritten;
   }
 };
 

@@ -140,6 +140,8 @@ struct MemoryAccess {
   /// Whether the value that it reads may decide a branch, as a flag's does; and that within a loop.
   bool is_tested = false;
   bool is_tested_in_loop = false;
+  /// Whether what is computed from its value cannot be thrown away.
+  bool is_surely_used = true;
   /// The shared or local variable that its pointer comes from, as an index into
   /// WatchPlan::variables.
   std::optional<std::uint32_t> variable = {};

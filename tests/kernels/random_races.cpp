@@ -131,10 +131,13 @@ class Model {
   }
 
   void meet(const std::vector<std::uint32_t>& arriving, const std::vector<std::uint32_t>& waiting) {
-    Clock all{};
-    for (const std::uint32_t thread : arriving) join(all, state_[thread].clock);
-    for (const std::uint32_t thread : waiting) {
-      if (!state_[thread].has_exited) state_[thread].clock = all;
+    for (Clock Thread::* const member :
+         {&Thread::clock, &Thread::fenced_for_block, &Thread::fenced_for_device}) {
+      Clock all{};
+      for (const std::uint32_t thread : arriving) join(all, state_[thread].*member);
+      for (const std::uint32_t thread : waiting) {
+        if (!state_[thread].has_exited) state_[thread].*member = all;
+      }
     }
   }
 
@@ -201,7 +204,7 @@ class Model {
         racing.push_back(earlier);
     }
     // A history has room for so many.
-    if (neighbours >= 32) return;
+    if (neighbours >= 31) return;
     // A race with one access of many is the hardest to find.
     if (!racing.empty() && (any_of(racing.size() == 1 && neighbours > 1 ? 2 : 40) != 0 ||
                             !std::exchange(wants_race_[step.array], false)))
@@ -294,6 +297,7 @@ Skeleton::Skeleton(Random& random) {
     const Step::Kind kind = pick(family);
     if (kind != release) steps.push_back({kind});
     if (kind < block_fence) continue;
+    if (const Step::Kind between = pick(family); between < leave) steps.push_back({between});
     const std::size_t flag = std::min(steps.size(), most_steps - 1);
     steps.push_back({.kind = kind == release ? release : add, .flag = flag});
     steps.push_back({.kind = pick(std::array{relaxed_wait, relaxed_wait, acquire, volatile_wait}),

@@ -261,7 +261,8 @@ CASE(bit_fields) {
 
 CASE(plain_spin) {
   if (threadIdx.x == 1 && !mended) {
-    while (flags[0] == 0) asm volatile("" ::: "memory");  // plain_spin
+    while (flags[0] == 0) {
+    }
   }
   __syncthreads();  // plain_spin
 }
@@ -270,6 +271,58 @@ CASE(endless) {
   if (threadIdx.x == 5) {
     for (unsigned i = n; i != (mended ? 100 : 101); i += 2) asm volatile("" : "+r"(i));  // endless
   }
+}
+
+CASE(constant_overrun) {
+  int own[8];
+  for (int i = 0; i < (mended ? 8 : 12); ++i) own[i] = data[i];  // constant_overrun
+  flags[blockIdx.x * threads + threadIdx.x] = own[threadIdx.x % 8];
+}
+
+CASE(one_signals_for_all) {
+  __shared__ bool is_last;
+  data[blockIdx.x * threads + threadIdx.x] = n;  // one_signals_for_all
+  if (mended || threadIdx.x != 70) __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0) is_last = atomicAdd(flags, 1) == blocks - 1;
+  __syncthreads();
+  if (!is_last) return;
+  int sum = 0;
+  for (int i = threadIdx.x; i < all; i += threads) sum += data[i];  // one_signals_for_all
+  atomicAdd(flags + 1, sum);
+}
+
+CASE(skipped_barrier) {
+  if (mended || threadIdx.x < 64) __syncthreads();  // skipped_barrier
+  data[blockIdx.x * threads + threadIdx.x] = n;     // skipped_barrier
+}
+
+CASE(volatile_stores) {
+  volatile int* out = data;
+  out[(mended ? blockIdx.x * threads : 0) + threadIdx.x] = blockIdx.x;  // volatile_stores
+}
+
+CASE(discarded_garbage) {
+  __shared__ int cells[threads];
+  const int t = threadIdx.x;
+  if (mended || t < n) cells[t] = data[t];
+  __syncthreads();
+  int sum = 0;
+  for (int i = 0; i < n; ++i) sum += cells[(t + i * threads) % (n * 16)] * i;  // discarded_garbage
+  __syncthreads();
+  if (t < n) flags[blockIdx.x * threads + t] = sum;
+}
+
+// Only the leader's `first` has a value, which the compiler must not take for a promise.
+CASE(aggregated_append) {
+  if (threadIdx.x % 3 != 1) return;
+  const unsigned lanes = __activemask();
+  const int lane = threadIdx.x % 32, leader = __ffs(lanes) - 1;
+  int first;
+  if (lane == leader) first = atomicAdd(flags, __popc(lanes) - !mended);
+  first = __shfl_sync(lanes, first, leader);
+  const int rank = __popc(lanes & ((1u << lane) - 1));
+  data[first + rank] = blockIdx.x * threads + threadIdx.x;  // aggregated_append
 }
 
 // Two streams run it at once.
@@ -298,7 +351,9 @@ const struct {
              ROW(look_back),          ROW(last_block),         ROW(early_total),
              ROW(block_atomics),      ROW(grid_sync),          ROW(uncached_flag),
              ROW(bit_fields),         ROW(plain_spin),         ROW(endless),
-             ROW(bucket_locks)};
+             ROW(bucket_locks),       ROW(constant_overrun),   ROW(one_signals_for_all),
+             ROW(skipped_barrier),    ROW(volatile_stores),    ROW(discarded_garbage),
+             ROW(aggregated_append)};
 
 int main(int, char** arguments) {
   int numbers[2 * all], n = 8;

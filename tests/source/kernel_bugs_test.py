@@ -41,8 +41,14 @@ CASES = {
     "grid_sync": ("race", "error", "one in another block"),
     "uncached_flag": ("race", "error", "__threadfence()"),
     "bit_fields": ("uninitialized", "error", "nothing has written"),
+    "constant_overrun": ("out-of-bounds", "error", "element 8 of a local variable"),
+    "one_signals_for_all": ("race", "error", "thread (70, 0, 0)"),
+    "skipped_barrier": ("divergence", "error", "has gone past"),
+    "volatile_stores": ("race", "warning", "both are volatile"),
+    "discarded_garbage": ("uninitialized", "warning", "throws the result away"),
+    "aggregated_append": ("race", "error", "elements of its own"),
     "bucket_locks": ("race", "error", "on stream 2"),
-    "plain_spin": ("stall", "error", "thread (1, 0, 0) at ld"),
+    "plain_spin": ("stall", "error", "thread (1, 0, 0) at "),
 }
 
 
@@ -57,7 +63,7 @@ class KernelBugs(SourceTest):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.program = Path(folder.name) / "bugs"
-        subprocess.run([PITCHWISE, "cc", "-g", SOURCE, "-o", cls.program], check=True)
+        subprocess.run([PITCHWISE, "cc", "-g", "-G", SOURCE, "-o", cls.program], check=True)
 
     def check(self, case, *flags, status, version="faulty"):
         arguments = ("--json", "out.json", "--hang-timeout", "0.3", *flags, self.program)
@@ -98,7 +104,8 @@ class KernelBugs(SourceTest):
         self.assertIn("--kernel-races", str(results["checks_off"]))
         self.check("global_bins", "--kernel-races", "off", status=0)
         self.check("uncleared_bins", "--kernel-races", "off", status=66)
-        self.check("global_bins", "--kernels", "tree_*", status=0)
+        output, _ = self.check("global_bins", "--kernels", "tree_*", status=0)
+        self.assertIn("no kernel that ran matches --kernels tree_*", output)
         self.check("global_bins", "--kernels", "tree_*", "--kernels", "global_bins", status=66)
 
     def test_a_deadlock_is_suppressed_under_its_old_kind_too(self):

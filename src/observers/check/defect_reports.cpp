@@ -81,7 +81,8 @@ std::string between(const base::AccessSite& first, const base::AccessSite& secon
   const std::uint32_t to = has_source ? second.line : second.ptx_line;
   const char* of = has_source ? "" : " of the PTX";
   if (from == to)
-    return fmt::format("between the accesses of line {}{}, or between its rounds", from, of);
+    return fmt::format("between the accesses of line {}{} (in a loop, between its rounds too)",
+                       from, of);
   if (from > to) return fmt::format("after line {}{}, before line {} runs again", from, of, to);
   return fmt::format("between lines {} and {}{}", from, to, of);
 }
@@ -95,6 +96,8 @@ std::string fix_for_race(const Defect& defect, const base::ThreadAt& second) {
       return "use atomics for the whole device, not those for one block";
     case Defect::Kind::same_value:
       return "let one thread write it, or use atomicExch()";
+    case Defect::Kind::volatile_data:
+      return fmt::format("if the value must not depend on timing, order them {}", between(a, b));
     case Defect::Kind::lockstep:
     case Defect::Kind::after_shuffle:
       return fmt::format("put a __syncwarp() {}", between(a, b));
@@ -105,6 +108,9 @@ std::string fix_for_race(const Defect& defect, const base::ThreadAt& second) {
                                    ? ". A lock or flag orders them only with a __threadfence() "
                                      "before it is set and after it is seen"
                                    : "";
+  const auto is_atomic = [](const base::AccessSite& site) { return site.use >= base::Use::update; };
+  if (is_one_line && is_atomic(a) != is_atomic(b))
+    return "make the plain access volatile or atomic too";
   if (is_one_line && (defect.place.space == Space::global || is_a_write(a) == is_a_write(b)))
     return fmt::format(
         "give each thread elements of its own, or update them with an atomic such as atomicAdd(){}",
@@ -127,6 +133,8 @@ void word_race(Finding& finding, const Defect& defect, const Target& target) {
     reason = "nothing orders them, but both write the same value";
   if (defect.kind == Defect::Kind::lockstep)
     reason = "only a warp's lockstep would order them, which is not promised since Volta";
+  if (defect.kind == Defect::Kind::volatile_data)
+    reason = "nothing orders them, though both are volatile or atomic";
   if (defect.kind == Defect::Kind::after_shuffle)
     reason = "only a shuffle or a vote lies between them, which need not order memory";
   finding.message +=
@@ -139,10 +147,9 @@ void word_race(Finding& finding, const Defect& defect, const Target& target) {
 
 void word_access(Finding& finding, const Defect& defect, const Target& target) {
   const base::Place& place = defect.place;
-  finding.message +=
-      fmt::format("{} {} {}", who(defect.first),
-                  defect.kind == Defect::Kind::unwritten ? "reads" : verb_of(defect.first.site),
-                  target.element());
+  finding.message += fmt::format(
+      "{} {} {}", who(defect.first),
+      finding.kind == Kind::uninitialized ? "reads" : verb_of(defect.first.site), target.element());
   if (defect.kind == Defect::Kind::overrun) {
     finding.message += fmt::format(", which has {} bytes", place.variable_bytes);
     finding.fix = place.is_dynamic || (place.space == Space::shared && place.variable.empty())
@@ -153,6 +160,8 @@ void word_access(Finding& finding, const Defect& defect, const Target& target) {
     finding.fix = "align the variable and the offset to the size of the access";
   } else {
     finding.message += ", which nothing has written";
+    if (finding.is_warning)
+      finding.message += "; that is harmless only if it throws the result away";
     finding.fix = place.space == Space::shared ? "shared memory starts undefined in each block: "
                                                  "write it first, and then __syncthreads()"
                                                : "give the variable a value first";
@@ -173,6 +182,10 @@ void word_divergence(Finding& finding, const Defect& defect) {
     finding.message += fmt::format(" executes {}, and its lane is not in the mask {:#010x}",
                                    at(defect.first), defect.mask);
     finding.fix = right_mask;
+  } else if (defect.kind == Defect::Kind::skipped_barrier) {
+    finding.message += fmt::format(" waits in {}, and another thread has gone past that to {}",
+                                   at(defect.first), at(defect.second.value()));
+    finding.fix = same_barrier;
   } else if (defect.kind == Defect::Kind::different_barriers) {
     finding.message += fmt::format(" waits in {}, and another thread meets it from {}",
                                    at(defect.first), at(defect.second.value()));
@@ -196,8 +209,8 @@ std::string instruction_at(const base::AccessSite& site) {
 
 Kind kind_of(const Defect& defect) {
   if (Defect::is_race(defect.kind)) return Kind::race;
-  if (defect.kind > Defect::Kind::unwritten) return Kind::divergence;
-  return defect.kind == Defect::Kind::unwritten ? Kind::uninitialized : Kind::out_of_bounds;
+  if (Defect::is_divergence(defect.kind)) return Kind::divergence;
+  return defect.kind >= Defect::Kind::unwritten ? Kind::uninitialized : Kind::out_of_bounds;
 }
 
 Finding finding_of(const Defect& defect, const QueueOrder& queue, const Operation& launch,
@@ -208,7 +221,7 @@ Finding finding_of(const Defect& defect, const QueueOrder& queue, const Operatio
   const auto add_party = [&](const base::ThreadAt& at) {
     const char* role = is_a_write(at.site) ? "write" : "read";
     Party& party = finding.parties.emplace_back(
-        party_of(finding.kind == Kind::divergence ? "wait" : role, launch.caller, &queue));
+        party_of(finding.kind == Kind::divergence ? "thread" : role, launch.caller, &queue));
     party.kernel = launch.kernel;
     party.instruction = instruction_at(at.site);
     party.thread = who(at);

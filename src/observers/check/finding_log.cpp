@@ -66,6 +66,11 @@ void FindingLog::note_gap(const std::string& clause) {
     write(fmt::format(R"({{"gap":{}}})", json_string(printable(clause))));
 }
 
+void FindingLog::note_match(const std::string& pattern) {
+  if (matches_.insert(pattern).second)
+    write(fmt::format(R"({{"matched":{}}})", json_string(pattern)));
+}
+
 void FindingLog::note_running(std::uint64_t launch, const std::string& clause) {
   write(fmt::format(R"({{"launch":{},"running":{}}})", launch, json_string(printable(clause))));
 }

@@ -27,7 +27,10 @@ class FindingLog {
   void note_unsupported(const std::string& message);
   /// Notes another reason why the check is incomplete, as a clause for the summary.
   void note_gap(const std::string& clause);
-  /// The same, for if the process should end before a launch does. An empty clause takes it back.
+  /// A kernel has matched this pattern of the check's scope.
+  void note_match(const std::string& pattern);
+  /// Notes a gap, for if the process should end before a launch does. An empty clause takes it
+  /// back.
   void note_running(std::uint64_t launch, const std::string& clause);
 
   /// These bracket the use of a device. A journal without an end is that of a crash.
@@ -60,6 +63,7 @@ class FindingLog {
   std::map<std::string, std::size_t> by_key_;
   std::set<std::string> unsupported_;
   std::set<std::string> gaps_;
+  std::set<std::string> matches_;
 };
 
 }  // namespace pitchwise::check

@@ -39,14 +39,16 @@ bool uses_flags(const base::Footprint& footprint) {
 KernelWatch::KernelWatch(CheckerParts checker, QueueState& queue, Operation& launch)
     : checker_(checker), queue_(queue), launch_(launch) {
   const std::vector<std::string>& patterns = checker.scope.kernel_patterns;
-  const auto matches = [&](const std::string& pattern) {
-    return base::matches_name(pattern, launch.kernel);
-  };
+  bool is_named = false;
+  for (const std::string& pattern : patterns) {
+    if (!base::matches_name(pattern, launch.kernel)) continue;
+    is_named = true;
+    checker.log.note_match(pattern);
+  }
   // The GPU back end's own kernels are checked only by name. The program can make them race only by
   // a
   // batch's entries, which is reported as an overlap.
-  finds_races = checker.scope.kernel_races &&
-                (patterns.empty() ? !launch.is_internal : std::ranges::any_of(patterns, matches));
+  finds_races = checker.scope.kernel_races && (patterns.empty() ? !launch.is_internal : is_named);
 }
 
 std::optional<std::pair<Address, Address>> KernelWatch::allocation_at(Address address) const {

@@ -79,7 +79,7 @@ bool is_first_guess(const FlowGraph& flow, Index load) {
   const std::set<Index> results = results_of(flow, load);
   const auto checks = [&](Index reader) {
     const Instruction& use = flow.function.body[reader];
-    return use.opcode == "atom" && is_retried_swap(flow, reader) &&
+    return use.opcode == "atom" && std::ranges::count(use.modifiers, "cas") > 0 &&
            is_among(use.operands[2], results);
   };
   return std::ranges::any_of(
@@ -118,10 +118,30 @@ bool only_sets_bits(const FlowGraph& flow, Index load) {
   return is_stored && is_changed;
 }
 
+// By register: these, and all that instructions which `passes` compute them from.
+std::vector<bool> with_operands(const FlowGraph& flow, std::vector<Index> worklist,
+                                bool (*passes)(const Instruction&)) {
+  std::vector<std::vector<Index>> writers(flow.readers.size());
+  for (Index node = 0; node < flow.size(); ++node) {
+    if (flow.traits[node].access || !passes(flow.function.body[node])) continue;
+    for (const Index reg : flow.traits[node].writes) writers[reg].push_back(node);
+  }
+  std::vector<bool> found(writers.size());
+  while (!worklist.empty()) {
+    const Index reg = worklist.back();
+    worklist.pop_back();
+    if (found[reg]) continue;
+    found[reg] = true;
+    for (const Index node : writers[reg])
+      std::ranges::copy(flow.traits[node].reads, std::back_inserter(worklist));
+  }
+  return found;
+}
+
 // Kernels often load whole tiles of shared or local memory, and then pass over the items that lie
 // beyond their data. So a value counts only if the thread cannot but compute on it, or store it in
 // global memory.
-bool is_surely_used(const FlowGraph& flow, Index load) {
+bool is_computed_on(const FlowGraph& flow, Index load) {
   std::set<Index> results(flow.traits[load].writes.begin(), flow.traits[load].writes.end());
   for (Index node = load + 1; node < flow.size() && !results.empty(); ++node) {
     const Instruction& use = flow.function.body[node];
@@ -144,18 +164,55 @@ bool is_surely_used(const FlowGraph& flow, Index load) {
   return false;
 }
 
+// By register: whether what is computed from it goes to memory, an address or a branch, where all
+// threads come. A select may throw it away.
+std::vector<bool> find_consumed_registers(const FlowGraph& flow) {
+  const Divergence divergence = find_divergence(flow);
+  std::vector<Index> consumed;
+  for (Index node = 0; node < flow.size(); ++node) {
+    const InstructionTraits& traits = flow.traits[node];
+    const std::optional<Index> guard = flow.function.body[node].guard;
+    if (divergence.divergent[node] || (!traits.access && traits.targets.empty())) continue;
+    if (guard) {
+      consumed.push_back(*guard);
+    } else {
+      std::ranges::copy(traits.reads, std::back_inserter(consumed));
+    }
+  }
+  return with_operands(flow, std::move(consumed),
+                       [](const Instruction& instruction) { return instruction.opcode != "selp"; });
+}
+
+// The same for a load, and the instructions up to the next branch.
+bool is_consumed_at_once(const FlowGraph& flow, Index load) {
+  std::set<Index> results(flow.traits[load].writes.begin(), flow.traits[load].writes.end());
+  for (Index node = load + 1; node < flow.size() && !results.empty(); ++node) {
+    const Instruction& use = flow.function.body[node];
+    const InstructionTraits& traits = flow.traits[node];
+    const bool reads =
+        std::ranges::any_of(traits.reads, [&](Index reg) { return results.contains(reg); });
+    if (!traits.targets.empty() || traits.exits_function) return reads;
+    if (reads && traits.access && !use.guard) return true;
+    for (const Index reg : traits.writes) {
+      if (reads && use.opcode != "selp") {
+        results.insert(reg);
+      } else {
+        results.erase(reg);
+      }
+    }
+  }
+  return false;
+}
+
 // By register: whether its value may decide a branch. What goes to a call or to the block's own
 // memory is lost from sight, and may.
 std::vector<bool> find_tested_registers(const FlowGraph& flow) {
-  std::vector<std::vector<Index>> writers(flow.readers.size());
   std::vector<Index> worklist;
   for (Index node = 0; node < flow.size(); ++node) {
     const Instruction& instruction = flow.function.body[node];
     const InstructionTraits& traits = flow.traits[node];
     if (instruction.guard) worklist.push_back(*instruction.guard);
-    if (!traits.access) {
-      for (const Index reg : traits.writes) writers[reg].push_back(node);
-    }
+
     const bool is_put_aside =
         traits.access && traits.access->use == Use::write && traits.access->space != Space::global;
     if (is_put_aside || (!traits.access && traits.writes.empty()) || instruction.opcode == "call") {
@@ -165,16 +222,7 @@ std::vector<bool> find_tested_registers(const FlowGraph& flow) {
       });
     }
   }
-  std::vector<bool> tested(writers.size());
-  while (!worklist.empty()) {
-    const Index reg = worklist.back();
-    worklist.pop_back();
-    if (tested[reg]) continue;
-    tested[reg] = true;
-    for (const Index node : writers[reg])
-      std::ranges::copy(flow.traits[node].reads, std::back_inserter(worklist));
-  }
-  return tested;
+  return with_operands(flow, std::move(worklist), [](const Instruction&) { return true; });
 }
 
 void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
@@ -190,7 +238,7 @@ void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
     // A look-back scan loads what other blocks may have left, and lets their flags say what counts.
     const bool may_be_unpublished = kernel_releases && access.semantics.order != Order::weak;
     access.needs_value = !may_be_padding && !may_be_unpublished && !only_sets_bits(flow, node) &&
-                         (!access.is_in_own_memory() || is_surely_used(flow, node));
+                         (!access.is_in_own_memory() || is_computed_on(flow, node));
   }
   if (access.use <= Use::write) return;
   const bool combines =
@@ -206,12 +254,26 @@ void classify_accesses(const FlowGraph& flow, bool kernel_releases,
                        std::map<Index, MemoryAccess>& accesses) {
   const std::vector<bool> tested = find_tested_registers(flow);
   const std::vector<bool> in_loop = flow.may_repeat();
+  const std::vector<bool> consumed = find_consumed_registers(flow);
+  const auto key_of = [](const MemoryAccess& access) {
+    const Operand& address = *address_of(*access.instruction);
+    return std::tuple(address.kind, address.index, address.value);
+  };
+  std::set<std::tuple<Operand::Kind, Index, std::uint64_t>> polled;
   for (auto& [node, access] : accesses) {
+    const auto gives_one_of = [&writes =
+                                   flow.traits[node].writes](const std::vector<bool>& registers) {
+      return std::ranges::any_of(writes, [&](Index reg) { return registers[reg]; });
+    };
     classify_access(flow, node, kernel_releases, access);
-    access.is_tested =
-        std::ranges::any_of(flow.traits[node].writes, [&](Index reg) { return tested[reg]; });
-    access.is_tested_in_loop = access.is_tested && in_loop[node];
+    access.is_tested = gives_one_of(tested);
+    if (access.is_tested && in_loop[node]) polled.insert(key_of(access));
+    if (access.is_in_own_memory() && access.needs_value && !access.writes())
+      access.is_surely_used = gives_one_of(consumed) || is_consumed_at_once(flow, node);
   }
+  // Compilers move the first round of a loop in front of it.
+  for (auto& [node, access] : accesses)
+    access.is_tested_in_loop = access.is_tested && polled.contains(key_of(access));
 }
 
 }  // namespace pitchwise::ptx

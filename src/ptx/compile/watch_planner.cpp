@@ -74,6 +74,25 @@ std::vector<bool> find_beside_shared_writes(const FlowGraph& flow, const Accesse
   return beside;
 }
 
+// With source lines, an access that has none may be the compiler's merger of an early return's.
+void list_accesses_after_barriers(const FlowGraph& flow, WatchPlan& watch) {
+  const std::vector<Instruction>& body = flow.function.body;
+  for (Index barrier = 0; barrier < flow.size(); ++barrier) {
+    if (flow.traits[barrier].site.plain_barrier != 0 || !flow.traits[barrier].site.is_aligned)
+      continue;
+    std::vector<bool>& after = watch.after_barrier[&body[barrier]];
+    after.resize(watch.accesses.size());
+    for (const bool is_forward : {true, false}) {
+      for (const Index node :
+           post_order(is_forward ? flow.successors : flow.predecessors, barrier)) {
+        if (node == flow.size() || !flow.traits[node].access) continue;
+        after[watch.number_of(body[node])] =
+            is_forward && (body[node].source.line != 0 || body[barrier].source.line == 0);
+      }
+    }
+  }
+}
+
 Accesses locate_accesses(const FlowGraph& flow, const CodegenState& codegen, const Survey& survey,
                          WatchPlan& watch) {
   Accesses accesses;
@@ -113,7 +132,9 @@ WatchPlan plan_watch(const KernelPlan& plan, const CodegenState& codegen, bool f
         access.column = watch.columns++;
       watch.numbers[access.instruction] = static_cast<std::uint32_t>(watch.accesses.size());
       watch.accesses.push_back(access);
+      watch.reads_flags |= access.is_tested && access.semantics.order != Order::weak;
     }
+    if (plan.mode != Mode::loops) list_accesses_after_barriers(flow, watch);
   }
   watch.has_local_variables =
       std::ranges::count(watch.variables, Space::local, &OwnVariable::space) > 0;

@@ -46,6 +46,11 @@ struct WatchPlan {
   Distance reach = Distance::same_thread;
   /// Whether threads may order each other through memory, by fences or releases.
   bool has_flags = false;
+  /// Whether it tests what it has read by a volatile or atomic access.
+  bool reads_flags = false;
+  /// For resumable threads, by barrier: the accesses that come after it, and from which it cannot
+  /// be reached.
+  std::unordered_map<const Instruction*, std::vector<bool>> after_barrier;
   /// For each instruction that may write global memory: the sources, of which one gives its
   /// pointer. The list is empty if that is not known.
   std::vector<std::vector<PointerSource>> written_through;

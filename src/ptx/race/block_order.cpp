@@ -24,6 +24,7 @@ void BlockOrder::start(std::uint64_t block) {
   warp_times_ = {};
   acquired_ = {};
   arrived_ = {};
+  has_new_fences_ = false;
   in_block_.clear();
   threads_.clear();
   shuffle_times_.clear();
@@ -66,38 +67,73 @@ bool BlockOrder::have_shuffled_since(Epoch epoch, std::uint32_t thread) const {
 void BlockOrder::pass_barrier() {
   barrier_time_ = tick();
   for (Thread& thread : threads_) acquired_.join(std::exchange(thread.acquired, {}));
+  if (!has_new_fences_) return;
+  Arrival all;
+  for (std::uint32_t warp = 0; warp * warp_size < thread_count_; ++warp)
+    gather(all, warp, lanes_in(warp));
+  for (std::uint32_t warp = 0; warp * warp_size < thread_count_; ++warp)
+    hand_out(all, warp, lanes_in(warp));
+  has_new_fences_ = false;
 }
 
-ThreadClock BlockOrder::acquired_by(std::uint32_t warp, Lanes lanes) const {
-  ThreadClock all;
-  for_lanes(threads_.empty() ? 0 : lanes,
-            [&](std::uint32_t lane) { all.join(threads_[(warp * warp_size) + lane].acquired); });
-  return all;
+// The model wants a fence and the write that releases to be one thread's. But a block often has
+// all its threads fence and meet, and one of them signal. So a barrier hands fences on too.
+void BlockOrder::gather(Arrival& all, std::uint32_t warp, Lanes lanes) const {
+  if (threads_.empty()) return;
+  for_lanes(lanes, [&](std::uint32_t lane) {
+    all.known.join(threads_[(warp * warp_size) + lane].acquired);
+  });
+  for (std::size_t scope = 0; scope < all.fenced.size() && has_new_fences_; ++scope) {
+    ThreadClock& fenced = all.fenced[scope];
+    std::array<BlockTime, warp_size> times{};
+    BlockTime barrier_time = 0;
+    BlockTime warp_time = 0;
+    for_lanes(lanes, [&](std::uint32_t lane) {
+      const View& view = threads_[(warp * warp_size) + lane].fenced[scope];
+      fenced.join(view.own);
+      fenced.join(view.of_block);
+      times[lane] = view.time;
+      barrier_time = std::max(barrier_time, view.barrier_time);
+      warp_time = std::max(warp_time, view.warp_time);
+    });
+    if (barrier_time == 0) continue;
+    for (BlockTime& time : times) time = std::max(time, warp_time);
+    fenced.join(ThreadClock::of_warp(block_, warp, times));
+    fenced.join(ThreadClock::of_block(block_, barrier_time));
+  }
 }
 
-// The clock holds all that these lanes have acquired.
-void BlockOrder::hand_out(const ThreadClock& clock, std::uint32_t warp, Lanes lanes) {
-  for_lanes(clock.empty() ? 0 : lanes,
-            [&](std::uint32_t lane) { state_of((warp * warp_size) + lane).acquired = clock; });
+// `all` holds what these lanes have brought.
+void BlockOrder::hand_out(const Arrival& all, std::uint32_t warp, Lanes lanes) {
+  if (all.known.empty() && all.fenced[in_block].empty()) return;
+  for_lanes(lanes, [&](std::uint32_t lane) {
+    Thread& state = state_of((warp * warp_size) + lane);
+    state.acquired = all.known;
+    for (std::size_t scope = 0; scope < all.fenced.size(); ++scope) {
+      if (!all.fenced[scope].empty())
+        state.fenced[scope] = {.own = all.fenced[scope], .of_block = {}};
+    }
+  });
 }
 
 void BlockOrder::arrive(std::uint32_t barrier, std::uint32_t warp) {
-  arrived_[barrier].join(acquired_by(warp, lanes_in(warp)));
-  arrived_[barrier].join(ThreadClock::of_lanes(block_, warp, lanes_in(warp), tick()));
+  gather(arrived_[barrier], warp, lanes_in(warp));
+  arrived_[barrier].known.join(ThreadClock::of_lanes(block_, warp, lanes_in(warp), tick()));
 }
 
 void BlockOrder::pass(std::uint32_t barrier, std::uint32_t warps) {
-  const ThreadClock all = std::exchange(arrived_[barrier], {});
+  const Arrival all = std::exchange(arrived_[barrier], {});
   for_lanes(warps, [&](std::uint32_t warp) { hand_out(all, warp, lanes_in(warp)); });
 }
 
 void BlockOrder::sync_warp(std::uint32_t warp, Lanes lanes) {
   lanes &= lanes_in(warp);
-  ThreadClock all = acquired_by(warp, lanes);
+  Arrival all;
+  gather(all, warp, lanes);
   if (lanes == lanes_in(warp)) {
     warp_times_[warp] = tick();
   } else {
-    all.join(ThreadClock::of_lanes(block_, warp, lanes, tick()));
+    all.known.join(ThreadClock::of_lanes(block_, warp, lanes, tick()));
   }
   hand_out(all, warp, lanes);
 }
@@ -132,6 +168,7 @@ void BlockOrder::fence(std::uint32_t thread, Scope scope) {
   Thread& state = state_of(thread);
   state.acquired.join(std::exchange(state.observed[in_block], {}));
   if (scope == Scope::device) state.acquired.join(std::exchange(state.observed[on_device], {}));
+  has_new_fences_ = true;
   state.fenced[in_block] = view_of(thread);
   if (scope == Scope::device) state.fenced[on_device] = state.fenced[in_block];
 }

@@ -75,13 +75,20 @@ class BlockOrder {
     std::array<View, 2> fenced;
   };
 
+  /// What some threads bring to a barrier.
+  struct Arrival {
+    ThreadClock known;
+    /// By Scope.
+    std::array<ThreadClock, 2> fenced;
+  };
+
   BlockTime tick();
   Thread& state_of(std::uint32_t thread);
   [[nodiscard]] Lanes lanes_in(std::uint32_t warp) const;
   View view_of(std::uint32_t thread);
   const ThreadClock& clock_of(View& view, std::uint32_t thread) const;
-  [[nodiscard]] ThreadClock acquired_by(std::uint32_t warp, Lanes lanes) const;
-  void hand_out(const ThreadClock& clock, std::uint32_t warp, Lanes lanes);
+  void gather(Arrival& all, std::uint32_t warp, Lanes lanes) const;
+  void hand_out(const Arrival& all, std::uint32_t warp, Lanes lanes);
 
   const EpochLayout& layout_;
   std::uint32_t thread_count_;
@@ -94,7 +101,9 @@ class BlockOrder {
   std::array<BlockTime, base::max_block_threads / base::warp_size> warp_times_{};
   /// What any thread had acquired by the last barrier.
   ThreadClock acquired_;
-  std::array<ThreadClock, barrier_count> arrived_;
+  std::array<Arrival, barrier_count> arrived_;
+  /// Whether a thread has had a fence since the last barrier.
+  bool has_new_fences_ = false;
   /// Each is empty until the block needs it.
   std::vector<Thread> threads_;
   std::vector<BlockTime> shuffle_times_;

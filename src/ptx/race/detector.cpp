@@ -8,6 +8,9 @@ namespace {
 // Of one role, in one element's history. Only where fences or partial barriers may order some of
 // its readers and not others can there be more than two.
 constexpr std::size_t most_remembered = 32;
+// In the word that a cell with a list does not use: all but perhaps its first access are plain
+// reads.
+constexpr Epoch full_of_readers = 1;
 
 }  // namespace
 
@@ -34,7 +37,9 @@ Shortcuts<IsShared> RaceDetector::shortcuts_for(const BlockOrder& order,
           layout_.access_mask(),
           least_apart[static_cast<std::size_t>(plan_.reach)],
           role == Role::read ||
-              (!plan_.accesses[access].is_tested && (IsShared || !has_block_scope(role)))};
+              (!plan_.accesses[access].is_tested &&
+               !conflict_of(role, role, IsShared ? Distance::same_block : Distance::other_block,
+                            plan_.reads_flags))};
 }
 
 BlockRaces& RaceDetector::add_block(const BlockInfo& info) {
@@ -160,7 +165,23 @@ void RaceDetector::check_closely(BlockRaces& block, const Current& current) {
   }
 }
 
+// An element that very many threads read would have its whole history looked at each time. Once
+// that is full, it takes just one reader of each further block.
+bool RaceDetector::add_to_full_readers(Cell& cell, const Current& current) const {
+  if (current.role != Role::read || cell.words[0] != full_of_readers || cell.list() == nullptr)
+    return false;
+  std::vector<Epoch>& history = *cell.list();
+  if (role_at(history[0]) != Role::read &&
+      !current.order.precedes(history[0], EpochLayout::thread_of(current.epoch)))
+    return false;
+  if (layout_.distance(history.back(), current.epoch) == Distance::other_block)
+    std::shift_left(history.begin() + 1, history.end(), 1);
+  history.back() = current.epoch;
+  return true;
+}
+
 void RaceDetector::update(Cell& cell, const Current& current) {
+  if (add_to_full_readers(cell, current)) return;
   const std::uint32_t thread = EpochLayout::thread_of(current.epoch);
   const Epoch first_live = current.is_shared ? current.order.settled() : 1;
   const bool observes = current.access.is_tested && !is_plain(current.role);
@@ -171,10 +192,10 @@ void RaceDetector::update(Cell& cell, const Current& current) {
     if (earlier < first_live) continue;
     const Role role = role_at(earlier);
     const Distance distance = layout_.distance(earlier, current.epoch);
-    if (const auto kind = conflict_of(role, current.role, distance)) {
-      if (!current.order.precedes(earlier, thread) &&
-          !was_observed(history.subspan(index), current))
-        report(cell, earlier, current, *kind);
+    const auto kind = conflict_of(role, current.role, distance, plan_.reads_flags);
+    if (kind && !current.order.precedes(earlier, thread) &&
+        !was_observed(history.subspan(index), current)) {
+      report(cell, earlier, current, *kind);
     } else if (role == current.role) {
       // An access stands for the earlier ones of its role that precede it, or whose value it has
       // seen.
@@ -187,6 +208,10 @@ void RaceDetector::update(Cell& cell, const Current& current) {
   kept_.push_back(current.epoch);
   if (kept_.size() > 2) drop_redundant(current.role);
   store_.assign(cell, kept_);
+  const auto is_read = [&](Epoch epoch) { return role_at(epoch) == Role::read; };
+  if (!current.is_shared && kept_.size() >= most_remembered &&
+      std::all_of(kept_.begin() + 1, kept_.end(), is_read))
+    cell.words[0] = full_of_readers;
   if (current.role == Role::write) cell.words[1] = Cell::value_tag | current.value;
 }
 

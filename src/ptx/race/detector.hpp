@@ -72,6 +72,7 @@ class RaceDetector {
   template <bool IsShared>
   void check_closely(BlockRaces& block, const Current& current);
 
+  bool add_to_full_readers(Cell& cell, const Current& current) const;
   void update(Cell& cell, const Current& current);
   [[nodiscard]] bool was_observed(std::span<const Epoch> history, const Current& current) const;
   void report(const Cell& cell, Epoch earlier, const Current& current, base::Defect::Kind kind);

@@ -5,7 +5,8 @@
 
 namespace pitchwise::ptx {
 
-/// Accesses of one role conflict with the same others, and only plain writes with each other.
+/// Accesses of one role conflict with the same others, and only writes that are not atomic with
+/// each other.
 enum class Role : std::uint8_t {
   read,
   volatile_read,  ///< of data: its value decides no branch
@@ -38,13 +39,17 @@ constexpr bool has_block_scope(Role role) {
 
 /// The model lets volatile accesses meet, as it does atomic ones. But where they are of data and
 /// not of flags, the program counts on an order that it does not have.
-constexpr std::optional<base::Defect::Kind> conflict_of(Role a, Role b, Distance distance) {
+constexpr std::optional<base::Defect::Kind> conflict_of(Role a, Role b, Distance distance,
+                                                        bool kernel_reads_flags) {
   using Kind = base::Defect::Kind;
   const auto [lower, higher] = std::minmax(a, b);
   if (!is_writing(higher)) return std::nullopt;
   if (is_plain(a) || is_plain(b)) return Kind::race;
   if (distance == Distance::other_block && (has_block_scope(a) || has_block_scope(b)))
     return Kind::narrow_scope;
+  if (lower == Role::volatile_write && !kernel_reads_flags)
+    return distance == Distance::same_warp ? Kind::lockstep : Kind::volatile_data;
+  if (lower == Role::volatile_read && higher != Role::volatile_write) return Kind::volatile_data;
   if (higher != Role::volatile_write || lower > Role::volatile_test) return std::nullopt;
   if (distance == Distance::same_warp) return Kind::lockstep;
   return lower == Role::volatile_read ? std::optional(Kind::race) : std::nullopt;

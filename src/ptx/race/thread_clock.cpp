@@ -32,9 +32,13 @@ ThreadClock::ThreadClock(std::uint64_t key, Node leaf) : root_(std::move(leaf)) 
 
 ThreadClock ThreadClock::of_lanes(std::uint64_t block, std::uint32_t warp, Lanes lanes,
                                   BlockTime time) {
-  const auto leaf = std::make_shared<Leaf>();
-  for_lanes(lanes, [&](std::uint32_t lane) { (*leaf)[lane] = time; });
-  return {key_of(block, warp), leaf};
+  Leaf times{};
+  for_lanes(lanes, [&](std::uint32_t lane) { times[lane] = time; });
+  return of_warp(block, warp, times);
+}
+
+ThreadClock ThreadClock::of_warp(std::uint64_t block, std::uint32_t warp, const Leaf& times) {
+  return {key_of(block, warp), std::make_shared<Leaf>(times)};
 }
 
 ThreadClock ThreadClock::of_block(std::uint64_t block, BlockTime time) {

@@ -17,6 +17,9 @@ class ThreadClock {
 
   /// Knows of these lanes of one warp up to `time`.
   static ThreadClock of_lanes(std::uint64_t block, std::uint32_t warp, Lanes lanes, BlockTime time);
+  /// The same with a time for each lane.
+  static ThreadClock of_warp(std::uint64_t block, std::uint32_t warp,
+                             const std::array<BlockTime, base::warp_size>& times);
   /// Knows of a whole block up to `time`.
   static ThreadClock of_block(std::uint64_t block, BlockTime time);
 

@@ -80,7 +80,9 @@ class Block {
   [[nodiscard]] bool is_watched() const { return info_.recorder != nullptr; }
   void start_watching();
   void watch_warp_operation(std::uint32_t index, Lanes lanes) const;
+  void watch_exit(std::uint32_t thread);
   void watch_arrival(std::uint32_t number, std::uint32_t index);
+  void note_skippers(std::uint32_t waiter) const;
   void watch_release(std::uint32_t number, std::uint32_t waiting) const;
   void note_divergence(base::Defect::Kind kind, std::uint32_t thread,
                        std::optional<std::uint32_t> other) const;
@@ -106,6 +108,8 @@ class Block {
   volatile std::uint32_t running_ = 0;
 
   std::vector<std::uint8_t> shared_marks_;
+  /// The sites of the last accesses of threads that have exited, each with the first such thread.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> last_accesses_;
   /// When to tell the whereabouts next, and how long after that. It is set at the first chance.
   std::chrono::steady_clock::time_point next_telling_;
   std::chrono::milliseconds between_tellings_{10};

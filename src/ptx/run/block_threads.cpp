@@ -52,11 +52,13 @@ void Block::run_ready_lanes(std::uint32_t index) {
     const std::uint32_t thread = (index * warp_size) + lane;
     const auto& at = coordinates_[thread];
     running_ = thread;
+    exchange_.last_access = 0;
     const std::uint32_t state = states_[thread] =
         code(&info_, parameters_, at[0], at[1], at[2], thread);
     const Lanes bit = 1U << lane;
     if (state == exited) {
       warp.live &= ~bit;
+      if (is_watched()) watch_exit(thread);
     } else if (is_barrier(sites[state].request)) {
       warp.at_barrier |= bit;
     } else {

@@ -18,6 +18,7 @@ void services::still_running(const BlockInfo* info, std::uint32_t site,
 
 void Block::start_watching() {
   std::ranges::fill(shared_marks_, unwritten_mark);
+  last_accesses_.clear();
   if (kernel_.thread != nullptr) std::fill_n(states_.begin(), threads_, returned);
   if (info_.races != nullptr) info_.races->order.start(number_at(info_.index, info_.grid));
 }
@@ -64,7 +65,32 @@ void Block::watch_arrival(std::uint32_t number, std::uint32_t index) {
   if (info_.races != nullptr && barrier.threads != 0) info_.races->order.arrive(number, index);
 }
 
+void Block::watch_exit(std::uint32_t thread) {
+  const std::uint32_t site = exchange_.last_access;
+  const auto is_there = [&](const auto& known) { return known.first == site; };
+  if (site != 0 && std::ranges::none_of(last_accesses_, is_there))
+    last_accesses_.emplace_back(site, thread);
+}
+
+// A thread that returns early may miss a barrier, but not one that goes on to the work behind it.
+void Block::note_skippers(std::uint32_t waiter) const {
+  const WatchPlan& watch = kernel_.watch;
+  const std::uint64_t block = number_at(info_.index, info_.grid);
+  for (const auto& [site, thread] : last_accesses_) {
+    const Instruction* barrier = site_of(waiter).instruction;
+    const auto after = watch.after_barrier.find(barrier);
+    const auto access = watch.numbers.find(kernel_.sites[site].instruction);
+    if (after == watch.after_barrier.end() || access == watch.numbers.end() ||
+        access->second >= after->second.size() || !after->second[access->second])
+      continue;
+    info_.recorder->sightings.add({.kind = base::Defect::Kind::skipped_barrier,
+                                   .first = {barrier, block, waiter},
+                                   .second = {access->first, block, thread}});
+  }
+}
+
 void Block::watch_release(std::uint32_t number, std::uint32_t waiting) const {
+  note_skippers(barriers_[number].first_thread);
   if (info_.races == nullptr) return;
   BlockOrder& order = info_.races->order;
   barriers_[number].threads == 0 ? order.pass_barrier() : order.pass(number, waiting);

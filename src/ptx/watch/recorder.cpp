@@ -263,6 +263,8 @@ void Recorder::note_suspect(std::uint32_t column, std::uint64_t cell, std::uint3
 
 void Recorder::note_defect(base::Defect::Kind kind, const MemoryAccess& access,
                            std::uint32_t thread, Space space, std::int64_t offset) {
+  if (kind == base::Defect::Kind::unwritten && !access.is_surely_used)
+    kind = base::Defect::Kind::perhaps_unwritten;
   sightings.add({.kind = kind,
                  .first = {access.instruction, number_at(block_->index, block_->grid), thread},
                  .space = space,

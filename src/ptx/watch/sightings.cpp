@@ -96,10 +96,7 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
                           coordinates_of(party.block, launch.grid),
                           coordinates_of(party.thread, launch.block)};
   };
-  const bool reads_flags =
-      std::ranges::any_of(kernel.watch.accesses, [](const MemoryAccess& access) {
-        return access.is_tested && access.semantics.order != Order::weak;
-      });
+
   std::vector<base::Defect> found;
   // Races come first in the map, and the errors among them before the warnings.
   std::set<const Instruction*> racing;
@@ -108,13 +105,16 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
     const bool is_race = base::Defect::is_race(kind);
     if (base::Defect::is_warning(kind) && all_.contains({DefectKind::race, one, other})) continue;
     // Whether a racing read comes before the first write is a matter of this run's order.
-    if (kind == DefectKind::unwritten && racing.contains(sighting.first.instruction)) continue;
+    if ((kind == DefectKind::unwritten || kind == DefectKind::perhaps_unwritten) &&
+        racing.contains(sighting.first.instruction))
+      continue;
     if (is_race) racing.insert({one, other});
-    base::Defect& defect = found.emplace_back(base::Defect{.kind = kind,
-                                                           .first = at(sighting.first),
-                                                           .mask = sighting.mask,
-                                                           .kernel_reads_flags = reads_flags});
-    if (kind <= DefectKind::unwritten) defect.place = place_of(kernel, launch, sighting);
+    base::Defect& defect =
+        found.emplace_back(base::Defect{.kind = kind,
+                                        .first = at(sighting.first),
+                                        .mask = sighting.mask,
+                                        .kernel_reads_flags = kernel.watch.reads_flags});
+    if (!base::Defect::is_divergence(kind)) defect.place = place_of(kernel, launch, sighting);
     if (sighting.second.instruction == nullptr) continue;
     defect.second = at(sighting.second);
     if (is_race && are_reversed(kernel, sighting.first.instruction, sighting.second.instruction))
