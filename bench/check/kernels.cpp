@@ -52,7 +52,7 @@ double time_launches(Job job) {
 
 std::vector<Program> kernel_programs() {
   const auto program = [](const char* name, Job (*make)()) {
-    return Program{name, [make] { return time_launches(make()); }};
+    return Program{name, [make] { return time_launches(make()); }, true};
   };
   return {program("saxpy", saxpy_job),         program("stencil", stencil_job),
           program("transpose", transpose_job), program("product", product_job),

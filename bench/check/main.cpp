@@ -56,16 +56,18 @@ Sample sample(const char* launcher, std::size_t index) {
 }
 
 void compare(const Program& program, std::size_t index) {
-  Rounds times(2);
-  std::array<double, 2> peaks{};
+  constexpr std::array launchers{"run", "check", "check --kernel-races off"};
+  Rounds times(program.has_kernels ? 3 : 2);
+  std::array<double, 3> peaks{};
   times.run(rounds, [&](std::size_t side) {
-    const Sample taken = sample(side == 0 ? "run" : "check", index);
+    const Sample taken = sample(launchers.at(side), index);
     peaks[side] = std::max(peaks[side], taken.peak_kib / 1024);
     return taken.seconds;
   });
-  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {:.0f} | {:.0f} |\n", program.name,
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {} | {:.0f} | {:.0f} |\n", program.name,
              1e3 * times.median_seconds(0), 1e3 * times.median_seconds(1), times.ratio(0, 1),
-             peaks[0], peaks[1]);
+             program.has_kernels ? fmt::format("{:.2f}", times.ratio(0, 2)) : "", peaks[0],
+             peaks[1]);
   std::fflush(stdout);
 }
 
@@ -80,8 +82,9 @@ int main(int argc, char** argv) try {
   }
   setenv("BENCH_FOLDER", std::filesystem::read_symlink("/proc/self/exe").parent_path().c_str(), 1);
   fmt::print(
-      "| Program | run, ms | check, ms | Times as long | run, MiB | check, MiB |\n"
-      "|---|--:|--:|--:|--:|--:|\n");
+      "| Program | run, ms | check, ms | Times as long | With `--kernel-races off` | run, MiB | "
+      "check, MiB |\n"
+      "|---|--:|--:|--:|--:|--:|--:|\n");
   for (std::size_t index = 0; index < programs.size(); ++index) {
     if (argc < 2 || programs[index].name.find(argv[1]) != std::string::npos)
       bench::compare(programs[index], index);

@@ -11,6 +11,7 @@ struct Program {
   std::string name;
   /// Returns the seconds that it took after its set-up. Throws if a result is wrong.
   std::function<double()> run;
+  bool has_kernels = false;
 };
 
 std::vector<Program> copy_programs();

@@ -137,9 +137,10 @@ struct MemoryAccess {
   /// As in base::AccessSite.
   bool may_acquire = false;
   bool may_release = false;
-  /// Whether the value that it reads may decide a branch, as a flag's does; and that within a loop.
+  /// Whether the value that it reads may decide a branch, as a flag's does; and whether a loop may
+  /// wait on it.
   bool is_tested = false;
-  bool is_tested_in_loop = false;
+  bool spins = false;
   /// Whether what is computed from its value cannot be thrown away.
   bool is_surely_used = true;
   /// The shared or local variable that its pointer comes from, as an index into

@@ -235,6 +235,9 @@ class Model {
     } else {
       join(step.kind == relaxed_wait ? own.seen_from_block : own.clock, for_block);
       join(step.kind == relaxed_wait ? own.seen_from_device : own.clock, flag.for_device);
+      if (step.kind != volatile_wait) return;
+      join(own.fenced_for_block, flag.for_device);
+      join(own.fenced_for_device, flag.for_device);
     }
   }
 

@@ -292,6 +292,36 @@ CASE(one_signals_for_all) {
   atomicAdd(flags + 1, sum);
 }
 
+// Block 0 gathers the others' flags, and lets them go on.
+CASE(relayed_barrier) {
+  const int i = blockIdx.x * threads + threadIdx.x;
+  volatile int* waiting = flags;
+  data[i] = i;  // relayed_barrier
+  if (mended) __threadfence();
+  __syncthreads();
+  if (blockIdx.x > 0 && threadIdx.x == 0) {
+    for (waiting[blockIdx.x] = 1; waiting[blockIdx.x] == 1;) {
+    }
+  }
+  const bool gathers = blockIdx.x == 0 && threadIdx.x > 0 && threadIdx.x < blocks;
+  while (gathers && waiting[threadIdx.x] == 0) {
+  }
+  __syncthreads();
+  if (gathers) waiting[threadIdx.x] = 0;
+  data[all + i] = data[(i + threads) % all];  // relayed_barrier
+}
+
+CASE(volatile_sort) {
+  __shared__ volatile int cells[threads];
+  const int t = threadIdx.x;
+  cells[t] = data[threads - t];
+  __syncthreads();
+  for (int gap = 64; gap >= n * 4; gap /= 2) {
+    if ((t & gap) == 0 && cells[t] > cells[t + gap]) cells[t + gap] = t;  // volatile_sort
+    if (mended) __syncthreads();
+  }
+}
+
 CASE(skipped_barrier) {
   if (mended || threadIdx.x < 64) __syncthreads();  // skipped_barrier
   data[blockIdx.x * threads + threadIdx.x] = n;     // skipped_barrier
@@ -352,8 +382,8 @@ const struct {
              ROW(block_atomics),      ROW(grid_sync),          ROW(uncached_flag),
              ROW(bit_fields),         ROW(plain_spin),         ROW(endless),
              ROW(bucket_locks),       ROW(constant_overrun),   ROW(one_signals_for_all),
-             ROW(skipped_barrier),    ROW(volatile_stores),    ROW(discarded_garbage),
-             ROW(aggregated_append)};
+             ROW(relayed_barrier),    ROW(volatile_sort),      ROW(skipped_barrier),
+             ROW(volatile_stores),    ROW(discarded_garbage),  ROW(aggregated_append)};
 
 int main(int, char** arguments) {
   int numbers[2 * all], n = 8;

@@ -43,6 +43,8 @@ CASES = {
     "bit_fields": ("uninitialized", "error", "nothing has written"),
     "constant_overrun": ("out-of-bounds", "error", "element 8 of a local variable"),
     "one_signals_for_all": ("race", "error", "thread (70, 0, 0)"),
+    "relayed_barrier": ("race", "error", "__threadfence()"),
+    "volatile_sort": ("race", "warning", "both are volatile"),
     "skipped_barrier": ("divergence", "error", "has gone past"),
     "volatile_stores": ("race", "warning", "both are volatile"),
     "discarded_garbage": ("uninitialized", "warning", "throws the result away"),

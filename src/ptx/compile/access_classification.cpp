@@ -225,6 +225,24 @@ std::vector<bool> find_tested_registers(const FlowGraph& flow) {
   return with_operands(flow, std::move(worklist), [](const Instruction&) { return true; });
 }
 
+// A device function may be called in a loop.
+bool may_repeat_at_one_address(const FlowGraph& flow, Index load) {
+  if (!flow.function.is_kernel) return true;
+  const Operand& address = *address_of(flow.function.body[load]);
+  std::vector<bool> seen(flow.size());
+  for (std::vector<Index> worklist = flow.successors[load]; !worklist.empty();) {
+    const Index node = worklist.back();
+    worklist.pop_back();
+    if (node == load) return true;
+    if (node == flow.size() || seen[node]) continue;
+    seen[node] = true;
+    const bool moves_address = address.kind == Operand::Kind::reg &&
+                               std::ranges::count(flow.traits[node].writes, address.index) > 0;
+    if (!moves_address) std::ranges::copy(flow.successors[node], std::back_inserter(worklist));
+  }
+  return false;
+}
+
 void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
                      MemoryAccess& access) {
   const Instruction& instruction = *access.instruction;
@@ -253,7 +271,7 @@ void classify_access(const FlowGraph& flow, Index node, bool kernel_releases,
 void classify_accesses(const FlowGraph& flow, bool kernel_releases,
                        std::map<Index, MemoryAccess>& accesses) {
   const std::vector<bool> tested = find_tested_registers(flow);
-  const std::vector<bool> in_loop = flow.may_repeat();
+
   const std::vector<bool> consumed = find_consumed_registers(flow);
   const auto key_of = [](const MemoryAccess& access) {
     const Operand& address = *address_of(*access.instruction);
@@ -267,13 +285,15 @@ void classify_accesses(const FlowGraph& flow, bool kernel_releases,
     };
     classify_access(flow, node, kernel_releases, access);
     access.is_tested = gives_one_of(tested);
-    if (access.is_tested && in_loop[node]) polled.insert(key_of(access));
+    if (access.is_tested && access.semantics.order == Order::uncached &&
+        may_repeat_at_one_address(flow, node))
+      polled.insert(key_of(access));
     if (access.is_in_own_memory() && access.needs_value && !access.writes())
       access.is_surely_used = gives_one_of(consumed) || is_consumed_at_once(flow, node);
   }
   // Compilers move the first round of a loop in front of it.
   for (auto& [node, access] : accesses)
-    access.is_tested_in_loop = access.is_tested && polled.contains(key_of(access));
+    access.spins = access.is_tested && polled.contains(key_of(access));
 }
 
 }  // namespace pitchwise::ptx

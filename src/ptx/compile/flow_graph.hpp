@@ -18,8 +18,6 @@ class FlowGraph {
   [[nodiscard]] Index size() const { return static_cast<Index>(traits.size()); }
   [[nodiscard]] bool jumps_back(Index instruction) const;
 
-  /// By instruction: whether it may be in a loop, of this function or of a caller.
-  [[nodiscard]] std::vector<bool> may_repeat() const;
   /// Where a thread must let others run first, since it may be waiting for one of them.
   [[nodiscard]] std::vector<bool> yield_points() const;
 
@@ -45,6 +43,8 @@ class FlowGraph {
   std::vector<std::vector<Index>> readers;
 
  private:
+  /// By instruction: whether it may be in a loop, of this function or of a caller.
+  [[nodiscard]] std::vector<bool> may_repeat() const;
   [[nodiscard]] bool only_spins(Index first, Index last) const;
 
   /// Propagates each register from its `starts` to the nodes that next(reg, node, worklist) adds,

@@ -184,6 +184,13 @@ void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const Mem
     (acquires_at_once(access) ? state.acquired : state.observed[scope]).join(clock);
   };
   if (access.semantics.scope == Scope::device) take(whole->second.clock, on_device);
+  // What one fence has published needs no second one to be passed on, as by the block that gathers
+  // the others' flags in a grid barrier.
+  if (access.semantics.scope == Scope::device && access.semantics.order < Order::relaxed &&
+      access.is_tested) {
+    for (View& view : state.fenced) view.own.join(whole->second.clock);
+    has_new_fences_ = true;
+  }
   const auto own = in_block_.find(address);
   if (own != in_block_.end() && own->second.head == whole->second.head)
     take(own->second.clock, in_block);

@@ -10,7 +10,7 @@ namespace pitchwise::ptx {
 enum class Role : std::uint8_t {
   read,
   volatile_read,  ///< of data: its value decides no branch
-  volatile_test,  ///< its value does, but it is in no loop
+  volatile_test,  ///< of shared memory: its value does, but no loop waits on that word
   poll,
   block_poll,
   block_update,
@@ -27,8 +27,8 @@ inline Role role_of(const MemoryAccess& access) {
     return access.writes() ? Role::update : Role::poll;
   }
   if (access.writes()) return Role::volatile_write;
-  if (access.is_tested_in_loop) return Role::poll;
-  return access.is_tested ? Role::volatile_test : Role::volatile_read;
+  if (!access.is_tested) return Role::volatile_read;
+  return access.spins || access.space == Space::global ? Role::poll : Role::volatile_test;
 }
 
 constexpr bool is_writing(Role role) { return role >= Role::block_update; }
@@ -52,7 +52,8 @@ constexpr std::optional<base::Defect::Kind> conflict_of(Role a, Role b, Distance
   if (lower == Role::volatile_read && higher != Role::volatile_write) return Kind::volatile_data;
   if (higher != Role::volatile_write || lower > Role::volatile_test) return std::nullopt;
   if (distance == Distance::same_warp) return Kind::lockstep;
-  return lower == Role::volatile_read ? std::optional(Kind::race) : std::nullopt;
+  if (lower == Role::volatile_read) return Kind::race;
+  return distance == Distance::same_block ? std::optional(Kind::volatile_data) : std::nullopt;
 }
 
 }  // namespace pitchwise::ptx

@@ -7,6 +7,8 @@
 namespace pitchwise::ptx {
 namespace {
 
+constexpr std::size_t long_run = 8;
+
 std::size_t value_bytes(const EvenRun& run) {
   return std::min<std::size_t>(run.bytes, sizeof(std::uint32_t));
 }
@@ -39,6 +41,9 @@ bool RunList::add(const EvenRun& run, const std::uint32_t* values, const EpochLa
   };
   Entry* entry = nullptr;
   if (claim(run)) {
+    // Long runs mostly go on to fill the chunk.
+    if (entries_.empty() && run.count >= long_run)
+      entries_.reserve(chunk_bytes / run.bytes / run.count);
     entry = &entries_.emplace_back();
   } else {
     // An access stands for its thread's earlier ones, but a read not for a write.
@@ -50,8 +55,7 @@ bool RunList::add(const EvenRun& run, const std::uint32_t* values, const EpochLa
   if (values == nullptr) return true;
   const std::size_t width = value_bytes(run);
   if (!entry->values) {
-    // Long runs mostly go on to fill the chunk.
-    if (values_.empty() && run.count >= 8) values_.reserve(chunk_bytes / run.bytes * width);
+    if (values_.empty() && run.count >= long_run) values_.reserve(chunk_bytes / run.bytes * width);
     entry->values = static_cast<std::uint16_t>(values_.size());
     values_.resize(values_.size() + (run.count * width));
   }

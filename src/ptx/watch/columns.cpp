@@ -1,5 +1,6 @@
 #include "ptx/watch/columns.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace pitchwise::ptx {
@@ -31,6 +32,15 @@ std::size_t progression(std::span<const std::uint64_t> cells, std::uint64_t step
   }
   for (; count < cells.size() && cells[count] == wanted; wanted += step) ++count;
   return count;
+}
+
+bool lies_within(std::span<const std::uint64_t> cells, std::uint64_t low, std::uint64_t high) {
+  // A full column needs no comparisons, only the signs of differences, which vectorise everywhere.
+  std::uint64_t signs = 0;
+  for (const std::uint64_t cell : cells) signs |= (cell - low) | (high - cell) | cell;
+  return signs >> 63 == 0 || std::ranges::all_of(cells, [&](std::uint64_t cell) {
+           return cell == no_address || (low <= cell && cell <= high);
+         });
 }
 
 void clear(std::span<std::uint64_t> cells) {

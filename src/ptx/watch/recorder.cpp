@@ -133,10 +133,9 @@ std::vector<std::unique_ptr<AccessSummary>> Recorder::take_summaries() {
 void Recorder::drain_column(Cursor& cursor, std::span<const std::uint64_t> cells) {
   // Mostly the whole column lies in the zone of the one before, and the detector can take it at
   // once.
-  const auto is_in_zone = [&](std::uint64_t cell) {
-    return cell == no_address || cursor.zone.holds(cell, cursor.access.bytes);
-  };
-  if (cursor.zone.may_race && std::ranges::all_of(cells, is_in_zone)) {
+  const Zone& zone = cursor.zone;
+  if (zone.may_race && zone.size >= cursor.access.bytes &&
+      lies_within(cells, zone.low, zone.low + zone.size - cursor.access.bytes)) {
     detector.value().check_global(*block_, current_);
     current_.addresses = {};
   }
