@@ -49,7 +49,7 @@ class Canvas {
   }
 
   /// Times the work up to its end, and then compares the memory with the model.
-  double time(const std::function<void()>& work) {
+  double time(const std::function<void()>& work) const {
     const double seconds = seconds_for([&] {
       work();
       check(cuCtxSynchronize());

@@ -19,7 +19,7 @@ fs::path settings_held_by(pid_t process) {
   std::error_code error;
   for (fs::directory_iterator file(fmt::format("/proc/{}/fd", process), error), end; file != end;
        file.increment(error)) {
-    if (fs::read_symlink(*file, error).filename() == base::settings_file) return *file;
+    if (fs::read_symlink(*file, error).filename() == base::settings_file) return file->path();
   }
   return {};
 }

@@ -146,8 +146,8 @@ struct MemoryAccess {
   /// The shared or local variable that its pointer comes from, as an index into
   /// WatchPlan::variables.
   std::optional<std::uint32_t> variable = {};
-  /// Its column of the log, unless the recorder need not hear of it.
-  std::optional<std::uint32_t> column = {};
+  /// Its column of the log, or 0 if the recorder need not hear of it.
+  std::uint32_t column = 0;
 
   [[nodiscard]] bool is_in_own_memory() const {
     return space == Space::shared || space == Space::local;

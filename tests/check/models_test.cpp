@@ -56,7 +56,7 @@ class ManyQueues {
       : random_(seed), host_knows_(count), clocks_(count, {Clock(count)}) {
     while (queues_.size() < count) queues_.push_back(std::make_shared<QueueState>("", 0, 0));
   }
-  ~ManyQueues() {
+  ~ManyQueues() {  // NOLINT(bugprone-exception-escape): that would rightly end the test
     for (std::size_t queue = 0; queue < queues_.size(); ++queue) wait_for(queue);
   }
   ManyQueues(const ManyQueues&) = delete;

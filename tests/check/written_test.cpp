@@ -58,7 +58,7 @@ TEST_P(Written, CopiesCarryTheStateOfEachByte) {
       fill_or_copy(both[target], both[1 - target]);
     }
     // A download is reported if none of its bytes is written.
-    const auto& [start, written] = both[0];
+    auto [start, written] = both[0];
     std::vector<std::pair<unsigned, unsigned>> holes;
     for (unsigned low = 0, high = 0; low < size; low = high) {
       while (high < size && written[high] == written[low]) ++high;

@@ -136,9 +136,9 @@ TEST_P(Memory, PointerAttributesHaveTheirVendorsWidths) {
     std::array<unsigned char, 16> bytes{};
     bytes.fill(untouched);
     ASSERT_OK(api("PointerGetAttribute", bytes.data(), attribute, device_bytes(8)));
-    const auto last = std::find_if(bytes.rbegin(), bytes.rend(),
-                                   [](unsigned char byte) { return byte != untouched; });
-    EXPECT_EQ(bytes.rend() - last, is_cuda() ? in_cuda : in_hip) << attribute;
+    const std::ptrdiff_t width = is_cuda() ? in_cuda : in_hip;
+    EXPECT_NE(bytes.at(static_cast<std::size_t>(width) - 1), untouched) << attribute;
+    EXPECT_EQ(std::count(bytes.begin() + width, bytes.end(), untouched), 16 - width) << attribute;
   }
 }
 

@@ -125,7 +125,7 @@ std::string fix_for_race(const Defect& defect, const base::ThreadAt& second) {
 }
 
 void word_race(Finding& finding, const Defect& defect, const Target& target) {
-  const base::ThreadAt& second = defect.second.value();
+  const base::ThreadAt second = defect.second.value_or(defect.first);
   const char* reason = "nothing orders them";
   if (defect.kind == Defect::Kind::narrow_scope)
     reason = "one of them is atomic only within its block";
@@ -184,11 +184,11 @@ void word_divergence(Finding& finding, const Defect& defect) {
     finding.fix = right_mask;
   } else if (defect.kind == Defect::Kind::skipped_barrier) {
     finding.message += fmt::format(" waits in {}, and another thread has gone past that to {}",
-                                   at(defect.first), at(defect.second.value()));
+                                   at(defect.first), at(defect.second.value_or(defect.first)));
     finding.fix = same_barrier;
   } else if (defect.kind == Defect::Kind::different_barriers) {
     finding.message += fmt::format(" waits in {}, and another thread meets it from {}",
-                                   at(defect.first), at(defect.second.value()));
+                                   at(defect.first), at(defect.second.value_or(defect.first)));
     finding.fix = same_barrier;
   } else {
     finding.message += fmt::format(" waits in {}", at(defect.first));

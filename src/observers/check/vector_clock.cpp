@@ -51,6 +51,7 @@ struct VectorClock::Join {
     static const auto* const none =
         new Trie;  // never destroyed: static destructors may submit work
     if (!trie->is_leaf) return trie->children()[digit];
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): callers pass nodes, not temporaries
     return digit_of(*trie->epoch.queue, level) == digit ? trie : *none;
   }
 

@@ -56,7 +56,8 @@ std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index fir
     const MemoryAccess& access = watch.accesses[watch.number_of(flow.function.body[node])];
     // An atomic in shared memory that only counts gives no order, to this block or to another.
     const bool only_counts = access.space == Space::shared && !access.is_tested && !watch.has_flags;
-    if ((traits.orders && !only_counts) || (access.column && ways_left > 0)) return std::nullopt;
+    if ((traits.orders && !only_counts) || (access.column != 0 && ways_left > 0))
+      return std::nullopt;
     logged.checks_own_memory |= access.is_in_own_memory();
     may_write_own_memory_unseen |= access.space == Space::generic && access.writes();
   }
@@ -65,7 +66,7 @@ std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index fir
   for (const Index node : order) {
     if (node == flow.size() || !flow.traits[node].access) continue;
     const std::uint32_t number = watch.number_of(flow.function.body[node]);
-    if (watch.accesses[number].column) logged.in_order.push_back(number);
+    if (watch.accesses[number].column != 0) logged.in_order.push_back(number);
   }
   return logged;
 }

@@ -97,7 +97,9 @@ Accesses locate_accesses(const FlowGraph& flow, const CodegenState& codegen, con
                          WatchPlan& watch) {
   Accesses accesses;
   for (const auto& [node, origin] : find_origins(flow, codegen, watch.variables)) {
-    MemoryAccess& access = accesses.emplace(node, flow.traits[node].access.value()).first->second;
+    const std::optional<MemoryAccess>& named = flow.traits[node].access;
+    if (!named) continue;
+    MemoryAccess& access = accesses.emplace(node, *named).first->second;
     const Space space = origin.variable ? watch.variables[*origin.variable].space : Space::generic;
     if (access.space == Space::generic)
       access.space = survey.has_generic_own_pointers ? space : Space::global;

@@ -49,7 +49,7 @@ class AccessWatcher {
     ir_.when(ir_.invert(outside), [&] {
       if (access_.space == Space::shared || watch_.has_local_variables)
         use_marks(offset, in_variable);
-      if (access_.column) record(offset);
+      if (access_.column != 0) record(offset);
     });
   }
 
@@ -130,8 +130,8 @@ class AccessWatcher {
     const bool has_value = watch_.finds_races && access_.use == base::Use::write;
     const Value value = has_value ? hash_of_stored() : constant(32, 0);
     ir_.when(predefined::logs(), [&] {
-      enter(ir_, ctx_.codegen, "%log_row", access_.column.value(), address);
-      if (has_value) enter(ir_, ctx_.codegen, "%value_row", access_.column.value(), value);
+      enter(ir_, ctx_.codegen, "%log_row", access_.column, address);
+      if (has_value) enter(ir_, ctx_.codegen, "%value_row", access_.column, value);
     });
     ir_.when(ir_.invert(predefined::logs()), [&] {
       ir_.call_host("void", services::record,
@@ -189,7 +189,7 @@ void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function) {
   set_marks(ir, 0, function.frame_bytes, 0);
   for (const OwnVariable& variable : watch.variables) {
     if (variable.function == &function)
-      set_marks(ir, variable.offset, variable.size.value(), unwritten_mark);
+      set_marks(ir, variable.offset, variable.size.value_or(0), unwritten_mark);
   }
 }
 

@@ -5,8 +5,8 @@ namespace {
 
 using base::warp_size;
 
-constexpr std::size_t in_block = static_cast<std::size_t>(Scope::block);
-constexpr std::size_t on_device = static_cast<std::size_t>(Scope::device);
+constexpr std::size_t block_scope = static_cast<std::size_t>(Scope::block);
+constexpr std::size_t device_scope = static_cast<std::size_t>(Scope::device);
 
 // The model wants a fence after a volatile load or a plain atomic. But NVIDIA's own guide leaves it
 // out where the thread goes on only if it has seen the right value, and programs follow the guide.
@@ -105,7 +105,7 @@ void BlockOrder::gather(Arrival& all, std::uint32_t warp, Lanes lanes) const {
 
 // `all` holds what these lanes have brought.
 void BlockOrder::hand_out(const Arrival& all, std::uint32_t warp, Lanes lanes) {
-  if (all.known.empty() && all.fenced[in_block].empty()) return;
+  if (all.known.empty() && all.fenced[block_scope].empty()) return;
   for_lanes(lanes, [&](std::uint32_t lane) {
     Thread& state = state_of((warp * warp_size) + lane);
     state.acquired = all.known;
@@ -166,11 +166,11 @@ const ThreadClock& BlockOrder::clock_of(View& view, std::uint32_t thread) const 
 
 void BlockOrder::fence(std::uint32_t thread, Scope scope) {
   Thread& state = state_of(thread);
-  state.acquired.join(std::exchange(state.observed[in_block], {}));
-  if (scope == Scope::device) state.acquired.join(std::exchange(state.observed[on_device], {}));
+  state.acquired.join(std::exchange(state.observed[block_scope], {}));
+  if (scope == Scope::device) state.acquired.join(std::exchange(state.observed[device_scope], {}));
   has_new_fences_ = true;
-  state.fenced[in_block] = view_of(thread);
-  if (scope == Scope::device) state.fenced[on_device] = state.fenced[in_block];
+  state.fenced[block_scope] = view_of(thread);
+  if (scope == Scope::device) state.fenced[device_scope] = state.fenced[block_scope];
 }
 
 void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access) {
@@ -183,7 +183,7 @@ void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const Mem
   const auto take = [&](const ThreadClock& clock, std::size_t scope) {
     (acquires_at_once(access) ? state.acquired : state.observed[scope]).join(clock);
   };
-  if (access.semantics.scope == Scope::device) take(whole->second.clock, on_device);
+  if (access.semantics.scope == Scope::device) take(whole->second.clock, device_scope);
   // What one fence has published needs no second one to be passed on, as by the block that gathers
   // the others' flags in a grid barrier.
   if (access.semantics.scope == Scope::device && access.semantics.order < Order::relaxed &&
@@ -193,7 +193,7 @@ void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const Mem
   }
   const auto own = in_block_.find(address);
   if (own != in_block_.end() && own->second.head == whole->second.head)
-    take(own->second.clock, in_block);
+    take(own->second.clock, block_scope);
 }
 
 void BlockOrder::release(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access) {
@@ -201,7 +201,7 @@ void BlockOrder::release(std::uintptr_t address, std::uint32_t thread, const Mem
   const auto [order, scope] = access.semantics;
   const bool is_store = access.use == base::Use::signal || access.use == base::Use::write;
   Thread& state = state_of(thread);
-  View& in_own_block = state.fenced[in_block];
+  View& in_own_block = state.fenced[block_scope];
   if (order < Order::release && in_own_block.time == 0 && in_own_block.own.empty() &&
       !on_device_.contains(address))
     return;
@@ -215,7 +215,8 @@ void BlockOrder::release(std::uintptr_t address, std::uint32_t thread, const Mem
   if (own.head != whole.head) own = {whole.head, {}};
   own.clock.join(clock_of(order >= Order::release ? at_once : in_own_block, thread));
   if (scope == Scope::device && access.space != Space::shared)
-    whole.clock.join(clock_of(order >= Order::release ? at_once : state.fenced[on_device], thread));
+    whole.clock.join(
+        clock_of(order >= Order::release ? at_once : state.fenced[device_scope], thread));
 }
 
 }  // namespace pitchwise::ptx

@@ -121,7 +121,12 @@ void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
   // These bits are equal in all aligned addresses of a chunk.
   const std::uint64_t chunk_bits = ~std::uint64_t{Chunk::bytes - 1} | (bytes - 1);
   // The cells could alias `run`, for all that the compiler knows.
-  const auto [number, first_thread, addresses, values] = run;
+  const std::span addresses = run.addresses;
+  const std::uint32_t* const values = run.values;
+  const auto takes = [&](Cell& cell, std::size_t index) {
+    return Writes ? shortcuts.write(cell, first + index, values[index])
+                  : shortcuts.other(cell, first + index);
+  };
 
   for (std::size_t index = 0; index < addresses.size();) {
     if (addresses[index] == no_address) {
@@ -129,24 +134,22 @@ void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
       continue;
     }
     Chunk& chunk = chunk_at<IsShared>(block, addresses[index]);
-    if (const std::uint64_t start = addresses[index] & chunk_bits; start % Chunk::bytes == 0) {
-      std::unique_lock lock(chunk, std::defer_lock);
-      const std::size_t before = index;
-      if (!IsShared) lock.lock();
-      if (!IsShared && chunk.cells == nullptr) index = add_runs(chunk, first, run, index);
-      Cell* const cells = chunk.cells;
-      const std::size_t end = chunk.log_cell_bytes == log_bytes ? addresses.size() : index;
-      for (; index < end && (addresses[index] & chunk_bits) == start; ++index) {
-        Cell& cell = cells[(addresses[index] - start) >> log_bytes];
-        if (!(Writes ? shortcuts.write(cell, first + index, values[index])
-                     : shortcuts.other(cell, first + index)))
-          break;
-      }
+    std::unique_lock lock(chunk, std::defer_lock);
+    const std::size_t before = index;
+    if (!IsShared) lock.lock();
+    if (!IsShared && chunk.cells == nullptr) index = add_runs(chunk, first, run, index);
+    Cell* const cells = chunk.cells;
 
-      if (index != before) continue;
-    }
-    check_closely<IsShared>(block, {block.order, plan_.accesses[number], roles_[number], IsShared,
-                                    first + index, addresses[index], Writes ? values[index] : 0});
+    const std::uint64_t start = addresses[before] / Chunk::bytes * Chunk::bytes;
+    const std::size_t end = chunk.log_cell_bytes == log_bytes ? addresses.size() : index;
+    while (index < end && (addresses[index] & chunk_bits) == start &&
+           takes(cells[(addresses[index] - start) >> log_bytes], index))
+      ++index;
+    if (index != before) continue;
+    if (!IsShared) lock.unlock();
+    check_closely<IsShared>(block,
+                            {block.order, plan_.accesses[run.access], roles_[run.access], IsShared,
+                             first + index, addresses[index], Writes ? values[index] : 0});
     ++index;
   }
 }

@@ -14,8 +14,8 @@ namespace pitchwise::ptx {
 /// The detector's state for one Block, which serves one block after another.
 class BlockRaces {
  public:
-  BlockRaces(const EpochLayout& layout, const BlockInfo& info, ReleaseSequences& on_device)
-      : order(layout, static_cast<std::uint32_t>(base::volume(info.block)), on_device),
+  BlockRaces(const EpochLayout& layout, const BlockInfo& info, ReleaseSequences& releases)
+      : order(layout, static_cast<std::uint32_t>(base::volume(info.block)), releases),
         shared(base::ceil_div(info.shared_bytes, Chunk::bytes)) {}
 
   BlockOrder order;

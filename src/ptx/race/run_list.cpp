@@ -47,8 +47,8 @@ bool RunList::add(const EvenRun& run, const std::uint32_t* values, const EpochLa
     entry = &entries_.emplace_back();
   } else {
     // An access stands for its thread's earlier ones, but a read not for a write.
-    const auto earlier = std::find_if(entries_.rbegin(), entries_.rend(), is_by_same_threads);
-    if (earlier == entries_.rend() || (earlier->values && values == nullptr)) return false;
+    const auto earlier = std::ranges::find_if(entries_, is_by_same_threads);
+    if (earlier == entries_.end() || (earlier->values && values == nullptr)) return false;
     entry = &*earlier;
   }
   entry->run = run;

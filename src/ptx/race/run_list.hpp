@@ -29,7 +29,9 @@ class RunList {
   /// Calls visit(offset, bytes, epoch, value) for each access. Only a write has a value.
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (const auto& [run, values] : entries_) {
+    for (const Entry& entry : entries_) {
+      const EvenRun& run = entry.run;
+      const std::optional<std::uint16_t> values = entry.values;
       for (std::size_t index = 0; index < run.count; ++index) {
         visit(run.offset + (index * run.step), run.bytes, run.first + index,
               values ? std::optional(value_at(run, *values, index)) : std::nullopt);

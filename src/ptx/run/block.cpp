@@ -69,7 +69,7 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
     info_.log = reinterpret_cast<std::uint64_t*>(memory + areas.log);
     info_.logged_values = reinterpret_cast<std::uint32_t*>(memory + areas.values);
     std::fill_n(info_.log, log_cells(kernel), no_address);
-    if (auto& detector = info_.recorder->detector) info_.races = &detector->add_block(info_);
+    if (const auto& detector = info_.recorder->detector) info_.races = &detector->add_block(info_);
     exchange_.fuel = 1;
   }
   if (kernel.thread == nullptr) return;

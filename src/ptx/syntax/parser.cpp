@@ -173,9 +173,25 @@ void Parser::alias() {
   alias = original;
 }
 
+namespace {
+
+// A vector is passed as its elements, as Parser::items() lists them for a call. Returns their end.
+std::size_t add_register_slots(const Operand& made, Type type, std::size_t offset,
+                               std::vector<Slot>& slots) {
+  for (const Operand& element :
+       made.kind == Operand::Kind::vector ? made.items : std::vector{made}) {
+    slots.push_back({offset, type.bytes(), type, element.index});
+    offset += slot_bytes(type.bytes());
+  }
+  return offset;
+}
+
+}  // namespace
+
 std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
   std::vector<Slot> result;
   if (!lexer_.accept("(") || lexer_.accept(")")) return result;
+  std::size_t used = 0;
   do {
     const bool is_register = !function.is_kernel && lexer_.accept(".reg");
     if (!is_register) lexer_.expect(".param");
@@ -190,9 +206,8 @@ std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
     Slot slot{frame_top_, variable.size, given.type, {}, is_unsized};
     std::size_t end = slot.offset + slot_bytes(slot.size);
     if (function.is_kernel) {
-      const std::size_t used = result.empty() ? 0 : result.back().offset + result.back().size;
       slot.offset = round_up(used, variable.alignment);
-      end = slot.offset + slot.size;
+      used = end = slot.offset + slot.size;
     } else {
       function.frame_bytes = frame_top_ = end;
     }
@@ -204,12 +219,7 @@ std::vector<Slot> Parser::slots(Function& function, bool last_may_be_unsized) {
         reject(name.location, "a .reg parameter must be a scalar or a vector");
       const Operand made = add_register(function, given.type, given.vector_size);
       scopes_.declare(name, made);
-      // A vector is passed as its elements, as Parser::items() lists them for a call.
-      frame_top_ = slot.offset;
-      for (const Operand& element : given.vector_size > 1 ? made.items : std::vector{made}) {
-        result.push_back({frame_top_, given.type.bytes(), given.type, element.index});
-        function.frame_bytes = frame_top_ += slot_bytes(given.type.bytes());
-      }
+      function.frame_bytes = frame_top_ = add_register_slots(made, given.type, slot.offset, result);
     } else {
       variable.storage =
           function.is_kernel ? Variable::Storage::kernel_parameter : Variable::Storage::frame;

@@ -38,7 +38,8 @@ Recorder::Recorder(WatchedLaunch& launch)
                         static_cast<unsigned>(std::countr_zero(access.bytes))});
   }
   if (kernel_.watch.finds_races)
-    detector.emplace(kernel_.watch, base::volume(launch.info.grid), launch.shadow, sightings);
+    detector = std::make_unique<RaceDetector>(kernel_.watch, base::volume(launch.info.grid),
+                                              launch.shadow, sightings);
 }
 
 // Each parked block has its own shared and local memory, so cached zones are dropped when the block
@@ -51,7 +52,7 @@ inline void Recorder::enter(const BlockInfo& block) {
 inline void Recorder::check_races(const Cursor& cursor, Run run) {
   if (!cursor.zone.may_race || current_.addresses.empty()) return;
   const std::uint32_t skipped = run.thread - current_.first_thread;
-  detector.value().check_global(
+  detector->check_global(
       *block_, {cursor.number, run.thread, current_.addresses.subspan(skipped, run.threads),
                 current_.values + skipped});
 }
@@ -72,7 +73,7 @@ void Recorder::record(const BlockInfo& block, std::uint32_t access, std::uintptr
   const std::uint64_t cell = address;
   current_ = {access, thread, {&cell, 1}, &value};
   Cursor& cursor = cursors_[access];
-  cursor.access.space == Space::shared ? detector.value().check_shared(block, current_)
+  cursor.access.space == Space::shared ? detector->check_shared(block, current_)
                                        : add(cursor, {address, thread, 1});
 } catch (...) {
   error_ = std::current_exception();
@@ -101,11 +102,11 @@ void Recorder::drain(const BlockInfo& block, const LoggedAccesses& logged) noexc
   };
   for (const std::uint32_t access : logged.in_order) {
     Cursor& cursor = cursors_[access];
-    const std::uint32_t number = cursor.access.column.value();
+    const std::uint32_t number = cursor.access.column;
     const std::span cells = used_part(column(number));
     if (cells.empty()) continue;
     current_ = {access, 0, cells, block.logged_values + (number * length)};
-    cursor.access.space == Space::shared ? detector.value().check_shared(block, current_)
+    cursor.access.space == Space::shared ? detector->check_shared(block, current_)
                                          : drain_column(cursor, cells);
     clear(cells);
   }
@@ -136,7 +137,7 @@ void Recorder::drain_column(Cursor& cursor, std::span<const std::uint64_t> cells
   const Zone& zone = cursor.zone;
   if (zone.may_race && zone.size >= cursor.access.bytes &&
       lies_within(cells, zone.low, zone.low + zone.size - cursor.access.bytes)) {
-    detector.value().check_global(*block_, current_);
+    detector->check_global(*block_, current_);
     current_.addresses = {};
   }
   for (std::uint32_t thread = 0; thread < cells.size();) {

@@ -39,8 +39,8 @@ class Recorder {
   [[nodiscard]] base::Watch& watch() const { return launch_.watch; }
 
   Sightings sightings;
-  /// Empty unless races are sought.
-  std::optional<RaceDetector> detector;
+  /// Null unless races are sought.
+  std::unique_ptr<RaceDetector> detector;
 
  private:
   /// A range of addresses that are treated alike: a base::ShadowRange, or the block's own memory.

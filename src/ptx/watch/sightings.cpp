@@ -120,9 +120,10 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
     if (is_race && are_reversed(kernel, sighting.first.instruction, sighting.second.instruction))
       std::swap(defect.first, *defect.second);
   }
-  std::ranges::stable_sort(found, {}, [](const base::Defect& defect) {
+  std::ranges::sort(found, {}, [](const base::Defect& defect) {
     return std::tuple(base::Defect::is_warning(defect.kind), base::Defect::is_race(defect.kind),
-                      defect.first.site.ptx_line);
+                      defect.first.site.ptx_line, defect.second ? defect.second->site.ptx_line : 0,
+                      defect.kind);
   });
   if (found.size() > most_defects) found.erase(found.begin() + most_defects, found.end());
   return found;

@@ -31,8 +31,8 @@ void define(Forms& forms, const Exact& exact, const Choices& modifiers, const Ty
                  const auto result = [&](Rounding how) {
                    return calculate(type, exact.operation, finish.operands(type, in), how);
                  };
-                 return finish.result(
-                     type, finish.judged(type, rounding, result(rounding), result(Rounding::to_zero)));
+                 return finish.result(type, finish.judged(type, rounding, result(rounding),
+                                                          result(Rounding::to_zero)));
                }));
   }
 }
