@@ -100,6 +100,7 @@ struct Defect {
     unwritten,
     perhaps_unwritten,   ///< as that, but the thread may throw away what it computes
     outside_mask,        ///< a lane is not in the mask that it gives to a warp operation
+    partial_warp,        ///< an operation on matrices lacks some lanes
     skipped_barrier,     ///< the second thread has gone past it, to an access that comes after it
     different_barriers,  ///< threads meet at different instructions, and the barrier is aligned
     deadlock,            ///< it ends the launch

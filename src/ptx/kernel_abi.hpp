@@ -42,6 +42,12 @@ enum class Request : std::uint8_t {
   reduce_and,
   reduce_or,
   reduce_xor,
+  // The whole warp takes part. Operands and results are in `fragments`; see MatrixForm.
+  multiply_matrices,
+  spread_rows,  ///< lane 8m + r has row r of matrix m in four words; each lane gets a word of each
+                ///< matrix
+  spread_columns,    ///< the same, transposed
+  transpose_matrix,  ///< of one word in each lane
 };
 
 constexpr bool is_barrier(Request request) {
@@ -49,7 +55,31 @@ constexpr bool is_barrier(Request request) {
 }
 constexpr bool is_warp_wide(Request request) { return request >= Request::warp_sync; }
 
+constexpr bool is_of_matrices(Request request) { return request >= Request::multiply_matrices; }
+
 inline constexpr std::uint32_t barrier_count = 16;
+
+/// D = A * B + C, where D has 8 columns and takes the place of C. Lane 4g + t has a quarter of row
+/// g of A, and the same quarter of column g of B, in `depth` words each. It has columns 2t and 2t +
+/// 1 of row g of C. A second half, rows 8 to 15, lies beside the first in the same way.
+struct MatrixForm {
+  /// What a word of A and B holds. A double takes two words, also in C.
+  enum class Content : std::uint8_t { single, real, bytes, nibbles, bits_and, bits_xor };
+
+  /// The first of the Exchange's fragments for each.
+  static constexpr std::size_t a(std::size_t half) { return 4 * half; }
+  static constexpr std::size_t b = 8;
+  static constexpr std::size_t c = 12;
+  static constexpr std::size_t words = 16;
+
+  Content content = Content::single;
+  std::uint8_t halves = 0;
+  /// For the requests that spread matrices, how many there are.
+  std::uint8_t depth = 0;
+  bool is_a_signed = false;
+  bool is_b_signed = false;
+  bool saturates = false;
+};
 
 /// A place in compiled code where a thread may suspend or fault.
 struct Site {
@@ -60,6 +90,7 @@ struct Site {
   std::optional<std::uint8_t> plain_barrier = {};
   /// A barrier that all its threads must come to by this same instruction.
   bool is_aligned = false;
+  MatrixForm matrices = {};
   const Instruction* instruction = nullptr;
 };
 
@@ -96,6 +127,7 @@ struct Exchange {
   Column<std::uint32_t> mask;
   Column<std::uint32_t> result;
   Column<std::uint32_t> flag;
+  std::array<Column<std::uint32_t>, MatrixForm::words> fragments;
   /// Resumable threads note here the site of each memory access, before they make it.
   volatile std::uint32_t last_access;
   /// Watched loops count this down, and call services::still_running() at 0.

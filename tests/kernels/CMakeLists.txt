@@ -37,7 +37,8 @@ target_include_directories(test_watch PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(test_watch PRIVATE -O1)
 
 pitchwise_test(kernels
-  SOURCES compiled_test.cpp faults_test.cpp random_kernel.cpp refusals_test.cpp threads_test.cpp
+  SOURCES compiled_test.cpp faults_test.cpp matrices_test.cpp random_kernel.cpp refusals_test.cpp
+ threads_test.cpp
   USES pitchwise::pitchwise GTest::gmock fmt::fmt)
 add_dependencies(test_kernels pitchwise_test_ptx)
 target_include_directories(test_kernels PRIVATE ..)

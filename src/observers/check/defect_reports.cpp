@@ -182,6 +182,10 @@ void word_divergence(Finding& finding, const Defect& defect) {
     finding.message += fmt::format(" executes {}, and its lane is not in the mask {:#010x}",
                                    at(defect.first), defect.mask);
     finding.fix = right_mask;
+  } else if (defect.kind == Defect::Kind::partial_warp) {
+    finding.message +=
+        fmt::format(" executes {}, which needs all 32 lanes of the warp", at(defect.first));
+    finding.fix = "launch whole warps, and let no lane return before it";
   } else if (defect.kind == Defect::Kind::skipped_barrier) {
     finding.message += fmt::format(" waits in {}, and another thread has gone past that to {}",
                                    at(defect.first), at(defect.second.value_or(defect.first)));

@@ -1,19 +1,11 @@
 // Barriers and warp operations. Each leaves its operands in the Exchange and suspends.
 #include <cstddef>
 
+#include "ptx/lower/exchange.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
 namespace {
-
-Value cell(Ir& ir, std::size_t column, unsigned width) {
-  const Value row = ir.op("mul", ir.resize(predefined::thread(), 64), width / 8);
-  return ir.offset(ir.offset(predefined::pointer("%exchange"), column), row);
-}
-
-void put(InstructionContext& ctx, std::size_t column, const Value& value) {
-  ctx.ir.store(value, cell(ctx.ir, column, value.width()));
-}
 
 void put_value(InstructionContext& ctx, const Value& value) {
   put(ctx, offsetof(Exchange, value), ctx.ir.resize(value, 64));
@@ -21,7 +13,7 @@ void put_value(InstructionContext& ctx, const Value& value) {
 
 void take_result(InstructionContext& ctx, Type type, bool may_have_flag = false) {
   const auto get = [&](std::size_t column, unsigned width) {
-    return ctx.ir.resize(ctx.ir.load("i32", cell(ctx.ir, column, 32)), width);
+    return ctx.ir.resize(ctx.ir.load("i32", exchange_cell(ctx.ir, column, 32)), width);
   };
   const Value result = get(offsetof(Exchange, result), type.width);
   if (!may_have_flag) return ctx.write(type, result);

@@ -21,6 +21,7 @@ Opcodes memory_opcodes();
 Opcodes atomic_opcodes();
 Opcodes control_opcodes();
 Opcodes collective_opcodes();
+Opcodes matrix_opcodes();
 
 /// A pseudo-instruction that only the inliner writes. It is a `mov` of any type, whose registers
 /// may be wider than the type, as for `ld` and `st`.

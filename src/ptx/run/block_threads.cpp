@@ -1,5 +1,6 @@
 // Resumable threads. A warp runs until none of its lanes can; then the next does.
 #include "ptx/run/block.hpp"
+#include "ptx/run/matrices.hpp"
 
 namespace pitchwise::ptx {
 
@@ -69,14 +70,15 @@ void Block::run_ready_lanes(std::uint32_t index) {
 }
 
 // Lanes form a group if they ask for the same operation with the same mask, even at different
-// instructions. An operation with no mask is released last, and of several such the earliest in the
-// program, so that lanes which are behind can catch up.
+// instructions unless it is on matrices. An operation with no mask is released last, and of several
+// such the earliest in the program, so that lanes which are behind can catch up.
 void Block::release_warp_operations(std::uint32_t index) {
   Warp& warp = warps_[index];
   const std::uint32_t first = index * warp_size;
   const auto release = [&](const Site& site, Lanes lanes) {
     if (is_watched()) watch_warp_operation(index, lanes);
-    answer_warp(site.request, exchange_, first, lanes);
+    is_of_matrices(site.request) ? answer_matrices(site, exchange_, first)
+                                 : answer_warp(site.request, exchange_, first, lanes);
     warp.at_warp_operation &= ~lanes;
     warp.ready |= lanes;
   };
@@ -90,7 +92,7 @@ void Block::release_warp_operations(std::uint32_t index) {
     for_lanes(unseen, [&](std::uint32_t lane) {
       const Site& other = site_of(first + lane);
       const bool joins =
-          site.takes_present_lanes || other.takes_present_lanes
+          site.takes_present_lanes || other.takes_present_lanes || is_of_matrices(site.request)
               ? &other == &site
               : other.request == site.request && exchange_.mask[first + lane] == mask;
       group |= (joins ? 1U : 0U) << lane;

@@ -42,6 +42,8 @@ void Block::watch_warp_operation(std::uint32_t index, Lanes lanes) const {
   const Lanes mask = site.takes_present_lanes ? lanes : exchange_.mask[first + lowest(lanes)];
   if ((lanes & ~mask) != 0)
     note_divergence(base::Defect::Kind::outside_mask, first + lowest(lanes & ~mask), {});
+  if (is_of_matrices(site.request) && lanes != mask)
+    note_divergence(base::Defect::Kind::partial_warp, first + lowest(lanes), {});
   if (info_.races == nullptr) return;
   BlockOrder& order = info_.races->order;
   site.request == Request::warp_sync ? order.sync_warp(index, mask | lanes)

@@ -1,0 +1,146 @@
+#include "ptx/run/matrices.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace pitchwise::ptx {
+namespace {
+
+// A row or a column is spread over four lanes, and there are eight of each.
+constexpr std::size_t quad = 4;
+constexpr std::size_t side = 8;
+
+class Fragments {
+ public:
+  Fragments(Exchange& exchange, std::uint32_t first) : exchange_(exchange), first_(first) {}
+
+  [[nodiscard]] std::uint32_t& at(std::size_t word, std::size_t lane) const {
+    return exchange_.fragments[word][first_ + lane];
+  }
+  [[nodiscard]] double real_at(std::size_t word, std::size_t lane) const {
+    return std::bit_cast<double>(std::array{at(word, lane), at(word + 1, lane)});
+  }
+  /// Of C and D, whose elements take `words` each: the first word, and the lane.
+  static std::pair<std::size_t, std::size_t> sum_at(std::size_t row, std::size_t column,
+                                                    std::size_t words = 1) {
+    return {MatrixForm::c + (words * ((2 * (row / side)) + (column % 2))),
+            (quad * (row % side)) + (column / 2)};
+  }
+
+ private:
+  Exchange& exchange_;
+  std::size_t first_;
+};
+
+// B is turned so that a row of D is a sum of its rows, which vectorises.
+template <std::size_t Depth>
+void multiply_singles(const Fragments& fragments, std::size_t halves) {
+  using Row = float __attribute__((vector_size(quad * sizeof(float))));
+  // Even and odd columns lie in different words.
+  std::array<std::array<Row, 2>, Depth * quad> b;
+  for (std::size_t k = 0; k < b.size(); ++k) {
+    const auto at = [&](std::size_t column) {
+      return std::bit_cast<float>(
+          fragments.at(MatrixForm::b + (k / quad), (quad * column) + (k % quad)));
+    };
+    b[k] = {Row{at(0), at(2), at(4), at(6)}, Row{at(1), at(3), at(5), at(7)}};
+  }
+  for (std::size_t row = 0; row < halves * side; ++row) {
+    const auto [word, lane] = Fragments::sum_at(row, 0);
+    std::array<Row, 2> sums;
+    for (std::size_t odd = 0; odd < 2; ++odd)
+      std::memcpy(&sums[odd], &fragments.at(word + odd, lane), sizeof(Row));
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < Depth * quad; ++k) {
+      const auto a = std::bit_cast<float>(
+          fragments.at(MatrixForm::a(row / side) + (k / quad), lane + (k % quad)));
+      sums[0] += a * b[k][0];
+      sums[1] += a * b[k][1];
+    }
+    for (std::size_t odd = 0; odd < 2; ++odd)
+      std::memcpy(&fragments.at(word + odd, lane), &sums[odd], sizeof(Row));
+  }
+}
+
+void multiply_doubles(const Fragments& fragments) {
+  for (std::size_t row = 0; row < side; ++row) {
+    for (std::size_t column = 0; column < side; ++column) {
+      const auto [word, lane] = Fragments::sum_at(row, column, 2);
+      double sum = fragments.real_at(word, lane);
+      for (std::size_t k = 0; k < quad; ++k)
+        sum = std::fma(fragments.real_at(MatrixForm::a(0), (quad * row) + k),
+                       fragments.real_at(MatrixForm::b, (quad * column) + k), sum);
+      const auto bits = std::bit_cast<std::array<std::uint32_t, 2>>(sum);
+      fragments.at(word, lane) = bits[0];
+      fragments.at(word + 1, lane) = bits[1];
+    }
+  }
+}
+
+std::int32_t dot_of_words(const MatrixForm& form, std::uint32_t a, std::uint32_t b) {
+  using enum MatrixForm::Content;
+  if (form.content >= bits_and) return std::popcount(form.content == bits_and ? a & b : a ^ b);
+  const unsigned width = form.content == bytes ? 8 : 4;
+  const auto top_of = [&](std::uint32_t word, bool is_signed) {
+    return is_signed ? static_cast<std::int32_t>(word) >> (32 - width)
+                     : static_cast<std::int32_t>(word >> (32 - width));
+  };
+  std::int32_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += width)
+    sum += top_of(a << shift, form.is_a_signed) * top_of(b << shift, form.is_b_signed);
+  return sum;
+}
+
+void multiply_integers(const Fragments& fragments, const MatrixForm& form) {
+  for (std::size_t row = 0; row < form.halves * side; ++row) {
+    for (std::size_t column = 0; column < side; ++column) {
+      const auto [word, lane] = Fragments::sum_at(row, column);
+      std::int64_t sum = static_cast<std::int32_t>(fragments.at(word, lane));
+      for (std::size_t k = 0; k < form.depth * quad; ++k) {
+        sum += dot_of_words(form,
+                            fragments.at(MatrixForm::a(row / side) + (k / quad),
+                                         (quad * (row % side)) + (k % quad)),
+                            fragments.at(MatrixForm::b + (k / quad), (quad * column) + (k % quad)));
+      }
+      fragments.at(word, lane) = static_cast<std::uint32_t>(
+          form.saturates ? std::clamp<std::int64_t>(sum, INT32_MIN, INT32_MAX) : sum);
+    }
+  }
+}
+
+// Of 8 x 8 matrices of 16 bits. Lane 4r + t gets columns 2t and 2t + 1 of row r.
+void spread(const Fragments& fragments, Request request, std::size_t matrices) {
+  for (std::size_t matrix = 0; matrix < matrices; ++matrix) {
+    const auto pair_at = [&](std::size_t row, std::size_t pair) {
+      return request == Request::transpose_matrix ? fragments.at(0, (quad * row) + pair)
+                                                  : fragments.at(pair, (side * matrix) + row);
+    };
+    for (std::size_t lane = 0; lane < base::warp_size; ++lane) {
+      const std::size_t row = lane / quad;
+      const auto turned = [&](std::size_t column) {
+        return pair_at(column, row / 2) >> (16 * (row % 2)) & 0xffffU;
+      };
+      const std::size_t pair = lane % quad;
+      fragments.at(MatrixForm::c + matrix, lane) =
+          request == Request::spread_rows ? pair_at(row, pair)
+                                          : turned(2 * pair) | turned((2 * pair) + 1) << 16;
+    }
+  }
+}
+
+}  // namespace
+
+void answer_matrices(const Site& site, Exchange& exchange, std::uint32_t first) {
+  const Fragments fragments(exchange, first);
+  const MatrixForm& form = site.matrices;
+  if (site.request != Request::multiply_matrices)
+    return spread(fragments, site.request, form.depth);
+  if (form.content == MatrixForm::Content::real) return multiply_doubles(fragments);
+  if (form.content != MatrixForm::Content::single) return multiply_integers(fragments, form);
+  if (form.depth == 4) return multiply_singles<4>(fragments, form.halves);
+  (form.depth == 2 ? multiply_singles<2> : multiply_singles<1>)(fragments, form.halves);
+}
+
+}  // namespace pitchwise::ptx
