@@ -107,7 +107,7 @@ void take_sums(InstructionContext& ctx, std::span<const Operand> registers,
   const Type half = type_named("f16").value_or(Type{});
   std::size_t word = MatrixForm::c;
   const auto next = [&] {
-    Value bits = get_word(ctx, word++);
+    const Value bits = get_word(ctx, word++);
     return element.bits != 16
                ? bits
                : encode(ir, round_to(ir, ir.bitcast(bits, "float"), half, Rounding::nearest), half);
