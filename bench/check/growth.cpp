@@ -20,10 +20,6 @@ int cuGraphGetNodes(void* graph, void** nodes, std::size_t* count);
 int cuGraphInstantiateWithFlags(void** executable, void* graph, unsigned long long flags);
 int cuGraphLaunch(void* executable, void* stream);
 int cuModuleLoadData(void** module, const char* text);
-int cuModuleGetFunction(void** function, void* module, const char* name);
-int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                   void* stream, void** arguments, void** extra);
 }
 
 namespace bench {

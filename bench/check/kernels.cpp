@@ -8,10 +8,6 @@
 
 extern "C" {
 int cuModuleLoad(void** module, const char* path);
-int cuModuleGetFunction(void** function, void* module, const char* name);
-int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                   void* stream, void** arguments, void** extra);
 }
 
 namespace bench {

@@ -27,6 +27,10 @@ int cuStreamWaitValue32_v2(void* stream, const void* word, std::uint32_t value, 
 int cuStreamWriteValue32_v2(void* stream, void* word, std::uint32_t value, unsigned flags);
 int cuEventCreate(void** event, unsigned flags);
 int cuEventRecord(void* event, void* stream);
+int cuModuleGetFunction(void** function, void* module, const char* name);
+int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                   void* stream, void** arguments, void** extra);
 }
 
 namespace bench {

@@ -2,13 +2,10 @@
 
 import json
 import platform
-import subprocess
 import sys
-import tempfile
 import unittest
-from pathlib import Path
 
-from support import HERE, PITCHWISE, SourceTest, main
+from support import HERE, SourceTest, main
 
 FINDINGS = 66
 ON = ["--host-accesses", "on"]
@@ -26,13 +23,7 @@ class Cases(SourceTest):
 
     @classmethod
     def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        cls.program = Path(scratch.name) / "program"
-        subprocess.run(
-            [PITCHWISE, "cc", "-g", "-lineinfo", cls.source, "-lcuda", "-o", cls.program],
-            check=True,
-        )
+        cls.program = cls.build_once(cls.source, "-lineinfo", "-lcuda")
 
     def check(self, *command, flags=(), status=0):
         self.output = self.pitchwise(

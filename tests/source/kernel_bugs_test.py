@@ -4,9 +4,7 @@ import json
 import re
 import signal
 import subprocess
-import tempfile
 import time
-from pathlib import Path
 
 from support import HERE, PITCHWISE, SourceTest, main
 
@@ -62,10 +60,7 @@ def marked_lines(case):
 class KernelBugs(SourceTest):
     @classmethod
     def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.program = Path(folder.name) / "bugs"
-        subprocess.run([PITCHWISE, "cc", "-g", "-G", SOURCE, "-o", cls.program], check=True)
+        cls.program = cls.build_once(SOURCE, "-G")
 
     def check(self, case, *flags, status, version="faulty"):
         arguments = ("--json", "out.json", "--hang-timeout", "0.3", *flags, self.program)

@@ -22,6 +22,15 @@ class SourceTest(unittest.TestCase):
         self.folder = Path(scratch.name) / "it's a földer"
         self.folder.mkdir()
 
+    @classmethod
+    def build_once(cls, source, *flags):
+        """Returns a program that lasts until the class's tests are over."""
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        program = Path(scratch.name) / "program"
+        subprocess.run([PITCHWISE, "cc", "-g", source, *flags, "-o", program], check=True)
+        return program
+
     def write(self, name, text):
         (self.folder / name).write_text(text)
 

@@ -1,7 +1,6 @@
 #include "observers/check/defect_reports.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "observers/check/parties.hpp"
 #include "observers/sites/symbols.hpp"
@@ -17,10 +16,7 @@ bool is_a_write(const base::AccessSite& site) {
 }
 const char* verb_of(const base::AccessSite& site) { return is_a_write(site) ? "writes" : "reads"; }
 
-std::string who(const base::ThreadAt& at) {
-  return fmt::format("block ({}), thread ({})", fmt::join(at.block, ", "),
-                     fmt::join(at.thread, ", "));
-}
+std::string who(const base::ThreadAt& at) { return name_of_thread(at.block, at.thread); }
 
 std::string line_of(const base::AccessSite& site) {
   return site.file.empty() ? fmt::format("line {} of the PTX", site.ptx_line)

@@ -46,8 +46,7 @@ KernelWatch::KernelWatch(CheckerParts checker, QueueState& queue, Operation& lau
     checker.log.note_match(pattern);
   }
   // The GPU back end's own kernels are checked only by name. The program can make them race only by
-  // a
-  // batch's entries, which is reported as an overlap.
+  // a batch's entries, which is reported as an overlap.
   finds_races = checker.scope.kernel_races && (patterns.empty() ? !launch.is_internal : is_named);
 }
 

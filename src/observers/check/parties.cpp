@@ -1,6 +1,7 @@
 #include "observers/check/parties.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "observers/sites/sites.hpp"
 #include "runtime/status.hpp"
@@ -24,6 +25,10 @@ Party party_of(const char* role, Caller caller, const QueueOrder* queue) {
 
 Party party_of(const char* role, const LifetimeEvent& event) {
   return party_of(role, Caller{event.site}, event.epoch.queue.get());
+}
+
+std::string name_of_thread(const base::Extent3& block, const base::Extent3& thread) {
+  return fmt::format("block ({}), thread ({})", fmt::join(block, ", "), fmt::join(thread, ", "));
 }
 
 std::string title(const Party& party) {

@@ -9,6 +9,8 @@ namespace pitchwise::check {
 /// `queue` is null for a call that is on no stream.
 Party party_of(const char* role, Caller caller, const QueueOrder* queue = nullptr);
 Party party_of(const char* role, const LifetimeEvent& event);
+/// As "block (1, 0, 0), thread (3, 0, 0)".
+std::string name_of_thread(const base::Extent3& block, const base::Extent3& thread);
 /// Its kernel, or else its call.
 std::string title(const Party& party);
 /// Adds the memory's description, and its allocation as a party.

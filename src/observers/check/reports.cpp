@@ -77,11 +77,6 @@ std::string text_of(const Blocker& blocker) {
   }
 }
 
-std::string thread_of(const base::Violation& violation) {
-  return format("block ({}), thread ({})", fmt::join(violation.block, ", "),
-                fmt::join(violation.thread, ", "));
-}
-
 Kind kind_of(const base::Violation& violation, const AllocationShadow* shadow) {
   if (violation.kind == base::Violation::Kind::unwritten) return Kind::uninitialized;
   const bool is_in_freed_memory = violation.kind == base::Violation::Kind::forbidden &&
@@ -341,7 +336,8 @@ void Reports::violation(const AllocationShadow* shadow, const base::Violation& v
         Finding finding{
             .kind = kind,
             .message = format(
-                "{}, {}, {} {} bytes {}", title(kernel), thread_of(violation),
+                "{}, {}, {} {} bytes {}", title(kernel),
+                name_of_thread(violation.block, violation.thread),
                 kind == Kind::uninitialized ? "reads" : verb(accessors_[access.accessor].type),
                 violation.size, where),
             .parties = {kernel},
