@@ -205,7 +205,12 @@ void time_images(std::string_view filter) {
     for (int channels = 1; channels <= 4; ++channels) {
       Image image{static_cast<Change>(change), channels, 0, 0, 0};
       const std::string name = fmt::format("{}, {}", change_names[change], channels);
-      if (!image.makes_sense() || ("images: " + name).find(filter) == std::string::npos) continue;
+      const auto is_picked = [&](const std::string& cell) {
+        const std::string whole = fmt::format("images: {}{}", name, cell);
+        return whole.find(filter) != std::string::npos ||
+               (cell.empty() && filter.starts_with(whole));
+      };
+      if (!image.makes_sense() || !is_picked("")) continue;
       if (ratios.empty())
         fmt::print(
             "| Change, channels | 1 B: 224² | 1080p | 4K | 2 B: 224² | 1080p | 4K | 4 B: 224² | "
@@ -214,6 +219,10 @@ void time_images(std::string_view filter) {
       for (const int bytes : {1, 2, 4}) {
         for (const auto& [width, height] : {std::pair{224, 224}, {1920, 1080}, {3840, 2160}}) {
           image = {image.change, channels, bytes, width, height};
+          if (!is_picked(fmt::format(" of {} B, {} x {}", bytes, width, height))) {
+            fmt::print(" |");
+            continue;
+          }
           const auto [ratio, peer] = ratio_for(image, width == height);
           fmt::print(" {:.2f} {} |", ratio, peer);
           ratios.push_back(ratio);

@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
   omp_set_num_threads(1);
   cv::setNumThreads(1);
   const std::string_view filter = argc > 1 ? argv[1] : "";
+  if (argc > 2) bench::round_count = std::stoul(argv[2]);
   bench::time_images(filter);
   bench::time_tensors(filter);
   return 0;

@@ -52,11 +52,15 @@ Permutation random_permutation(std::mt19937_64& random, std::size_t rank, std::s
   return made;
 }
 
-// It has no type of 8 bytes, so such an element is a last axis of two.
+// An element that it has no type for is a last axis of two halves. Without AVX-512, its bf16 is
+// hundreds of times slower than that, and changes NaNs.
 Move with_onednn(const Permutation& permutation) {
   using dnnl::memory;
   const pitchwise::Copy ends = permutation.ends(nullptr, nullptr);
-  const auto scalar = static_cast<memory::dim>(std::min<std::size_t>(permutation.element, 4));
+  const auto avx512 = static_cast<unsigned>(dnnl::cpu_isa::avx512_core);
+  const bool has_bf16 = (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & avx512) == avx512;
+  const bool is_halved = permutation.element == 8 || (permutation.element == 2 && !has_bf16);
+  const auto scalar = static_cast<memory::dim>(permutation.element / (is_halved ? 2 : 1));
   const auto type = std::array{memory::data_type::u8, memory::data_type::bf16,
                                memory::data_type::f32}[static_cast<std::size_t>(scalar / 2)];
   const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
@@ -64,7 +68,7 @@ Move with_onednn(const Permutation& permutation) {
     memory::dims shape(view.shape().begin(), view.shape().end());
     memory::dims strides;
     for (const std::ptrdiff_t stride : view.strides()) strides.push_back(stride / scalar);
-    if (permutation.element == 8) {
+    if (is_halved) {
       shape.push_back(2);
       strides.push_back(1);
     }

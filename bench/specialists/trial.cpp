@@ -57,7 +57,7 @@ Rounds run_trial(const Trial& trial, const std::vector<Move>& peers,
   const std::size_t runs = std::max<std::size_t>(1, (std::size_t{8} << 20) / size);
   std::size_t turn = 0;
   Rounds rounds(moves.size());
-  rounds.run(size > pool_bytes / 4 ? 3 : 11, [&](std::size_t index) {
+  rounds.run(round_count.value_or(size > pool_bytes / 4 ? 3 : 11), [&](std::size_t index) {
     const auto run = [&] {
       const std::size_t at = trial.is_cached ? 0 : turn++ % (pool_bytes / slot) * slot;
       moves[index](from + at, to + at);

@@ -1,6 +1,7 @@
 // Timing several ways to make one copy, on the same memory.
 #pragma once
 
+#include <optional>
 #include <pitchwise/pitchwise.hpp>
 #include <string>
 
@@ -28,6 +29,9 @@ Rounds run_trial(const Trial& trial, const std::vector<Move>& peers,
 std::string summary_of(const std::vector<double>& ratios, double bar);
 
 // Each prints its tables.
+/// More than usual give a profiler enough samples.
+inline std::optional<std::size_t> round_count;
+
 void time_images(std::string_view filter);
 void time_tensors(std::string_view filter);
 

@@ -52,6 +52,7 @@ inline Stripe stripe_at(plan::Address src, plan::Address dst) {
   return {reinterpret_cast<const std::uint8_t*>(src), reinterpret_cast<std::uint8_t*>(dst)};
 }
 
+struct Period;
 struct Shuffle;
 struct Tile;
 
@@ -66,6 +67,7 @@ struct Cells {
   plan::Axis along_src = {};
   /// The tables of the kernels that have any.
   const Shuffle* shuffle = nullptr;
+  const Period* period = nullptr;
   const Tile* tile = nullptr;
 };
 
@@ -135,6 +137,7 @@ struct Kernels {
   KernelSet repeat;
   /// A cell is a row of pixels, `along_dst`, that are packed in the destination.
   KernelSet (*shuffle)(const Shuffle& plan);
+  KernelSet (*periods)(const Period& plan);
   /// A cell is a Tile. After its one stripe, these take where the next call will start.
   KernelSet direct_tiles;
   KernelSet buffered_tiles;

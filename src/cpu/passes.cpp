@@ -52,14 +52,21 @@ bool aligned(const Region& region, Side side, std::size_t alignment) {
 class KernelChooser {
  public:
   KernelChooser(CacheMode mode, const Config& config, base::FunctionRef<const Pass&> visit)
-      : mode_(mode), kernels_(config.kernels), tuning_(config.tuning), visit_(visit) {}
+      : mode_(mode),
+        config_(config),
+        kernels_(config.kernels),
+        tuning_(config.tuning),
+        visit_(visit) {}
 
   void choose(const Region& region) const {
     if (region.width > 2 * tuning_.segment_bytes) return cut_long_rows(region);
+    const std::size_t closest = closest_in_source(region);
+    // Within L3, whole lines move fastest in the plain order of the destination.
+    if (mode_ != CacheMode::streaming && closest != 0 && region.width >= line_bytes)
+      return KernelChooser(CacheMode::near, config_, visit_).along_first_axis(region);
     if (region.rank() < 2 || region.width >= tuning_.widest_tiled_row)
       return along_first_axis(region);
     if (shuffle_cells(region)) return;
-    const std::size_t closest = closest_in_source(region);
     if (interleave(region) || (closest != 0 && split(region, closest))) return;
     if (suits_tiles(region, closest)) return cut_tiles(region);
     if (region.width <= widest_narrow_row &&
@@ -103,19 +110,33 @@ class KernelChooser {
     if (row.src == 0 || row.extent * pixel.bytes() < lane_bytes ||
         region.ref().rows() < tuning_.few_rows)
       return false;
-    const std::optional<Shuffle> plan = plan_shuffle(pixel, row, kernels_.vector_bytes);
-    if (!plan || (inner == 0 && plan->cells_per_step < 2)) return false;
+    const std::size_t vector_bytes = kernels_.vector_bytes;
+    if (!suits_shuffle(pixel, row, vector_bytes) ||
+        (inner == 0 && magnitude(row.src) + region.width > lane_bytes))
+      return false;
+    // Both are left uninitialised until they are planned, which matters to a small image.
+    Period period;
+    Shuffle steps;
+    const bool has_period = plan_period(period, pixel, row, vector_bytes);
     const auto emit_rows = [&](Region& part, Axis segments) {
-      const Axis along = part.remove(0);
+      Cells cells{.along_dst = part.remove(0)};
+      const std::size_t extent = cells.along_dst.extent;
       if (segments.extent > 1) part.insert(0, segments);
-      KernelSet set = kernels_.shuffle(*plan);
-      if (along.extent * pixel.bytes() < tuning_.streaming_plane) set.streaming = nullptr;
-      emit(part, Method::shuffle, set, blocked, {.along_dst = along, .shuffle = &*plan},
-           pixel.rows() * along.extent);
+      KernelSet set;
+      if (has_period && extent >= period.cells) {
+        cells.period = &period;
+        set = kernels_.periods(period);
+      } else {
+        steps = plan_shuffle(pixel, row, vector_bytes);
+        cells.shuffle = &steps;
+        set = kernels_.shuffle(steps);
+      }
+      if (extent * pixel.bytes() < tuning_.streaming_plane) set.streaming = nullptr;
+      emit(part, Method::shuffle, set, blocked, cells, pixel.rows() * extent);
     };
     const Region pixels({region.src, region.dst, region.width, region.axes().subspan(inner)});
     // Threads share whole cells.
-    const bool cuts = row.extent * pixel.bytes() > 2 * tuning_.segment_bytes;
+    const bool cuts = row.extent * pixel.bytes() > tuning_.work_per_thread / 2;
     const std::size_t segment =
         cuts ? base::round_up(tuning_.segment_bytes / pixel.bytes(), line_bytes) : row.extent;
     for_each_part(pixels, 0, cuts ? cells_to_line(region.dst, pixel.bytes()) : 0, segment,
@@ -315,6 +336,7 @@ class KernelChooser {
   }
 
   CacheMode mode_;
+  const Config& config_;
   const Kernels& kernels_;
   const Tuning& tuning_;
   base::FunctionRef<const Pass&> visit_;

@@ -60,19 +60,61 @@ bool fill_tables(Shuffle& plan, const Picks& picks, std::ptrdiff_t pitch, std::s
   return true;
 }
 
+// For each byte of a lane, how far above its period's lowest byte it lies in the source.
+using LaneSources = std::array<std::int16_t, lane_bytes>;
+
+// Where two loads overlap, both pick the same bytes. That is harmless, since an "or" joins them.
+Picks picks_from(std::ptrdiff_t start, const LaneSources& sources) {
+  Picks picks;
+  for (std::size_t i = 0; i < lane_bytes; ++i) {
+    const auto place = static_cast<std::uint16_t>(sources[i] - start);
+    picks[i] = place < lane_bytes ? static_cast<std::uint8_t>(place) : Period::picks_nothing;
+  }
+  return picks;
+}
+
+// No load passes `span`. False if there would be too many.
+bool plan_loads(Period& plan, std::span<const LaneSources> lanes, std::size_t span) {
+  std::array<std::size_t, Period::most_loads> lows{};
+  plan.loads_per_vector = plan.stays_in_place ? 2 : 1;
+  for (std::size_t lane = 0; lane < lanes.size() && !plan.stays_in_place; ++lane) {
+    lows[lane] = static_cast<std::size_t>(std::ranges::min(lanes[lane]));
+    const std::size_t reach = static_cast<std::size_t>(std::ranges::max(lanes[lane])) - lows[lane];
+    plan.loads_per_vector = std::max(plan.loads_per_vector, (reach / lane_bytes) + 1);
+  }
+  if (plan.loads_per_vector > (plan.vectors == 1 ? 4 : 2)) return false;
+
+  const bool has_two_lanes = lanes.size() > plan.vectors;
+  for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+    const std::size_t vector = has_two_lanes ? lane / 2 : lane;
+    const std::size_t part = has_two_lanes ? lane % 2 : 0;
+    for (std::size_t load = 0; load < plan.loads_per_vector; ++load) {
+      Period::Load& own = plan.loads[(vector * plan.loads_per_vector) + load];
+      own.offsets[part] = plan.stays_in_place
+                              ? Period::offset_in_place(lane, load, span)
+                              : static_cast<std::ptrdiff_t>(
+                                    std::min(lows[lane] + (load * lane_bytes), span - lane_bytes));
+      std::ranges::copy(picks_from(own.offsets[part], lanes[lane]), &own.picks[part * lane_bytes]);
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
-std::optional<Shuffle> plan_shuffle(plan::RegionRef cell, plan::Axis row,
-                                    std::size_t vector_bytes) {
+bool suits_shuffle(plan::RegionRef cell, plan::Axis row, std::size_t vector_bytes) {
+  const plan::Bounds source = cell.bounds(plan::Side::source);
+  return vector_bytes != 0 &&
+         std::max({cell.bytes(), source.high - source.low, base::magnitude(row.src)}) <= lane_bytes;
+}
+
+Shuffle plan_shuffle(plan::RegionRef cell, plan::Axis row, std::size_t vector_bytes) {
   const std::ptrdiff_t src_pitch = row.src;
   const plan::Bounds source = cell.bounds(plan::Side::source);
   Shuffle plan{};
   plan.cell_bytes = cell.bytes();
   plan.source_bytes = source.high - source.low;
   plan.source_offset = static_cast<std::ptrdiff_t>(source.low - cell.src);
-  if (vector_bytes == 0 ||
-      std::max({plan.cell_bytes, plan.source_bytes, base::magnitude(src_pitch)}) > lane_bytes)
-    return std::nullopt;
   const Picks picks = picks_of(cell, plan.source_offset, src_pitch);
   for (const std::size_t bytes : {vector_bytes, lane_bytes}) {
     if (bytes > lane_bytes &&
@@ -88,7 +130,36 @@ std::optional<Shuffle> plan_shuffle(plan::RegionRef cell, plan::Axis row,
       return plan;
     }
   }
-  return std::nullopt;
+  return plan;  // not reached: one cell in one lane always fits
+}
+
+bool plan_period(Period& plan, plan::RegionRef cell, plan::Axis row, std::size_t vector_bytes) {
+  plan.cell_bytes = cell.bytes();
+  plan.vectors = plan.cell_bytes >> std::countr_zero(plan.cell_bytes);
+  plan.cells = vector_bytes >> std::countr_zero(plan.cell_bytes);
+  if (vector_bytes > Period::widest_vector || plan.vectors > 3 || row.extent < plan.cells)
+    return false;
+
+  const plan::Bounds source = cell.bounds(plan::Side::source);
+  const std::size_t size = plan.vectors * vector_bytes;
+  const std::size_t to_last = (plan.cells - 1) * base::magnitude(row.src);
+  const std::size_t span = to_last + (source.high - source.low);
+  if (span < lane_bytes) return false;
+  const auto lowest = static_cast<std::ptrdiff_t>(source.low - cell.src);
+  const auto first_cell = static_cast<std::ptrdiff_t>(row.src < 0 ? to_last : 0);
+  plan.source_offset = lowest - first_cell;
+  plan.stays_in_place =
+      plan.vectors == 3 && span == size && row.src == static_cast<std::ptrdiff_t>(plan.cell_bytes);
+
+  const Picks picks = picks_of(cell, lowest, row.src);
+  std::array<LaneSources, 3 * Period::widest_vector / lane_bytes> sources;
+  for (std::size_t byte = 0; byte < plan.cell_bytes; ++byte) {
+    plan.stays_in_place &= std::abs(picks[byte] - static_cast<int>(byte)) <= int{lane_bytes / 2};
+    std::ptrdiff_t from = first_cell + picks[byte];
+    for (std::size_t at = byte; at < size; at += plan.cell_bytes, from += row.src)
+      sources[at / lane_bytes][at % lane_bytes] = static_cast<std::int16_t>(from);
+  }
+  return plan_loads(plan, std::span(sources).first(size / lane_bytes), span);
 }
 
 }  // namespace pitchwise::cpu

@@ -15,6 +15,7 @@
 
 #include "cpu/simd/indexed-inl.hpp"
 #include "cpu/simd/packing-inl.hpp"
+#include "cpu/simd/periods-inl.hpp"
 #include "cpu/simd/rows-inl.hpp"
 #include "cpu/simd/shuffle-inl.hpp"
 #include "cpu/simd/spans-inl.hpp"
@@ -38,6 +39,7 @@ void list_kernels(Kernels& kernels) {
   kernels.split = split_set;
   kernels.repeat = repeat_set();
   kernels.shuffle = shuffle_set;
+  kernels.periods = period_set;
   kernels.indexed = indexed_kernel<>;
   kernels.direct_tiles = {direct_tiles, direct_tiles, nullptr, 1};
   kernels.buffered_tiles = {buffered_tiles<false>, buffered_tiles<false>, buffered_tiles<true>, 1};
