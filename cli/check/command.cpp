@@ -43,14 +43,16 @@ Command::Command(CLI::App& command) {
                   "Fail a wait after so long without progress (default 10; 0 for never)")
       ->check(CLI::Number.description(""))
       ->type_name("SECONDS");
-  const auto add_switch = [&](const char* name, std::string& value, const char* help) {
+  const auto add_switch = [&](const char* name, std::string& value,
+                              const std::vector<std::string>& choices, const char* help) {
     command.add_option(name, value, fmt::format("{} (default {})", help, value))
-        ->check(CLI::IsMember({"on", "off"}).description(""))
-        ->type_name("on|off");
+        ->check(CLI::IsMember(choices).description(""))
+        ->type_name(fmt::format("{}", fmt::join(choices, "|")));
   };
-  add_switch("--host-accesses", host_accesses_,
+  add_switch("--host-accesses", host_accesses_, {"on", "off"},
              "Find the host's reads and writes of memory that unfinished work uses");
-  add_switch("--kernel-races", kernel_races_, "Find races between the threads of a launch");
+  add_switch("--kernel-races", kernel_races_, {"on", "off", "all"},
+             "Find races between the threads of a launch; all finds every pair of lines");
   command
       .add_option("--kernels", kernel_patterns_,
                   "Find those only in kernels of this name; * stands for any text")

@@ -29,6 +29,7 @@ struct AccessSite {
   /// Whether the kernel may use it to wait for other work (acquire), or to signal to it (release).
   bool may_acquire = false;
   bool may_release = false;
+  bool is_volatile = false;
 };
 
 /// `count` runs of `width` bytes, each `pitch` after the one before. They do not touch.
@@ -154,6 +155,8 @@ class Watch {
 
   /// Whether races between the launch's own threads are sought.
   bool finds_races = false;
+  /// Whether every pair of instructions that race is, and not just one for each element.
+  bool finds_every_pair = false;
 
   /// One for each instruction that has used global memory.
   std::vector<Footprint> footprints;

@@ -83,6 +83,7 @@ base::CheckScope scope_from(const CheckSettings& settings) {
   base::CheckScope scope;
   scope.host_accesses = settings[base::host_accesses_variable] == "on";
   scope.kernel_races = settings[base::kernel_races_variable] != "off";
+  scope.every_racing_pair = settings[base::kernel_races_variable] == "all";
   std::istringstream lines(settings[base::kernel_patterns_variable]);
   for (std::string line; std::getline(lines, line);) scope.kernel_patterns.push_back(line);
   return scope;

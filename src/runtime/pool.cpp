@@ -42,7 +42,10 @@ void Pool::reserve(Allocation& allocation, const SyncPoint& now) {
       const SyncPoint& from = spare->second.from;
       if (from.queue != now.queue && !(reuse[1] && is_settled(from))) continue;
       allocation.backing_size = spare->first;
-      allocation.backing = std::move(spare->second.backing);
+      // A checker knows a stale pointer only if the block comes back at other addresses.
+      const bool moves = checked() && device.backend().is_observable();
+      allocation.backing = moves ? device.backend().allocate(Kind::device, spare->first) : nullptr;
+      if (!allocation.backing) allocation.backing = std::move(spare->second.backing);
       spares_.erase(spare);
       return true;
     }

@@ -80,17 +80,19 @@ TEST_P(Misuse, AStreamFreesWhatAnotherFills) {
   EXPECT_SILENCE();
 }
 
-TEST_P(Misuse, ReusedAddressesAreNewMemory) {
-  std::set<Pointer> seen;
+TEST_P(Misuse, APoolsBlockComesBackAtOtherAddresses) {
+  Pointer memory = nullptr;
   for (int round = 0; round < 8; ++round) {
-    Handle stream = round % 2 == 0 ? a : b;
-    Pointer memory = allocate_on(stream);
-    seen.insert(memory);
+    Handle stream = round % 2 == 0 ? b : a;
+    memory = allocate_on(stream);
     ASSERT_OK(paint(stream, {memory, 0}, block));
     ASSERT_OK(free_on(stream, memory));
   }
-  EXPECT_LT(seen.size(), 8);
+  Pointer fresh = allocate_on(a);
+  ASSERT_OK(paint(a, {fresh, 0}, block));
   EXPECT_SILENCE();
+  ASSERT_OK(paint(a, {memory, 0}, block));
+  EXPECT_THAT(reports_of_kernel(), ElementsAre(is("use-after-free", {"kernel paint"})));
 }
 
 TEST_P(Misuse, FreedMemoryIsUsedAndFreedAgain) {

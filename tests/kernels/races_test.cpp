@@ -61,34 +61,49 @@ Touch touch_of(const base::ThreadAt& at) {
   return {at.site.ptx_line - 2, (at.block[0] * block_threads) + at.thread[0]};
 }
 
-/// Every race that is reported is one of the model's, and every array in which the model has one
-/// has a report. Returns the number of those arrays.
-std::size_t compare(const Skeleton& skeleton, const Program& program, const Memory& memory) {
-  std::set<std::size_t> wanted;
-  for (const auto& [a, b] : program.races) wanted.insert(skeleton.steps[a.step].array);
-  std::set<std::size_t> found;
+using Races = std::set<std::pair<Touch, Touch>>;
+
+/// Each must be one of the model's.
+Races races_found(const ptx::Image& image, const Program& program, bool every_pair) {
+  Memory memory(program.table);
+  memory.finds_every_pair = every_pair;
+  run(image, {{blocks, 1, 1}, {block_threads, 1, 1}}, memory);
+  EXPECT_EQ(memory.gap, "");
+  Races found;
   for (const base::Defect& defect : memory.defects) {
     if (defect.kind == base::Defect::Kind::unwritten) continue;
     EXPECT_TRUE(base::Defect::is_race(defect.kind));
     const Touch a = touch_of(defect.first);
     const Touch b = touch_of(defect.second.value_or(defect.first));
-    EXPECT_TRUE(program.races.contains({std::min(a, b), std::max(a, b)})) << fmt::format(
+    EXPECT_TRUE(program.races.contains(std::minmax(a, b))) << fmt::format(
         "invented: step {} of thread {}, step {} of thread {}", a.step, a.thread, b.step, b.thread);
-    found.insert(skeleton.steps.at(a.step).array);
+    found.insert(std::minmax(a, b));
   }
-  std::string all;
-  for (const auto& [a, b] : program.races)
-    all += fmt::format("step {} of thread {}, step {} of thread {}\n", a.step, a.thread, b.step,
-                       b.thread);
-  EXPECT_EQ(found, wanted) << all;
-  EXPECT_EQ(memory.gap, "");
-  return wanted.size();
+  return found;
+}
+
+/// A finding stands for all races between its two instructions.
+std::set<std::pair<std::size_t, std::size_t>> instructions_of(const Races& races) {
+  std::set<std::pair<std::size_t, std::size_t>> pairs;
+  for (const auto& [a, b] : races) pairs.emplace(a.step, b.step);
+  return pairs;
+}
+
+/// Those of the program's racing accesses that are in one of the races.
+std::set<Touch> racing_in(const Races& races, const Program& program) {
+  std::set<Touch> named;
+  for (const auto& [a, b] : races) {
+    for (const Touch touch : {a, b}) {
+      if (program.racing.contains(touch)) named.insert(touch);
+    }
+  }
+  return named;
 }
 
 // --gtest_random_seed=N gives others.
 TEST(KernelRaces, AreThoseOfTheModel) {
   constexpr std::uint64_t skeletons = 60;
-  constexpr std::size_t programs = 50;
+  constexpr std::size_t programs = 25;
   std::size_t with_races = 0;
   for (std::uint64_t i = 0; i < skeletons && !HasFailure(); ++i) {
     const std::uint64_t seed =
@@ -98,14 +113,44 @@ TEST(KernelRaces, AreThoseOfTheModel) {
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, skeleton.text()));
     const ptx::Image image(ptx::Program(skeleton.text()), {}, i % 4 != 0);
     for (std::size_t run_number = 0; run_number < programs && !HasFailure(); ++run_number) {
-      const Program program(skeleton, random);
-      Memory memory(program.table);
-      run(image, {{blocks, 1, 1}, {block_threads, 1, 1}}, memory);
-      with_races += compare(skeleton, program, memory) > 0 ? 1U : 0U;
+      // Where an array has one racing access, no other race can hide it.
+      const Program sparse(skeleton, 1, random);
+      EXPECT_EQ(racing_in(races_found(image, sparse, false), sparse), sparse.racing);
+      with_races += sparse.races.empty() ? 0U : 1U;
+
+      const Program dense(skeleton, random.pick({1, 3, 10, threads}), random);
+      EXPECT_EQ(instructions_of(races_found(image, dense, true)), instructions_of(dense.races));
+      EXPECT_EQ(races_found(image, dense, false).empty(), dense.races.empty());
     }
   }
   EXPECT_GT(with_races, skeletons * programs / 4);
   EXPECT_LT(with_races, skeletons * programs * 9 / 10);
+}
+
+// All threads read a word and then count themselves, one of them with no fence between. Thread 0
+// overwrites the word once it has seen the whole count.
+TEST(KernelRaces, OneUnorderedReaderAmongManyIsFound) {
+  const ptx::Image image(
+      ptx::Program(
+          ".version 8.5 .target sm_90 .address_size 64 .entry test(.param .u64 memory, .param .u64 "
+          "table) { "
+          ".reg .pred %p; .reg .b32 %t, %b, %odd, %v; .reg .b64 %m, %table; "
+          "ld.param.u64 %m, [memory]; ld.param.u64 %table, [table]; ld.global.u32 %odd, [%table]; "
+          "mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mad.lo.u32 %t, %b, 72, %t;\n"
+          "ld.global.u32 %v, [%m];\n"
+          "setp.ne.u32 %p, %t, %odd; @%p fence.acq_rel.gpu; red.relaxed.gpu.global.add.u32 [%m+4], "
+          "1; "
+          "setp.ne.u32 %p, %t, 0; @%p ret; "
+          "wait: ld.acquire.gpu.global.u32 %v, [%m+4]; setp.ne.u32 %p, %v, 216; @%p bra wait;\n"
+          "st.global.u32 [%m], 1; ret; }"),
+      {});
+  for (std::int32_t odd = 1; odd <= std::int32_t{threads}; ++odd) {
+    const std::vector table{odd};
+    Memory memory(table);
+    run(image, {{blocks, 1, 1}, {block_threads, 1, 1}}, memory);
+    ASSERT_EQ(memory.defects.size(), odd < std::int32_t{threads} ? 1 : 0) << odd;
+    for (const base::Defect& defect : memory.defects) EXPECT_EQ(touch_of(defect.first).thread, odd);
+  }
 }
 
 TEST(KernelRaces, AStoreThatStraysIntoAnotherAllocationIsAGap) {

@@ -82,11 +82,11 @@ void join(Clock& into, const Clock& other) {
 // It makes up each step's words as it comes to it, and keeps a whole vector clock for each thread.
 class Model {
  public:
-  Model(const Skeleton& skeleton, Program& program, Random& random)
+  Model(const Skeleton& skeleton, std::size_t most_racing, Program& program, Random& random)
       : steps_(skeleton.steps), program_(program), random_(random) {
     program.table.assign(steps_.size() * threads, skipped);
     for (std::size_t i = random.between(2, 12); i > 0; --i) cast_.push_back(any_of(threads));
-    for (bool& wanted : wants_race_) wanted = random.between(0, 1) == 0;
+    for (std::size_t& left : races_left_) left = random.between(0, 1) * most_racing;
     for (step_ = 0; step_ < steps_.size(); ++step_) {
       for (std::uint32_t thread = 0; thread < threads; ++thread)
         state_[thread].clock[thread] = static_cast<std::uint8_t>(step_);
@@ -203,12 +203,15 @@ class Model {
           conflict(earlier, touch))
         racing.push_back(earlier);
     }
-    // A history has room for so many.
-    if (neighbours >= 31) return;
+
     // A race with one access of many is the hardest to find.
     if (!racing.empty() && (any_of(racing.size() == 1 && neighbours > 1 ? 2 : 40) != 0 ||
-                            !std::exchange(wants_race_[step.array], false)))
+                            races_left_[step.array] == 0))
       return;
+    if (!racing.empty()) {
+      --races_left_[step.array];
+      program_.racing.insert(touch);
+    }
     for (const Touch earlier : racing)
       program_.races.emplace(std::min(earlier, touch), std::max(earlier, touch));
     word(thread) = static_cast<std::int32_t>(offset);
@@ -268,7 +271,7 @@ class Model {
   std::vector<Thread> state_{threads};
   std::array<Flag, most_steps> flags_;
   std::array<std::vector<Touch>, arrays> touches_;
-  std::array<bool, arrays> wants_race_{};
+  std::array<std::size_t, arrays> races_left_{};
 };
 
 }  // namespace
@@ -329,8 +332,8 @@ std::string Skeleton::text() const {
   return text + "ret; }";
 }
 
-Program::Program(const Skeleton& skeleton, Random& random) {
-  const Model model(skeleton, *this, random);
+Program::Program(const Skeleton& skeleton, std::size_t most_racing, Random& random) {
+  const Model model(skeleton, most_racing, *this, random);
 }
 
 }  // namespace pitchwise::testing::races

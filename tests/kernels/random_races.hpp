@@ -68,13 +68,15 @@ struct Touch {
   auto operator<=>(const Touch&) const = default;
 };
 
-/// Many accesses that only just do not race, and in some arrays one that does.
+/// Many accesses that only just do not race, and in some arrays up to `most_racing` that do.
 struct Program {
-  Program(const Skeleton& skeleton, Random& random);
+  Program(const Skeleton& skeleton, std::size_t most_racing, Random& random);
 
   std::vector<std::int32_t> table;
   /// The lesser first.
   std::set<std::pair<Touch, Touch>> races;
+  /// The accesses that the model has let race with earlier ones.
+  std::set<Touch> racing;
 };
 
 }  // namespace pitchwise::testing::races

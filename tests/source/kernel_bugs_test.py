@@ -105,6 +105,36 @@ class KernelBugs(SourceTest):
         self.assertIn("no kernel that ran matches --kernels tree_*", output)
         self.check("global_bins", "--kernels", "tree_*", "--kernels", "global_bins", status=66)
 
+    def test_every_pair_of_lines_is_found_on_request(self):
+        self.write(
+            "pairs.cu",
+            """__global__ void twice(int* word, int* out) {
+              if (threadIdx.x == 0) word[0] = 1;
+              __syncthreads();
+              if (threadIdx.x == 1) word[0] = 2;
+              __syncthreads();
+              if (threadIdx.x == 2) out[blockIdx.x] = word[0];
+            }
+            int main() {
+              int* memory;
+              cudaMalloc(&memory, 64);
+              twice<<<2, 32>>>(memory, memory + 1);
+              return cudaFree(memory);
+            }""",
+        )
+        arguments = ("--kernel-races", "all", "--json", "out.json", "pairs.cu")
+        self.pitchwise("check", *arguments, status=66)
+        found = {
+            tuple(sorted(party["line"] for party in each["parties"][:2])): each["severity"]
+            for each in json.loads(self.read("out.json"))["findings"]
+        }
+        errors = dict.fromkeys([(2, 4), (2, 6), (4, 6)], "error")
+        self.assertEqual(found, {(2, 2): "warning", (4, 4): "warning", **errors})
+        for case in CASES:
+            with self.subTest(case):
+                output, _ = self.check(case, "--kernel-races", "all", status=0, version="mended")
+                self.assertIn("pitchwise: clean", output)
+
     def test_a_deadlock_is_suppressed_under_its_old_kind_too(self):
         for kind in ("divergence", "invalid-argument"):
             self.write("known.txt", f"{kind}:absent_lanes\n")

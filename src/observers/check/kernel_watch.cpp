@@ -48,6 +48,7 @@ KernelWatch::KernelWatch(CheckerParts checker, QueueState& queue, Operation& lau
   // The GPU back end's own kernels are checked only by name. The program can make them race only by
   // a batch's entries, which is reported as an overlap.
   finds_races = checker.scope.kernel_races && (patterns.empty() ? !launch.is_internal : is_named);
+  finds_every_pair = checker.scope.every_racing_pair;
 }
 
 std::optional<std::pair<Address, Address>> KernelWatch::allocation_at(Address address) const {
@@ -114,8 +115,7 @@ AccessorId KernelWatch::accessor_of(const base::AccessSite& site) {
 // themselves.
 AccessorId KernelWatch::accessor_of(const base::Footprint& footprint) {
   const AccessorId id = accessor_of(footprint.site);
-  if (footprint.site.opcode.find(".volatile") == std::string::npos ||
-      bytes_of(footprint) <= most_flag_bytes) {
+  if (!footprint.site.is_volatile || bytes_of(footprint) <= most_flag_bytes) {
     return id;
   }
   Accessor accessor = checker_.accessors[id];

@@ -49,13 +49,18 @@ bool BlockOrder::plainly_precedes(Epoch epoch, std::uint32_t thread) const {
           layout_.time_of(epoch) < warp_times_[thread / warp_size]);
 }
 
+bool BlockOrder::knows(const ThreadClock& clock, Epoch epoch) const {
+  return clock.knows(layout_.block_of(epoch), EpochLayout::thread_of(epoch),
+                     layout_.time_of(epoch));
+}
+
 bool BlockOrder::precedes(Epoch epoch, std::uint32_t thread) const {
-  const auto is_in = [&](const ThreadClock& clock) {
-    return clock.knows(layout_.block_of(epoch), EpochLayout::thread_of(epoch),
-                       layout_.time_of(epoch));
-  };
-  return plainly_precedes(epoch, thread) || is_in(acquired_) ||
-         (!threads_.empty() && is_in(threads_[thread].acquired));
+  return plainly_precedes(epoch, thread) || knows(acquired_, epoch) ||
+         (!threads_.empty() && knows(threads_[thread].acquired, epoch));
+}
+
+bool BlockOrder::precedes_all(Epoch epoch) const {
+  return (started() <= epoch && epoch < settled()) || knows(acquired_, epoch);
 }
 
 bool BlockOrder::have_shuffled_since(Epoch epoch, std::uint32_t thread) const {

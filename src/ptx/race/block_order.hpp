@@ -37,7 +37,9 @@ class BlockOrder {
 
   /// Whether an access happens before the thread's next one.
   [[nodiscard]] bool precedes(Epoch epoch, std::uint32_t thread) const;
-  /// The same, by whole barriers alone, which is quicker.
+  /// The same for all threads of the block, by what they knew at their last whole barrier.
+  [[nodiscard]] bool precedes_all(Epoch epoch) const;
+  /// As precedes(), by whole barriers alone, which is quicker.
   [[nodiscard]] bool plainly_precedes(Epoch epoch, std::uint32_t thread) const;
   /// Whether both lanes have been in a shuffle or a vote since. Those order no memory.
   [[nodiscard]] bool have_shuffled_since(Epoch epoch, std::uint32_t thread) const;
@@ -82,6 +84,7 @@ class BlockOrder {
     std::array<ThreadClock, 2> fenced;
   };
 
+  [[nodiscard]] bool knows(const ThreadClock& clock, Epoch epoch) const;
   BlockTime tick();
   Thread& state_of(std::uint32_t thread);
   [[nodiscard]] Lanes lanes_in(std::uint32_t warp) const;

@@ -3,26 +3,18 @@
 #include "ptx/watch/columns.hpp"
 
 namespace pitchwise::ptx {
-namespace {
 
-// Of one role, in one element's history. Only where fences or partial barriers may order some of
-// its readers and not others can there be more than two.
-constexpr std::size_t most_remembered = 32;
-// In the word that a cell with a list does not use: all but perhaps its first access are plain
-// reads.
-constexpr Epoch full_of_readers = 1;
-
-}  // namespace
-
-RaceDetector::RaceDetector(const WatchPlan& plan, std::uint64_t blocks, GlobalShadow& global,
-                           Sightings& sightings)
+RaceDetector::RaceDetector(const WatchPlan& plan, std::uint64_t blocks, bool every_pair,
+                           GlobalShadow& global, Sightings& sightings)
     : plan_(plan),
       layout_(blocks, plan.accesses.size()),
       global_(global),
-      sightings_(sightings),
-      roles_(plan.accesses.size()) {
-  std::ranges::transform(plan.accesses, roles_.begin(), role_of);
-  has_block_scopes_ = std::ranges::any_of(roles_, has_block_scope);
+      every_pair_(every_pair),
+      histories_(plan, layout_, every_pair, store_, sightings) {}
+
+// That of the run's first thread.
+Epoch RaceDetector::epoch_at(const BlockOrder& order, const ThreadRun& run) const {
+  return order.now() | (Epoch{run.access} << EpochLayout::thread_bits) | run.first_thread;
 }
 
 template <bool IsShared>
@@ -30,7 +22,7 @@ Shortcuts<IsShared> RaceDetector::shortcuts_for(const BlockOrder& order,
                                                 std::uint32_t access) const {
   static constexpr std::array<Epoch, 4> least_apart{1, base::warp_size, base::max_block_threads,
                                                     ~Epoch{0}};
-  const Role role = roles_[access];
+  const Role role = histories_.role_of_access(access);
   return {order.started(),
           order.settled(),
           layout_.thread_mask(),
@@ -53,7 +45,7 @@ void RaceDetector::check(const BlockInfo& block, const ThreadRun& run) {
     ran_out_of_time_ = true;
     return;
   }
-  const Role role = roles_[run.access];
+  const Role role = histories_.role_of_access(run.access);
   if (role == Role::write) return check_elements<IsShared, true>(*block.races, run);
   if (!plan_.has_flags || role == Role::read)
     return check_elements<IsShared, false>(*block.races, run);
@@ -84,7 +76,7 @@ Chunk& RaceDetector::chunk_at(BlockRaces& block, std::uint64_t address) {
 // index of the first that is left.
 std::size_t RaceDetector::add_runs(Chunk& chunk, Epoch first, const ThreadRun& run,
                                    std::size_t index) {
-  const Role role = roles_[run.access];
+  const Role role = histories_.role_of_access(run.access);
   if (!is_plain(role)) return index;
   if (!chunk.runs) chunk.runs = std::make_unique<RunList>();
   const std::span addresses = run.addresses;
@@ -114,8 +106,7 @@ std::size_t RaceDetector::add_runs(Chunk& chunk, Epoch first, const ThreadRun& r
 template <bool IsShared, bool Writes>
 void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
   const Shortcuts<IsShared> shortcuts = shortcuts_for<IsShared>(block.order, run.access);
-  const Epoch first =
-      block.order.now() | (Epoch{run.access} << EpochLayout::thread_bits) | run.first_thread;
+  const Epoch first = epoch_at(block.order, run);
   const unsigned bytes = plan_.accesses[run.access].bytes;
   const auto log_bytes = static_cast<unsigned>(std::countr_zero(bytes));
   // These bits are equal in all aligned addresses of a chunk.
@@ -129,7 +120,8 @@ void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
   };
 
   for (std::size_t index = 0; index < addresses.size();) {
-    if (addresses[index] == no_address) {
+    if (addresses[index] == no_address || every_pair_) {
+      if (addresses[index] != no_address) check_closely<IsShared>(block, run, index);
       ++index;
       continue;
     }
@@ -147,135 +139,25 @@ void RaceDetector::check_elements(BlockRaces& block, const ThreadRun& run) {
       ++index;
     if (index != before) continue;
     if (!IsShared) lock.unlock();
-    check_closely<IsShared>(block,
-                            {block.order, plan_.accesses[run.access], roles_[run.access], IsShared,
-                             first + index, addresses[index], Writes ? values[index] : 0});
+    check_closely<IsShared>(block, run, index);
     ++index;
   }
 }
 
 template <bool IsShared>
-void RaceDetector::check_closely(BlockRaces& block, const Current& current) {
-  const auto log_bytes =
-      static_cast<unsigned>(std::countr_zero(current.address | current.access.bytes));
-  for (std::uint64_t at = current.address; at < current.address + current.access.bytes;) {
+void RaceDetector::check_closely(BlockRaces& block, const ThreadRun& run, std::size_t index) {
+  const bool has_value = histories_.role_of_access(run.access) == Role::write;
+  const CurrentAccess current{block.order, epoch_at(block.order, run) + index, IsShared,
+                              run.addresses[index], has_value ? run.values[index] : 0};
+  const unsigned bytes = plan_.accesses[run.access].bytes;
+  const auto log_bytes = static_cast<unsigned>(std::countr_zero(current.address | bytes));
+  for (std::uint64_t at = current.address; at < current.address + bytes;) {
     Chunk& chunk = chunk_at<IsShared>(block, at);
     std::unique_lock lock(chunk, std::defer_lock);
     if (!IsShared) lock.lock();
     if (chunk.log_cell_bytes > log_bytes) store_.refine(chunk, log_bytes);
-    update(chunk.cells[(at % Chunk::bytes) >> chunk.log_cell_bytes], current);
+    histories_.update(chunk.cells[(at % Chunk::bytes) >> chunk.log_cell_bytes], current);
     at += std::uint64_t{1} << chunk.log_cell_bytes;
-  }
-}
-
-// An element that very many threads read would have its whole history looked at each time. Once
-// that is full, it takes just one reader of each further block.
-bool RaceDetector::add_to_full_readers(Cell& cell, const Current& current) const {
-  if (current.role != Role::read || cell.words[0] != full_of_readers || cell.list() == nullptr)
-    return false;
-  std::vector<Epoch>& history = *cell.list();
-  if (role_at(history[0]) != Role::read &&
-      !current.order.precedes(history[0], EpochLayout::thread_of(current.epoch)))
-    return false;
-  if (layout_.distance(history.back(), current.epoch) == Distance::other_block)
-    std::shift_left(history.begin() + 1, history.end(), 1);
-  history.back() = current.epoch;
-  return true;
-}
-
-void RaceDetector::update(Cell& cell, const Current& current) {
-  if (add_to_full_readers(cell, current)) return;
-  const std::uint32_t thread = EpochLayout::thread_of(current.epoch);
-  const Epoch first_live = current.is_shared ? current.order.settled() : 1;
-  const bool observes = current.access.is_tested && !is_plain(current.role);
-  const std::span<const Epoch> history = cell.history();
-  kept_.clear();
-  for (std::size_t index = 0; index < history.size(); ++index) {
-    const Epoch earlier = history[index];
-    if (earlier < first_live) continue;
-    const Role role = role_at(earlier);
-    const Distance distance = layout_.distance(earlier, current.epoch);
-    const auto kind = conflict_of(role, current.role, distance, plan_.reads_flags);
-    if (kind && !current.order.precedes(earlier, thread) &&
-        !was_observed(history.subspan(index), current)) {
-      report(cell, earlier, current, *kind);
-    } else if (role == current.role) {
-      // An access stands for the earlier ones of its role that precede it, or whose value it has
-      // seen.
-      const bool has_seen =
-          observes && is_writing(role) && (distance < Distance::other_block || !has_block_scopes_);
-      if (has_seen || current.order.plainly_precedes(earlier, thread)) continue;
-    }
-    if (current.role != Role::write) kept_.push_back(earlier);
-  }
-  kept_.push_back(current.epoch);
-  if (kept_.size() > 2) drop_redundant(current.role);
-  store_.assign(cell, kept_);
-  const auto is_read = [&](Epoch epoch) { return role_at(epoch) == Role::read; };
-  if (!current.is_shared && kept_.size() >= most_remembered &&
-      std::all_of(kept_.begin() + 1, kept_.end(), is_read))
-    cell.words[0] = full_of_readers;
-  if (current.role == Role::write) cell.words[1] = Cell::value_tag | current.value;
-}
-
-// An atomic or volatile write precedes all that follows a read which has seen it, even with no
-// fence. That is how the last block to arrive may reset a counter. The write is the first of
-// `history`.
-bool RaceDetector::was_observed(std::span<const Epoch> history, const Current& current) const {
-  const Role written = role_at(history[0]);
-  if (is_plain(written) || !is_writing(written)) return false;
-  return std::ranges::any_of(history.subspan(1), [&](Epoch later) {
-    return later != 0 && plan_.accesses[layout_.access_of(later)].is_tested &&
-           !is_plain(role_at(later)) &&
-           current.order.precedes(later, EpochLayout::thread_of(current.epoch));
-  });
-}
-
-void RaceDetector::report(const Cell& cell, Epoch earlier, const Current& current,
-                          base::Defect::Kind kind) {
-  using Kind = base::Defect::Kind;
-  const MemoryAccess& other = plan_.accesses[layout_.access_of(earlier)];
-  if (kind == Kind::race) {
-    if (current.role == Role::write && cell.words[1] == (Cell::value_tag | current.value) &&
-        other.bytes == current.access.bytes) {
-      kind = Kind::same_value;
-    } else if (layout_.distance(earlier, current.epoch) == Distance::same_warp &&
-               current.order.have_shuffled_since(earlier, EpochLayout::thread_of(current.epoch))) {
-      kind = Kind::after_shuffle;
-    }
-  }
-  const auto party = [&](const MemoryAccess& access, Epoch epoch) {
-    return Sighting::Party{access.instruction, layout_.block_of(epoch),
-                           EpochLayout::thread_of(epoch)};
-  };
-  sightings_.add({.kind = kind,
-                  .first = party(other, earlier),
-                  .second = party(current.access, current.epoch),
-                  .space = current.is_shared ? Space::shared : Space::global,
-                  .offset = static_cast<std::int64_t>(current.address)});
-}
-
-// Of two threads that nothing but a whole barrier can order, a third is unordered with at least one
-// if it is with any other of their role. So those two stand for all.
-void RaceDetector::drop_redundant(Role role) {
-  const auto has_role = [&](Epoch epoch) { return role_at(epoch) == role; };
-  const auto oldest = std::ranges::find_if(kept_, has_role);
-  Epoch furthest = *oldest;
-  std::size_t count = 0;
-  bool holds_flag = false;
-  for (const Epoch epoch : kept_) {
-    holds_flag |= !has_role(epoch) && is_writing(role_at(epoch)) && !is_plain(role_at(epoch));
-    if (!has_role(epoch)) continue;
-    ++count;
-    if (layout_.distance(*oldest, epoch) > layout_.distance(*oldest, furthest)) furthest = epoch;
-  }
-  // was_observed() needs the readers of a flag.
-  if (layout_.distance(*oldest, furthest) > plan_.reach && (role == Role::read || !holds_flag)) {
-    std::erase_if(kept_, [&, first = *oldest](Epoch epoch) {
-      return has_role(epoch) && epoch != first && epoch != furthest;
-    });
-  } else if (count > most_remembered) {
-    kept_.erase(oldest);
   }
 }
 

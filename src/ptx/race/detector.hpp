@@ -1,13 +1,10 @@
 // Finds races between the threads of one launch, by happens-before. Each access is compared with
-// the history of its element, as in FastTrack. A history keeps only what no later access stands
-// for, so two words mostly hold it.
+// the history of its element, as in FastTrack.
 #pragma once
 
-#include "ptx/race/block_order.hpp"
-#include "ptx/race/roles.hpp"
+#include "ptx/race/history_keeper.hpp"
 #include "ptx/race/shortcuts.hpp"
 #include "ptx/watch/pages.hpp"
-#include "ptx/watch/sightings.hpp"
 
 namespace pitchwise::ptx {
 
@@ -37,7 +34,8 @@ struct ThreadRun {
 /// that all synchronisation does.
 class RaceDetector {
  public:
-  RaceDetector(const WatchPlan& plan, std::uint64_t blocks, GlobalShadow& global,
+  /// `every_pair` is as for a HistoryKeeper.
+  RaceDetector(const WatchPlan& plan, std::uint64_t blocks, bool every_pair, GlobalShadow& global,
                Sightings& sightings);
 
   BlockRaces& add_block(const BlockInfo& info);
@@ -49,16 +47,6 @@ class RaceDetector {
   [[nodiscard]] bool ran_out_of_time() const { return ran_out_of_time_; }
 
  private:
-  struct Current {
-    BlockOrder& order;
-    const MemoryAccess& access;
-    Role role;
-    bool is_shared;
-    Epoch epoch;
-    std::uint64_t address;
-    std::uint32_t value;
-  };
-
   template <bool IsShared>
   void check(const BlockInfo& block, const ThreadRun& run);
   template <bool IsShared>
@@ -70,29 +58,20 @@ class RaceDetector {
   template <bool IsShared>
   Chunk& chunk_at(BlockRaces& block, std::uint64_t address);
   template <bool IsShared>
-  void check_closely(BlockRaces& block, const Current& current);
-
-  bool add_to_full_readers(Cell& cell, const Current& current) const;
-  void update(Cell& cell, const Current& current);
-  [[nodiscard]] bool was_observed(std::span<const Epoch> history, const Current& current) const;
-  void report(const Cell& cell, Epoch earlier, const Current& current, base::Defect::Kind kind);
-  void drop_redundant(Role role);
-  [[nodiscard]] Role role_at(Epoch epoch) const { return roles_[layout_.access_of(epoch)]; }
+  void check_closely(BlockRaces& block, const ThreadRun& run, std::size_t index);
+  [[nodiscard]] Epoch epoch_at(const BlockOrder& order, const ThreadRun& run) const;
 
   const WatchPlan& plan_;
   EpochLayout layout_;
   GlobalShadow& global_;
-  Sightings& sightings_;
-  std::vector<Role> roles_;
-  bool has_block_scopes_ = false;
+  bool every_pair_;
   bool ran_out_of_time_ = false;
 
   RecentPages<GlobalShadow::Table> recent_tables_;
   CellStore store_;
+  HistoryKeeper histories_;
   ReleaseSequences releases_;
   std::deque<BlockRaces> blocks_;
-  /// The history that update() is making.
-  std::vector<Epoch> kept_;
 };
 
 }  // namespace pitchwise::ptx

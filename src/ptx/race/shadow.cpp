@@ -13,7 +13,7 @@ void CellStore::refine(Chunk& chunk, unsigned log_cell_bytes) {
   for (std::size_t index = 0; chunk.cells != nullptr && index < count; ++index) {
     const Cell& wider = chunk.cells[index >> (chunk.log_cell_bytes - log_cell_bytes)];
     if (wider.list() != nullptr) {
-      assign(cells[index], wider.history());
+      lengthen(cells[index]) = *wider.list();
     } else {
       cells[index] = wider;
     }
@@ -29,19 +29,24 @@ void CellStore::refine(Chunk& chunk, unsigned log_cell_bytes) {
 }
 
 void CellStore::assign(Cell& cell, std::span<const Epoch> history) {
-  std::vector<Epoch>* list = cell.list();
-  if (history.size() <= cell.words.size()) {
-    if (list != nullptr) free_lists_.push_back(list);
-    cell = {{history[0], history.size() > 1 ? history[1] : 0}};
+  LongHistory* list = cell.list();
+  if (history.size() > cell.words.size() || (list != nullptr && !list->archives.empty())) {
+    lengthen(cell).recent.assign(history.begin(), history.end());
+    cell.words[0] = 0;
     return;
   }
-  if (list == nullptr) {
-    if (free_lists_.empty()) free_lists_.push_back(&lists_.emplace_back());
-    list = free_lists_.back();
-    free_lists_.pop_back();
-  }
-  list->assign(history.begin(), history.end());
-  cell = {{0, reinterpret_cast<std::uintptr_t>(list) | Cell::list_tag}};
+  if (list != nullptr) free_lists_.push_back(list);
+  cell = {{history[0], history.size() > 1 ? history[1] : 0}};
+}
+
+LongHistory& CellStore::lengthen(Cell& cell) {
+  if (LongHistory* list = cell.list()) return *list;
+  if (free_lists_.empty()) free_lists_.push_back(&lists_.emplace_back());
+  LongHistory& list = *free_lists_.back();
+  free_lists_.pop_back();
+  list.recent.assign(cell.history().begin(), cell.history().end());
+  cell = {{0, reinterpret_cast<std::uintptr_t>(&list) | Cell::list_tag}};
+  return list;
 }
 
 GlobalShadow::Table& GlobalShadow::table(std::uint64_t number) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <thread>
 
+#include "ptx/race/long_history.hpp"
 #include "ptx/race/run_list.hpp"
 
 namespace pitchwise::ptx {
@@ -18,13 +19,13 @@ struct Cell {
   static constexpr std::uint64_t list_tag = value_tag << 1;
 
   [[nodiscard]] bool has_value() const { return (words[1] & value_tag) != 0; }
-  [[nodiscard]] std::vector<Epoch>* list() const {
-    return (words[1] & list_tag) != 0 ? reinterpret_cast<std::vector<Epoch>*>(words[1] & ~list_tag)
+  [[nodiscard]] LongHistory* list() const {
+    return (words[1] & list_tag) != 0 ? reinterpret_cast<LongHistory*>(words[1] & ~list_tag)
                                       : nullptr;
   }
-  /// It may hold zeros.
+  /// Without the archives. It may hold zeros.
   [[nodiscard]] std::span<const Epoch> history() const {
-    if (const auto* longer = list()) return *longer;
+    if (const auto* longer = list()) return longer->recent;
     return std::span(words).first(has_value() ? 1 : 2);
   }
 
@@ -55,12 +56,15 @@ class CellStore {
  public:
   /// Gives the chunk cells of at most that size, each with the history that its bytes had.
   void refine(Chunk& chunk, unsigned log_cell_bytes);
+  /// Replaces Cell::history(). Archives stay.
   void assign(Cell& cell, std::span<const Epoch> history);
+  /// Moves the cell's history into a list, unless it is in one. That loses its value.
+  LongHistory& lengthen(Cell& cell);
 
  private:
   std::pmr::monotonic_buffer_resource cells_;
-  std::deque<std::vector<Epoch>> lists_;
-  std::vector<std::vector<Epoch>*> free_lists_;
+  std::deque<LongHistory> lists_;
+  std::vector<LongHistory*> free_lists_;
 };
 
 /// The chunks of global memory. Any thread may use it.

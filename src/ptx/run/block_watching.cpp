@@ -76,14 +76,16 @@ void Block::watch_exit(std::uint32_t thread) {
 
 // A thread that returns early may miss a barrier, but not one that goes on to the work behind it.
 void Block::note_skippers(std::uint32_t waiter) const {
+  if (last_accesses_.empty()) return;
   const WatchPlan& watch = kernel_.watch;
   const std::uint64_t block = number_at(info_.index, info_.grid);
+  const Instruction* barrier = site_of(waiter).instruction;
+  const auto after = watch.after_barrier.find(barrier);
+  if (after == watch.after_barrier.end()) return;
   for (const auto& [site, thread] : last_accesses_) {
-    const Instruction* barrier = site_of(waiter).instruction;
-    const auto after = watch.after_barrier.find(barrier);
     const auto access = watch.numbers.find(kernel_.sites[site].instruction);
-    if (after == watch.after_barrier.end() || access == watch.numbers.end() ||
-        access->second >= after->second.size() || !after->second[access->second])
+    if (access == watch.numbers.end() || access->second >= after->second.size() ||
+        !after->second[access->second])
       continue;
     info_.recorder->sightings.add({.kind = base::Defect::Kind::skipped_barrier,
                                    .first = {barrier, block, waiter},

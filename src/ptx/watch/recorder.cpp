@@ -38,8 +38,9 @@ Recorder::Recorder(WatchedLaunch& launch)
                         static_cast<unsigned>(std::countr_zero(access.bytes))});
   }
   if (kernel_.watch.finds_races)
-    detector = std::make_unique<RaceDetector>(kernel_.watch, base::volume(launch.info.grid),
-                                              launch.shadow, sightings);
+    detector =
+        std::make_unique<RaceDetector>(kernel_.watch, base::volume(launch.info.grid),
+                                       launch.watch.finds_every_pair, launch.shadow, sightings);
 }
 
 // Each parked block has its own shared and local memory, so cached zones are dropped when the block

@@ -6,6 +6,9 @@
 namespace pitchwise::ptx {
 namespace {
 
+// Without source lines, each copy of an unrolled loop's body gives findings of its own.
+constexpr std::size_t most_defects = 64;
+
 std::optional<std::vector<WatchedLaunch::Extent>> find_writable(const WatchPlan& plan,
                                                                 const std::byte* parameters,
                                                                 const base::Watch& watch) {
@@ -87,7 +90,10 @@ void Recording::finish() {
     if (recorder->detector && recorder->detector->ran_out_of_time())
       launch_.watch.gap = "has too many blocks that synchronise too often";
   }
-  launch_.watch.defects = all.defects(launch_.kernel, launch_.info);
+  std::vector<base::Defect>& defects = launch_.watch.defects;
+  defects = all.defects(launch_.kernel, launch_.info);
+  if (defects.size() > most_defects && !launch_.watch.finds_every_pair)
+    defects.erase(defects.begin() + most_defects, defects.end());
   if (launch_.has_strayed)
     launch_.watch.gap = "writes to one allocation through a pointer into another";
 }

@@ -8,9 +8,6 @@ namespace {
 
 using DefectKind = base::Defect::Kind;
 
-// Without source lines, each copy of an unrolled loop's body gives findings of its own.
-constexpr std::size_t most_defects = 64;
-
 const OwnVariable* variable_at(const WatchPlan& watch, const MemoryAccess& access,
                                const Sighting& sighting) {
   if (access.variable) return &watch.variables[*access.variable];
@@ -70,6 +67,7 @@ base::AccessSite site_of(const CompiledKernel& kernel, const Instruction& instru
     site.use = access.use;
     site.may_acquire = access.may_acquire;
     site.may_release = access.may_release;
+    site.is_volatile = std::ranges::count(instruction.modifiers, "volatile") > 0;
   }
   return site;
 }
@@ -125,7 +123,7 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
                       defect.first.site.ptx_line, defect.second ? defect.second->site.ptx_line : 0,
                       defect.kind);
   });
-  if (found.size() > most_defects) found.erase(found.begin() + most_defects, found.end());
+
   return found;
 }
 
