@@ -30,6 +30,7 @@ struct AccessSite {
   bool may_acquire = false;
   bool may_release = false;
   bool is_volatile = false;
+  bool is_async = false;
 };
 
 /// `count` runs of `width` bytes, each `pitch` after the one before. They do not touch.
@@ -90,12 +91,13 @@ struct Place {
 struct Defect {
   enum class Kind : std::uint8_t {
     race,
-    narrow_scope,   ///< a race of atomics in two blocks, one of them atomic only within its block
-    same_value,     ///< a race of two writes of one value
-    lockstep,       ///< a race of volatile accesses within a warp
-    volatile_data,  ///< a race that the memory model allows, since both accesses are volatile or
-                    ///< atomic
-    after_shuffle,  ///< a race within a warp, with only a shuffle or a vote in between
+    unawaited_copy,  ///< the second uses the destination of the first, a cp.async, before the wait
+    narrow_scope,    ///< a race of atomics in two blocks, one of them atomic only within its block
+    same_value,      ///< a race of two writes of one value
+    lockstep,        ///< a race of volatile accesses within a warp
+    volatile_data,   ///< a race that the memory model allows, since both accesses are volatile or
+                     ///< atomic
+    after_shuffle,   ///< a race within a warp, with only a shuffle or a vote in between
     overrun,
     misaligned,
     unwritten,

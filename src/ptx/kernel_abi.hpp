@@ -44,6 +44,7 @@ enum class Request : std::uint8_t {
   reduce_xor,
   // The whole warp takes part. Operands and results are in `fragments`; see MatrixForm.
   multiply_matrices,
+  multiply_in_quads,  ///< four products of 8 x 4 by 4 x 8, by eight lanes each
   spread_rows,  ///< lane 8m + r has row r of matrix m in four words; each lane gets a word of each
                 ///< matrix
   spread_columns,    ///< the same, transposed
@@ -58,6 +59,8 @@ constexpr bool is_warp_wide(Request request) { return request >= Request::warp_s
 constexpr bool is_of_matrices(Request request) { return request >= Request::multiply_matrices; }
 
 inline constexpr std::uint32_t barrier_count = 16;
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up, away };
 
 /// D = A * B + C, where D has 8 columns and takes the place of C. Lane 4g + t has a quarter of row
 /// g of A, and the same quarter of column g of B, in `depth` words each. It has columns 2t and 2t +
@@ -79,6 +82,20 @@ struct MatrixForm {
   bool is_a_signed = false;
   bool is_b_signed = false;
   bool saturates = false;
+  Rounding rounding = Rounding::nearest;
+
+  /// For Request::multiply_in_quads, whose A, B and C start at these words.
+  struct Quads {
+    static constexpr std::size_t a = 0;
+    static constexpr std::size_t b = 4;
+    static constexpr std::size_t c = 8;
+
+    bool a_by_rows;
+    bool b_by_rows;
+    /// Sums in f16 lie in other lanes than those in f32.
+    bool c_is_half;
+    bool d_is_half;
+  } quads = {};
 };
 
 /// A place in compiled code where a thread may suspend or fault.
@@ -173,6 +190,8 @@ struct MemoryAccess {
   /// wait on it.
   bool is_tested = false;
   bool spins = false;
+  /// A store that is in flight until its thread has waited for it.
+  bool is_async = false;
   /// Whether what is computed from its value cannot be thrown away.
   bool is_surely_used = true;
   /// The shared or local variable that its pointer comes from, as an index into
@@ -256,7 +275,6 @@ using LoopCode = void (*)(const BlockInfo* info, const std::byte* parameters, st
                           const std::uint64_t* before, std::uint64_t* after,
                           const std::uint64_t* iterations);
 
-enum class Rounding : std::uint8_t { nearest, zero, down, up, away };
 enum class Arithmetic : std::uint8_t { add, multiply, fused, divide, root };
 
 /// What compiled code calls. Enums are passed as 32-bit integers.
@@ -277,6 +295,9 @@ void record(const BlockInfo* info, std::uint32_t access, std::uintptr_t address,
 void record_suspect(const BlockInfo* info, std::uint32_t column, std::uint64_t cell,
                     std::uint32_t thread) noexcept;
 void record_fence(const BlockInfo* info, std::uint32_t scope, std::uint32_t thread) noexcept;
+/// A thread closes a group of asynchronous copies, or waits for all but the latest few groups.
+void commit_copies(const BlockInfo* info, std::uint32_t thread) noexcept;
+void await_copies(const BlockInfo* info, std::uint32_t thread, std::uint32_t groups_left) noexcept;
 /// A thread has gone round a loop many times.
 void still_running(const BlockInfo* info, std::uint32_t site, std::uint32_t thread) noexcept;
 

@@ -18,7 +18,7 @@ add_custom_target(pitchwise_test_ptx DEPENDS ${compiled})
 add_library(pitchwise_test_forms STATIC EXCLUDE_FROM_ALL
   forms/approximations.cpp forms/atomics.cpp forms/batch.cpp forms/bits.cpp forms/cases.cpp
   forms/collectives.cpp forms/comparisons.cpp forms/conversions.cpp forms/floats.cpp forms/form.cpp
-  forms/integers.cpp forms/memory.cpp forms/moves.cpp forms/rounding.cpp)
+  forms/integers.cpp forms/memory.cpp forms/moves.cpp forms/rounding.cpp forms/video.cpp)
 target_include_directories(pitchwise_test_forms PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(pitchwise_test_forms PUBLIC fmt::fmt)
 target_compile_options(pitchwise_test_forms PRIVATE -O1)
@@ -37,8 +37,8 @@ target_include_directories(test_watch PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(test_watch PRIVATE -O1)
 
 pitchwise_test(kernels
-  SOURCES compiled_test.cpp faults_test.cpp matrices_test.cpp random_kernel.cpp refusals_test.cpp
- threads_test.cpp
+  SOURCES async_test.cpp compiled_test.cpp faults_test.cpp matrices_test.cpp random_kernel.cpp
+    refusals_test.cpp threads_test.cpp
   USES pitchwise::pitchwise GTest::gmock fmt::fmt)
 add_dependencies(test_kernels pitchwise_test_ptx)
 target_include_directories(test_kernels PRIVATE ..)

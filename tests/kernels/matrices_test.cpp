@@ -180,6 +180,68 @@ TEST_P(Matrices, ProductsOfEveryShapeAndType) {
   }
 }
 
+// For element i of a lane's fragment, the row and the column in its product.
+using QuadPlace = std::pair<std::size_t, std::size_t>;
+QuadPlace quad_line(std::size_t lane, std::size_t i, bool along_k) {
+  const std::size_t upper = lane % warp_lanes < 16 ? 0 : 4;
+  return along_k ? QuadPlace{(lane % 4) + upper, i} : QuadPlace{i + upper, lane % 4};
+}
+QuadPlace quad_sum(std::size_t lane, std::size_t i, const Number& type) {
+  if (type.bits == 16) return quad_line(lane, i, true);
+  return {(lane & 1) + (i & 2) + (lane % warp_lanes < 16 ? 0 : 4), (i & 4) + (lane & 2) + (i & 1)};
+}
+
+TEST_P(Matrices, FourSmallProductsAtOnce) {
+  for (std::size_t form = 0; form < 12; ++form) {
+    const bool a_by_rows = (form & 1) != 0;
+    const bool b_by_rows = (form & 2) != 0;
+    const Number c_type = form < 8 ? as_f16 : as_f32;
+    const Number d_type = form < 4 ? as_f16 : as_f32;
+    const std::size_t products = 4 * warps;
+    const std::vector a = random_matrix(as_f16, products * 32);
+    const std::vector b = random_matrix(as_f16, products * 32);
+    const std::vector c = random_matrix(as_f16, products * 64);
+    Cells given(warps * warp_lanes * own_cells);
+    Cells wanted = given;
+    for (std::size_t thread = 0; thread < warps * warp_lanes; ++thread) {
+      const std::size_t first = 8 * ((thread / warp_lanes * 4) + (thread / 4 % 4));
+      const auto at = [&](const auto& matrix, QuadPlace place, std::size_t width) {
+        return matrix[((first + place.first) * width) + place.second];
+      };
+      for (std::size_t i = 0; i < 8; ++i) {
+        if (i < 4) deal(given, thread, 0, i, as_f16, at(a, quad_line(thread, i, a_by_rows), 4));
+        if (i < 4) deal(given, thread, 2, i, as_f16, at(b, quad_line(thread, i, !b_by_rows), 4));
+        deal(given, thread, 8, i, c_type, at(c, quad_sum(thread, i, c_type), 8));
+        const auto [row, column] = quad_sum(thread, i, d_type);
+        std::int64_t sum = at(c, {row, column}, 8);
+        for (std::size_t k = 0; k < 4; ++k) sum += at(a, {row, k}, 4) * at(b, {column, k}, 4);
+        deal(wanted, thread, 8, i, d_type, sum);
+      }
+      std::copy_n(&given[thread * own_cells], 4, &wanted[thread * own_cells]);
+    }
+    const std::string instruction =
+        fmt::format("mma.sync.aligned.m8n8k4.{}.{}.{}.f16.f16.{} {}, {}, {}, {};",
+                    a_by_rows ? "row" : "col", b_by_rows ? "row" : "col", d_type.name, c_type.name,
+                    list(8, d_type.bits / 4), list(0, 2), list(2, 2), list(8, c_type.bits / 4));
+    EXPECT_TRUE(after(given, instruction) == wanted) << instruction;
+  }
+}
+
+TEST_P(Matrices, DoublesAreRoundedAsAsked) {
+  Cells given(warps * warp_lanes * own_cells);
+  for (std::size_t thread = 0; thread < given.size() / own_cells; ++thread) {
+    given[thread * own_cells] = std::bit_cast<std::uint64_t>(thread % 4 == 0 ? 0x1p-40 : 0.0);
+    given[(thread * own_cells) + 1] = as_f64.encoded(1);
+  }
+  for (const std::string mode : {"rn", "rz", "rm", "rp"}) {
+    const Cells result = after(given,
+                               "mma.sync.aligned.m8n8k4.row.col." + mode +
+                                   ".f64.f64.f64.f64 {%r2, %r3}, %r0, %r0, {%r1, %r1};",
+                               64);
+    EXPECT_EQ(result[2], as_f64.encoded(1) + (mode == "rp" ? 1 : 0)) << mode;
+  }
+}
+
 // Element (row, column) of matrix m holds 256m + 8row + column. Thread 8m + row stores that row,
 // and thread t names the row of thread t ^ 7, so that the rows come out upside down.
 TEST_P(Matrices, AreLoadedAndTransposed) {

@@ -199,7 +199,13 @@ TEST_F(Loading, RefusesWrongModifiers) {
 TEST_F(Loading, NamesUnsupportedInstructionsEvenIfNeverReached) {
   expect_refusals_of_statements(
       {{"ret; frobnicate.u32 %r0;", "frobnicate"},
-       {"ret; wmma.load.a.sync.aligned.row.m8n8k32.s4 {%r0}, [%rd];", "wmma"},
+       {"ret; wmma.load.a.sync.aligned.col.m8n8k32.s4 {%r0}, [%rd];", "A must be .row"},
+       {"wmma.load.a.sync.aligned.row.m16n16k16.f16 {%r0, %r1}, [%rd];",
+        "8 elements are needed, not 2"},
+       {"wmma.load.c.sync.aligned.row.m16n16k8.f16 {%r0, %r1}, [%rd];", "which take: f32"},
+       {"cp.async.cg.shared.global [%r0], [%rd], 8;", "the constant 16"},
+       {"cp.async.ca.shared.global [%r0], [%rd], 8, 9;", "9 of 8 bytes"},
+       {"vadd2.u32.u32.u32 %r0, %r1.h40, %r2, %r3;", "selector .h40"},
        {"mma.sync.aligned.m8n8k16.row.col.s32.s8.s4.s32 {%r0, %r1}, {%r2}, {%r3}, {%r0, %r1};",
         "multiply .s8 by .s4"},
        {"mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {%r0, %r1}, {%r2}, {%r3}, {%r0, %r1};",
@@ -207,7 +213,7 @@ TEST_F(Loading, NamesUnsupportedInstructionsEvenIfNeverReached) {
        {"mma.sync.aligned.m8n8k8.row.col.s32.s8.s8.s32 {%r0, %r1}, {%r2}, {%r3}, {%r0, %r1};",
         ".m8n8k16"},
        {"tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%rd, {%r0}];", "tex"},
-       {"mbarrier.init.shared.b64 [%rd], 32;", "mbarrier"},
+       {"mbarrier.expect_tx.shared.b64 [%rd], 32;", "mbarrier"},
        {"mov.u32 %r0, %envreg3;", "%envreg3"},
        {"cvt.rn.satfinite.e2m1x2.f32 %h, %f, %f;", "e2m1x2"},
        {"cvt.rs.f16x2.f32 %r0, %f, %f, %r1;", "cvt.rs"},

@@ -1,6 +1,7 @@
 // Kernels with a fault each, which their parameter `mended` takes away. A comment that starts with
 // the case's name marks the lines that a report must give. Usage: CASE faulty|mended
 #include <cooperative_groups.h>
+#include <cuda_pipeline.h>
 
 #include <cstdio>
 #include <cstring>
@@ -29,6 +30,43 @@ CASE(neighbour) {
   tile[t] = t;  // neighbour
   if (mended) __syncthreads();
   if (t > 0) data[blockIdx.x * threads + t] = tile[t - 1];  // neighbour
+}
+
+CASE(unawaited_copy) {
+  __shared__ int tiles[2][threads];
+  const int t = threadIdx.x;
+  for (int* tile : tiles) {
+    __pipeline_memcpy_async(&tile[t], &data[t], sizeof(int));  // unawaited_copy
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(1);
+  __syncthreads();
+  data[all + blockIdx.x * threads + t] = tiles[mended ? 0 : 1][t];  // unawaited_copy
+}
+
+CASE(wait_after_barrier) {
+  __shared__ int tile[threads];
+  const int t = threadIdx.x;
+  __pipeline_memcpy_async(&tile[t], &data[t], sizeof(int));  // wait_after_barrier
+  __pipeline_commit();
+  __syncthreads();
+  __pipeline_wait_prior(0);
+  if (mended) __syncthreads();
+  data[all + blockIdx.x * threads + t] = tile[t / 2];  // wait_after_barrier
+}
+
+CASE(split_phase) {
+  __shared__ int tile[threads];
+  __shared__ __mbarrier_t barrier;
+  const int t = threadIdx.x;
+  if (t == 0) __mbarrier_init(&barrier, threads);
+  __syncthreads();
+  __pipeline_memcpy_async(&tile[t], &data[t], sizeof(int));  // split_phase
+  __pipeline_arrive_on(&barrier);
+  const __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+  while (mended && !__mbarrier_test_wait(&barrier, token)) {
+  }
+  data[all + blockIdx.x * threads + t] = tile[threads - 1 - t];  // split_phase
 }
 
 CASE(open_round) {
@@ -383,7 +421,8 @@ const struct {
              ROW(bit_fields),         ROW(plain_spin),         ROW(endless),
              ROW(bucket_locks),       ROW(constant_overrun),   ROW(one_signals_for_all),
              ROW(relayed_barrier),    ROW(volatile_sort),      ROW(skipped_barrier),
-             ROW(volatile_stores),    ROW(discarded_garbage),  ROW(aggregated_append)};
+             ROW(volatile_stores),    ROW(discarded_garbage),  ROW(aggregated_append),
+             ROW(unawaited_copy),     ROW(wait_after_barrier), ROW(split_phase)};
 
 int main(int, char** arguments) {
   int numbers[2 * all], n = 8;

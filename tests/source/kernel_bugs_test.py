@@ -13,6 +13,9 @@ SOURCE = HERE / "kernel_bugs.cu"
 CASES = {
     "tree_sum": ("race", "error", "of the shared variable cells"),
     "neighbour": ("race", "error", "__syncthreads() between lines {0} and {1}"),
+    "unawaited_copy": ("race", "error", "the asynchronous copy of line {0} may still be writing"),
+    "wait_after_barrier": ("race", "error", "between the wait for the copy and line {1}"),
+    "split_phase": ("race", "error", "between the wait for the copy and line {1}"),
     "open_round": ("race", "error", "after line {1}, before line {0} runs again"),
     "global_bins": ("race", "error", "such as atomicAdd()"),
     "in_place_shift": ("race", "error", "no barrier orders blocks"),

@@ -100,6 +100,8 @@ std::string fix_for_race(const Defect& defect, const base::ThreadAt& second) {
     default:
       break;
   }
+  if (a.is_async && !b.is_async)
+    return fmt::format("put a __syncthreads() between the wait for the copy and {}", line_of(b));
   const char* const or_fence = defect.kernel_reads_flags
                                    ? ". A lock or flag orders them only with a __threadfence() "
                                      "before it is set and after it is seen"
@@ -122,6 +124,15 @@ std::string fix_for_race(const Defect& defect, const base::ThreadAt& second) {
 
 void word_race(Finding& finding, const Defect& defect, const Target& target) {
   const base::ThreadAt second = defect.second.value_or(defect.first);
+  if (defect.kind == Defect::Kind::unawaited_copy) {
+    finding.message += fmt::format(
+        "a thread {} {} at {}, while the asynchronous copy of {} may still be writing it",
+        verb_of(second.site), target.element(), line_of(second.site), line_of(defect.first.site));
+    finding.fix =
+        "commit the copy's group and wait for it first; other threads need a __syncthreads() after "
+        "that wait";
+    return;
+  }
   const char* reason = "nothing orders them";
   if (defect.kind == Defect::Kind::narrow_scope)
     reason = "one of them is atomic only within its block";

@@ -278,11 +278,12 @@ class FunctionWriter {
     ir_.jump("dispatch");
 
     ir_.start("start");
-    if (plan_.may_recurse) {
+    if (plan_.stack_may_grow) {
+      if (function_.is_kernel) predefined::set_stack_limit(ir_, {"i64", "%stack_bytes"});
       const Value top = ir_.op("add", predefined::frame(), needs_.stack_bytes);
       const Value host_top = ir_.bits(ir_.call("ptr", "@llvm.frameaddress.p0", {constant(32, 0)}));
       const Value host_limit = predefined::info(ir_, "i64", offsetof(BlockInfo, host_stack_limit));
-      const Value full = ir_.op("or", ir_.compare("ugt", top, {"i64", "%stack_bytes"}),
+      const Value full = ir_.op("or", ir_.compare("ugt", top, predefined::stack_limit(ir_)),
                                 ir_.compare("ult", host_top, host_limit));
       ir_.when(full, [&] {
         emit_stop(ir_, Cause::stack_overflow,

@@ -219,9 +219,9 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
   }
   Ir ir;
   const FunctionNeeds needs = write_function(ir, codegen, plan, plan.kernel);
-  may_recurse = plan.may_recurse;
+  stack_may_grow = plan.stack_may_grow;
   // As much as a GPU can be asked for. Pages that are not reached cost nothing.
-  stack_bytes = needs.stack_bytes + (may_recurse ? base::max_local_bytes : 0);
+  stack_bytes = needs.stack_bytes + (stack_may_grow ? base::max_local_bytes : 0);
   for (const Index index : std::span(plan.order).subspan(1)) {
     stack_bytes += write_function(ir, codegen, plan, index).stack_bytes;
   }

@@ -46,7 +46,7 @@ struct CompiledKernel {
   std::vector<Site> sites;
   std::size_t dynamic_shared_offset = 0;
   std::size_t stack_bytes = 0;
-  bool may_recurse = false;
+  bool stack_may_grow = false;
 
   ThreadCode thread = nullptr;
   /// Indexed by the state that each region starts from.

@@ -53,7 +53,11 @@ void mark_suspending_calls(KernelPlan& plan) {
   }
 }
 
-bool may_recurse(const KernelPlan& plan) {
+bool stack_may_grow(const KernelPlan& plan) {
+  for (const auto& [index, function] : plan.functions) {
+    if (std::ranges::any_of(function.flow.traits, &InstructionTraits::moves_stack_limit))
+      return true;
+  }
   const auto bounded = closure(plan, [](const FunctionPlan& each, const std::set<Index>& so_far) {
     const Function& function = each.flow.function;
     return !function.calls_indirectly && std::ranges::all_of(function.callees, [&](Index callee) {
@@ -153,7 +157,7 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
   }
   mark_suspending_calls(*this);
   limit_inlining(*this);
-  may_recurse = ptx::may_recurse(*this);
+  stack_may_grow = ptx::stack_may_grow(*this);
   if (mode != Mode::loops) return;
   FunctionPlan& own = functions.at(kernel);
   Divergence divergence = find_divergence(own.flow);

@@ -43,7 +43,8 @@ struct KernelPlan {
   /// In the order of functions_of().
   std::vector<Index> order;
   std::map<Index, FunctionPlan> functions;
-  bool may_recurse = false;
+  /// By recursion, indirect calls or alloca.
+  bool stack_may_grow = false;
   /// Only for thread loops: which of the kernel's registers may differ between threads.
   std::vector<bool> varying;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ptx/lower/expansion.hpp"
 #include "ptx/lower/opcodes.hpp"
 
 namespace pitchwise::ptx {
@@ -95,6 +96,7 @@ void check(Module& module) {
   std::string first_refusal;
   for (Function& function : module.functions) {
     try {
+      expand_instructions(module, function);
       check_instructions(module, function);
     } catch (const Failure& failure) {
       function.refusal = failure.what();

@@ -51,7 +51,9 @@ std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index fir
   for (const auto& [node, ways_left] : ways_in) {
     if (node == flow.size()) continue;
     const InstructionTraits& traits = flow.traits[node];
-    if (traits.fence || traits.callee || traits.calls_indirectly) return std::nullopt;
+    if (traits.fence || (traits.tracks_copies && watch.has_async_copies) || traits.callee ||
+        traits.calls_indirectly)
+      return std::nullopt;
     if (!traits.access) continue;
     const MemoryAccess& access = watch.accesses[watch.number_of(flow.function.body[node])];
     // An atomic in shared memory that only counts gives no order, to this block or to another.

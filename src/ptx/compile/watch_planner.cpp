@@ -28,6 +28,7 @@ struct Survey {
     if (traits.access && traits.access->writes()) {
       const auto [order, scope] = traits.access->semantics;
       signals |= order != Order::weak;
+      has_async_copies |= traits.access->is_async;
       if (order >= Order::release) release = std::max(release, std::optional(scope));
     }
     const auto names_own_memory = [](std::string_view name) {
@@ -42,6 +43,7 @@ struct Survey {
   /// The widest scope of a fence or a release.
   std::optional<Scope> release;
   bool signals = false;
+  bool has_async_copies = false;
   bool has_generic_own_pointers = false;
 };
 
@@ -117,6 +119,7 @@ WatchPlan plan_watch(const KernelPlan& plan, const CodegenState& codegen, bool f
   WatchPlan watch;
   watch.finds_races = finds_races;
   watch.has_flags = finds_races && survey.release && survey.signals;
+  watch.has_async_copies = finds_races && survey.has_async_copies;
   watch.reach = survey.barriers;
   if (watch.has_flags)
     watch.reach = survey.release == Scope::device ? Distance::other_block : Distance::same_block;
@@ -124,9 +127,11 @@ WatchPlan plan_watch(const KernelPlan& plan, const CodegenState& codegen, bool f
     const FlowGraph& flow = plan.functions.at(index).flow;
     Accesses accesses = locate_accesses(flow, codegen, survey, watch);
     classify_accesses(flow, survey.release.has_value(), accesses);
-    const std::vector<bool> may_race = plan.mode == Mode::loops && index == plan.kernel
-                                           ? find_beside_shared_writes(flow, accesses)
-                                           : std::vector<bool>(flow.size(), true);
+    // A copy may stay in flight across barriers.
+    const std::vector<bool> may_race =
+        plan.mode == Mode::loops && index == plan.kernel && !watch.has_async_copies
+            ? find_beside_shared_writes(flow, accesses)
+            : std::vector<bool>(flow.size(), true);
     for (auto& [node, access] : accesses) {
       const bool is_flag = watch.has_flags && access.semantics.order != Order::weak;
       if (!access.is_in_own_memory() ||

@@ -47,6 +47,14 @@ Value predefined::info(Ir& ir, const std::string& type, std::size_t offset) {
   return ir.load(type, ir.offset(pointer("%info"), offset));
 }
 
+Value predefined::stack_limit(Ir& ir) {
+  return ir.resize(ir.load("i32", ir.offset(pointer("%stack"), stack_limit_offset)), 64);
+}
+
+void predefined::set_stack_limit(Ir& ir, const Value& limit) {
+  ir.store(ir.resize(limit, 32), ir.offset(pointer("%stack"), stack_limit_offset));
+}
+
 void emit_stop(Ir& ir, Cause cause, const Value& site) {
   ir.call_host("void", services::stop,
                {constant(32, static_cast<unsigned>(cause)), site, predefined::thread()},
@@ -54,6 +62,7 @@ void emit_stop(Ir& ir, Cause cause, const Value& site) {
 }
 
 std::string full_name(const Instruction& instruction) {
+  if (!instruction.written_as.empty()) return std::string(instruction.written_as);
   std::string name(instruction.opcode);
   for (const std::string_view modifier : instruction.modifiers) name.append(".").append(modifier);
   return name;

@@ -34,6 +34,10 @@ struct InstructionTraits {
   bool orders = false;
   /// No vector instruction does what it does.
   bool stays_scalar = false;
+  /// It commits or awaits asynchronous copies.
+  bool tracks_copies = false;
+  /// It needs a stack that is larger than the frames, as alloca does.
+  bool moves_stack_limit = false;
   Site site;
   std::optional<MemoryAccess> access;
   std::optional<Scope> fence;
@@ -81,6 +85,9 @@ inline std::string label(Index instruction) { return fmt::format("i{}", instruct
 inline std::string function(Index index) { return fmt::format("@f{}", index); }
 /// The arguments that all functions take, before their frame.
 std::vector<Value> common_arguments();
+/// The local address at which frames must end. It is kept only if KernelPlan::stack_may_grow.
+Value stack_limit(Ir& ir);
+void set_stack_limit(Ir& ir, const Value& limit);
 /// A member of the BlockInfo.
 Value info(Ir& ir, const std::string& type, std::size_t offset);
 
@@ -122,6 +129,7 @@ class InstructionContext {
   /// Drops the modifiers that start with one of these prefixes.
   void ignore(std::string_view prefixes);
   void check_all_taken() const;
+  [[nodiscard]] std::span<const std::string_view> untaken() const { return modifiers_; }
 
   void expect_operands(std::size_t count) const { expect_operands(count, count); }
   void expect_operands(std::size_t least, std::size_t most) const;

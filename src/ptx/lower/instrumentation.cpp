@@ -12,11 +12,10 @@ namespace {
 constexpr unsigned kept_offset_bits = 19;
 static_assert(base::max_local_bytes <= std::size_t{1} << kept_offset_bits);
 
-void set_marks(Ir& ir, std::size_t offset, std::size_t bytes, std::uint8_t mark) {
-  const Value start =
-      ir.offset(predefined::pointer("%marks"), ir.op("add", predefined::frame(), offset));
-  ir.call("void", "@llvm.memset.p0.i64",
-          {start, constant(8, mark), constant(64, bytes), constant(1, 0)});
+void set_marks(Ir& ir, const Value& start, const Value& bytes, std::uint8_t mark) {
+  ir.call(
+      "void", "@llvm.memset.p0.i64",
+      {ir.offset(predefined::pointer("%marks"), start), constant(8, mark), bytes, constant(1, 0)});
 }
 
 // LLVM must assume that the log aliases the kernel's memory, so it keeps this store before the
@@ -186,11 +185,16 @@ void write_end_of_region(Ir& ir, const CodegenState& codegen) {
 
 void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function) {
   if (!watch.has_local_variables) return;
-  set_marks(ir, 0, function.frame_bytes, 0);
+  set_marks(ir, predefined::frame(), constant(64, function.frame_bytes), 0);
   for (const OwnVariable& variable : watch.variables) {
     if (variable.function == &function)
-      set_marks(ir, variable.offset, variable.size.value_or(0), unwritten_mark);
+      mark_unwritten(ir, watch, ir.op("add", predefined::frame(), variable.offset),
+                     constant(64, variable.size.value_or(0)));
   }
+}
+
+void mark_unwritten(Ir& ir, const WatchPlan& watch, const Value& start, const Value& bytes) {
+  if (watch.has_local_variables) set_marks(ir, start, bytes, unwritten_mark);
 }
 
 void burn_fuel(Ir& ir, const Value& site) {

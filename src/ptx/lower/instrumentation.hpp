@@ -19,6 +19,8 @@ void write_end_of_region(Ir& ir, const CodegenState& codegen);
 
 /// For the start of a function: marks its local variables as unwritten.
 void mark_frame(Ir& ir, const WatchPlan& watch, const Function& function);
+/// The same for what alloca has taken, at a local address.
+void mark_unwritten(Ir& ir, const WatchPlan& watch, const Value& start, const Value& bytes);
 
 /// For a jump that closes a loop.
 void burn_fuel(Ir& ir, const Value& site);

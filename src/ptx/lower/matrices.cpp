@@ -101,11 +101,10 @@ Values words_of(InstructionContext& ctx, const Operand& operand, const Element& 
   return {single(0), single(16)};
 }
 
-void take_sums(InstructionContext& ctx, std::span<const Operand> registers,
-               const Element& element) {
+void take_sums(InstructionContext& ctx, std::span<const Operand> registers, const Element& element,
+               std::size_t word = MatrixForm::c) {
   Ir& ir = ctx.ir;
   const Type half = type_named("f16").value_or(Type{});
-  std::size_t word = MatrixForm::c;
   const auto next = [&] {
     const Value bits = get_word(ctx, word++);
     return element.bits != 16
@@ -119,10 +118,40 @@ void take_sums(InstructionContext& ctx, std::span<const Operand> registers,
   }
 }
 
+// mma.m8n8k4 of f16
+void multiply_in_quads(InstructionContext& ctx, const std::array<Element, 4>& elements) {
+  using Quads = MatrixForm::Quads;
+  const auto& [d, a, b, c] = elements;
+  if (d.bits < c.bits) ctx.refuse("a sum in .f32 cannot give one in .f16");
+  const auto take_layout = [&] {
+    const auto first =
+        std::ranges::find_first_of(ctx.untaken(), std::array<std::string_view, 2>{"row", "col"});
+    const bool by_rows = first != ctx.untaken().end() && *first == "row";
+    ctx.take_one(by_rows ? "row" : "col");
+    return by_rows;
+  };
+  MatrixForm form;
+  form.quads = {take_layout(), take_layout(), c.bits == 16, d.bits == 16};
+  ctx.expect_operands(4);
+  const auto put_operand = [&](std::size_t operand, unsigned count, const Element& element,
+                               std::size_t word) {
+    for (const Operand& each : ctx.elements(operand, count * element.bits / 32)) {
+      put_words(ctx, word, words_of(ctx, each, element));
+      word += 32 / element.bits;
+    }
+  };
+  put_operand(1, 4, a, Quads::a);
+  put_operand(2, 4, b, Quads::b);
+  put_operand(3, 8, c, Quads::c);
+  ask_whole_warp(ctx, Request::multiply_in_quads, form);
+  take_sums(ctx, ctx.elements(0, d.bits / 4), d, Quads::c);
+}
+
 // mma
 void multiply_matrices(InstructionContext& ctx) {
   take_sync_aligned(ctx);
   const auto [d, a, b, c] = take_elements(ctx);
+  if (a.name == "f16" && ctx.take("m8n8k4")) return multiply_in_quads(ctx, {d, a, b, c});
   const std::size_t position = ctx.take_one(a.shapes);
   std::string_view shape = a.shapes;
   for (std::size_t skipped = 0; skipped < position; ++skipped)
@@ -140,7 +169,7 @@ void multiply_matrices(InstructionContext& ctx) {
     ctx.take_one("popc");
   }
   form.saturates = !a.is_real() && a.bits > 1 && ctx.take("satfinite");
-  if (a.bits == 64) ctx.take("rn");
+  if (a.bits == 64) form.rounding = static_cast<Rounding>(ctx.take_any("rn rz rm rp").value_or(0));
   ctx.expect_operands(4);
 
   // A's registers take turns between the halves.

@@ -82,15 +82,16 @@ void load(InstructionContext& ctx) {
 
 void store(InstructionContext& ctx) {
   Ir& ir = ctx.ir;
+  const bool is_async = ctx.take(async_modifier);
   const Access access(ctx, true);
   Values values;
   for (const Operand& element : access.elements) {
     values.push_back(ctx.read(element, access.type, InstructionContext::Fit::wider));
   }
   const base::Use use = access.ordered ? base::Use::signal : base::Use::write;
-  const Value pointer =
-      pointer_for(ctx, ctx[0], access.space,
-                  {use, access.width() / 8, access.type.bytes(), false, access.semantics}, values);
+  MemoryAccess described{use, access.width() / 8, access.type.bytes(), false, access.semantics};
+  described.is_async = is_async;
+  const Value pointer = pointer_for(ctx, ctx[0], access.space, described, values);
   if (access.ordered) return ordered_store(ir, access, ir.concatenate(values), pointer);
   for (std::size_t i = 0; i < values.size(); ++i) {
     ir.store(values[i], ir.offset(pointer, i * access.type.bytes()));

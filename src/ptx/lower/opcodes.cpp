@@ -18,9 +18,9 @@ const Opcode* opcode_of(const Instruction& instruction) {
   });
   const Opcode* for_reals = find_in(real_opcodes(), instruction.opcode);
   if (for_reals != nullptr && names_a_real) return for_reals;
-  for (const auto family :
-       {integer_opcodes, memory_opcodes, conversion_opcodes, comparison_opcodes, bit_opcodes,
-        control_opcodes, collective_opcodes, atomic_opcodes, matrix_opcodes}) {
+  for (const auto family : {integer_opcodes, memory_opcodes, conversion_opcodes, comparison_opcodes,
+                            bit_opcodes, control_opcodes, collective_opcodes, atomic_opcodes,
+                            matrix_opcodes, async_opcodes, video_opcodes, stack_opcodes}) {
     if (const Opcode* found = find_in(family(), instruction.opcode)) return found;
   }
   return for_reals;
@@ -28,7 +28,9 @@ const Opcode* opcode_of(const Instruction& instruction) {
 
 }  // namespace
 
-bool is_known(const Instruction& instruction) { return opcode_of(instruction) != nullptr; }
+bool is_known(const Instruction& instruction) {
+  return is_expanded(instruction) || opcode_of(instruction) != nullptr;
+}
 
 InstructionTraits lower(CodegenState& codegen, const Function& function,
                         const Instruction& instruction, Ir& ir, const Exits& exits) {

@@ -22,6 +22,9 @@ Opcodes atomic_opcodes();
 Opcodes control_opcodes();
 Opcodes collective_opcodes();
 Opcodes matrix_opcodes();
+Opcodes async_opcodes();
+Opcodes video_opcodes();
+Opcodes stack_opcodes();
 
 /// A pseudo-instruction that only the inliner writes. It is a `mov` of any type, whose registers
 /// may be wider than the type, as for `ld` and `st`.
@@ -30,8 +33,14 @@ inline constexpr std::string_view copy_opcode = "(copy)";
 /// Another, in the bodies of the maths library's functions. Its modifier is the function's name.
 inline constexpr std::string_view library_opcode = "(library)";
 
+/// What cp.async expands to: this for its groups, and a store with this modifier.
+inline constexpr std::string_view copy_groups_opcode = "(groups)";
+inline constexpr std::string_view async_modifier = "(async)";
+
 Value special_register(InstructionContext& ctx, const Operand& operand);
 
+/// Whether expand_instructions() replaces it.
+bool is_expanded(const Instruction& instruction);
 bool is_known(const Instruction& instruction);
 /// Throws Failure for what is not supported.
 InstructionTraits lower(CodegenState& codegen, const Function& function,

@@ -46,6 +46,8 @@ struct WatchPlan {
   Distance reach = Distance::same_thread;
   /// Whether threads may order each other through memory, by fences or releases.
   bool has_flags = false;
+  /// Whether races are sought, and it has a cp.async.
+  bool has_async_copies = false;
   /// Whether it tests what it has read by a volatile or atomic access.
   bool reads_flags = false;
   /// For resumable threads, by barrier: the accesses that come after it, and from which it cannot

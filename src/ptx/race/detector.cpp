@@ -62,6 +62,29 @@ void RaceDetector::check(const BlockInfo& block, const ThreadRun& run) {
 template void RaceDetector::check<true>(const BlockInfo& block, const ThreadRun& run);
 template void RaceDetector::check<false>(const BlockInfo& block, const ThreadRun& run);
 
+// Two copies of the same bytes to one place are left to the rule for writes of one value.
+void RaceDetector::check_beside_copies(BlockRaces& block, const ThreadRun& run) {
+  const MemoryAccess& access = plan_.accesses[run.access];
+  AsyncCopies& copies = block.copies();
+  for (std::size_t index = 0; index < run.addresses.size(); ++index) {
+    const std::uint64_t offset = run.addresses[index];
+    if (offset == no_address) continue;
+    const CurrentAccess current{block.order, epoch_at(block.order, run) + index, true, offset,
+                                access.is_async ? run.values[index] : 0};
+    const AsyncCopies::Copy* copy = copies.writing(offset, access.bytes);
+    if (copy != nullptr && !(access.is_async && copy->value == current.value))
+      histories_.add_sighting(copy->epoch, current, base::Defect::Kind::unawaited_copy);
+    if (access.is_async) copies.issue({current.epoch, offset, access.bytes, current.value});
+  }
+}
+
+void RaceDetector::await_copies(const BlockInfo& block, std::uint32_t thread,
+                                std::uint32_t groups_left) {
+  block.races->copies().await(thread, groups_left, [&](const AsyncCopies::Copy& copy) {
+    check<true>(block, {layout_.access_of(copy.epoch), thread, {&copy.offset, 1}, &copy.value});
+  });
+}
+
 template <bool IsShared>
 Chunk& RaceDetector::chunk_at(BlockRaces& block, std::uint64_t address) {
   if (IsShared) return block.shared[address / Chunk::bytes];

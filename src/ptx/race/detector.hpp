@@ -2,6 +2,7 @@
 // the history of its element, as in FastTrack.
 #pragma once
 
+#include "ptx/race/async_copies.hpp"
 #include "ptx/race/history_keeper.hpp"
 #include "ptx/race/shortcuts.hpp"
 #include "ptx/watch/pages.hpp"
@@ -18,6 +19,14 @@ class BlockRaces {
   BlockOrder order;
   /// It is never cleared, since a later block's epochs are larger.
   std::vector<Chunk> shared;
+
+  AsyncCopies& copies() {
+    copies_.enter(order.started());
+    return copies_;
+  }
+
+ private:
+  AsyncCopies copies_;
 };
 
 /// One instruction's accesses by neighbouring threads.
@@ -39,8 +48,15 @@ class RaceDetector {
                Sightings& sightings);
 
   BlockRaces& add_block(const BlockInfo& info);
-  void check_shared(const BlockInfo& block, const ThreadRun& run) { check<true>(block, run); }
+  void check_shared(const BlockInfo& block, const ThreadRun& run) {
+    if (plan_.has_async_copies) check_beside_copies(*block.races, run);
+    check<true>(block, run);
+  }
   void check_global(const BlockInfo& block, const ThreadRun& run) { check<false>(block, run); }
+
+  /// A copy writes when it is issued, and once more when its thread has waited for it. So other
+  /// threads need a barrier after that wait.
+  void await_copies(const BlockInfo& block, std::uint32_t thread, std::uint32_t groups_left);
 
   /// Whether a block has synchronised more often than its epochs can count, and was checked no
   /// further.
@@ -54,6 +70,7 @@ class RaceDetector {
                                                   std::uint32_t access) const;
   template <bool IsShared, bool Writes>
   void check_elements(BlockRaces& block, const ThreadRun& run);
+  void check_beside_copies(BlockRaces& block, const ThreadRun& run);
   std::size_t add_runs(Chunk& chunk, Epoch first, const ThreadRun& run, std::size_t index);
   template <bool IsShared>
   Chunk& chunk_at(BlockRaces& block, std::uint64_t address);

@@ -152,6 +152,11 @@ void HistoryKeeper::report(const Cell& cell, Epoch earlier, const CurrentAccess&
         current.order.have_shuffled_since(earlier, current.thread()))
       kind = Kind::after_shuffle;
   }
+  add_sighting(earlier, current, kind);
+}
+
+void HistoryKeeper::add_sighting(Epoch earlier, const CurrentAccess& current,
+                                 base::Defect::Kind kind) {
   const auto party = [&](Epoch epoch) {
     return Sighting::Party{access_at(epoch).instruction, layout_.block_of(epoch),
                            EpochLayout::thread_of(epoch)};

@@ -31,6 +31,7 @@ class HistoryKeeper {
                 Sightings& sightings);
 
   void update(Cell& cell, const CurrentAccess& current);
+  void add_sighting(Epoch earlier, const CurrentAccess& current, base::Defect::Kind kind);
   [[nodiscard]] Role role_of_access(std::uint32_t access) const { return roles_[access]; }
 
  private:

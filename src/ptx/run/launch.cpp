@@ -55,7 +55,7 @@ class Runner {
 
   void run() {
     if (!take_block()) return;
-    if (grid_.kernel.may_recurse) info_.host_stack_limit = host_stack_limit();
+    if (grid_.kernel.stack_may_grow) info_.host_stack_limit = host_stack_limit();
     if (grid_.recording != nullptr)
       info_.recorder = &grid_.recording->start_recorder(info_.processor);
     add_block();

@@ -64,14 +64,49 @@ void multiply_singles(const Fragments& fragments, std::size_t halves) {
   }
 }
 
-void multiply_doubles(const Fragments& fragments) {
+// Lanes 4q to 4q + 3 have the first four lines of product q, and the lanes 16 above them the
+// others.
+void multiply_quads(const Fragments& fragments, const MatrixForm::Quads& form) {
+  using Quads = MatrixForm::Quads;
+  for (std::size_t first = 0; first < base::warp_size / 2; first += quad) {
+    const auto lane_of = [&](std::size_t line, std::size_t within) {
+      return first + (line / quad * 16) + (within % quad);
+    };
+    const auto factor = [&](std::size_t word, std::size_t line, std::size_t k, bool along_k) {
+      return std::bit_cast<float>(
+          fragments.at(word + (along_k ? k : line % quad), lane_of(line, along_k ? line : k)));
+    };
+    const auto sum_at = [&](std::size_t row, std::size_t column, bool is_half) -> std::uint32_t& {
+      if (is_half) return fragments.at(Quads::c + column, lane_of(row, row));
+      return fragments.at(Quads::c + (column & 5) + (row & 2),
+                          lane_of(row, (row & 1) + (column & 2)));
+    };
+    std::array<float, side * side> sums;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      sums[i] = std::bit_cast<float>(sum_at(i / side, i % side, form.c_is_half));
+      for (std::size_t k = 0; k < quad; ++k)
+        sums[i] += factor(Quads::a, i / side, k, form.a_by_rows) *
+                   factor(Quads::b, i % side, k, !form.b_by_rows);
+    }
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sum_at(i / side, i % side, form.d_is_half) = std::bit_cast<std::uint32_t>(sums[i]);
+  }
+}
+
+double fused(double a, double b, double c, Rounding rounding) {
+  if (rounding == Rounding::nearest) return std::fma(a, b, c);
+  return services::rounded(static_cast<std::uint32_t>(Arithmetic::fused),
+                           static_cast<std::uint32_t>(rounding), a, b, c);
+}
+
+void multiply_doubles(const Fragments& fragments, Rounding rounding) {
   for (std::size_t row = 0; row < side; ++row) {
     for (std::size_t column = 0; column < side; ++column) {
       const auto [word, lane] = Fragments::sum_at(row, column, 2);
       double sum = fragments.real_at(word, lane);
       for (std::size_t k = 0; k < quad; ++k)
-        sum = std::fma(fragments.real_at(MatrixForm::a(0), (quad * row) + k),
-                       fragments.real_at(MatrixForm::b, (quad * column) + k), sum);
+        sum = fused(fragments.real_at(MatrixForm::a(0), (quad * row) + k),
+                    fragments.real_at(MatrixForm::b, (quad * column) + k), sum, rounding);
       const auto bits = std::bit_cast<std::array<std::uint32_t, 2>>(sum);
       fragments.at(word, lane) = bits[0];
       fragments.at(word + 1, lane) = bits[1];
@@ -135,9 +170,10 @@ void spread(const Fragments& fragments, Request request, std::size_t matrices) {
 void answer_matrices(const Site& site, Exchange& exchange, std::uint32_t first) {
   const Fragments fragments(exchange, first);
   const MatrixForm& form = site.matrices;
+  if (site.request == Request::multiply_in_quads) return multiply_quads(fragments, form.quads);
   if (site.request != Request::multiply_matrices)
     return spread(fragments, site.request, form.depth);
-  if (form.content == MatrixForm::Content::real) return multiply_doubles(fragments);
+  if (form.content == MatrixForm::Content::real) return multiply_doubles(fragments, form.rounding);
   if (form.content != MatrixForm::Content::single) return multiply_integers(fragments, form);
   if (form.depth == 4) return multiply_singles<4>(fragments, form.halves);
   (form.depth == 2 ? multiply_singles<2> : multiply_singles<1>)(fragments, form.halves);

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,6 +44,8 @@ struct Operand {
   std::string_view name = {};
   /// For a variable, the register of `a[%r]` and the size of an element, or none.
   std::vector<Operand> items = {};
+  /// In a video instruction, as "b1" or "h10".
+  std::string_view selector = {};
 };
 
 /// From a .loc directive. Line 0 means none.
@@ -63,6 +66,8 @@ struct Instruction {
   bool guard_negated = false;
   /// Once inlined: where its own function's variables begin in the frame.
   std::size_t frame_offset = 0;
+  /// In an expansion, the full name of the instruction that the text has.
+  std::string_view written_as = {};
 };
 
 /// Whether other units see a name, and what a second definition means.
@@ -113,6 +118,8 @@ struct Variable {
 /// depend on sizes alone, so a caller needs no more than its own operands to find them.
 inline constexpr std::size_t frame_header_bytes = 16;
 inline constexpr std::size_t frame_target_offset = 8;
+/// In the kernel's frame: see predefined::stack_limit().
+inline constexpr std::size_t stack_limit_offset = 4;
 inline constexpr std::size_t max_alignment = 1024;
 /// The slot of a last parameter that is an array with no size.
 inline constexpr std::size_t unsized_parameter_bytes = 1024;
@@ -167,6 +174,8 @@ struct Module {
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::map<std::uint32_t, std::string> files;
+  /// What the views of instructions that are not in the text point to.
+  std::set<std::string> expanded_names;
   /// Every frame's size is a multiple of this.
   std::size_t frame_alignment = 16;
 

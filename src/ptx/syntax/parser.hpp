@@ -67,6 +67,7 @@ class Parser {
   void labelled(const Token& label, Function& function);
   void instruction(Instruction made, const Token& opcode, Function& function);
   Operand operand(Function& function, bool in_call);
+  Operand video_operand(Function& function);
   Operand items(Operand::Kind kind, std::string_view closer, Function& function);
   Operand scalar(Function& function);
   Operand named(Function& function);

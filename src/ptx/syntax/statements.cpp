@@ -94,8 +94,10 @@ void Parser::instruction(Instruction made, const Token& opcode, Function& functi
     // The syntax of its operands may be unknown as well. Lowering refuses it.
     while (!lexer_.at(";") && !lexer_.at(Token::Kind::end)) lexer_.next();
   } else if (!lexer_.at(";")) {
+    const bool is_video = opcode.text.starts_with('v') && opcode.text != "vote";
     do {
-      made.operands.push_back(operand(function, opcode.text == "call"));
+      made.operands.push_back(is_video ? video_operand(function)
+                                       : operand(function, opcode.text == "call"));
     } while (lexer_.accept(","));
   }
   lexer_.expect(";");
@@ -117,6 +119,17 @@ Operand Parser::operand(Function& function, bool in_call) {
   return {.kind = Operand::Kind::pair,
           .location = location,
           .items = {std::move(first), scalar(function)}};
+}
+
+// As -a.b0
+Operand Parser::video_operand(Function& function) {
+  Lexer ahead = lexer_;
+  const bool has_minus = ahead.accept("-") && !at_constant(ahead);
+  if (has_minus) lexer_.next();
+  Operand result = scalar(function);
+  result.negated |= has_minus;
+  if (lexer_.at(Token::Kind::dotted)) result.selector = lexer_.next().text.substr(1);
+  return result;
 }
 
 Operand Parser::items(Operand::Kind kind, std::string_view closer, Function& function) {

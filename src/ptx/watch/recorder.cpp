@@ -30,6 +30,15 @@ void services::record_fence(const BlockInfo* info, std::uint32_t scope,
   info->recorder->record_fence(*info, static_cast<Scope>(scope), thread);
 }
 
+void services::commit_copies(const BlockInfo* info, std::uint32_t thread) noexcept {
+  info->recorder->record_copy_groups(*info, thread, std::nullopt);
+}
+
+void services::await_copies(const BlockInfo* info, std::uint32_t thread,
+                            std::uint32_t groups_left) noexcept {
+  info->recorder->record_copy_groups(*info, thread, groups_left);
+}
+
 Recorder::Recorder(WatchedLaunch& launch)
     : launch_(launch), kernel_(launch.kernel), written_(launch.written) {
   cursors_.reserve(kernel_.watch.accesses.size());
@@ -91,6 +100,14 @@ void Recorder::record_suspect(const BlockInfo& block, std::uint32_t column, std:
 void Recorder::record_fence(const BlockInfo& block, Scope scope, std::uint32_t thread) noexcept
     try {
   block.races->order.fence(thread, scope);
+} catch (...) {
+  error_ = std::current_exception();
+}
+
+void Recorder::record_copy_groups(const BlockInfo& block, std::uint32_t thread,
+                                  std::optional<std::uint32_t> groups_left) noexcept try {
+  groups_left ? detector->await_copies(block, thread, *groups_left)
+              : block.races->copies().commit(thread);
 } catch (...) {
   error_ = std::current_exception();
 }

@@ -67,6 +67,7 @@ base::AccessSite site_of(const CompiledKernel& kernel, const Instruction& instru
     site.use = access.use;
     site.may_acquire = access.may_acquire;
     site.may_release = access.may_release;
+    site.is_async = access.is_async;
     site.is_volatile = std::ranges::count(instruction.modifiers, "volatile") > 0;
   }
   return site;
@@ -102,6 +103,9 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
     const auto& [kind, one, other] = key;
     const bool is_race = base::Defect::is_race(kind);
     if (base::Defect::is_warning(kind) && all_.contains({DefectKind::race, one, other})) continue;
+    if (is_race && kind != DefectKind::unawaited_copy &&
+        all_.contains({DefectKind::unawaited_copy, one, other}))
+      continue;
     // Whether a racing read comes before the first write is a matter of this run's order.
     if ((kind == DefectKind::unwritten || kind == DefectKind::perhaps_unwritten) &&
         racing.contains(sighting.first.instruction))
@@ -115,7 +119,12 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
     if (!base::Defect::is_divergence(kind)) defect.place = place_of(kernel, launch, sighting);
     if (sighting.second.instruction == nullptr) continue;
     defect.second = at(sighting.second);
-    if (is_race && are_reversed(kernel, sighting.first.instruction, sighting.second.instruction))
+    // What is missing comes after an asynchronous copy, wherever barriers stand.
+    const bool has_one_copy = defect.first.site.is_async != defect.second->site.is_async;
+    if (is_race && kind != DefectKind::unawaited_copy &&
+        (has_one_copy
+             ? defect.second->site.is_async
+             : are_reversed(kernel, sighting.first.instruction, sighting.second.instruction)))
       std::swap(defect.first, *defect.second);
   }
   std::ranges::sort(found, {}, [](const base::Defect& defect) {

@@ -95,6 +95,7 @@ constexpr std::uint8_t pattern(Bits index) { return static_cast<std::uint8_t>((i
 void integer_forms(Forms& forms);
 void division_forms(Forms& forms);
 void bit_forms(Forms& forms);
+void video_forms(Forms& forms);
 void float_forms(Forms& forms);
 void directed_rounding_forms(Forms& forms);
 void approximate_forms(Forms& forms);
@@ -119,6 +120,7 @@ struct Family {
 inline constexpr Family families[] = {{"integers", integer_forms},
                                       {"division", division_forms},
                                       {"bits", bit_forms},
+                                      {"video", video_forms},
                                       {"floats", float_forms},
                                       {"directed_rounding", directed_rounding_forms},
                                       {"approximations", approximate_forms},
