@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "base/capability.hpp"
 #include "flags/parse.hpp"
 #include "process.hpp"
 
@@ -59,6 +60,17 @@ DeviceFlags::DeviceFlags(CLI::App& command) {
                   "The ROCm that builds, and programs that name no version, find (default 7)")
       ->transform(in_range(5, 7))
       ->type_name("5|6|7");
+  command
+      .add_option("--capability", capability_,
+                  "The compute capability that they report, from 6.1 on (default 8.0)")
+      ->each([](const std::string& text) {
+        try {
+          pitchwise::base::parse_capability(text);
+        } catch (const std::invalid_argument& error) {
+          throw CLI::ValidationError(error.what());
+        }
+      })
+      ->type_name("X.Y");
   command.add_flag("--toolkit", toolkit_,
                    "Have builds find our nvcc, hipcc, headers and libraries, and not the vendors'");
   command.add_flag("--verbose", verbose_, "Explain each refused call on standard error");
@@ -85,6 +97,7 @@ std::vector<Variable> DeviceFlags::environment(bool for_building) const {
                                   {"PITCHWISE_ROCM", rocm}};
   if (devices_) variables.push_back({"PITCHWISE_DEVICES", std::to_string(*devices_)});
   if (memory_) variables.push_back({"PITCHWISE_DEVICE_MEMORY", std::to_string(*memory_)});
+  if (capability_) variables.push_back({pitchwise::base::capability_variable, *capability_});
   if (verbose_) variables.push_back({"PITCHWISE_VERBOSE", "1"});
   if (toolkit_) {
     for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"})

@@ -29,6 +29,7 @@ class DeviceFlags {
   std::optional<std::size_t> devices_;
   std::optional<std::size_t> memory_;
   std::optional<std::size_t> rocm_;
+  std::optional<std::string> capability_;
   bool toolkit_ = false;
   bool verbose_ = false;
 };

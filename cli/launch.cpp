@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/capability.hpp"
 #include "cc/command.hpp"
 #include "check/command.hpp"
 #include "journals.hpp"
@@ -40,9 +41,15 @@ class Launcher {
     }
 
     std::optional<pitchwise::base::TemporaryFolder> built;
-    if (builds)
+    if (builds) {
+      // The source is compiled for the device that will run it.
+      for (const Variable& variable : program.environment) {
+        if (variable.name == pitchwise::base::capability_variable)
+          setenv(variable.name.c_str(), variable.value.c_str(), 1);
+      }
       program.command.front() =
           cc::build_in(built.emplace().path(), program_.front(), check != nullptr);
+    }
     const ExitStatus exit_status = run_and_wait(program);
     ReportWriter writer;
     const int status = check != nullptr

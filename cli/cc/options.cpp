@@ -7,13 +7,19 @@
 #include <fstream>
 #include <regex>
 
+#include "base/capability.hpp"
+
 namespace cli::cc {
 namespace {
 
 using Goal = Options::Goal;
 
-constexpr int device_capability = 80;
 constexpr int least_capability = 50;
+
+// Code for a later one would use instructions that the device lacks.
+int device_capability() {
+  return std::min(pitchwise::base::reported_capability(), pitchwise::base::native_capability);
+}
 
 template <class... Args>
 [[noreturn]] void reject(fmt::format_string<Args...> format, Args&&... args) {
@@ -47,7 +53,7 @@ class Parser {
       language_ = options_.is_amd_tool() ? Input::Kind::hip : Input::Kind::cuda;
     for (Input& input : options_.inputs) input.kind = final_kind(input);
     if (options_.tool == "ptxas" && options_.goal == Goal::program) options_.goal = Goal::image;
-    if (options_.capability == 0) options_.capability = device_capability;
+    if (options_.capability == 0) options_.capability = device_capability();
     return std::move(options_);
   }
 
@@ -181,13 +187,14 @@ class Parser {
 
   // Of all that are named, the newest that the device could run.
   void add_architectures() {
-    if (is_among(value_, "native all all-major")) value_ = fmt::format("sm_{}", device_capability);
+    if (is_among(value_, "native all all-major"))
+      value_ = fmt::format("sm_{}", device_capability());
     static const std::regex name("(?:sm|compute)_([0-9]{2,3})");
     const std::sregex_iterator first(value_.begin(), value_.end(), name);
     if (first == std::sregex_iterator()) reject("{} names no architecture, such as sm_80", value_);
     for (auto each = first; each != std::sregex_iterator(); ++each) {
       const int capability = std::stoi((*each)[1]);
-      if (capability > device_capability) continue;
+      if (capability > device_capability()) continue;
       options_.capability = std::max({options_.capability, capability, least_capability});
     }
   }

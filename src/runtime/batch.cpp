@@ -104,6 +104,8 @@ void BatchBuilder::add(const plan::RegionRef& region, const Operands& operands, 
   reads_pageable_ |=
       is_pageable_to_vendor(operands[Side::source]) && read != SourceRead::during_call;
   writes_pageable_ |= is_pageable_to_vendor(operands[Side::destination]);
+  const auto is_pinned = [&](Side side) { return operands[side] && operands[side]->on_host(); };
+  copies_within_host_ |= is_pinned(Side::source) && is_pinned(Side::destination);
 }
 
 BatchCopy BatchBuilder::stage_and_plan(const Stream& stream) {

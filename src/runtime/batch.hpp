@@ -57,6 +57,8 @@ class BatchBuilder {
   /// Whether the command will touch what a drop-in takes for pageable memory.
   [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
   [[nodiscard]] bool writes_pageable() const { return writes_pageable_; }
+  /// Whether an entry goes from pinned memory to pinned memory.
+  [[nodiscard]] bool copies_within_host() const { return copies_within_host_; }
 
   /// Stages and plans without the runtime's lock, and then submits. For one use.
   void submit(Stream& stream, GpuOptions options = {});
@@ -69,6 +71,7 @@ class BatchBuilder {
   EarlyReads early_reads_;
   bool reads_pageable_ = false;
   bool writes_pageable_ = false;
+  bool copies_within_host_ = false;
 };
 
 }  // namespace pitchwise::runtime

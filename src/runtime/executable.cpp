@@ -48,7 +48,7 @@ Executable::Executable(const Graph& graph) : retained_(graph.retained) {
 }
 
 void Executable::add_node(const Node& node, std::vector<std::size_t> after) {
-  ReadyNode ready{.work = node.work, .child = {}, .after = std::move(after)};
+  ReadyNode ready{.node = node.self, .work = node.work, .child = {}, .after = std::move(after)};
   if (node.work.child) ready.child = std::make_shared<Executable>(*node.work.child);
   size_ += ready.child ? 1 + ready.child->size() : 1;
   has_kernels_ |= ready.child ? ready.child->has_kernels() : node.work.kind == Work::Kind::launch;
@@ -108,43 +108,52 @@ Executable::ReadyNode& Executable::ready_node_of(const Node& node) {
   return nodes_[found->second];
 }
 
-void Executable::replace(const Node& node, Work work) {
+void Executable::replace(const Node& node, Work work, UpdateRule allows) {
   ReadyNode& ready = ready_node_of(node);
   if (ready.work.kind != work.kind) refuse(Status::invalid_value, "the node is of another type");
-  if (ready.child && ready.child->update(*work.child)) {
-    refuse(Status::invalid_value, "the new child graph has another shape");
+  if (allows != nullptr && !allows(ready.work, work))
+    refuse(Status::invalid_value, "the node's device or direction cannot change");
+  if (ready.child && ready.child->update(*work.child, allows)) {
+    refuse(Status::invalid_value, "the new child graph does not match the old one");
   }
   ready.work = std::move(work);
 }
 
-void Executable::enable(const Node& node, bool enabled) {
+Executable::ReadyNode& Executable::switchable_node_of(const Node& node) {
   ReadyNode& ready = ready_node_of(node);
   const Work::Kind kind = ready.work.kind;
   if (kind != Work::Kind::copy && kind != Work::Kind::fill && kind != Work::Kind::launch) {
     refuse(Status::invalid_value, "only copy, memset and kernel nodes can be switched on and off");
   }
-  ready.enabled = enabled;
+  return ready;
 }
 
-bool Executable::is_enabled(const Node& node) { return ready_node_of(node).enabled; }
+void Executable::enable(const Node& node, bool enabled) {
+  switchable_node_of(node).enabled = enabled;
+}
 
-std::optional<Executable::Mismatch> Executable::compare(const Executable& other) const {
-  if (nodes_.size() != other.nodes_.size()) return Mismatch::topology;
+bool Executable::is_enabled(const Node& node) { return switchable_node_of(node).enabled; }
+
+std::optional<Executable::Mismatch> Executable::compare(const Executable& other,
+                                                        UpdateRule allows) const {
+  using enum Mismatch::Kind;
+  if (nodes_.size() != other.nodes_.size()) return Mismatch{topology, nullptr};
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     const ReadyNode& mine = nodes_[index];
     const ReadyNode& theirs = other.nodes_[index];
-    if (mine.after != theirs.after) return Mismatch::topology;
-    if (mine.work.kind != theirs.work.kind) return Mismatch::node_kind;
-    if (const auto mismatch = mine.child ? mine.child->compare(*theirs.child) : std::nullopt) {
-      return mismatch;
-    }
+    const auto because = [&](Mismatch::Kind kind) { return Mismatch{kind, theirs.node.lock()}; };
+    if (mine.after != theirs.after) return because(topology);
+    if (mine.work.kind != theirs.work.kind) return because(node_kind);
+    if (allows != nullptr && !allows(mine.work, theirs.work)) return because(parameters);
+    if (const auto inner = mine.child ? mine.child->compare(*theirs.child, allows) : std::nullopt)
+      return because(inner->kind);
   }
   return std::nullopt;
 }
 
-std::optional<Executable::Mismatch> Executable::update(const Graph& graph) {
+std::optional<Executable::Mismatch> Executable::update(const Graph& graph, UpdateRule allows) {
   Executable fresh(graph);
-  if (const auto mismatch = compare(fresh)) return mismatch;
+  if (auto mismatch = compare(fresh, allows)) return mismatch;
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     nodes_[index].work = std::move(fresh.nodes_[index].work);
     nodes_[index].child = std::move(fresh.nodes_[index].child);

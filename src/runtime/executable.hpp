@@ -12,7 +12,13 @@ namespace pitchwise::runtime {
 class Executable {
  public:
   /// Why a graph cannot take the place of the one that was instantiated.
-  enum class Mismatch : std::uint8_t { topology, node_kind };
+  struct Mismatch {
+    enum class Kind : std::uint8_t { topology, node_kind, parameters } kind;
+    /// Of the new graph; null if the numbers of nodes differ.
+    std::shared_ptr<Node> node;
+  };
+  /// Whether a node's work may be replaced by other work of its kind. Null allows all.
+  using UpdateRule = bool (*)(const Work& before, const Work& after);
 
   /// Takes a snapshot. Throws Error if the graph has a cycle.
   explicit Executable(const Graph& graph);
@@ -27,12 +33,12 @@ class Executable {
   void check_contexts() const;
 
   /// These affect later launches only. They throw Error for a node that was not instantiated.
-  void replace(const Node& node, Work work);
+  void replace(const Node& node, Work work, UpdateRule allows);
   void enable(const Node& node, bool enabled);
   [[nodiscard]] bool is_enabled(const Node& node);
 
   /// Takes over the work of a graph of the same shape, or changes nothing.
-  std::optional<Mismatch> update(const Graph& graph);
+  std::optional<Mismatch> update(const Graph& graph, UpdateRule allows);
 
   Handle handle = 0;
   std::uint64_t flags = 0;
@@ -40,6 +46,7 @@ class Executable {
 
  private:
   struct ReadyNode {
+    std::weak_ptr<Node> node;
     Work work;
     std::shared_ptr<Executable> child;
     std::vector<std::size_t> after;  ///< earlier nodes
@@ -49,7 +56,8 @@ class Executable {
 
   void add_node(const Node& node, std::vector<std::size_t> after);
   ReadyNode& ready_node_of(const Node& node);
-  [[nodiscard]] std::optional<Mismatch> compare(const Executable& other) const;
+  ReadyNode& switchable_node_of(const Node& node);
+  [[nodiscard]] std::optional<Mismatch> compare(const Executable& other, UpdateRule allows) const;
 
   std::vector<ReadyNode> nodes_;
   decltype(Graph::retained) retained_;

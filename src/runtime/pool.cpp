@@ -18,12 +18,12 @@ void check_not_capturing(const Stream& stream) {
 
 Pool::~Pool() {
   std::erase(device.pools_, this);
-  device.refund(Kind::device, reserved.now);
+  device.refund(kind, reserved.now);
 }
 
 std::shared_ptr<Allocation> Pool::allocate(std::size_t size, Stream& stream, std::string label) {
   check_not_capturing(stream);
-  Allocation allocation{.size = size, .device = &device, .label = std::move(label)};
+  Allocation allocation{.kind = kind, .size = size, .device = &device, .label = std::move(label)};
   allocation.api = api;
   allocation.pool = shared_from_this();
   // A checker needs a place of its own for it, or on an idle stream it would precede all work.
@@ -44,7 +44,7 @@ void Pool::reserve(Allocation& allocation, const SyncPoint& now) {
       allocation.backing_size = spare->first;
       // A checker knows a stale pointer only if the block comes back at other addresses.
       const bool moves = checked() && device.backend().is_observable();
-      allocation.backing = moves ? device.backend().allocate(Kind::device, spare->first) : nullptr;
+      allocation.backing = moves ? device.backend().allocate(kind, spare->first) : nullptr;
       if (!allocation.backing) allocation.backing = std::move(spare->second.backing);
       spares_.erase(spare);
       return true;
@@ -54,7 +54,9 @@ void Pool::reserve(Allocation& allocation, const SyncPoint& now) {
   const auto pool_is_full = [&] {
     return max_size != 0 && (size > max_size || reserved.now > max_size - size);
   };
-  const auto short_of_room = [&] { return pool_is_full() || size > device.memory_free(); };
+  const auto short_of_room = [&] {
+    return pool_is_full() || (is_budgeted(kind) && size > device.memory_free());
+  };
 
   if (size <= base::max_bytes && reuse_up_to(2 * size)) return;
   trim_to(short_of_room() ? 0 : release_threshold);
@@ -70,7 +72,7 @@ void Pool::reserve(Allocation& allocation, const SyncPoint& now) {
     refuse(Status::out_of_memory, "{} bytes are wanted, but the pool has reserved {} of its {}",
            size, reserved.now, max_size);
   }
-  allocation.backing = device.take(Kind::device, size);
+  allocation.backing = device.take(kind, size);
   allocation.backing_size = size;
   reserved.add(size);
 }
@@ -83,7 +85,7 @@ void Pool::recycle(const Allocation& allocation, SyncPoint point) {
 void Pool::forget(const Allocation& allocation) {
   used.now -= allocation.size;
   reserved.now -= allocation.backing_size;
-  device.refund(Kind::device, allocation.backing_size);
+  device.refund(kind, allocation.backing_size);
 }
 
 void Pool::trim_to(std::size_t bytes) {
@@ -93,7 +95,7 @@ void Pool::trim_to(std::size_t bytes) {
       continue;
     }
     reserved.now -= spare->first;
-    device.refund(Kind::device, spare->first);
+    device.refund(kind, spare->first);
     spare = spares_.erase(spare);
   }
 }

@@ -22,7 +22,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   };
 
   /// Made and destroyed under the runtime's lock.
-  Pool(Device& owner, Api made_by) : device(owner), api(made_by) { device.pools_.push_back(this); }
+  Pool(Device& owner, Api made_by, Kind of = Kind::device) : device(owner), api(made_by), kind(of) {
+    device.pools_.push_back(this);
+  }
   ~Pool();
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
@@ -38,6 +40,10 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
   Device& device;
   Api api;
+  /// Device, pinned or managed memory.
+  Kind kind;
+  /// The vendors' type of location and its number, for queries.
+  std::pair<unsigned, int> location{1, device.ordinal()};
   Handle handle = 0;
   std::size_t release_threshold = 0;
   std::size_t max_size = 0;  ///< 0 for no limit

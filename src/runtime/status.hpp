@@ -31,6 +31,7 @@ enum class Status : int {
   not_found = 500,
   not_ready = 600,
   illegal_address = 700,
+  out_of_resources = 701,
   timeout = 702,
   peer_already_enabled = 704,
   peer_not_enabled = 705,

@@ -1,5 +1,6 @@
 // Every form of copy and memset, between every kind of memory, against a byte loop.
 #include <bit>
+#include <thread>
 
 #include "driver/driver.hpp"
 
@@ -444,6 +445,21 @@ TEST_P(Batches, WithNoAttributesHipStagesAPageableSource) {
   }
   ASSERT_OK(synchronize());
   EXPECT_EQ(*target, is_cuda() ? 0 : 1);
+}
+
+TEST_P(Batches, HipWaitsForEntriesBetweenPinnedBuffers) {
+  Handle stream = new_stream();
+  Pointer memory = pinned_bytes(2);
+  memory[0] = 1;
+  memory[1] = 0;
+  const auto pause =
+      +[](void* /*data*/) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
+  ASSERT_OK(api("LaunchHostFunc", stream, pause, nullptr));
+  ASSERT_OK(copy_1d({memory + 1}, {memory}, {1}, in_order, stream));
+  if (is_cuda()) {
+    ASSERT_OK(synchronize());
+  }
+  EXPECT_EQ(memory[1], 1);
 }
 
 TEST_P(Batches, DependentEntriesRunInTheirOrder) {

@@ -248,6 +248,52 @@ TEST_P(Graphs, AnExecutableIsASnapshotThatCanBeUpdated) {
   EXPECT_EQ(result, 2);
 }
 
+TEST_P(Graphs, AnUpdateNamesTheNodeThatItCannotTake) {
+  Pointer host = pinned_bytes(1);
+  Pointer device = device_copy_of({1});
+  Handle graph = new_graph();
+  Handle upload = add_copy(graph, {}, device, host);
+  Handle executable = instantiate(graph);
+  const auto update_to = [&](auto add_node) {
+    Handle other = new_graph();
+    Handle node = add_node(other);
+    Handle named = nullptr;
+    int result = -1;
+    const int status = api("GraphExecUpdate", executable, other, &named, &result);
+    return std::tuple(status, result, named == node);
+  };
+  EXPECT_EQ(update_to([&](Handle in) { return add_memset(in, {}, device, 1); }),
+            std::tuple(910, 3, true));
+  if (is_cuda()) return;
+  EXPECT_EQ(update_to([&](Handle in) { return add_copy(in, {}, host, device); }),
+            std::tuple(910, 5, true));
+  EXPECT_EQ(api("GraphExecMemcpyNodeSetParams1D", executable, upload, host, device, 1,
+                vendor::hip::hipMemcpyDefault),
+            invalid_value);
+  EXPECT_OK(api("GraphExecMemcpyNodeSetParams1D", executable, upload, device_bytes(1), host, 1,
+                vendor::hip::hipMemcpyDefault));
+}
+
+TEST_P(Graphs, AnEmptyNodeIsNeitherEnabledNorDisabled) {
+  Handle graph = new_graph();
+  Handle node = add("EmptyNode", graph, {});
+  unsigned enabled = 0;
+  EXPECT_EQ(api("GraphNodeGetEnabled", instantiate(graph), node, &enabled), invalid_value);
+}
+
+TEST_P(Graphs, AGlobalCaptureOfHipBarsWaitsForOtherStreams) {
+  constexpr int relaxed = 2;
+  for (const int mode : {0, relaxed}) {
+    Handle origin = new_stream();
+    Handle other = new_stream();
+    Handle graph = nullptr;
+    const bool is_barred = !is_cuda() && mode == 0;
+    ASSERT_OK(begin_capture(origin, mode));
+    EXPECT_EQ(api("StreamSynchronize", other), is_barred ? int{unsupported} : success);
+    EXPECT_EQ(api("StreamEndCapture", origin, &graph), is_barred ? int{invalidated} : success);
+  }
+}
+
 TEST_P(Graphs, CapturedNodesTellTheirParameters) {
   Handle stream = new_stream();
   Pointer memory = device_copy_of({1, 2, 3, 4});

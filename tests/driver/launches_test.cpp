@@ -37,13 +37,17 @@ TEST_P(Launches, TakeAPointerToEachArgument) {
 
 TEST_P(Launches, TakeABufferOfArguments) {
   expect_shape([&](Handle kernel, void** arguments) {
-    std::array<char, 16> buffer{};
+    std::array<char, 32> buffer{};
     std::memcpy(buffer.data(), arguments[0], 4);
     std::memcpy(&buffer[8], arguments[1], 8);
     std::size_t size = 15;
     std::array<void*, 5> extra{handle(1), buffer.data(), handle(2), &size,
                                handle(is_cuda() ? 0 : 3)};
     EXPECT_EQ(launch_with(nullptr, kernel, shape, nullptr, extra.data()), invalid_value);
+    size = 32;
+    if (is_cuda()) {
+      EXPECT_EQ(launch_with(nullptr, kernel, shape, nullptr, extra.data()), 701);
+    }
     size = 16;
     EXPECT_EQ(launch_with(nullptr, kernel, shape, arguments, extra.data()), invalid_value);
     return launch_with(nullptr, kernel, shape, nullptr, extra.data());

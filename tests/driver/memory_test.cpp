@@ -213,6 +213,44 @@ TEST_P(Memory, PoolsKeepWhatTheirThresholdSays) {
   EXPECT_EQ(api("MemPoolDestroy", pool), invalid_value) << "the default one is back";
 }
 
+TEST_P(Memory, CudaHasPoolsOfHostAndManagedMemory) {
+  enum : unsigned { pinned = 1, managed = 2, is_managed = 8 };
+  using Location = abi::Location;
+  for (const auto& [type, place] : {std::pair{pinned, Location::host},
+                                    {pinned, Location::host_numa},
+                                    {managed, Location::none},
+                                    {managed, Location::device}}) {
+    const abi::PoolProperties properties{type, 0, {place, 0}, nullptr, 0, {}};
+    Handle pool = nullptr;
+    ASSERT_EQ(api("MemPoolCreate", &pool, &properties), is_cuda() ? success : not_supported);
+    if (!is_cuda()) continue;
+    const abi::AccessDescriptor access{{Location::device, 0}, 3};
+    ASSERT_OK(api("MemPoolSetAccess", pool, &access, 1));
+    Pointer memory = nullptr;
+    ASSERT_OK(api("MemAllocFromPoolAsync", &memory, mib, pool, nullptr));
+    ASSERT_OK(set_on(nullptr, memory, 7, mib));
+    ASSERT_OK(synchronize());
+    EXPECT_EQ(memory[mib - 1], 7);
+    unsigned answer = 0;
+    ASSERT_OK(api("PointerGetAttribute", &answer, is_managed, memory));
+    EXPECT_EQ(answer, type == managed ? 1 : 0);
+    ASSERT_OK(free_on(nullptr, memory));
+
+    const auto current = [&] {
+      Handle found = nullptr;
+      EXPECT_OK(api("MemGetMemPool", &found, &properties.location, properties.allocType));
+      return found;
+    };
+    Handle usual = current();
+    const Location device{Location::device, 0};
+    EXPECT_EQ(api("MemSetMemPool", &device, pinned, pool), invalid_value);
+    ASSERT_OK(api("MemSetMemPool", &properties.location, type, pool));
+    EXPECT_EQ(current(), pool);
+    ASSERT_OK(api("MemPoolDestroy", pool));
+    EXPECT_EQ(current(), usual);
+  }
+}
+
 TEST_P(Memory, Arrays) {
   const abi::Array3dDescriptor layers{10, 0, 3, 32, 4, 1};
   Handle array = new_array(layers);

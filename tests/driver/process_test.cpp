@@ -48,6 +48,18 @@ TEST_P(Process, AMalformedSettingIsNamed) {
   EXPECT_EXIT(run(), ExitedWithCode(invalid_value), "PITCHWISE_DEVICE_MEMORY is \"lots\"");
 }
 
+TEST_P(Process, TheCapabilityIsASetting) {
+  const auto run = [&](const char* capability) {
+    setenv("PITCHWISE_CAPABILITY", capability, 1);
+    int major = 0;
+    int minor = 0;
+    if (const int status = api("Init", 0)) std::exit(status);
+    std::exit(api("DeviceComputeCapability", &major, &minor, 0) + (10 * major) + minor);
+  };
+  EXPECT_EXIT(run("7.5"), ExitedWithCode(75), "^$");
+  EXPECT_EXIT(run("5.2"), ExitedWithCode(invalid_value), "PITCHWISE_CAPABILITY: .5.2. is not");
+}
+
 TEST_P(Process, ExitsWithWorkInFlightAndStreamsBlocked) {
   const auto run = [&] {
     start();

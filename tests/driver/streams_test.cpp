@@ -224,6 +224,17 @@ TEST_P(Streams, BadHandlesAndFlagsLeaveTheDeviceUsable) {
   }
   EXPECT_EQ(api("StreamDestroy", stream), context_destroyed);
   EXPECT_EQ(set_on(stream, memory, 6, 8), context_destroyed);
+  EXPECT_EQ(api("EventDestroy", event), is_cuda() ? invalid_handle : context_destroyed);
+  EXPECT_EQ(api("StreamWaitEvent", junk(), new_event(), 0),
+            is_cuda() ? context_destroyed : invalid_handle);
+  unsigned flags = 0;
+  EXPECT_EQ(api("StreamGetFlags", nullptr, &flags), is_cuda() ? success : invalid_value);
+  if (is_cuda()) {
+    constexpr unsigned no_barrier = 1;
+    EXPECT_EQ(call("cuStreamWriteValue32_v2", nullptr, memory, 0x05050505, no_barrier),
+              invalid_value);
+    EXPECT_OK(call("cuStreamWriteValue32", nullptr, memory, 0x05050505, no_barrier));
+  }
   ASSERT_OK(synchronize());
   EXPECT_EQ(read(memory, 8), Bytes(8, 5)) << "a destroyed stream finishes its work";
 }

@@ -26,6 +26,19 @@ class Programs(SourceTest):
     def test_a_managed_variable_is_one_for_all_devices(self):
         self.pitchwise("check", "--devices", "2", HERE / "programs/variables.cu")
 
+    def test_a_source_is_compiled_for_the_capability_that_the_device_reports(self):
+        self.write(
+            "arch.cu",
+            '__global__ void say() {\n#ifdef __CUDA_ARCH__\n  printf("%d\\n", __CUDA_ARCH__);\n'
+            "#endif\n}\nint main() { cudaDeviceProp all; cudaGetDeviceProperties(&all, 0);\n"
+            '  printf("%d.%d ", all.major, all.minor); say<<<1, 1>>>(); cudaDeviceSynchronize(); }',
+        )
+        for capability, compiled in (("6.1", 610), ("9.0", 800)):
+            output = self.pitchwise("run", "--capability", capability, "arch.cu")
+            self.assertIn(f"{capability} {compiled}", output)
+        output = self.pitchwise("run", "--capability", "75", "arch.cu", status=2)
+        self.assertIn("not one of these compute capabilities: 6.1", output)
+
     def test_loops_with_maths_are_vectorised(self):
         self.write(
             "wave.cu",

@@ -48,8 +48,8 @@ std::vector<Attribute> attributes_of(const runtime::Device& device) {
       {39, 57, processor_threads},
       {106, 25, processor_blocks},
       {40, 2, copy_engines},
-      {75, 23, major},
-      {76, 61, minor},
+      {75, 23, capability() / 10},
+      {76, 61, capability() % 10},
       {33, 67, pci_bus_of(device.ordinal())},
       {21, 39, array_1d},
       {22, 43, array_2d[0]},
@@ -76,6 +76,8 @@ std::vector<Attribute> attributes_of(const runtime::Device& device) {
       {99, 90, 1},        // host memory can be registered
       {113, none, 1},     // also read-only
       {115, 88, 1},       // pools
+      {142, none, 1},     // of a NUMA node's memory
+      {144, none, 1},     // of the host's
       {92, 10013, 1},     // stream memory operations
       {93, none, 1},      // of 64 bits, first version
       {94, none, 1},      // NOR, first version

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "abi/common/devices.hpp"
 #include "base/settings.hpp"
 #include "platform/devices.hpp"
 #include "platform/observers.hpp"
@@ -39,6 +40,7 @@ void open_devices() {
   if (devices_in_use) return;
   try {
     platform::devices();
+    capability();
   } catch (const Error& error) {
     say_once("settings", error.what());
     throw;

@@ -23,12 +23,12 @@ void submit_batch(std::size_t count, std::size_t* failed, Handle handle,
   if (count == 0) refuse(Status::invalid_value, "the batch has no entries");
   BatchBuilder batch = lower();
   batch.submit(*stream);
-  const bool writes_pageable = batch.writes_pageable();
-  if (dialect().batches.act_as_loops_of_copies && (batch.reads_pageable() || writes_pageable) &&
+  const bool ends_in_call = batch.writes_pageable() || batch.copies_within_host();
+  if (dialect().batches.act_as_loops_of_copies && (batch.reads_pageable() || ends_in_call) &&
       !stream->capturing()) {
     const runtime::SyncPoint end = stream->mark();
-    runtime::await({&end, 1}, writes_pageable ? runtime::WaitMode::unless_blocked
-                                              : runtime::WaitMode::until_stalled);
+    runtime::await({&end, 1}, ends_in_call ? runtime::WaitMode::unless_blocked
+                                           : runtime::WaitMode::until_stalled);
   }
 } catch (const Error& error) {
   if (failed != nullptr) *failed = error.entry().value_or(SIZE_MAX);

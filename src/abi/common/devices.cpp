@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdio>
 
+#include "base/capability.hpp"
 #include "platform/devices.hpp"
 
 namespace pitchwise::abi {
@@ -28,6 +29,13 @@ runtime::Device& device_at(int ordinal) {
     refuse(Status::invalid_device, "there is no device {}: there are {}", ordinal, devices.size());
   }
   return devices[static_cast<std::size_t>(ordinal)];
+}
+
+int capability() try {
+  static const int reported = base::reported_capability();
+  return reported;
+} catch (const std::invalid_argument& error) {
+  refuse(Status::invalid_value, "{}: {}", base::capability_variable, error.what());
 }
 
 int processor_count() { return static_cast<int>(platform::host_figures().threads); }
@@ -65,8 +73,8 @@ void get_compute_capability(int* major, int* minor, int device) {
   required(major, "major");
   required(minor, "minor");
   device_at(device);
-  *major = limits::major;
-  *minor = limits::minor;
+  *major = capability() / 10;
+  *minor = capability() % 10;
 }
 
 void get_pci_bus_id(char* text, int length, int device) {

@@ -10,11 +10,10 @@
 
 namespace pitchwise::abi {
 
-/// A device in round numbers, of compute capability 8.0.
+/// A device in round numbers, with the limits of compute capability 8.0.
 namespace limits {
 inline constexpr const char* name = "Pitchwise software device";
-inline constexpr int major = 8;
-inline constexpr int minor = 0;
+
 inline constexpr int warp = base::warp_size;
 inline constexpr int block_threads = base::max_block_threads;
 inline constexpr std::array<int, 3> block{base::max_block[0], base::max_block[1],
@@ -44,6 +43,8 @@ inline constexpr int array_layers = 2048;
 
 /// Throws Error if there is no such device.
 runtime::Device& device_at(int ordinal);
+/// As 80 for 8.0. Throws Error if its setting is malformed.
+int capability();
 int processor_count();
 int l2_bytes();
 inline int pci_bus_of(int ordinal) { return ordinal + 1; }

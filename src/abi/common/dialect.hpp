@@ -38,6 +38,8 @@ struct Dialect {
     Status unknown_bus_id;
     Status unknown_function;
     Status unknown_batch_stream;
+    Status unknown_waiting_stream;
+    Status unknown_event_to_destroy;
   } errors;
 
   struct Devices {
@@ -75,6 +77,7 @@ struct Dialect {
     /// Pointer attributes that say yes or no are a bool, and ids and sizes have 32 bits.
     bool has_narrow_pointer_attributes;
     int last_pool_attribute;
+    bool has_host_and_managed_pools;
     struct Types {
       unsigned host, device, managed;
     } types;
@@ -111,7 +114,8 @@ struct Dialect {
     runtime::BatchBuilder (*lower_3d)(const void* entries, std::size_t count,
                                       runtime::AllocationLookup& lookup);
     bool need_fail_index;
-    /// If so, the legacy stream and captures take them, and the host waits for pageable operands.
+    /// If so, the legacy stream and captures take them, and the host waits for pageable operands
+    /// and for copies within the host.
     bool act_as_loops_of_copies;
   } batches;
 
@@ -119,6 +123,10 @@ struct Dialect {
     /// The greatest priority is the first.
     Numbers priorities;
     unsigned event_flags;
+    /// Whether asking for the flags of stream 0 is an error.
+    bool null_has_no_flags;
+    /// Whether a capture's mode bars waits for other streams, and queries of them.
+    bool captures_bar_waits;
   } streams;
 
   /// Stream memory operations.
@@ -136,6 +144,8 @@ struct Dialect {
     plan::Address end_of_extra;
     int last_jit_option;
     Numbers cluster_attributes;
+    /// Whether the buffer in `extra` may hold more than the parameters.
+    bool extra_may_be_longer;
   } kernels;
 
   struct Graphs {
@@ -143,6 +153,8 @@ struct Dialect {
     /// Whether the call that adds a node of any type has these in its parameters.
     bool any_node_has_memory_ops;
     bool any_node_has_child_ownership;
+    /// Whether an update must keep a node's device, and a copy's direction.
+    bool updates_keep_places;
   } graphs;
 };
 

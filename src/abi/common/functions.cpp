@@ -34,7 +34,7 @@ int attribute_of(const base::ModuleInfo& module, const base::KernelInfo& kernel,
     case ptx_version:
       return module.target;
     case binary_version:
-      return (10 * limits::major) + limits::minor;
+      return capability();
     case most_dynamic_shared_size:
       return settings.dynamic_shared_bytes.value_or(static_cast<int>(module.default_shared_bytes) -
                                                     shared_bytes);

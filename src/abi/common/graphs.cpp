@@ -1,5 +1,7 @@
 #include "abi/common/graphs.hpp"
 
+#include "runtime/module.hpp"
+
 namespace pitchwise::abi {
 namespace {
 
@@ -48,7 +50,29 @@ std::vector<Graph::Edge> edges_for(const Handle* from, const Handle* to, std::si
   return edges;
 }
 
+// The devices of a node's source and destination, or of its kernel. Null stands for the host.
+std::pair<const runtime::Device*, const runtime::Device*> devices_of(
+    const runtime::Command& command) {
+  const auto of = [](const runtime::AllocationRef& memory) -> const runtime::Device* {
+    return memory && !memory->on_host() ? memory->device : nullptr;
+  };
+  if (const auto* copy = std::get_if<runtime::Copy>(&command))
+    return {of(copy->src), of(copy->dst)};
+  if (const auto* fill = std::get_if<runtime::Fill>(&command)) return {nullptr, of(fill->dst)};
+  const auto* launch = std::get_if<runtime::Launch>(&command);
+  return {nullptr, launch != nullptr ? &launch->module->context().device : nullptr};
+}
+
+bool keeps_places(const runtime::Work& before, const runtime::Work& after) {
+  return before.commands.empty() || after.commands.empty() ||
+         devices_of(before.commands.front()) == devices_of(after.commands.front());
+}
+
 }  // namespace
+
+runtime::Executable::UpdateRule update_rule() {
+  return dialect().graphs.updates_keep_places ? keeps_places : nullptr;
+}
 
 std::shared_ptr<Graph> graph_for(Handle handle) {
   return look_up(tables().graphs, handle, "graph");
@@ -236,16 +260,22 @@ void launch_graph(Handle executable, Handle stream) {
 }
 
 void update_executable(Handle executable, Handle graph, Handle* error_node, int* result) {
-  enum : int { success, error, topology_changed, node_type_changed };
+  enum : int { success, error };
   required(result, "the result") = error;
   if (error_node != nullptr) *error_node = 0;
-  const auto mismatch = executable_for(executable)->update(*graph_for(graph));
+  const auto mismatch = executable_for(executable)->update(*graph_for(graph), update_rule());
   *result = success;
   if (!mismatch) return;
-  const bool topology = mismatch == runtime::Executable::Mismatch::topology;
-  *result = topology ? topology_changed : node_type_changed;
+  // By Mismatch::Kind, with the vendors' numbers.
+  constexpr std::array causes{std::pair{2, "other nodes or edges"},
+                              std::pair{3, "other types of nodes"},
+                              std::pair{5, "a node with another device or direction"}};
+  const auto [code, cause] = causes.at(static_cast<std::size_t>(mismatch->kind));
+  *result = code;
+  if (error_node != nullptr && mismatch->node)
+    *error_node = tables().nodes.add_weak(mismatch->node);
   refuse(Status::graph_update_failure, "the graph has {} than the one that was instantiated",
-         topology ? "other nodes or edges" : "other types of nodes");
+         cause);
 }
 
 void enable_node(Handle executable, Handle node, unsigned enabled) {

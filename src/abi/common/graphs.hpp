@@ -14,6 +14,9 @@ std::shared_ptr<runtime::Executable> executable_for(Handle handle);
 /// Throws Error unless `edges` is null or all ordinary. The other kinds join kernels.
 void check_ordinary(const EdgeData* edges, std::size_t count);
 
+/// That of the current dialect.
+runtime::Executable::UpdateRule update_rule();
+
 void create_graph(Handle* graph, unsigned flags);
 void destroy_graph(Handle graph);
 void clone_graph(Handle* clone, Handle graph);

@@ -41,6 +41,12 @@ void set_arguments(runtime::Launch& launch, const base::KernelInfo& kernel,
   }
   const auto buffer =
       request.extra != nullptr ? buffer_in(request.extra) : std::span<const std::byte>();
+  // A struct of the arguments may end in padding.
+  if (!dialect().kernels.extra_may_be_longer &&
+      buffer.size() > base::round_up(kernel.parameter_bytes, alignof(std::max_align_t))) {
+    refuse(Status::out_of_resources, "the buffer in extra has {} bytes, and {} takes {}",
+           buffer.size(), kernel.name, kernel.parameter_bytes);
+  }
   for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
     const auto [offset, size] = kernel.parameters[index];
     if (request.arguments == nullptr && offset + size > buffer.size()) {

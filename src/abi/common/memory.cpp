@@ -110,7 +110,9 @@ std::shared_ptr<runtime::Allocation> allocation_from(Address start,
     refuse_at(start, Status::invalid_value, "{:#x} lies {} bytes into {}", start,
               start - allocation->start, describe(*allocation));
   }
-  if (std::ranges::find(kinds, allocation->kind) == kinds.end()) {
+  // Whatever a pool holds is freed as device memory is.
+  if (std::ranges::count(kinds, allocation->kind) == 0 &&
+      !(allocation->pool && std::ranges::count(kinds, Kind::device) > 0)) {
     refuse_at(start, otherwise, "{} is not of a kind that this call takes", describe(*allocation));
   }
   if (allocation->api != runtime::Api::vendor) {

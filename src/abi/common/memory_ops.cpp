@@ -114,6 +114,17 @@ void batch_memory_operations(Handle stream, unsigned count, const MemoryOperatio
   target->submit(memory_ops_work(&parameters));
 }
 
+void batch_fenced_operations(Handle stream, unsigned count, const MemoryOperation* operations,
+                             unsigned flags) {
+  const bool is_readable = operations != nullptr && count <= dialect().memory_ops.most_in_batch;
+  for (std::size_t index = 0; is_readable && index < count; ++index) {
+    const MemoryOperation::Value& each = operations[index].waitValue;
+    if (each.operation == MemoryOperation::write_32 || each.operation == MemoryOperation::write_64)
+      base::for_entry(index, [&] { check_flags(each.flags, 0); });
+  }
+  batch_memory_operations(stream, count, operations, flags);
+}
+
 void submit_operation(Handle stream, const MemoryOperation::Value& operation, std::uint64_t mask) {
   const auto target = stream_for(stream);
   const MemoryOperation whole{.waitValue = operation};

@@ -18,6 +18,9 @@ runtime::Work memory_ops_work(const MemoryOperationNode* parameters);
 /// A batch runs in the order of its array. If one entry is refused, none runs.
 void batch_memory_operations(Handle stream, unsigned count, const MemoryOperation* operations,
                              unsigned flags);
+/// The same, but no write may have flags. CUDA's second versions always have a barrier before one.
+void batch_fenced_operations(Handle stream, unsigned count, const MemoryOperation* operations,
+                             unsigned flags);
 void submit_operation(Handle stream, const MemoryOperation::Value& operation, std::uint64_t mask);
 
 template <class T>
@@ -35,6 +38,12 @@ template <class T>
 void write_value(Handle stream, Address address, T value, unsigned flags) {
   const unsigned type = sizeof(T) == 4 ? MemoryOperation::write_32 : MemoryOperation::write_64;
   submit_operation(stream, {type, address, value, flags, 0}, 0);
+}
+
+template <class T>
+void write_fenced_value(Handle stream, Address address, T value, unsigned flags) {
+  check_flags(flags, 0);
+  write_value(stream, address, value, flags);
 }
 
 }  // namespace pitchwise::abi

@@ -35,7 +35,7 @@ struct NodeCalls<Make> {
   }
   static void set(Handle node, Parameters... arguments) { set_work(node, Make(arguments...)); }
   static void update(Handle executable, Handle node, Parameters... arguments) {
-    executable_for(executable)->replace(*node_for(node), Make(arguments...));
+    executable_for(executable)->replace(*node_for(node), Make(arguments...), update_rule());
   }
   static void update_in_context(Handle executable, Handle node, Parameters... arguments,
                                 Handle context) {

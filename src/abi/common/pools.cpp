@@ -33,16 +33,64 @@ constexpr unsigned read_write = 3;
 
 std::shared_ptr<Pool> pool_for(Handle handle) { return look_up(tables().pools, handle, "pool"); }
 
-runtime::Device& device_of(const Location& location, unsigned type = pinned_type) {
-  if (location.type == Location::none || location.type > Location::host_numa_current ||
-      (type != pinned_type && type != managed_type)) {
-    refuse(Status::invalid_value, "location type {} or allocation type {} is unknown",
-           location.type, type);
+// Where a pool's memory lies. Host memory belongs to device 0.
+struct PoolPlace {
+  PoolPlace(const Location& location, unsigned type) : where(location.type, 0) {
+    const bool is_managed = type == managed_type;
+    if ((location.type == Location::none && !is_managed) || location.type > Location::host_numa ||
+        (type != pinned_type && !is_managed)) {
+      refuse(Status::invalid_value, "no pool can have location type {} and allocation type {}",
+             location.type, type);
+    }
+    if (location.type == Location::host_numa && location.id != 0)
+      refuse(Status::invalid_value, "there is no NUMA node {}: the host counts as one",
+             location.id);
+    if (location.type == Location::device) where.second = device_at(location.id).ordinal();
+    if (location.type != Location::device) kind = runtime::Kind::pinned;
+    if (is_managed) kind = runtime::Kind::managed;
+    if (kind != runtime::Kind::device && !dialect().memory.has_host_and_managed_pools)
+      refuse(Status::not_supported, "pools of host or managed memory are not supported");
   }
-  if (location.type != Location::device || type != pinned_type) {
-    refuse(Status::not_supported, "pools of host or managed memory are not supported");
+
+  [[nodiscard]] std::shared_ptr<Pool> new_pool() const {
+    auto made = std::make_shared<Pool>(device_at(where.second), runtime::Api::vendor, kind);
+    made->location = where;
+    return made;
   }
-  return device_at(location.id);
+
+  auto operator<=>(const PoolPlace&) const = default;
+
+  std::pair<unsigned, int> where;
+  runtime::Kind kind = runtime::Kind::device;
+};
+
+struct PoolsOfPlace {
+  std::shared_ptr<Pool>& usual;
+  std::shared_ptr<Pool>& current;
+};
+
+PoolsOfPlace pools_at(const PoolPlace& place) {
+  runtime::Device& device = device_at(place.where.second);
+  if (place.kind == runtime::Kind::device) return {device.default_pool, device.current_pool};
+  static auto* const others = new std::map<PoolPlace, std::array<std::shared_ptr<Pool>, 2>>;
+  auto& [usual, current] = (*others)[place];
+  if (!usual) usual = current = place.new_pool();
+  return {usual, current};
+}
+
+unsigned type_of(const Pool& pool) {
+  return pool.kind == runtime::Kind::managed ? managed_type : pinned_type;
+}
+
+PoolPlace place_of(const Pool& pool) {
+  return {{pool.location.first, pool.location.second}, type_of(pool)};
+}
+
+// Whether it has access without a grant, which it cannot lose.
+bool is_at_home(const Pool& pool, const Location& location) {
+  if (pool.kind == runtime::Kind::managed) return true;
+  const PoolPlace place(location, pinned_type);
+  return place.kind == pool.kind && place.where.second == pool.device.ordinal();
 }
 
 void allocate_on(Address* pointer, std::size_t size, std::shared_ptr<Pool> pool, Handle handle) {
@@ -87,11 +135,16 @@ void free_in_order(Address pointer, Handle stream) {
 void create_pool(Handle* pool, const PoolProperties* properties) {
   required(pool, "the output");
   const PoolProperties& wanted = required(properties, "the properties");
-  runtime::Device& device = device_of(wanted.location, wanted.allocType);
+  const PoolPlace place(wanted.location, wanted.allocType);
+  if (place.kind == runtime::Kind::managed && (wanted.handleTypes != 0 || wanted.maxSize != 0)) {
+    refuse(Status::invalid_value,
+           "a managed pool cannot have handle types ({:#x}) or a greatest size ({})",
+           wanted.handleTypes, wanted.maxSize);
+  }
   if (wanted.handleTypes != 0) {
     refuse(Status::not_supported, "pools cannot be shared with other processes");
   }
-  const auto made = std::make_shared<Pool>(device, runtime::Api::vendor);
+  const auto made = place.new_pool();
   made->max_size = wanted.maxSize;
   *pool = tables().pools.add_owned(made);
 }
@@ -101,8 +154,8 @@ void destroy_pool(Handle pool) {
   if (!tables().pools.owns(pool)) {
     refuse(Status::invalid_value, "the pool is a device's default, or has been destroyed");
   }
-  runtime::Device& device = found->device;
-  if (device.current_pool == found) device.current_pool = device.default_pool;
+  const PoolsOfPlace pools = pools_at(place_of(*found));
+  if (pools.current == found) pools.current = pools.usual;
   found->release_threshold = 0;
   tables().pools.remove(pool);
 }
@@ -123,6 +176,8 @@ void set_current_pool(int device, Handle pool) {
     refuse(Status::invalid_device, "the pool is of device {}, not {}", found->device.ordinal(),
            device);
   }
+  if (found->kind != runtime::Kind::device)
+    refuse(Status::invalid_value, "the pool holds host or managed memory");
   found->device.current_pool = found;
 }
 
@@ -148,11 +203,11 @@ void get_pool_attribute(Handle pool, int attribute, void* value) {
     case max_size:
       return write_as<std::uint64_t>(value, found->max_size);
     case allocation_type:
-      return write_as<unsigned>(value, pinned_type);
+      return write_as<unsigned>(value, type_of(*found));
     case location_type:
-      return write_as<unsigned>(value, Location::device);
+      return write_as<unsigned>(value, found->location.first);
     case location_id:
-      return write_as<int>(value, found->device.ordinal());
+      return write_as<int>(value, found->location.second);
     case export_types:
     case decompression:
       return write_as<int>(value, 0);
@@ -182,15 +237,18 @@ void set_pool_access(Handle pool, const AccessDescriptor* list, std::size_t coun
   if (count > 0) required(list, "the list");
   std::set<int> peers = found->peers;
   for (const AccessDescriptor& access : std::span(list, count)) {
-    const runtime::Device& device = device_of(access.location);
-    if (access.flags != read_write && (access.flags != 0 || &device == &found->device)) {
-      refuse(Status::invalid_value, "device {} cannot have access {} to a pool of device {}",
-             device.ordinal(), access.flags, found->device.ordinal());
+    const bool is_home = is_at_home(*found, access.location);
+    if (access.flags != read_write && (access.flags != 0 || is_home)) {
+      refuse(Status::invalid_value, "location {} of type {} cannot have access {} to this pool",
+             access.location.id, access.location.type, access.flags);
     }
+    if (is_home) continue;
+    if (access.location.type != Location::device)
+      refuse(Status::not_supported, "the host cannot have access to a device's pool");
     if (access.flags == 0) {
-      peers.erase(device.ordinal());
+      peers.erase(access.location.id);
     } else {
-      peers.insert(device.ordinal());
+      peers.insert(access.location.id);
     }
   }
   found->peers = std::move(peers);
@@ -199,20 +257,27 @@ void set_pool_access(Handle pool, const AccessDescriptor* list, std::size_t coun
 void get_pool_access(unsigned* flags, Handle pool, const Location* location) {
   required(flags, "flags");
   const auto found = pool_for(pool);
-  const runtime::Device& device = device_of(required(location, "location"));
-  *flags = &device == &found->device || found->peers.contains(device.ordinal()) ? read_write : 0;
+  const Location& asked = required(location, "location");
+  const bool is_granted = asked.type == Location::device && found->peers.contains(asked.id);
+  *flags = is_at_home(*found, asked) || is_granted ? read_write : 0;
 }
 
 void get_default_pool_at(Handle* pool, const Location* location, unsigned type) {
-  get_default_pool(pool, device_of(required(location, "location"), type).ordinal());
+  Handle& out = required(pool, "the output");
+  out = tables().pools.add_weak(pools_at({required(location, "location"), type}).usual);
 }
 
 void get_current_pool_at(Handle* pool, const Location* location, unsigned type) {
-  get_current_pool(pool, device_of(required(location, "location"), type).ordinal());
+  Handle& out = required(pool, "the output");
+  out = tables().pools.add_weak(pools_at({required(location, "location"), type}).current);
 }
 
 void set_current_pool_at(const Location* location, unsigned type, Handle pool) {
-  set_current_pool(device_of(required(location, "location"), type).ordinal(), pool);
+  const PoolPlace place(required(location, "location"), type);
+  const auto found = pool_for(pool);
+  if (place_of(*found) != place)
+    refuse(Status::invalid_value, "the pool is of another location or allocation type");
+  pools_at(place).current = found;
 }
 
 }  // namespace pitchwise::abi

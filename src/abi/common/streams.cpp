@@ -27,6 +27,12 @@ bool is_external(unsigned flags, const Stream& stream) {
   return flags != 0;
 }
 
+std::shared_ptr<Stream> stream_to_await(Handle handle) {
+  auto stream = stream_for(handle);
+  if (dialect().streams.captures_bar_waits && handle != 0) runtime::check_unsafe_call();
+  return stream;
+}
+
 }  // namespace
 
 void get_priority_range(int* least, int* greatest) {
@@ -55,13 +61,15 @@ void destroy_stream(Handle stream) {
 }
 
 Status query_stream(Handle stream) {
-  return stream_for(stream)->query() ? Status::success : Status::not_ready;
+  return stream_to_await(stream)->query() ? Status::success : Status::not_ready;
 }
 
-void synchronize_stream(Handle stream) { stream_for(stream)->synchronize(); }
+void synchronize_stream(Handle stream) { stream_to_await(stream)->synchronize(); }
 
 void get_stream_flags(Handle stream, unsigned* flags) {
   required(flags, "flags");
+  if (stream == 0 && !current_entry().per_thread && dialect().streams.null_has_no_flags)
+    refuse(Status::invalid_value, "the stream is null");
   *flags = stream_for(stream)->kind() == Stream::Kind::non_blocking ? non_blocking_flag : 0;
 }
 
@@ -122,7 +130,7 @@ void create_event(Handle* event, unsigned flags) {
 }
 
 void destroy_event(Handle event) {
-  event_for(event);
+  event_for(event, event != 0 ? dialect().errors.unknown_event_to_destroy : Status::invalid_handle);
   tables().events.remove(event);
 }
 
@@ -144,7 +152,7 @@ void record_event_with_flags(Handle event, Handle stream, unsigned flags) {
 
 void wait_for_event(Handle stream, Handle event, unsigned flags) {
   const auto awaited = event_for(event);
-  const auto target = stream_for(stream);
+  const auto target = stream_for(stream, dialect().errors.unknown_waiting_stream);
   target->wait(awaited, is_external(flags, *target));
 }
 

@@ -20,8 +20,8 @@ T shared_properties(int device) {
   all.totalGlobalMem = device_at(device).memory_size();
   all.name = name_of(limits::name);
   all.gcnArchName = name_of("gfx000");  // ROCm's name for a CPU
-  all.major = limits::major;
-  all.minor = limits::minor;
+  all.major = capability() / 10;
+  all.minor = capability() % 10;
   all.sharedMemPerBlock = limits::shared_bytes;
   all.maxSharedMemoryPerMultiProcessor = limits::processor_shared_bytes;
   all.totalConstMem = limits::constant_bytes;
