@@ -192,6 +192,8 @@ struct MemoryAccess {
   bool spins = false;
   /// A store that is in flight until its thread has waited for it.
   bool is_async = false;
+  /// A test of an mbarrier, which acquires only what came before the last complete phase.
+  bool tests_phase = false;
   /// Whether what is computed from its value cannot be thrown away.
   bool is_surely_used = true;
   /// The shared or local variable that its pointer comes from, as an index into
@@ -275,6 +277,15 @@ using LoopCode = void (*)(const BlockInfo* info, const std::byte* parameters, st
                           const std::uint64_t* before, std::uint64_t* after,
                           const std::uint64_t* iterations);
 
+/// What the race detector must hear of cp.async and mbarrier, beside their accesses.
+enum class AsyncEvent : std::uint8_t {
+  commit_group,
+  wait_for_groups,  ///< for all but the latest few
+  tie_to_barrier,   ///< the thread's copies so far hold up an mbarrier's phase
+  complete_phase,
+  see_phase,  ///< a test has succeeded
+};
+
 enum class Arithmetic : std::uint8_t { add, multiply, fused, divide, root };
 
 /// What compiled code calls. Enums are passed as 32-bit integers.
@@ -295,9 +306,9 @@ void record(const BlockInfo* info, std::uint32_t access, std::uintptr_t address,
 void record_suspect(const BlockInfo* info, std::uint32_t column, std::uint64_t cell,
                     std::uint32_t thread) noexcept;
 void record_fence(const BlockInfo* info, std::uint32_t scope, std::uint32_t thread) noexcept;
-/// A thread closes a group of asynchronous copies, or waits for all but the latest few groups.
-void commit_copies(const BlockInfo* info, std::uint32_t thread) noexcept;
-void await_copies(const BlockInfo* info, std::uint32_t thread, std::uint32_t groups_left) noexcept;
+/// `operand` is a count of groups, or the generic address of an mbarrier.
+void record_async(const BlockInfo* info, std::uint32_t event, std::uint64_t operand,
+                  std::uint32_t thread) noexcept;
 /// A thread has gone round a loop many times.
 void still_running(const BlockInfo* info, std::uint32_t site, std::uint32_t thread) noexcept;
 

@@ -214,12 +214,12 @@ TEST_P(Memory, PoolsKeepWhatTheirThresholdSays) {
 }
 
 TEST_P(Memory, CudaHasPoolsOfHostAndManagedMemory) {
-  enum : unsigned { pinned = 1, managed = 2, is_managed = 8 };
+  enum : unsigned { of_pinned = 1, of_managed = 2, is_managed = 8 };
   using Location = abi::Location;
-  for (const auto& [type, place] : {std::pair{pinned, Location::host},
-                                    {pinned, Location::host_numa},
-                                    {managed, Location::none},
-                                    {managed, Location::device}}) {
+  for (const auto& [type, place] : {std::pair{of_pinned, Location::host},
+                                    {of_pinned, Location::host_numa},
+                                    {of_managed, Location::none},
+                                    {of_managed, Location::device}}) {
     const abi::PoolProperties properties{type, 0, {place, 0}, nullptr, 0, {}};
     Handle pool = nullptr;
     ASSERT_EQ(api("MemPoolCreate", &pool, &properties), is_cuda() ? success : not_supported);
@@ -233,7 +233,7 @@ TEST_P(Memory, CudaHasPoolsOfHostAndManagedMemory) {
     EXPECT_EQ(memory[mib - 1], 7);
     unsigned answer = 0;
     ASSERT_OK(api("PointerGetAttribute", &answer, is_managed, memory));
-    EXPECT_EQ(answer, type == managed ? 1 : 0);
+    EXPECT_EQ(answer, type == of_managed ? 1 : 0);
     ASSERT_OK(free_on(nullptr, memory));
 
     const auto current = [&] {
@@ -243,7 +243,7 @@ TEST_P(Memory, CudaHasPoolsOfHostAndManagedMemory) {
     };
     Handle usual = current();
     const Location device{Location::device, 0};
-    EXPECT_EQ(api("MemSetMemPool", &device, pinned, pool), invalid_value);
+    EXPECT_EQ(api("MemSetMemPool", &device, of_pinned, pool), invalid_value);
     ASSERT_OK(api("MemSetMemPool", &properties.location, type, pool));
     EXPECT_EQ(current(), pool);
     ASSERT_OK(api("MemPoolDestroy", pool));

@@ -64,6 +64,7 @@ CASE(split_phase) {
   __pipeline_memcpy_async(&tile[t], &data[t], sizeof(int));  // split_phase
   __pipeline_arrive_on(&barrier);
   const __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+  if (!mended) __syncthreads();
   while (mended && !__mbarrier_test_wait(&barrier, token)) {
   }
   data[all + blockIdx.x * threads + t] = tile[threads - 1 - t];  // split_phase
@@ -277,6 +278,45 @@ CASE(grid_sync) {
   data[i] = far;  // grid_sync
 }
 
+CASE(grid_rounds) {
+  const int i = blockIdx.x * threads + threadIdx.x;
+  int sum = 0;
+  for (int round = 0; round < n; ++round) {
+    data[i] = round;  // grid_rounds
+    cooperative_groups::this_grid().sync();
+    sum += data[(i + threads) % all];  // grid_rounds
+    if (mended) cooperative_groups::this_grid().sync();
+  }
+  data[all + i] = sum;
+}
+
+__device__ void arrive_and_wait(__mbarrier_t* barrier) {
+  const __mbarrier_token_t token = __mbarrier_arrive(barrier);
+  while (!__mbarrier_test_wait(barrier, token)) {
+  }
+}
+
+CASE(open_phase) {
+  __shared__ int tile[threads];
+  __shared__ __mbarrier_t barrier;
+  if (threadIdx.x == 0) __mbarrier_init(&barrier, threads);
+  __syncthreads();
+  int sum = 0;
+  for (int round = 0; round < n; ++round) {
+    tile[threadIdx.x] = round;  // open_phase
+    arrive_and_wait(&barrier);
+    sum += tile[(threadIdx.x + 32) % threads];  // open_phase
+    if (mended) arrive_and_wait(&barrier);
+  }
+  data[blockIdx.x * threads + threadIdx.x] = sum;
+}
+
+CASE(unwritten_alloca) {
+  auto* own = static_cast<volatile int*>(__builtin_alloca(n * sizeof(int)));
+  for (int i = mended ? 0 : 1; i < n; ++i) own[i] = i;
+  data[blockIdx.x * threads + threadIdx.x] = own[0] + 1;  // unwritten_alloca
+}
+
 CASE(uncached_flag) {
   if (threadIdx.x != 0) return;
   while (blockIdx.x > 0 && __ldcg(&flags[blockIdx.x - 1]) == 0) {
@@ -422,7 +462,8 @@ const struct {
              ROW(bucket_locks),       ROW(constant_overrun),   ROW(one_signals_for_all),
              ROW(relayed_barrier),    ROW(volatile_sort),      ROW(skipped_barrier),
              ROW(volatile_stores),    ROW(discarded_garbage),  ROW(aggregated_append),
-             ROW(unawaited_copy),     ROW(wait_after_barrier), ROW(split_phase)};
+             ROW(unawaited_copy),     ROW(wait_after_barrier), ROW(split_phase),
+             ROW(grid_rounds),        ROW(open_phase),         ROW(unwritten_alloca)};
 
 int main(int, char** arguments) {
   int numbers[2 * all], n = 8;

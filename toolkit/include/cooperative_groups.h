@@ -32,9 +32,12 @@ PITCHWISE_DEVICE _Tp from_lane(unsigned mask, _Tp value, unsigned source) {
   return value;
 }
 
-/* Launches that run at the same time have different counters. The upper half of one counts the
-   barriers that have been passed, and the lower half the blocks at the next. */
-static __device__ unsigned long long grid_barriers[1024];
+/* Launches that run at the same time have different counters. */
+struct GridBarrier {
+  unsigned arrivals;
+  unsigned rounds;
+};
+static __device__ GridBarrier grid_barriers[1024];
 
 }  // namespace details
 
@@ -101,11 +104,17 @@ class grid_group {
     if (details::rank_in_block() == 0) {
       unsigned long long launch;
       asm("mov.u64 %0, %%gridid;" : "=l"(launch));
-      unsigned long long* const counter = &details::grid_barriers[launch % 1024];
+      /* Waiters only load a word of their own. Were they to poll the arrivals, the checker would
+         take a fast block's next arrival for part of this barrier. */
+      details::GridBarrier& barrier = details::grid_barriers[launch % 1024];
+      const volatile unsigned* const rounds = &barrier.rounds;
+      const unsigned round = *rounds;
       __threadfence();
-      const unsigned long long before = atomicAdd(counter, 1ull);
-      if ((unsigned)before + 1 == num_blocks()) atomicAdd(counter, (1ull << 32) - num_blocks());
-      while (atomicAdd(counter, 0ull) >> 32 == before >> 32) __nanosleep(20);
+      if (atomicInc(&barrier.arrivals, num_blocks() - 1) == num_blocks() - 1) {
+        __threadfence();
+        atomicAdd(&barrier.rounds, 1u);
+      }
+      while (*rounds == round) __nanosleep(20);
       __threadfence();
     }
     __syncthreads();

@@ -112,7 +112,7 @@ std::shared_ptr<runtime::Allocation> allocation_from(Address start,
   }
   // Whatever a pool holds is freed as device memory is.
   if (std::ranges::count(kinds, allocation->kind) == 0 &&
-      !(allocation->pool && std::ranges::count(kinds, Kind::device) > 0)) {
+      (!allocation->pool || std::ranges::count(kinds, Kind::device) == 0)) {
     refuse_at(start, otherwise, "{} is not of a kind that this call takes", describe(*allocation));
   }
   if (allocation->api != runtime::Api::vendor) {

@@ -135,19 +135,19 @@ PITCHWISE_READS_GAPS void period_rows(const Stripe* stripes, std::size_t rows, c
       const std::size_t head = std::min(mover.head(row.dst, line_bytes), count);
       if (bytes_to_line(row.dst + (head * cell_bytes)) == 0) {
         prefetch_partial_lines(row.dst, dst_pitch, count * cell_bytes);
-        const std::size_t end = count - ((count - head) & (mover.cells_in(line_bytes) - 1));
+        const std::size_t tail = count - ((count - head) & (mover.cells_in(line_bytes) - 1));
         mover.exactly(row, 0, head);
         const std::size_t cell =
-            mover.template periods<Mode>(row, head, std::min(ahead.turn, end), ahead.in_row);
-        mover.template periods<Mode>(row, cell, end, ahead.in_next);
-        mover.exactly(row, end, count);
+            mover.template periods<Mode>(row, head, std::min(ahead.turn, tail), ahead.in_row);
+        mover.template periods<Mode>(row, cell, tail, ahead.in_next);
+        mover.exactly(row, tail, count);
         continue;
       }
     }
-    std::size_t cell = aligns ? mover.head(row.dst, widest_vector) : 0;
-    if (cell != 0) mover.template periods<CacheMode::near>(row, 0, 1, 0);
-    if constexpr (Mode != CacheMode::near)
-      cell = mover.template periods<cached>(row, cell, std::min(ahead.turn, last), ahead.in_row);
+    const std::size_t head = aligns ? mover.head(row.dst, widest_vector) : 0;
+    if (head != 0) mover.template periods<CacheMode::near>(row, 0, 1, 0);
+    const std::size_t turn = Mode == CacheMode::near ? 0 : std::min(ahead.turn, last);
+    const std::size_t cell = mover.template periods<cached>(row, head, turn, ahead.in_row);
     mover.template periods<cached>(row, cell, last, ahead.in_next);
     mover.template periods<CacheMode::near>(row, last, last + 1, 0);
   }

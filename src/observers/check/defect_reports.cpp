@@ -129,8 +129,8 @@ void word_race(Finding& finding, const Defect& defect, const Target& target) {
         "a thread {} {} at {}, while the asynchronous copy of {} may still be writing it",
         verb_of(second.site), target.element(), line_of(second.site), line_of(defect.first.site));
     finding.fix =
-        "commit the copy's group and wait for it first; other threads need a __syncthreads() after "
-        "that wait";
+        "wait for the copy first; other threads need a __syncthreads() after that wait. If the "
+        "access is meant to come before the copy, put a __syncthreads() between them";
     return;
   }
   const char* reason = "nothing orders them";

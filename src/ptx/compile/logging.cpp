@@ -51,7 +51,7 @@ std::optional<LoggedAccesses> plan_logging(const FunctionPlan& kernel, Index fir
   for (const auto& [node, ways_left] : ways_in) {
     if (node == flow.size()) continue;
     const InstructionTraits& traits = flow.traits[node];
-    if (traits.fence || (traits.tracks_copies && watch.has_async_copies) || traits.callee ||
+    if (traits.fence || (traits.tracks_copies && watch.finds_races) || traits.callee ||
         traits.calls_indirectly)
       return std::nullopt;
     if (!traits.access) continue;

@@ -25,6 +25,7 @@ struct Survey {
     if (is_barrier(traits.site.request) && !traits.site.plain_barrier)
       barriers = Distance::same_block;
     release = std::max(release, traits.fence);
+    allocates |= traits.moves_stack_limit;
     if (traits.access && traits.access->writes()) {
       const auto [order, scope] = traits.access->semantics;
       signals |= order != Order::weak;
@@ -43,6 +44,7 @@ struct Survey {
   /// The widest scope of a fence or a release.
   std::optional<Scope> release;
   bool signals = false;
+  bool allocates = false;
   bool has_async_copies = false;
   bool has_generic_own_pointers = false;
 };
@@ -143,8 +145,8 @@ WatchPlan plan_watch(const KernelPlan& plan, const CodegenState& codegen, bool f
     }
     if (plan.mode != Mode::loops) list_accesses_after_barriers(flow, watch);
   }
-  watch.has_local_variables =
-      std::ranges::count(watch.variables, Space::local, &OwnVariable::space) > 0;
+  watch.has_local_variables = survey.allocates || std::ranges::count(watch.variables, Space::local,
+                                                                     &OwnVariable::space) > 0;
   return watch;
 }
 

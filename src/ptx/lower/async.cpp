@@ -89,18 +89,21 @@ void expand_copy(Expansion& out) {
            {ctx[0], Expansion::vector(words)});
 }
 
-// With no operand, it commits a group. With one, it waits until only so many are left.
+void tell_detector(InstructionContext& ctx, AsyncEvent event, const Value& operand,
+                   const Value& condition = constant(1, 1)) {
+  ctx.traits.tracks_copies = true;
+  if (ctx.codegen.watch == nullptr || !ctx.codegen.watch->finds_races) return;
+  ctx.ir.when(condition, [&] {
+    ctx.ir.call_host("void", services::record_async,
+                     {predefined::pointer("%info"), constant(32, static_cast<unsigned>(event)),
+                      operand, predefined::thread()});
+  });
+}
+
+// Its operands are an AsyncEvent, and that event's.
 void copy_groups(InstructionContext& ctx) {
   ctx.traits.pure = false;
-  ctx.traits.tracks_copies = true;
-  if (ctx.codegen.watch == nullptr || !ctx.codegen.watch->has_async_copies) return;
-  std::vector arguments{predefined::pointer("%info"), predefined::thread()};
-  if (ctx.operand_count() == 0) {
-    ctx.ir.call_host("void", services::commit_copies, arguments);
-    return;
-  }
-  arguments.push_back(ctx.read(0, u32));
-  ctx.ir.call_host("void", services::await_copies, arguments);
+  tell_detector(ctx, static_cast<AsyncEvent>(ctx[0].value), ctx.read(1, u64));
 }
 
 // From the lowest bit on, an mbarrier holds its pending count, its expected count, and its phase.
@@ -140,8 +143,9 @@ class MemoryBarrier {
         ir_.op("xor", ir_.op("and", ir_.op("lshr", state, arrival_bits), arrival_mask),
                std::uint64_t{1} << phase_bit);
     const Value rest = ir_.op("and", state, ~arrival_mask);
-    store(ir_.op("xor", rest, ir_.select(ir_.compare("eq", pending, 0), renewed, pending)),
-          pointer);
+    const Value completes = ir_.compare("eq", pending, 0);
+    store(ir_.op("xor", rest, ir_.select(completes, renewed, pending)), pointer);
+    tell_detector(ctx_, AsyncEvent::complete_phase, ir_.bits(pointer), completes);
     ctx_.write(b64, before);
   }
 
@@ -151,10 +155,13 @@ class MemoryBarrier {
     ctx_.expect_operands(3, may_have_time_limit ? 4 : 3);
     const Value awaited =
         by_parity ? ir_.resize(ctx_.read(2, u32), 1) : ir_.field(ctx_.read(2, b64), phase_bit, 1);
-    const Value state =
-        load(pointer_for(ctx_, ctx_[1], space_, {base::Use::poll, 8, 8, true, semantics}));
+    MemoryAccess access{base::Use::poll, 8, 8, true, semantics};
+    access.tests_phase = true;
+    const Value state = load(pointer_for(ctx_, ctx_[1], space_, access));
     ctx_.traits.polls = true;
-    ctx_.write(pred, ir_.op("xor", ir_.field(state, phase_bit, 1), awaited));
+    const Value is_over = ir_.op("xor", ir_.field(state, phase_bit, 1), awaited);
+    tell_detector(ctx_, AsyncEvent::see_phase, constant(64, 0), is_over);
+    ctx_.write(pred, is_over);
   }
 
  private:
@@ -198,22 +205,27 @@ void expand_async_copy(Expansion& out) {
   InstructionContext& ctx = out.ctx;
   ctx.take_one("async");
   if (ctx.take("bulk")) ctx.refuse("bulk copies are not supported");
-  const std::string groups(copy_groups_opcode);
+  const auto tell = [&](AsyncEvent event, std::uint64_t operand = 0) {
+    out.emit(std::string(copy_groups_opcode),
+             {Expansion::number(static_cast<unsigned>(event)), Expansion::number(operand)});
+  };
   if (ctx.take("commit_group")) {
     ctx.expect_operands(0);
-    return out.emit(groups, {});
+    return tell(AsyncEvent::commit_group);
   }
   if (ctx.take("wait_group")) {
     ctx.expect_operands(1);
     if (ctx[0].kind != Operand::Kind::integer)
       ctx.refuse(ctx[0].location, "a constant is needed here");
-    return out.emit(groups, {ctx[0]});
+    return tell(AsyncEvent::wait_for_groups, ctx[0].value);
   }
-  const bool arrives = ctx.take("mbarrier");
-  if (!arrives && !ctx.take("wait_all")) return expand_copy(out);
-  out.emit(groups, {});
-  out.emit(groups, {Expansion::number(0)});
-  if (!arrives) return ctx.expect_operands(0);
+  if (ctx.take("wait_all")) {
+    ctx.expect_operands(0);
+    tell(AsyncEvent::commit_group);
+    return tell(AsyncEvent::wait_for_groups, 0);
+  }
+  if (!ctx.take("mbarrier")) return expand_copy(out);
+  tell(AsyncEvent::tie_to_barrier);
   // Without .noinc, it first raises the pending count that its arrival lowers.
   ctx.take_one("arrive");
   const Operand count = Expansion::number(ctx.take("noinc") ? 1 : 0);

@@ -34,7 +34,7 @@ struct InstructionTraits {
   bool orders = false;
   /// No vector instruction does what it does.
   bool stays_scalar = false;
-  /// It commits or awaits asynchronous copies.
+  /// It may tell the race detector of an AsyncEvent.
   bool tracks_copies = false;
   /// It needs a stack that is larger than the frames, as alloca does.
   bool moves_stack_limit = false;

@@ -1,4 +1,6 @@
 // The video instructions, on parts of words. All compute in wide signed integers.
+#include <numeric>
+
 #include "ptx/lower/lanes.hpp"
 #include "ptx/lower/opcodes.hpp"
 
@@ -123,9 +125,8 @@ class Video {
     const auto parts_of = [&](std::size_t index) {
       if (!ctx_[index].selector.empty())
         return selection_of(index, index == 0 ? 1 : lanes_, lanes_, index == 0 ? 1 : 2).parts;
-      std::vector<unsigned> own;
-      for (unsigned lane = 0; lane < lanes_; ++lane)
-        own.push_back((index == 2 ? lanes_ : 0) + lane);
+      std::vector<unsigned> own(lanes_);
+      std::iota(own.begin(), own.end(), index == 2 ? lanes_ : 0);
       return own;
     };
     const Value both = ir_.concatenate({word(1), word(2)});

@@ -83,7 +83,7 @@ class LaneMemory {
   LaneMemory(Expansion& out, std::size_t address, Space space, ElementType type, bool g_is_major,
              unsigned run, unsigned usual_stride)
       : out_(out), bits_(type.bits), space_(space) {
-    InstructionContext& ctx = out.ctx;
+    const InstructionContext& ctx = out.ctx;
     if (space != Space::generic && space != Space::global && space != Space::shared)
       ctx.refuse("it works only on global and shared memory");
     const Operand start = out.pointer(ctx[address], space_);

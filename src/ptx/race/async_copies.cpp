@@ -5,6 +5,7 @@ namespace pitchwise::ptx {
 void AsyncCopies::enter(Epoch block_started) {
   if (std::exchange(block_started_, block_started) == block_started) return;
   for (Thread& thread : threads_) thread.copies.clear();
+  tied_.clear();
   words_.clear();
 }
 
@@ -21,18 +22,36 @@ void AsyncCopies::issue(const Copy& copy) {
   for (std::size_t word = copy.offset / word_bytes; word < end; ++word) words_[word] = &kept;
 }
 
-void AsyncCopies::await(std::uint32_t thread, std::uint32_t groups_left,
-                        base::FunctionRef<const Copy&> completed) {
-  Thread& own = of_thread(thread);
-  for (; !own.copies.empty() && own.copies.front().second + groups_left < own.groups;
-       own.copies.pop_front()) {
-    const Copy& copy = own.copies.front().first;
-    for (std::size_t word = copy.offset / word_bytes;
-         word < (copy.offset + copy.bytes) / word_bytes; ++word) {
-      if (words_[word] == &copy) words_[word] = nullptr;
-    }
-    completed(copy);
+void AsyncCopies::replace(const Copy& copy, const Copy* other) {
+  const std::size_t end = (copy.offset + copy.bytes) / word_bytes;
+  for (std::size_t word = copy.offset / word_bytes; word < end; ++word) {
+    if (words_[word] == &copy) words_[word] = other;
   }
+}
+
+void AsyncCopies::await(std::uint32_t thread, std::uint64_t groups_left,
+                        base::FunctionRef<const Copy&> completed) {
+  end_tied();
+  Thread& own = of_thread(thread);
+  for (; !own.copies.empty() && own.groups - own.copies.front().second > groups_left;
+       own.copies.pop_front()) {
+    replace(own.copies.front().first, nullptr);
+    completed(own.copies.front().first);
+  }
+}
+
+void AsyncCopies::tie_to_barrier(std::uint32_t thread, base::FunctionRef<const Copy&> tied) {
+  Thread& own = of_thread(thread);
+  for (const auto& [copy, group] : own.copies) {
+    replace(copy, &tied_.emplace_back(copy));
+    tied(copy);
+  }
+  own.copies.clear();
+}
+
+void AsyncCopies::end_tied() {
+  for (const Copy& copy : tied_) replace(copy, nullptr);
+  tied_.clear();
 }
 
 const AsyncCopies::Copy* AsyncCopies::writing(std::uint64_t offset, std::size_t bytes) const {

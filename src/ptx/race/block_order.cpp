@@ -26,6 +26,7 @@ void BlockOrder::start(std::uint64_t block) {
   arrived_ = {};
   has_new_fences_ = false;
   in_block_.clear();
+  complete_phases_.clear();
   threads_.clear();
   shuffle_times_.clear();
 }
@@ -188,6 +189,7 @@ void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const Mem
   const auto take = [&](const ThreadClock& clock, std::size_t scope) {
     (acquires_at_once(access) ? state.acquired : state.observed[scope]).join(clock);
   };
+  if (access.tests_phase) return take(complete_phases_[address], block_scope);
   if (access.semantics.scope == Scope::device) take(whole->second.clock, device_scope);
   // What one fence has published needs no second one to be passed on, as by the block that gathers
   // the others' flags in a grid barrier.
@@ -199,6 +201,10 @@ void BlockOrder::acquire(std::uintptr_t address, std::uint32_t thread, const Mem
   const auto own = in_block_.find(address);
   if (own != in_block_.end() && own->second.head == whole->second.head)
     take(own->second.clock, block_scope);
+}
+
+void BlockOrder::complete_phase(std::uintptr_t address) {
+  complete_phases_[address] = in_block_[address].clock;
 }
 
 void BlockOrder::release(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access) {

@@ -58,6 +58,9 @@ class BlockOrder {
   void acquire(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access);
   void release(std::uintptr_t address, std::uint32_t thread, const MemoryAccess& access);
 
+  /// Tests of this mbarrier acquire all that has been released through it so far.
+  void complete_phase(std::uintptr_t address);
+
  private:
   /// What a thread knew at some time. Few fences are followed by a release, so only that makes it
   /// into one clock.
@@ -97,6 +100,7 @@ class BlockOrder {
   std::uint32_t thread_count_;
   ReleaseSequences& on_device_;
   ReleaseSequences in_block_;
+  std::unordered_map<std::uintptr_t, ThreadClock> complete_phases_;
 
   std::uint64_t block_ = 0;
   BlockTime now_ = 1;

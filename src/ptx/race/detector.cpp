@@ -3,6 +3,14 @@
 #include "ptx/watch/columns.hpp"
 
 namespace pitchwise::ptx {
+namespace {
+
+// That of the run's first thread.
+Epoch epoch_at(const BlockOrder& order, const ThreadRun& run) {
+  return order.now() | (Epoch{run.access} << EpochLayout::thread_bits) | run.first_thread;
+}
+
+}  // namespace
 
 RaceDetector::RaceDetector(const WatchPlan& plan, std::uint64_t blocks, bool every_pair,
                            GlobalShadow& global, Sightings& sightings)
@@ -11,11 +19,6 @@ RaceDetector::RaceDetector(const WatchPlan& plan, std::uint64_t blocks, bool eve
       global_(global),
       every_pair_(every_pair),
       histories_(plan, layout_, every_pair, store_, sightings) {}
-
-// That of the run's first thread.
-Epoch RaceDetector::epoch_at(const BlockOrder& order, const ThreadRun& run) const {
-  return order.now() | (Epoch{run.access} << EpochLayout::thread_bits) | run.first_thread;
-}
 
 template <bool IsShared>
 Shortcuts<IsShared> RaceDetector::shortcuts_for(const BlockOrder& order,
@@ -72,17 +75,30 @@ void RaceDetector::check_beside_copies(BlockRaces& block, const ThreadRun& run) 
     const CurrentAccess current{block.order, epoch_at(block.order, run) + index, true, offset,
                                 access.is_async ? run.values[index] : 0};
     const AsyncCopies::Copy* copy = copies.writing(offset, access.bytes);
-    if (copy != nullptr && !(access.is_async && copy->value == current.value))
+    if (copy != nullptr && (!access.is_async || copy->value != current.value))
       histories_.add_sighting(copy->epoch, current, base::Defect::Kind::unawaited_copy);
     if (access.is_async) copies.issue({current.epoch, offset, access.bytes, current.value});
   }
 }
 
-void RaceDetector::await_copies(const BlockInfo& block, std::uint32_t thread,
-                                std::uint32_t groups_left) {
-  block.races->copies().await(thread, groups_left, [&](const AsyncCopies::Copy& copy) {
+void RaceDetector::note_async(const BlockInfo& block, AsyncEvent event, std::uint64_t operand,
+                              std::uint32_t thread) {
+  AsyncCopies& copies = block.races->copies();
+  const auto write_again = [&](const AsyncCopies::Copy& copy) {
     check<true>(block, {layout_.access_of(copy.epoch), thread, {&copy.offset, 1}, &copy.value});
-  });
+  };
+  switch (event) {
+    case AsyncEvent::commit_group:
+      return copies.commit(thread);
+    case AsyncEvent::wait_for_groups:
+      return copies.await(thread, operand, write_again);
+    case AsyncEvent::tie_to_barrier:
+      return copies.tie_to_barrier(thread, write_again);
+    case AsyncEvent::complete_phase:
+      return block.races->order.complete_phase(operand);
+    case AsyncEvent::see_phase:
+      return copies.end_tied();
+  }
 }
 
 template <bool IsShared>

@@ -56,7 +56,8 @@ class RaceDetector {
 
   /// A copy writes when it is issued, and once more when its thread has waited for it. So other
   /// threads need a barrier after that wait.
-  void await_copies(const BlockInfo& block, std::uint32_t thread, std::uint32_t groups_left);
+  void note_async(const BlockInfo& block, AsyncEvent event, std::uint64_t operand,
+                  std::uint32_t thread);
 
   /// Whether a block has synchronised more often than its epochs can count, and was checked no
   /// further.
@@ -76,7 +77,6 @@ class RaceDetector {
   Chunk& chunk_at(BlockRaces& block, std::uint64_t address);
   template <bool IsShared>
   void check_closely(BlockRaces& block, const ThreadRun& run, std::size_t index);
-  [[nodiscard]] Epoch epoch_at(const BlockOrder& order, const ThreadRun& run) const;
 
   const WatchPlan& plan_;
   EpochLayout layout_;

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/pages.hpp"
 #include "base/signal_chain.hpp"
 
 namespace pitchwise::ptx {
@@ -55,18 +56,9 @@ void catch_memory_faults() {
 std::uintptr_t host_stack_limit() {
   // For a frame of compiled code, and for printf.
   constexpr std::size_t margin = std::size_t{32} << 10;
-  // Kept, since for the main thread this reads /proc.
-  static thread_local void* bottom = nullptr;
-  static thread_local std::size_t size = 0;
-  if (pthread_attr_t attributes;
-      size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    pthread_attr_getstack(&attributes, &bottom, &size);
-    pthread_attr_destroy(&attributes);
-  }
-  const auto low = reinterpret_cast<std::uintptr_t>(bottom);
+  const std::optional<std::size_t> room = base::stack_room();
   const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  // The size of a coroutine's stack cannot be known.
-  return here - low < size ? low + std::min(margin, (here - low) / 2) : 0;
+  return room ? here - *room + std::min(margin, *room / 2) : 0;
 }
 
 bool run_catching_faults(FaultScope& scope, base::FunctionRef<> body) {

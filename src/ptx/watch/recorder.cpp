@@ -30,13 +30,9 @@ void services::record_fence(const BlockInfo* info, std::uint32_t scope,
   info->recorder->record_fence(*info, static_cast<Scope>(scope), thread);
 }
 
-void services::commit_copies(const BlockInfo* info, std::uint32_t thread) noexcept {
-  info->recorder->record_copy_groups(*info, thread, std::nullopt);
-}
-
-void services::await_copies(const BlockInfo* info, std::uint32_t thread,
-                            std::uint32_t groups_left) noexcept {
-  info->recorder->record_copy_groups(*info, thread, groups_left);
+void services::record_async(const BlockInfo* info, std::uint32_t event, std::uint64_t operand,
+                            std::uint32_t thread) noexcept {
+  info->recorder->record_async(*info, static_cast<AsyncEvent>(event), operand, thread);
 }
 
 Recorder::Recorder(WatchedLaunch& launch)
@@ -104,10 +100,9 @@ void Recorder::record_fence(const BlockInfo& block, Scope scope, std::uint32_t t
   error_ = std::current_exception();
 }
 
-void Recorder::record_copy_groups(const BlockInfo& block, std::uint32_t thread,
-                                  std::optional<std::uint32_t> groups_left) noexcept try {
-  groups_left ? detector->await_copies(block, thread, *groups_left)
-              : block.races->copies().commit(thread);
+void Recorder::record_async(const BlockInfo& block, AsyncEvent event, std::uint64_t operand,
+                            std::uint32_t thread) noexcept try {
+  detector->note_async(block, event, operand, thread);
 } catch (...) {
   error_ = std::current_exception();
 }

@@ -30,9 +30,8 @@ class Recorder {
   void record_suspect(const BlockInfo& block, std::uint32_t column, std::uint64_t cell,
                       std::uint32_t thread) noexcept;
   void record_fence(const BlockInfo& block, Scope scope, std::uint32_t thread) noexcept;
-  /// Without `groups_left`, the thread commits a group.
-  void record_copy_groups(const BlockInfo& block, std::uint32_t thread,
-                          std::optional<std::uint32_t> groups_left) noexcept;
+  void record_async(const BlockInfo& block, AsyncEvent event, std::uint64_t operand,
+                    std::uint32_t thread) noexcept;
   /// Records what is in these columns of the block's log, and empties them.
   void drain(const BlockInfo& block, const LoggedAccesses& logged) noexcept;
 

@@ -92,8 +92,10 @@ void Recording::finish() {
   }
   std::vector<base::Defect>& defects = launch_.watch.defects;
   defects = all.defects(launch_.kernel, launch_.info);
-  if (defects.size() > most_defects && !launch_.watch.finds_every_pair)
+  if (defects.size() > most_defects && !launch_.watch.finds_every_pair) {
     defects.erase(defects.begin() + most_defects, defects.end());
+    launch_.watch.gap = fmt::format("has more than {} findings", most_defects);
+  }
   if (launch_.has_strayed)
     launch_.watch.gap = "writes to one allocation through a pointer into another";
 }

@@ -132,7 +132,16 @@ std::vector<base::Defect> Sightings::defects(const CompiledKernel& kernel,
                       defect.first.site.ptx_line, defect.second ? defect.second->site.ptx_line : 0,
                       defect.kind);
   });
-
+  // The copies of an unrolled loop's body would all give the same finding.
+  std::set<std::tuple<DefectKind, std::string, std::uint32_t, std::string, std::uint32_t>> seen;
+  std::erase_if(found, [&](const base::Defect& defect) {
+    const base::AccessSite& first = defect.first.site;
+    const base::AccessSite& second = defect.second ? defect.second->site : first;
+    return first.line != 0 && second.line != 0 &&
+           !seen.emplace(defect.kind, first.opcode + first.file, first.line,
+                         second.opcode + second.file, second.line)
+                .second;
+  });
   return found;
 }
 
