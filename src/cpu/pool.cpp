@@ -4,6 +4,8 @@
 #include <span>
 #include <thread>
 
+#include "base/thread_sanitizer.hpp"
+
 namespace pitchwise::cpu {
 namespace {
 
@@ -72,6 +74,7 @@ struct Pool::Invitation {
     while (!spin_until(polling_time, [&] { return is_done.load(std::memory_order_acquire); })) {
       std::this_thread::yield();
     }
+    base::note_acquire(&is_done);
   }
 };
 
@@ -135,6 +138,7 @@ void Pool::invite(Invitation& invitation) {
   for (; number < workers_.size(); ++number) {
     Worker& worker = workers_[number];
     void* idle = nullptr;
+    base::note_release(&worker.state);
     if (!worker.state.compare_exchange_strong(idle, &invitation)) continue;
     invitation.worker = &worker;
     ++worker.calls;
@@ -164,8 +168,10 @@ void Pool::serve(Worker& worker) {
     void* state = worker.state;
     if (state == nullptr || !worker.state.compare_exchange_strong(state, this)) continue;
     Invitation& invitation = *static_cast<Invitation*>(state);
+    base::note_acquire(&worker.state);
     take_seat(*invitation.job, invitation.seat);
     worker.state = nullptr;
+    base::note_release(&invitation.is_done);
     invitation.is_done.store(true, std::memory_order_release);
   }
 }

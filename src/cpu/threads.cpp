@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
+#include "cpu/last_thread.hpp"
 #include "cpu/pool.hpp"
 
 namespace pitchwise::cpu {
@@ -92,6 +93,7 @@ void start_thread(const char* name, std::function<void()> body) {
   } const masked;
   std::thread([name, run = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
+    count_own_thread();
     adopt_process_affinity();
     run();
   }).detach();

@@ -29,7 +29,7 @@ void run_tasks_near(const void* memory, std::size_t tasks, std::size_t threads,
                     base::FunctionRef<std::size_t> task);
 
 /// Starts a detached thread that takes none of the program's signals and may run on all of its
-/// CPUs. Throws std::system_error if the system has none to give.
+/// CPUs. The body never returns. Throws std::system_error if the system has none to give.
 void start_thread(const char* name, std::function<void()> body);
 
 /// Tells the CPU that this thread is spinning.

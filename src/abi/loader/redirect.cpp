@@ -21,9 +21,14 @@ namespace {
 std::array<char, PATH_MAX> answer;
 char rocm_in_use = '\0';
 
+// Not strrchr(). Valgrind does not replace the copy that an auditing library gets, and takes its
+// wide loads for reads of unwritten bytes.
 const char* file_name_of(const char* path) {
-  const char* slash = std::strrchr(path, '/');
-  return slash != nullptr ? slash + 1 : path;
+  const char* name = path;
+  for (; *path != '\0'; ++path) {
+    if (*path == '/') name = path + 1;
+  }
+  return name;
 }
 
 // What follows ".so" in the name of this library, or null for any other name. Wheels add a dash and

@@ -226,6 +226,7 @@ void Dispatcher::finish_next(Queue& queue) {
   next = runtime::Fence{};
   ++queue.position;
   if (supervised.load(std::memory_order_relaxed)) ++commands_finished;
+  base::note_release(&queue.done);
   if (++queue.done >= queue.wanted) {
     const Guard guard(mutex);
     release_dependents(queue);

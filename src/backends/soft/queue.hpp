@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "backends/soft/kernels.hpp"
+#include "base/thread_sanitizer.hpp"
 
 namespace pitchwise::soft {
 
@@ -31,7 +32,11 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   void follow(const runtime::SyncPoint& point, const runtime::Submission& submission) override;
   void stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
              const runtime::Submission& submission) override;
-  [[nodiscard]] bool reached(SequenceNumber seqno) const override { return done >= seqno; }
+  [[nodiscard]] bool reached(SequenceNumber seqno) const override {
+    if (done < seqno) return false;
+    base::note_acquire(&done);
+    return true;
+  }
   void note_polled() override;
   void wait(SequenceNumber seqno, runtime::WaitMode mode) override;
   [[nodiscard]] bool failed() const override { return has_failure; }

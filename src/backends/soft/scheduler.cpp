@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/pages.hpp"
 #include "runtime/lock.hpp"
 
 namespace pitchwise::soft {
@@ -167,7 +168,10 @@ void Scheduler::wait_for(Queue& queue, SequenceNumber seqno, WaitMode mode, bool
     const std::shared_ptr<Queue> obstacle = first->shared_from_this();
     dispatcher_.poll_value_of(*obstacle);
     // A host that runs a kernel could not time it out, nor release what it polls for.
-    const bool with_kernels = waits_out_kernels(mode) && !supervised;
+    // And LLVM needs much of its stack to compile one.
+    constexpr std::size_t stack_for_kernels = std::size_t{512} << 10;
+    const bool with_kernels =
+        waits_out_kernels(mode) && !supervised && base::stack_room() >= stack_for_kernels;
     if (obstacle->state == Queue::State::ready && (with_kernels || !is_kernel(obstacle->next()))) {
       dispatcher_.run_on_host(*obstacle, until, with_kernels, guard);
       continue;
