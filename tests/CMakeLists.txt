@@ -64,9 +64,11 @@ if(PITCHWISE_BUILD_DROP_INS)
   target_compile_options(pitchwise_test_driver PUBLIC
     -O0 $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   pitchwise_test(driver
-    SOURCES driver/copies_test.cpp driver/devices_test.cpp driver/graphs_test.cpp
+    SOURCES driver/copies_test.cpp driver/devices_test.cpp driver/graph_memory_test.cpp
+            driver/graphs_test.cpp
             driver/launches_test.cpp driver/memory_test.cpp driver/modules_test.cpp
             driver/process_test.cpp driver/programs_test.cpp driver/streams_test.cpp
+            driver/textures_test.cpp driver/virtual_memory_test.cpp
     USES pitchwise_test_driver)
   if(PITCHWISE_SANITIZE)  # the short runs leave out the other versions of ROCm; `all` builds them
     add_dependencies(test_driver pitchwise_cuda pitchwise_hip7 pitchwise_hiprtc7)

@@ -29,6 +29,7 @@ inline constexpr std::size_t max_shared_bytes = std::size_t{163} << 10;
 inline constexpr std::size_t max_parameter_bytes = 32764;
 inline constexpr std::size_t max_local_bytes = std::size_t{512} << 10;
 inline constexpr std::size_t max_constant_bytes = std::size_t{64} << 10;
+inline constexpr std::size_t default_heap_bytes = std::size_t{8} << 20;
 /// So many blocks of a launch can wait for each other.
 inline constexpr std::size_t max_resident_blocks = 1024;
 
@@ -49,6 +50,8 @@ struct KernelInfo {
   std::size_t local_bytes = 0;
   std::uint32_t max_threads = max_block_threads;
   std::optional<Extent3> required_block;
+  /// Whether it may call malloc() or free().
+  bool uses_heap = false;
   /// Why it cannot be launched, or empty.
   std::string refusal;
 };

@@ -2,6 +2,9 @@
 
 #include <array>
 #include <atomic>
+#include <cstdint>
+#include <thread>
+#include <utility>
 
 namespace pitchwise::base {
 namespace {
@@ -42,21 +45,28 @@ void pass_on(int signal, siginfo_t* info, void* context) {
   next->action.sa_handler(signal);
 }
 
+// Odd while a FaultsWait lives.
+constinit std::atomic<std::uint64_t> wait_phase = 0;
+
+// A handler may start after the wait is over, so each thread gets one more try after each wait.
+bool should_try_again() {
+  if (wait_phase == 0) return false;
+  static constinit thread_local std::uint64_t tried_in = 0;
+  std::uint64_t phase = wait_phase;
+  for (; phase % 2 != 0; phase = wait_phase) std::this_thread::yield();
+  return std::exchange(tried_in, phase) != phase;
+}
+
 void on_signal(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGSEGV && info->si_code == SEGV_ACCERR && should_try_again()) return;
   for (const SignalFilter filter : chain_of(signal).filters) {
     if (filter != nullptr && filter(*info, *static_cast<ucontext_t*>(context))) return;
   }
   pass_on(signal, info, context);
 }
 
-}  // namespace
-
-void filter_signal(int signal, SignalFilter filter) {
+void handle_first(int signal) {
   Chain& chain = chain_of(signal);
-  for (auto& slot : chain.filters) {
-    SignalFilter held = nullptr;
-    if (slot.compare_exchange_strong(held, filter) || held == filter) break;
-  }
   struct sigaction theirs{};
   sigaction(signal, nullptr, &theirs);
   if (theirs.sa_sigaction == on_signal) return;
@@ -69,5 +79,22 @@ void filter_signal(int signal, SignalFilter filter) {
   if (theirs.sa_sigaction != on_signal)
     chain.previous = new PreviousHandler{theirs, chain.previous};
 }
+
+}  // namespace
+
+void filter_signal(int signal, SignalFilter filter) {
+  for (auto& slot : chain_of(signal).filters) {
+    SignalFilter held = nullptr;
+    if (slot.compare_exchange_strong(held, filter) || held == filter) break;
+  }
+  handle_first(signal);
+}
+
+FaultsWait::FaultsWait() {
+  handle_first(SIGSEGV);
+  ++wait_phase;
+}
+
+FaultsWait::~FaultsWait() { ++wait_phase; }
 
 }  // namespace pitchwise::base

@@ -13,4 +13,14 @@ using SignalFilter = bool (*)(siginfo_t& info, ucontext_t& context);
 /// use. A signal can have two filters.
 void filter_signal(int signal, SignalFilter filter);
 
+/// While this lives, a thread that meets a protected page waits, and then tries again. There may be
+/// only one at a time.
+class FaultsWait {
+ public:
+  FaultsWait();
+  ~FaultsWait();
+  FaultsWait(const FaultsWait&) = delete;
+  FaultsWait& operator=(const FaultsWait&) = delete;
+};
+
 }  // namespace pitchwise::base

@@ -136,6 +136,9 @@ struct ShadowRange {
   std::uintptr_t high;
   /// In an unwritten range, the bytes that have been written nevertheless. May be null.
   std::shared_ptr<const ByteMap> exceptions = {};
+  /// Memory may have several addresses. Adding this gives the one that stands for them all, which
+  /// `exceptions` and the Place of a race go by.
+  std::uintptr_t shift = 0;
 };
 
 /// Watches one launch. The kernel's shared memory, local memory and parameters do not count as
@@ -148,7 +151,8 @@ class Watch {
   /// searches, so the caller should cache the answers until the launch ends.
   [[nodiscard]] virtual ShadowRange range_at(std::uintptr_t address) const = 0;
 
-  /// The first address and the end of the allocation that holds an address. Any thread may ask.
+  /// The first address and the end of all that a pointer with this value may lead to. Any thread
+  /// may ask.
   [[nodiscard]] virtual std::optional<std::pair<std::uintptr_t, std::uintptr_t>> allocation_at(
       std::uintptr_t address) const = 0;
 

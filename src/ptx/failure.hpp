@@ -17,6 +17,9 @@ enum class Cause : std::uint8_t {
   illegal_address,
   illegal_instruction,  ///< an operand that the ISA forbids, such as barrier 16
   invalid_call,         ///< through a pointer to no function
+  invalid_texture,      ///< a handle of no live texture or surface object
+  outside_surface,
+  invalid_free,
   stack_overflow,
   failed_assertion,
   trap,

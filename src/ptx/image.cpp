@@ -104,7 +104,7 @@ Image::~Image() = default;
 void Image::run(std::size_t kernel, const base::LaunchShape& shape,
                 std::span<const std::byte> parameters, const Host& host) const {
   static constexpr std::byte none{};
-  const Launch launch{shape, parameters.empty() ? &none : parameters.data()};
+  const Launch launch{shape, parameters.empty() ? &none : parameters.data(), host.heap};
   Watching watching = Watching::nothing;
   if (host.watch != nullptr)
     watching = host.watch->finds_races ? Watching::races : Watching::accesses;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/kernel_heap.hpp"
 #include "base/watch.hpp"
 #include "ptx/syntax/module.hpp"
 
@@ -250,6 +251,7 @@ struct BlockInfo {
   std::byte* shared;
   std::byte* stacks;
   Exchange* exchange;
+  base::KernelHeap* heap;
   /// The rest is for watched launches. The size is that of all shared memory.
   std::uint64_t shared_bytes;
   Block* owner;
@@ -296,6 +298,12 @@ namespace services {
                                  const char* function, std::uint32_t site, std::uint32_t thread);
 std::int32_t print(const char* format, const std::byte* arguments);
 std::uint64_t nanoseconds();
+std::uintptr_t allocate(const BlockInfo* info, std::uint64_t size) noexcept;
+void deallocate(const BlockInfo* info, std::uintptr_t start, std::uint32_t site,
+                std::uint32_t thread);
+/// The member of 4 or 8 bytes at an offset in a base::Texture.
+std::uint64_t texture_member(std::uint64_t handle, std::uint32_t is_surface, std::uint32_t offset,
+                             std::uint32_t bytes);
 double rounded(std::uint32_t arithmetic, std::uint32_t rounding, double a, double b, double c);
 /// Where a probing run writes in place of `address`. It faults if that could not be written.
 std::byte* redirect(std::byte* address, std::uint32_t size);

@@ -8,6 +8,7 @@
 
 #include "base/function_ref.hpp"
 #include "base/kernel.hpp"
+#include "base/kernel_heap.hpp"
 #include "base/watch.hpp"
 #include "ptx/failure.hpp"
 
@@ -53,6 +54,8 @@ struct Host {
   /// Rises about every millisecond while the launch is only polling memory, and is set to 0 when a
   /// block that polled ends or, if it is watched, changes its registers. May be null.
   std::atomic<std::uint64_t>* idle_rounds = nullptr;
+  /// Needed if KernelInfo::uses_heap.
+  base::KernelHeap* heap = nullptr;
 };
 
 /// A program and the memory of its variables. Any thread may use it.

@@ -2,10 +2,16 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "plan/region.hpp"
 #include "runtime/call_scope.hpp"
+
+namespace pitchwise::base {
+class KernelHeap;
+class SharedFile;
+}  // namespace pitchwise::base
 
 namespace pitchwise::check {
 class AllocationShadow;
@@ -16,6 +22,7 @@ namespace pitchwise::runtime {
 
 struct Context;
 class Device;
+class Mappings;
 class Pool;
 
 /// Memory from a back end. It goes back when the last owner lets go, on whichever thread.
@@ -32,6 +39,16 @@ template <class State>
 struct CheckerSlot {
   const check::Checker* owner = nullptr;
   std::shared_ptr<State> state = {};
+};
+
+/// Of an allocation that a graph's node makes at each launch, always at the same address.
+struct InGraph {
+  enum class FreedBy : std::uint8_t { no_node, own_graph, other_graph };
+
+  bool is_live = false;
+  /// Whether a graph can still make it. For so long it stays listed, live or not.
+  bool has_node = true;
+  FreedBy freed_by = FreedBy::no_node;
 };
 
 /// A range of memory that the runtime knows.
@@ -60,9 +77,23 @@ struct Allocation {
   bool sync_memops = false;
   /// A variable, which only the end of its module frees.
   bool of_module = false;
+  /// What messages call it, if not by its kind.
+  const char* noun = nullptr;
+  std::optional<InGraph> in_graph = {};
+  /// Another process has allocated it.
+  bool is_imported = false;
+  /// The file that holds its bytes, once other processes can map them.
+  std::shared_ptr<const base::SharedFile> file = {};
+  /// For a mapping: the physical memory that appears here.
+  std::shared_ptr<const Allocation> physical = {};
+
+  // Back ends read only these three.
   /// Set when a registered range is handed back. Work that is still queued must not touch it.
-  /// Back ends read only this member.
   std::shared_ptr<std::atomic<bool>> revoked = {};
+  /// For a reserved range of addresses, which has no memory but these.
+  std::shared_ptr<Mappings> mappings = {};
+  /// For the arena of kernels' malloc().
+  std::shared_ptr<base::KernelHeap> heap = {};
   mutable CheckerSlot<check::AllocationShadow> shadow = {};
 
   [[nodiscard]] plan::Address end() const { return start + size; }

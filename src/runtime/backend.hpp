@@ -54,7 +54,8 @@ class Backend {
   /// Nothing if the device's budget is all that limits it.
   [[nodiscard]] virtual std::optional<std::size_t> memory_free() const { return std::nullopt; }
 
-  /// Null, or Error, if there is no memory. Before it gives up, it may let go of the lock.
+  /// Null, or Error, if there is no memory. In the host's memory, a block of a page or more shares
+  /// no page with another. Before it gives up, it may let go of the lock.
   virtual Backing allocate(Kind kind, std::size_t size) = 0;
   /// Whether these addresses include any from which allocate() takes its memory, in use or not.
   [[nodiscard]] virtual bool reserves(plan::Bounds range) const = 0;

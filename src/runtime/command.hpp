@@ -140,6 +140,9 @@ struct WaitValue {
   Until until;
   std::uint64_t value;
   std::uint64_t mask = ~std::uint64_t{0};
+  /// If set, the wait also ends, as a failure, once this says that the writer is gone. Any thread
+  /// may call it.
+  std::shared_ptr<const std::function<bool()>> is_abandoned = {};
 
   /// Whether it is over if the word holds this.
   [[nodiscard]] bool accepts(std::uint64_t content) const {

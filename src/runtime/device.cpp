@@ -1,5 +1,6 @@
 #include "runtime/device.hpp"
 
+#include "base/pages.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/status.hpp"
 
@@ -24,18 +25,26 @@ Device::Device(Backend& backend, std::string name, int ordinal, std::size_t memo
   if (backend.device_count++ == 0) backend_list().insert(backend_list().begin(), &backend);
 }
 
-Backing Device::take(Kind kind, std::size_t size) {
-  if (is_budgeted(kind) && size > memory_free()) {
-    for (Pool* pool : pools_) pool->trim_to(0);
-    if (size > memory_free()) {
-      refuse(Status::out_of_memory, "{} bytes are wanted, but device {} has {} of its {} free",
-             size, ordinal_, memory_free(), memory_size_);
-    }
+void Device::make_room(std::size_t size) {
+  if (size <= memory_free()) return;
+  for (Pool* pool : pools_) pool->trim_to(0);
+  if (size > memory_free()) {
+    refuse(Status::out_of_memory, "{} bytes are wanted, but device {} has {} of its {} free", size,
+           ordinal_, memory_free(), memory_size_);
   }
-  Backing block = backend_.allocate(kind, size);
+}
+
+Backing Device::take(Kind kind, std::size_t size, bool needs_own_pages) {
+  if (is_budgeted(kind)) make_room(size);
+  Backing block =
+      backend_.allocate(kind, needs_own_pages ? std::max(size, base::page_size()) : size);
   if (!block) refuse(Status::out_of_memory, "the host has no room for {} bytes", size);
-  if (is_budgeted(kind)) used_ += size;
+  charge(kind, size);
   return block;
+}
+
+void Device::charge(Kind kind, std::size_t size) {
+  if (is_budgeted(kind)) used_ += size;
 }
 
 void Device::refund(Kind kind, std::size_t size) {

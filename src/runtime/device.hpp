@@ -11,6 +11,14 @@ inline constexpr std::size_t pitch_alignment = 512;
 /// The largest pitch that a vendor's 2D or 3D descriptor may have.
 inline constexpr std::size_t max_pitch = (std::size_t{1} << 31) - 1;
 
+/// A count of bytes, and the greatest that it has been.
+struct Gauge {
+  std::size_t now = 0;
+  std::size_t high = 0;
+
+  void add(std::size_t bytes) { high = std::max(high, now += bytes); }
+};
+
 /// A back end and a budget of memory. Devices are never destroyed.
 class Device {
  public:
@@ -25,7 +33,12 @@ class Device {
 
   /// Throws Error if there is no room. Device memory and arrays count against the budget until
   /// refund(), so what a caller sees does not depend on when queued work lets go of the block.
-  Backing take(Kind kind, std::size_t size);
+  Backing take(Kind kind, std::size_t size, bool needs_own_pages = false);
+  /// As take(), for memory that the caller has already.
+  void charge(Kind kind, std::size_t size);
+  /// Throws Error unless the budget has so much room, after the pools have given back what they
+  /// can.
+  void make_room(std::size_t size);
   void refund(Kind kind, std::size_t size);
 
   /// Has each pool of an API give back what it keeps beyond its threshold. For after the host has
@@ -37,6 +50,8 @@ class Device {
   std::shared_ptr<Pool> default_pool;
   /// Serves stream-ordered allocations that name no pool.
   std::shared_ptr<Pool> current_pool;
+  /// The live allocations of graphs.
+  Gauge graph_memory;
 
  private:
   Backend& backend_;

@@ -1,6 +1,13 @@
 #include "runtime/event.hpp"
 
 namespace pitchwise::runtime {
+namespace {
+
+std::optional<WaitValue> foreign_record_of(const Event& event) {
+  return event.shared ? event.shared->foreign_record() : std::nullopt;
+}
+
+}  // namespace
 
 Handles<Event>& vendor_events() {
   static auto* const instance = new Handles<Event>;
@@ -13,8 +20,27 @@ void Event::record(const std::shared_ptr<Queue>& queue, const Submission& submis
     queue->stamp(stamp, submission);
     time = std::move(stamp);
   }
+  if (shared) shared->record(*queue, submission);
   point = end_of(queue);
   capture_state = {};
+}
+
+void Event::hold_up(Queue& queue, const Submission& submission) const {
+  if (auto wait = foreign_record_of(*this)) {
+    queue.submit(std::move(*wait), submission);
+  } else {
+    follow(queue, point, submission);
+  }
+}
+
+void Event::share(Backend& backend) {
+  if (shared) return;
+  shared = std::make_shared<SharedEvent>(backend);
+  if (!point.queue) return;
+  // On a queue of its own, since the point's may have had more work since.
+  const std::shared_ptr<Queue> queue = backend.make_queue();
+  follow(*queue, point);
+  shared->record(*queue, {});
 }
 
 void Event::check_not_captured() const {
@@ -24,12 +50,20 @@ void Event::check_not_captured() const {
 
 bool Event::query() const {
   check_not_captured();
-  return poll({&point, 1});
+  const std::optional<WaitValue> wait = foreign_record_of(*this);
+  if (!wait) return poll({&point, 1});
+  if (wait->accepts(wait->word.load())) return true;
+  if (!(*wait->is_abandoned)()) return false;
+  const SyncPoint failing = shared->point_after(*wait);
+  await({&failing, 1});
+  return true;
 }
 
 void Event::synchronize() const {
   check_not_captured();
-  const SyncPoint awaited = point;  // another thread may record meanwhile
+  const std::optional<WaitValue> wait = foreign_record_of(*this);
+  // A copy, since another thread may record meanwhile.
+  const SyncPoint awaited = wait ? shared->point_after(*wait) : point;
   await({&awaited, 1});
 }
 

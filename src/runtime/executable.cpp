@@ -1,8 +1,11 @@
 #include "runtime/executable.hpp"
 
 #include <queue>
+#include <set>
 
+#include "runtime/memory.hpp"
 #include "runtime/module.hpp"
+#include "runtime/pool.hpp"
 
 namespace pitchwise::runtime {
 namespace {
@@ -50,6 +53,7 @@ Executable::Executable(const Graph& graph) : retained_(graph.retained) {
 void Executable::add_node(const Node& node, std::vector<std::size_t> after) {
   ReadyNode ready{.node = node.self, .work = node.work, .child = {}, .after = std::move(after)};
   if (node.work.child) ready.child = std::make_shared<Executable>(*node.work.child);
+  if (node.work.allocation) memory_nodes_.push_back(nodes_.size());
   size_ += ready.child ? 1 + ready.child->size() : 1;
   has_kernels_ |= ready.child ? ready.child->has_kernels() : node.work.kind == Work::Kind::launch;
   // Sharing a branch must add no order, so only a dependency that ends its branch can be continued.
@@ -69,6 +73,10 @@ void Executable::launch(const std::shared_ptr<Queue>& queue, Backend& backend) {
     side_queues_.emplace_back(backend.make_queue())->tag.number = ++made;
   }
   follow(*queue, last_launch);
+  for (const std::size_t index : memory_nodes_) {
+    const Work& work = nodes_[index].work;
+    if (work.listing && work.listing->is_live) free_at(work.allocation, end_of(queue));
+  }
   const SyncPoint start = end_of(queue);
   for (const auto& side : side_queues_) follow(*side, start);
 
@@ -88,7 +96,39 @@ void Executable::launch(const std::shared_ptr<Queue>& queue, Backend& backend) {
   for (const auto& side : side_queues_) queue->submit(Dependency{end_of(side), true});
   for (const auto& [object, count] : retained_)
     queue->submit(Retain{AllocationRef(object, nullptr)});
+  for (const std::size_t index : memory_nodes_)
+    queue->submit(Retain{nodes_[index].work.allocation});
   last_launch = end_of(queue);
+}
+
+void Executable::check_memory() const {
+  // By device: how many more bytes are in use than now, and the most that this has been.
+  std::map<Device*, std::pair<std::ptrdiff_t, std::ptrdiff_t>> growth;
+  const auto count = [&](const Allocation& allocation, int sign) {
+    auto& [now, most] = growth[allocation.device];
+    if (is_budgeted(allocation.kind)) now += sign * static_cast<std::ptrdiff_t>(allocation.size);
+    most = std::max(most, now);
+  };
+  std::set<const Allocation*> own;
+  for (const std::size_t index : memory_nodes_) {
+    const Work& work = nodes_[index].work;
+    if (!work.listing || !work.listing->is_live) continue;
+    if (!frees_on_launch) {
+      refuse(Status::invalid_value,
+             "{} is still allocated from the last launch; free it, or instantiate with the flag "
+             "that does",
+             describe(*work.allocation));
+    }
+    count(*work.allocation, -1);
+  }
+  for (const std::size_t index : memory_nodes_) {
+    const Work& work = nodes_[index].work;
+    if (work.listing) own.insert(work.allocation.get());
+    if (!own.contains(work.allocation.get())) check_freeable(*work.allocation);
+    count(*work.allocation, work.listing ? 1 : -1);
+  }
+  for (const auto& [device, bytes] : growth)
+    device->make_room(static_cast<std::size_t>(bytes.second));
 }
 
 void Executable::check_contexts() const {
@@ -111,6 +151,8 @@ Executable::ReadyNode& Executable::ready_node_of(const Node& node) {
 void Executable::replace(const Node& node, Work work, UpdateRule allows) {
   ReadyNode& ready = ready_node_of(node);
   if (ready.work.kind != work.kind) refuse(Status::invalid_value, "the node is of another type");
+  if (work.allocation)
+    refuse(Status::invalid_value, "a node that allocates or frees cannot be changed");
   if (allows != nullptr && !allows(ready.work, work))
     refuse(Status::invalid_value, "the node's device or direction cannot change");
   if (ready.child && ready.child->update(*work.child, allows)) {

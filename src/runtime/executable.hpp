@@ -31,6 +31,8 @@ class Executable {
   [[nodiscard]] bool has_kernels() const { return has_kernels_; }
   /// Throws the fault of any kernel's context, since that kernel would not run.
   void check_contexts() const;
+  /// Throws Error unless a launch now could make all its allocations and frees.
+  void check_memory() const;
 
   /// These affect later launches only. They throw Error for a node that was not instantiated.
   void replace(const Node& node, Work work, UpdateRule allows);
@@ -42,6 +44,8 @@ class Executable {
 
   Handle handle = 0;
   std::uint64_t flags = 0;
+  /// Whether a launch first frees what the one before has left allocated.
+  bool frees_on_launch = false;
   SyncPoint last_launch;
 
  private:
@@ -63,6 +67,8 @@ class Executable {
   decltype(Graph::retained) retained_;
   std::size_t size_ = 0;
   bool has_kernels_ = false;
+  /// Those that allocate or free. Child graphs have none.
+  std::vector<std::size_t> memory_nodes_;
   std::unordered_map<std::uint64_t, std::size_t> index_by_node_;
   /// The last node of each branch. The first branch is the launching queue.
   std::vector<std::size_t> branch_ends_;

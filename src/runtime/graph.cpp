@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "runtime/memory.hpp"
 #include "runtime/status.hpp"
 
 namespace pitchwise::runtime {
@@ -48,8 +49,28 @@ void Graph::check_members(const Nodes& nodes) const {
   }
 }
 
+void Graph::note_memory_node(const Work& work) {
+  using enum InGraph::FreedBy;
+  if (work.kind == Work::Kind::free) {
+    InGraph::FreedBy& freed_by = work.allocation->in_graph->freed_by;
+    const auto last = last_memory_nodes_.find(work.allocation->id);
+    const bool is_here = last != last_memory_nodes_.end();
+    if (freed_by == own_graph ||
+        (is_here && (last->second == Work::Kind::free || freed_by == other_graph)))
+      refuse(Status::invalid_value, "a node frees {} already", describe(*work.allocation));
+    freed_by = is_here ? own_graph : other_graph;
+  }
+  last_memory_nodes_[work.allocation->id] = work.kind;
+}
+
+void Graph::check_no_memory_nodes(const char* action) const {
+  if (has_memory_nodes())
+    refuse(Status::not_supported, "a graph that allocates or frees cannot {}", action);
+}
+
 std::shared_ptr<Node> Graph::add(Work work, const Nodes& dependencies) {
   check_members(dependencies);
+  if (work.allocation) note_memory_node(work);
   auto node = std::make_shared<Node>(Node{.graph = this, .work = std::move(work)});
   node->self = node;
   for (const auto& dependency : dependencies) add_edge(*dependency, *node);
@@ -58,6 +79,7 @@ std::shared_ptr<Node> Graph::add(Work work, const Nodes& dependencies) {
 }
 
 void Graph::remove(Node& node) {
+  check_no_memory_nodes("lose a node");
   node.graph = nullptr;
   node.work = {};
   if (2 * ++removed_ > nodes_.size()) sweep();
@@ -98,6 +120,7 @@ void Graph::link(std::span<const Edge> edges) {
 }
 
 void Graph::unlink(std::span<const Edge> edges) {
+  check_no_memory_nodes("lose an edge");
   check_edges(edges, true);
   for (const auto& [from, to] : edges) {
     std::erase(to->dependencies, from.get());
@@ -115,6 +138,7 @@ std::vector<Graph::Edge> Graph::edges() const {
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
+  check_no_memory_nodes("be cloned, or be a child");
   auto copy = std::make_shared<Graph>();
   copy->retained = retained;
   std::unordered_map<const Node*, Node*> twins;

@@ -24,13 +24,18 @@ struct Work {
     record,
     wait,
     child,
-    launch
+    launch,
+    allocate,
+    free
   };
 
   Kind kind = Kind::empty;
   std::vector<Command> commands = {};
   std::shared_ptr<Event> event = {};  ///< for record and wait
   std::shared_ptr<Graph> child = {};
+  std::shared_ptr<Allocation> allocation = {};  ///< for allocate and free
+  /// For allocate: keeps the address known between launches.
+  std::shared_ptr<InGraph> listing = {};
   /// The caller's own description, for queries.
   std::any parameters = {};
   CallSite site = current_site();
@@ -53,7 +58,8 @@ struct Node {
 
 using Nodes = std::vector<std::shared_ptr<Node>>;
 
-/// Members throw Error, and change nothing, for a node of another graph or a repeated edge.
+/// Members throw Error, and change nothing, for a node of another graph or a repeated edge. A graph
+/// that allocates or frees can only grow, and cannot be cloned.
 class Graph {
  public:
   struct Edge {
@@ -77,8 +83,11 @@ class Graph {
   [[nodiscard]] std::vector<Edge> edges() const;
   /// Child graphs are cloned too.
   [[nodiscard]] std::shared_ptr<Graph> clone() const;
+  [[nodiscard]] bool has_memory_nodes() const { return !last_memory_nodes_.empty(); }
 
   Handle handle = 0;
+  /// The latest executable that was made of it.
+  std::weak_ptr<const void> instance;
   /// The caller's objects, and how many references to each the graph has. Clones, executables and
   /// their launches keep them too.
   std::map<std::shared_ptr<const void>, std::uint64_t> retained;
@@ -86,10 +95,14 @@ class Graph {
  private:
   void check_edges(std::span<const Edge> edges, bool present) const;
   void sweep() const;
+  void note_memory_node(const Work& work);
+  void check_no_memory_nodes(const char* action) const;
 
   /// Removed nodes stay until a sweep, so that removing takes constant time.
   mutable Nodes nodes_;
   mutable std::size_t removed_ = 0;
+  /// By the allocation's id: whether the last node for it allocates or frees.
+  std::map<std::uint64_t, Work::Kind> last_memory_nodes_;
 };
 
 }  // namespace pitchwise::runtime

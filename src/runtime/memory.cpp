@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/checked.hpp"
 #include "base/pages.hpp"
 #include "runtime/observer.hpp"
 #include "runtime/pool.hpp"
@@ -47,10 +48,28 @@ void revoke(const std::shared_ptr<Allocation>& allocation) {
 }  // namespace
 
 std::shared_ptr<Allocation> allocate(Allocation request) {
-  request.backing = request.device->take(request.kind, request.size);
-  request.backing_size = request.size;
   request.api = api_of(request.context);
+  // These can be exported, and that works on whole pages.
+  const bool needs_own_pages =
+      request.api == Api::vendor && request.kind == Kind::device && !request.of_module;
+  request.backing = request.device->take(request.kind, request.size, needs_own_pages);
+  request.backing_size = request.size;
   return add_allocation(std::move(request));
+}
+
+Backing take_pages(Backend& backend, std::size_t size, std::size_t alignment) {
+  const base::Checked padded = base::Checked(size) + alignment;
+  const Backing block = padded.fits() ? backend.allocate(Kind::device, padded.value()) : nullptr;
+  if (!block) refuse(Status::out_of_memory, "the host has no room for {} bytes of addresses", size);
+  const plan::Address start = base::round_up(plan::address_of(block.get()), alignment);
+  return make_remappable({block, reinterpret_cast<std::byte*>(start)}, size);
+}
+
+Backing make_remappable(Backing block, std::size_t size) {
+  std::byte* const start = block.get();
+  return {start, [block = std::move(block), size](std::byte* pages) {
+            base::map_private(plan::address_of(pages), size, base::Protection::read_write);
+          }};
 }
 
 std::shared_ptr<Allocation> register_range(plan::Address start, Allocation request) {
@@ -92,13 +111,21 @@ std::shared_ptr<Allocation> add_allocation(Allocation allocation, const SyncPoin
   allocation.id = fresh_id();
   auto entered = std::make_shared<Allocation>(std::move(allocation));
   entered->device->backend().allocations.add(entered);
-  if (is_observed(*entered, from)) notify(&Observer::allocated, *entered, from);
+  announce(*entered, from);
   return entered;
+}
+
+void announce(const Allocation& allocation, const SyncPoint& from) {
+  if (is_observed(allocation, from)) notify(&Observer::allocated, allocation, from);
 }
 
 bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<SyncPoint>& unused_from) {
-  if (!allocation->device->backend().allocations.remove(allocation)) return false;
+  std::optional<InGraph>& in_graph = allocation->in_graph;
+  if (in_graph && !std::exchange(in_graph->is_live, false)) return false;
+  const bool stays_listed = in_graph && in_graph->has_node;
+  if (!stays_listed && !allocation->device->backend().allocations.remove(allocation)) return false;
+  if (in_graph) allocation->device->graph_memory.now -= allocation->size;
   notify(&Observer::released, *allocation);
   for (Backend* user : users_of(*allocation)) user->busy_streams.retain_for_kernels(allocation);
   // The pool must not be left for a back end's thread to destroy.
@@ -121,6 +148,14 @@ void check_freeable(const Allocation& allocation) {
     refuse_at(allocation.start, Status::invalid_value, "{} is a variable of a module",
               describe(allocation));
   }
+  if (allocation.mappings || allocation.is_imported) {
+    refuse_at(allocation.start, Status::invalid_value, "{} has a call of its own that ends it",
+              describe(allocation));
+  }
+  if (allocation.in_graph && !allocation.in_graph->is_live) {
+    refuse_at(allocation.start, Status::invalid_value,
+              "{} has been freed, or its graph has not been launched", describe(allocation));
+  }
 }
 
 void release_all_of(const Context& context) {
@@ -142,7 +177,9 @@ std::string describe(const Allocation& allocation) {
   if (!allocation.label.empty()) return fmt::format("\"{}\"", allocation.label);
   constexpr std::array names{"device allocation", "array", "managed allocation",
                              "pinned allocation", "registered range"};
-  return fmt::format("the {} at {:#x}", names[static_cast<std::size_t>(allocation.kind)],
+  return fmt::format("the {} at {:#x}",
+                     allocation.noun != nullptr ? allocation.noun
+                                                : names[static_cast<std::size_t>(allocation.kind)],
                      allocation.start);
 }
 

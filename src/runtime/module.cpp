@@ -4,8 +4,12 @@
 
 #include <cstring>
 
+#include "base/checked.hpp"
+#include "base/kernel_heap.hpp"
+#include "base/pages.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 
 namespace pitchwise::runtime {
 namespace {
@@ -54,6 +58,23 @@ void check_context(const Context& own, const Context& context) {
   refuse(Status::invalid_handle,
          "the kernel was loaded into a context of device {}, and this is another, of device {}",
          own.device.ordinal(), context.device.ordinal());
+}
+
+void make_heap(Context& context) {
+  Backend& backend = context.device.backend();
+  const std::size_t size =
+      base::round_up(std::max<std::size_t>(context.heap_limit, 1) * base::KernelHeap::arena_factor,
+                     base::page_size());
+  Backing arena = take_pages(backend, size);
+  auto heap = std::make_shared<base::KernelHeap>(plan::address_of(arena.get()), context.heap_limit,
+                                                 checked());
+  context.heap_arena = add_allocation({.size = size,
+                                       .device = &context.device,
+                                       .context = &context,
+                                       .api = context.api,
+                                       .backing = std::move(arena),
+                                       .noun = "heap of kernels",
+                                       .heap = std::move(heap)});
 }
 
 }  // namespace
@@ -116,6 +137,7 @@ Launch make_launch(std::shared_ptr<const Module> module, std::size_t kernel,
   }
   check_context(module->context(), context);
   check_shape(info, shape);
+  if (info.uses_heap && !module->context().heap_arena) make_heap(module->context());
   return {std::move(module), kernel, shape, std::vector<std::byte>(info.parameter_bytes)};
 }
 

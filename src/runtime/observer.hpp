@@ -36,6 +36,8 @@ class Observer {
   // Under the runtime's lock.
   /// `from` is the point from which it may be used.
   virtual void allocated(const Allocation& allocation, const SyncPoint& from) {}
+  /// From now on, another process may use the allocation.
+  virtual void shared(const Allocation& allocation) {}
   /// A call is about to wait for the device, and then to free pinned memory or unregister a range.
   virtual void freeing(const Allocation& allocation) {}
   /// The program says that it has no use for the memory from a point on, or else from now.

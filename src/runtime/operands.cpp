@@ -4,6 +4,7 @@
 
 #include "base/pages.hpp"
 #include "runtime/device.hpp"
+#include "runtime/mappings.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/observer.hpp"
 #include "runtime/status.hpp"
@@ -73,6 +74,14 @@ AllocationRef allocation_for(AllocationLookup& lookup, const char* name, Declare
   return nullptr;
 }
 
+void check_mapped(const Allocation& range, const char* name, const plan::RegionRef& region,
+                  Side side) {
+  const std::string obstacle = range.mappings->obstacle_to(region, side);
+  if (obstacle.empty()) return;
+  base::fail_at(region.start(side), ErrorCode::out_of_bounds, "the {} lies in {}, where {}", name,
+                describe(range), obstacle);
+}
+
 // The vendors go by look-up, and mostly let these pass.
 void note_false_claim(Side side, DeclaredMemory claim, const Allocation* allocation) {
   if (claim == DeclaredMemory::host && allocation != nullptr && allocation->api == Api::vendor &&
@@ -129,14 +138,19 @@ void Operands::bind(Side side, DeclaredMemory claim, Address base, const plan::P
   const Address last_slice = plan::stepped(placed.start, extent.depth - 1, placed.slice_pitch);
   const Address end = plan::stepped(last_slice, extent.height - 1, placed.pitch) + extent.width;
   const Allocation* allocation = find(side, claim, base, {placed.start, end});
-  if (allocation != nullptr && end > allocation->end()) {
-    refuse_rows(lookup_, side, placed, extent, *allocation);
-  }
+  if (allocation == nullptr) return;
+  if (end > allocation->end()) refuse_rows(lookup_, side, placed, extent, *allocation);
+  if (!allocation->mappings) return;
+  const std::array<plan::Axis, 2> axes{{{extent.height, placed.pitch, placed.pitch},
+                                        {extent.depth, placed.slice_pitch, placed.slice_pitch}}};
+  check_mapped(*allocation, name_of(side), {placed.start, placed.start, extent.width, axes}, side);
 }
 
 void Operands::bind(Side side, const plan::RegionRef& region) {
   const plan::Bounds bounds = region.bounds(side);
   const Allocation* allocation = find(side, DeclaredMemory::anything, bounds.low, bounds);
+  if (allocation != nullptr && allocation->mappings)
+    check_mapped(*allocation, name_of(side), region, side);
   if (allocation == nullptr || bounds.high <= allocation->end()) return;
   if (region.axes.size() == 1 && region.axes[0].stride(side) > 0) {
     refuse_rows(lookup_, side, {bounds.low, region.axes[0].stride(side), 0},
@@ -183,6 +197,8 @@ Word word_at(Address address, std::size_t size, DeclaredMemory claim, Allocation
     refuse_overrun(lookup, fmt::format("the word at {:#x}", address), address + size, *allocation,
                    "");
   }
+  if (allocation && allocation->mappings)
+    check_mapped(*allocation, "word", {address, address, size, {}}, Side::source);
   return {address, size, std::move(allocation)};
 }
 

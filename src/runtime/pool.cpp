@@ -103,9 +103,12 @@ void Pool::trim_to(std::size_t bytes) {
 void free_in_order(const std::shared_ptr<Allocation>& allocation, Stream& stream) {
   check_not_capturing(stream);
   check_freeable(*allocation);
-  const std::optional<SyncPoint> now = stream.mark();
-  if (is_observed(*allocation, *now)) notify(&Observer::freed, *allocation, now);
-  release(allocation, now);
+  free_at(allocation, stream.mark());
+}
+
+void free_at(const std::shared_ptr<Allocation>& allocation, const SyncPoint& point) {
+  if (is_observed(*allocation, point)) notify(&Observer::freed, *allocation, std::optional(point));
+  release(allocation, point);
 }
 
 }  // namespace pitchwise::runtime

@@ -14,13 +14,6 @@ class Stream;
 
 class Pool : public std::enable_shared_from_this<Pool> {
  public:
-  struct Gauge {
-    std::size_t now = 0;
-    std::size_t high = 0;
-
-    void add(std::size_t bytes) { high = std::max(high, now += bytes); }
-  };
-
   /// Made and destroyed under the runtime's lock.
   Pool(Device& owner, Api made_by, Kind of = Kind::device) : device(owner), api(made_by), kind(of) {
     device.pools_.push_back(this);
@@ -68,5 +61,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
 /// Frees device memory in stream order. A pool's block goes back to its pool.
 void free_in_order(const std::shared_ptr<Allocation>& allocation, Stream& stream);
+/// The same at a point, with no checks.
+void free_at(const std::shared_ptr<Allocation>& allocation, const SyncPoint& point);
 
 }  // namespace pitchwise::runtime

@@ -10,6 +10,7 @@ ErrorCode code_of(Status status) {
     case Status::invalid_value:
     case Status::invalid_configuration:
     case Status::invalid_device:
+    case Status::invalid_filter:
     case Status::invalid_handle:
     case Status::not_found:
     case Status::already_registered:

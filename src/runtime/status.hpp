@@ -6,8 +6,8 @@
 
 namespace pitchwise::runtime {
 
-/// The ABIs share these numbers, but CUDA's driver lacks 9, 12, 13, 21 and 98, and HIP lacks 221,
-/// 222, 714, 715 and 718.
+/// The ABIs share these numbers, but CUDA's driver lacks 9, 12, 13, 21, 26 and 98, and HIP lacks
+/// 26, 221, 222, 714, 715 and 718.
 enum class Status : int {
   success = 0,
   invalid_value = 1,
@@ -17,6 +17,7 @@ enum class Status : int {
   invalid_pitch = 12,
   invalid_symbol = 13,
   invalid_direction = 21,
+  invalid_filter = 26,
   invalid_function = 98,
   invalid_device = 101,
   invalid_context = 201,

@@ -1,14 +1,18 @@
 #include "runtime/stream.hpp"
 
 #include "runtime/executable.hpp"
+#include "runtime/graph_memory.hpp"
 #include "runtime/observer.hpp"
+#include "runtime/pool.hpp"
 
 namespace pitchwise::runtime {
 
 void enqueue(const Work& work, const std::shared_ptr<Queue>& queue) {
   const Submission submission{.node = work.site};
   if (work.kind == Work::Kind::record) work.event->record(queue, submission);
-  if (work.kind == Work::Kind::wait) follow(*queue, work.event->point, submission);
+  if (work.kind == Work::Kind::wait) work.event->hold_up(*queue, submission);
+  if (work.kind == Work::Kind::allocate) begin_graph_allocation(work.allocation, queue);
+  if (work.kind == Work::Kind::free) free_at(work.allocation, end_of(queue));
   for (const Command& command : work.commands) queue->submit(Command(command), submission);
 }
 
@@ -124,6 +128,7 @@ void Stream::submit(Work work) {
 void Stream::launch(Executable& graph) {
   check_not_capturing();
   graph.check_contexts();
+  graph.check_memory();
   prepare();
   graph.launch(queue_, backend());
   if (graph.has_kernels()) note_kernel();
@@ -150,7 +155,7 @@ void Stream::record(const std::shared_ptr<Event>& event, bool external) {
 void Stream::wait(const std::shared_ptr<Event>& event, bool external) {
   if (!(capturing() && external)) {
     if (event->capture_state.capture) return join_capture(*this, event->capture_state);
-    if (!event->point.queue) return;
+    if (!event->point.queue && !event->shared) return;
     if (capturing()) {
       capture_state.invalidate(Status::capture_isolation,
                                "a capture cannot wait for an event that was recorded outside it");

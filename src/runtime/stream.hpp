@@ -26,6 +26,9 @@ struct Context : std::enable_shared_from_this<Context> {
   Handle vendor_handle = 0;
   /// Those that the program has created count from 1. 0 for a device's own.
   std::uint64_t number = 0;
+  /// For malloc() in kernels. The first launch that may call it makes the arena, which then stays.
+  std::size_t heap_limit = base::default_heap_bytes;
+  std::shared_ptr<Allocation> heap_arena;
   /// Waits and queries throw it, whichever stream it came from.
   Fault fault;
 };

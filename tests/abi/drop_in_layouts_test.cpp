@@ -60,6 +60,13 @@ TEST(DropInLayouts, Cuda) {
                 NumChannels, Flags);
   EXPECT_LAYOUT(ours::PoolProperties, CUmemPoolProps, allocType, handleTypes, location, maxSize);
   EXPECT_LAYOUT(ours::AccessDescriptor, CUmemAccessDesc, location, flags);
+  EXPECT_LAYOUT(ours::MemoryProperties, CUmemAllocationProp, type, requestedHandleTypes, location,
+                allocFlags.usage);
+  EXPECT_LAYOUT(ours::AllocationNode, CUDA_MEM_ALLOC_NODE_PARAMS, poolProps, accessDescs,
+                accessDescCount, bytesize, dptr);
+  EXPECT_LAYOUT(ours::ResourceDescriptor, CUDA_RESOURCE_DESC, resType, flags);
+  EXPECT_LAYOUT(ours::TextureDescriptor, CUDA_TEXTURE_DESC, addressMode, filterMode, flags,
+                maxMipmapLevelClamp, borderColor);
   EXPECT_LAYOUT(ours::MemoryOperation, CUstreamBatchMemOpParams, waitValue.operation,
                 waitValue.address, waitValue.value64, waitValue.flags, memoryBarrier.flags);
   EXPECT_LAYOUT(ours::MemoryOperation::Value, decltype(CUstreamBatchMemOpParams::writeValue),
@@ -155,6 +162,14 @@ TEST(DropInLayouts, Hip) {
                 canUseHostPointerForRegisteredMem);
   EXPECT_LAYOUT(ours::hip::Properties, hipDeviceProp_t, hostRegisterSupported,
                 hostRegisterReadOnlySupported, memoryPoolsSupported);
+  EXPECT_LAYOUT(ours::hip::Properties, hipDeviceProp_t, maxTexture2DLinear, maxTexture2DGather,
+                maxSurface1D, maxSurface2D, maxSurface3D, maxSurface1DLayered, maxSurface2DLayered,
+                ipcEventSupported);
+  EXPECT_LAYOUT(ours::MemoryProperties, hipMemAllocationProp, type, location, allocFlags.usage);
+  EXPECT_LAYOUT(ours::hip::ChannelResource, hipResourceDesc, resType);
+  EXPECT_LAYOUT(ours::hip::Sampling, hipTextureDesc, filterMode, readMode, borderColor,
+                normalizedCoords, maxMipmapLevelClamp);
+  EXPECT_LAYOUT(ours::ViewDescriptor, hipResourceViewDesc, format, width, depth, lastLayer);
   EXPECT_LAYOUT(ours::PoolProperties, hipMemPoolProps, maxSize);
   EXPECT_LAYOUT(ours::CopyAttributes, hipMemcpyAttributes, srcAccessOrder, srcLocHint, dstLocHint,
                 flags);

@@ -20,7 +20,7 @@ TEST_P(Devices, TellWhatTheyCanDo) {
   EXPECT_EQ(attribute(10, 87), 32);
   EXPECT_EQ(attribute(115, 88), 1) << "pools";
   EXPECT_EQ(attribute(122, 10013), 1) << "value operations";
-  EXPECT_EQ(attribute(102, 89), 0) << "no virtual memory calls";
+  EXPECT_EQ(attribute(102, 89), rocm() == 5 ? 0 : 1) << "virtual memory";
   int value = 0;
   EXPECT_EQ(api("DeviceGetAttribute", &value, 5000, 0), invalid_value);
   EXPECT_EQ(api("DeviceGetAttribute", &value, 10, 2), invalid_device);

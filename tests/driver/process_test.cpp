@@ -103,9 +103,10 @@ TEST_P(Process, StaticDestructorsCanStillUseTheDevice) {
 TEST_P(Process, AnUnsupportedCallSaysSoOnce) {
   const auto run = [&] {
     start();
-    std::exit(api("MemCreate") + api("MemCreate") == 2 * not_supported ? 0 : 1);
+    std::exit(api("MemMapArrayAsync") + api("MemMapArrayAsync") == 2 * not_supported ? 0 : 1);
   };
-  EXPECT_EXIT(run(), ExitedWithCode(0), "^pitchwise: [a-z]+MemCreate: [^\n]*not support[^\n]*\n$");
+  EXPECT_EXIT(run(), ExitedWithCode(0),
+              "^pitchwise: [a-z]+MemMapArrayAsync: [^\n]*not support[^\n]*\n$");
 }
 
 TEST_P(Process, AModuleThatCannotBeLoadedSaysWhyOnce) {

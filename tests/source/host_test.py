@@ -1,6 +1,7 @@
 """What `pitchwise check` finds of the host's accesses, and of the life of memory."""
 
 import json
+import os
 import platform
 import sys
 import unittest
@@ -39,6 +40,15 @@ class Cases(SourceTest):
         findings = self.check(*command, flags=flags, status=status)["findings"]
         self.assertEqual([finding["kind"] for finding in findings], [kind], self.output)
         return findings[0]
+
+    def expect(self, case, kind, *parts, severity="error", flags=()):
+        with self.subTest(case):
+            status = FINDINGS if severity == "error" else 0
+            finding = self.only_finding(self.program, case, kind=kind, flags=flags, status=status)
+            self.assertEqual(finding["severity"], severity)
+            for part in parts:
+                self.assertIn(part, finding["text"])
+            self.expect_clean(self.program, case, "mended", flags=flags)
 
 
 class HostAccesses(Cases):
@@ -120,15 +130,6 @@ class HostAccesses(Cases):
 class Lifetimes(Cases):
     source = HERE / "host" / "lifetimes.cu"
 
-    def expect(self, case, kind, *parts, severity="error", flags=()):
-        with self.subTest(case):
-            status = FINDINGS if severity == "error" else 0
-            finding = self.only_finding(self.program, case, kind=kind, flags=flags, status=status)
-            self.assertEqual(finding["severity"], severity)
-            for part in parts:
-                self.assertIn(part, finding["text"])
-            self.expect_clean(self.program, case, "mended", flags=flags)
-
     def test_the_state_of_bytes_travels_with_a_copy(self):
         copy = f"lifetimes.cu:{line_of(self.source, 'flat_copy')} "
         self.expect("flat_copy", "uninitialized", "kernel read_ints", "that a copy took", copy)
@@ -168,6 +169,80 @@ class Lifetimes(Cases):
     def test_a_free_may_wait_for_the_whole_device(self):
         flags = ["--hang-timeout", "1"]
         self.expect("free_behind_a_value_wait", "stall", "cudaFree has waited", flags=flags)
+
+
+class KindsOfMemory(Cases):
+    source = HERE / "host" / "kinds_of_memory.cu"
+
+    def test_two_mappings_are_the_same_bytes(self):
+        self.expect("streams_and_two_mappings", "race", "cudaMemsetAsync", "write_ints")
+        self.expect("threads_and_two_mappings", "race", "__syncthreads()")
+        self.expect("written_through_the_other_mapping", "uninitialized", "read_ints")
+
+    def test_an_operand_may_span_mappings(self):
+        self.expect("fill_across_two_mappings", "race", "cudaMemsetAsync")
+
+    def test_a_graph_follows_its_addresses_to_new_memory(self):
+        self.expect("graph_on_new_memory", "uninitialized", "read_ints")
+
+    def test_unmapping_is_a_free(self):
+        findings = self.check(self.program, "unmapped_under_a_kernel", status=FINDINGS)["findings"]
+        (free,) = (finding for finding in findings if finding["kind"] == "use-after-free")
+        self.assertIn("cuMemUnmap", free["text"])
+        self.expect_clean(self.program, "unmapped_under_a_kernel", "mended")
+
+    def test_a_graphs_allocation_lives_between_its_nodes(self):
+        self.expect("graph_frees_beside_a_branch", "use-after-free", "write_ints")
+        self.expect("used_before_the_graph", "use-after-free", "launch the graph first")
+
+    def expect_fault(self, case, text):
+        findings = self.check(self.program, case, status=FINDINGS)["findings"]
+        (error,) = (finding for finding in findings if finding["severity"] == "error")
+        self.assertIn(text, error["message"])
+        self.assertIn("kinds_of_memory.cu:", error["message"])
+        self.expect_clean(self.program, case, "mended")
+
+    def test_texels_are_watched(self):
+        self.expect("texture_beside_its_writer", "race", "tex.2d", "sust.b")
+        self.expect("unwritten_texels", "uninitialized", "reads 1 bytes")
+        self.expect("texture_of_a_freed_array", "use-after-free", "cudaFreeArray")
+        self.expect_fault("destroyed_texture", "not that of a live object")
+        self.expect_fault("outside_a_surface", "outside the surface")
+
+    def test_blocks_of_the_heap_are_watched(self):
+        self.expect("past_a_block", "out-of-bounds", "outside what malloc() has given")
+        self.expect("unwritten_block", "uninitialized", "kernel add")
+        self.expect("freed_block", "use-after-free", "kernel set")
+        self.expect_fault("freed_twice", "freed already")
+
+    def test_a_queue_that_would_block_the_host_is_a_warning(self):
+        self.expect("full_queue", "stall", "more than 1024 commands", severity="warning")
+
+
+class Processes(Cases):
+    source = HERE / "host" / "processes.cu"
+
+    def test_they_share_memory_and_events(self):
+        for case in ["take_turns", "recorded_before_the_export", "descriptor"]:
+            with self.subTest(case):
+                self.execute(self.program, case)
+                self.assertEqual(self.check(self.program, case)["findings"], [], self.output)
+
+    def test_the_check_of_shared_memory_is_not_called_clean(self):
+        self.assertIn("between processes", " ".join(self.check(self.program, "take_turns")["gaps"]))
+
+    def test_an_export_loses_no_write(self):
+        self.execute(self.program, "exported_under_a_kernel")
+
+    def test_a_process_that_dies_leaves_no_peer_hanging(self):
+        self.execute(self.program, "recorder_dies")
+
+    def test_bad_handles_are_refused(self):
+        self.execute(self.program, "bad_handles")
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can become another user")
+    def test_a_handle_opens_only_for_the_same_user(self):
+        self.execute(self.program, "other_user")
 
 
 if __name__ == "__main__":

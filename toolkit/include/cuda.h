@@ -274,6 +274,75 @@ PITCHWISE_C CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribut
                                            void* value);
 PITCHWISE_C CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytes_to_keep);
 
+/* Virtual memory */
+PITCHWISE_C CUresult cuMemAddressFree(CUdeviceptr start, size_t size);
+PITCHWISE_C CUresult cuMemAddressReserve(CUdeviceptr* start, size_t size, size_t alignment,
+                                         CUdeviceptr wanted, unsigned long long flags);
+PITCHWISE_C CUresult cuMemCreate(CUmemGenericAllocationHandle* memory, size_t size,
+                                 const CUmemAllocationProp* properties, unsigned long long flags);
+PITCHWISE_C CUresult cuMemExportToShareableHandle(void* descriptor,
+                                                  CUmemGenericAllocationHandle memory,
+                                                  CUmemAllocationHandleType type,
+                                                  unsigned long long flags);
+PITCHWISE_C CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location,
+                                    CUdeviceptr pointer);
+PITCHWISE_C CUresult cuMemGetAllocationGranularity(size_t* granularity,
+                                                   const CUmemAllocationProp* properties,
+                                                   CUmemAllocationGranularity_flags option);
+PITCHWISE_C CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* properties,
+                                                            CUmemGenericAllocationHandle memory);
+PITCHWISE_C CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* memory,
+                                                    void* descriptor,
+                                                    CUmemAllocationHandleType type);
+PITCHWISE_C CUresult cuMemMap(CUdeviceptr start, size_t size, size_t offset,
+                              CUmemGenericAllocationHandle memory, unsigned long long flags);
+PITCHWISE_C CUresult cuMemRelease(CUmemGenericAllocationHandle memory);
+PITCHWISE_C CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* memory,
+                                                 void* pointer);
+PITCHWISE_C CUresult cuMemSetAccess(CUdeviceptr start, size_t size, const CUmemAccessDesc* list,
+                                    size_t count);
+PITCHWISE_C CUresult cuMemUnmap(CUdeviceptr start, size_t size);
+
+/* Sharing between processes */
+PITCHWISE_C CUresult cuIpcCloseMemHandle(CUdeviceptr pointer);
+PITCHWISE_C CUresult cuIpcGetEventHandle(CUipcEventHandle* handle, CUevent event);
+PITCHWISE_C CUresult cuIpcGetMemHandle(CUipcMemHandle* handle, CUdeviceptr pointer);
+PITCHWISE_C CUresult cuIpcOpenEventHandle(CUevent* event, CUipcEventHandle handle);
+PITCHWISE_C CUresult cuIpcOpenMemHandle(CUdeviceptr* pointer, CUipcMemHandle handle, unsigned flags)
+    PITCHWISE_AS(cuIpcOpenMemHandle_v2);
+
+/* Allocations in graphs */
+PITCHWISE_C CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+                                                  void* value);
+PITCHWISE_C CUresult cuDeviceGraphMemTrim(CUdevice device);
+PITCHWISE_C CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+                                                  void* value);
+PITCHWISE_C CUresult cuGraphAddMemAllocNode(CUgraphNode* node, CUgraph graph,
+                                            const CUgraphNode* dependencies, size_t count,
+                                            CUDA_MEM_ALLOC_NODE_PARAMS* parameters);
+PITCHWISE_C CUresult cuGraphAddMemFreeNode(CUgraphNode* node, CUgraph graph,
+                                           const CUgraphNode* dependencies, size_t count,
+                                           CUdeviceptr pointer);
+PITCHWISE_C CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node,
+                                                  CUDA_MEM_ALLOC_NODE_PARAMS* parameters);
+PITCHWISE_C CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr* pointer);
+
+/* Textures and surfaces */
+PITCHWISE_C CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t* elements, CUarray_format format,
+                                                        unsigned channels, CUdevice device);
+PITCHWISE_C CUresult cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* resource);
+PITCHWISE_C CUresult cuSurfObjectDestroy(CUsurfObject surface);
+PITCHWISE_C CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC* resource,
+                                                 CUsurfObject surface);
+PITCHWISE_C CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resource,
+                                       const CUDA_TEXTURE_DESC* sampling,
+                                       const CUDA_RESOURCE_VIEW_DESC* view);
+PITCHWISE_C CUresult cuTexObjectDestroy(CUtexObject texture);
+PITCHWISE_C CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC* resource, CUtexObject texture);
+PITCHWISE_C CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC* view,
+                                                    CUtexObject texture);
+PITCHWISE_C CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC* sampling, CUtexObject texture);
+
 /* Kernels */
 PITCHWISE_C CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute,
                                         CUfunction function);

@@ -274,6 +274,53 @@ PITCHWISE_C cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t st
 PITCHWISE_C cudaError_t cudaEventElapsedTime_v2(float* milliseconds, cudaEvent_t start,
                                                 cudaEvent_t end);
 
+/* Sharing between processes */
+PITCHWISE_C cudaError_t cudaIpcCloseMemHandle(void* pointer);
+PITCHWISE_C cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t* handle, cudaEvent_t event);
+PITCHWISE_C cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t* handle, void* pointer);
+PITCHWISE_C cudaError_t cudaIpcOpenEventHandle(cudaEvent_t* event, cudaIpcEventHandle_t handle);
+PITCHWISE_C cudaError_t cudaIpcOpenMemHandle(void** pointer, cudaIpcMemHandle_t handle,
+                                             unsigned flags);
+
+/* Allocations in graphs */
+PITCHWISE_C cudaError_t cudaDeviceGetGraphMemAttribute(int device,
+                                                       cudaGraphMemAttributeType attribute,
+                                                       void* value);
+PITCHWISE_C cudaError_t cudaDeviceGraphMemTrim(int device);
+PITCHWISE_C cudaError_t cudaDeviceSetGraphMemAttribute(int device,
+                                                       cudaGraphMemAttributeType attribute,
+                                                       void* value);
+PITCHWISE_C cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                 const cudaGraphNode_t* dependencies, size_t count,
+                                                 cudaMemAllocNodeParams* parameters);
+PITCHWISE_C cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                const cudaGraphNode_t* dependencies, size_t count,
+                                                void* pointer);
+PITCHWISE_C cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
+                                                       cudaMemAllocNodeParams* parameters);
+PITCHWISE_C cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer);
+
+/* Textures and surfaces */
+PITCHWISE_C cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface,
+                                                const cudaResourceDesc* resource);
+PITCHWISE_C cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture,
+                                                const cudaResourceDesc* resource,
+                                                const cudaTextureDesc* sampling,
+                                                const cudaResourceViewDesc* view);
+PITCHWISE_C cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
+PITCHWISE_C cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
+PITCHWISE_C cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* elements,
+                                                             const cudaChannelFormatDesc* format,
+                                                             int device);
+PITCHWISE_C cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource,
+                                                         cudaTextureObject_t texture);
+PITCHWISE_C cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* view,
+                                                             cudaTextureObject_t texture);
+PITCHWISE_C cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling,
+                                                        cudaTextureObject_t texture);
+PITCHWISE_C cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource,
+                                                         cudaSurfaceObject_t surface);
+
 /* Kernels */
 PITCHWISE_C cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
                                          void** arguments, size_t shared_bytes, cudaStream_t stream)

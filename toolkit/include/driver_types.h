@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <pitchwise_toolkit/handles.h>
 #include <pitchwise_toolkit/runtime_enums.h>
+#include <pitchwise_toolkit/texture_handles.h>
 #include <vector_types.h>
 
 #define cudaHostAllocDefault 0
@@ -44,6 +45,9 @@
 #define cudaArrayDefault 0
 #define cudaArrayLayered 1
 #define cudaArraySurfaceLoadStore 2
+#define cudaArrayTextureGather 8
+#define cudaIpcMemLazyEnablePeerAccess 1
+#define CUDA_IPC_HANDLE_SIZE 64
 #define cudaOccupancyDefault 0
 #define cudaOccupancyDisableCachingOverride 1
 #define cudaCpuDeviceId (-1)
@@ -353,6 +357,13 @@ typedef struct cudaExternalSemaphoreWaitNodeParamsV2 {
   unsigned numExtSems;
 } cudaExternalSemaphoreWaitNodeParamsV2;
 
+typedef struct cudaMemAllocNodeParams {
+  cudaMemPoolProps poolProps;
+  const cudaMemAccessDesc* accessDescs;
+  size_t accessDescCount, bytesize;
+  void* dptr;
+} cudaMemAllocNodeParams;
+
 typedef struct cudaMemAllocNodeParamsV2 {
   cudaMemPoolProps poolProps;
   const cudaMemAccessDesc* accessDescs;
@@ -395,6 +406,52 @@ typedef struct cudaGraphNodeParams {
 } cudaGraphNodeParams;
 
 typedef struct CUlib_st* cudaLibrary_t;
+
+typedef struct cudaResourceDesc {
+  cudaResourceType resType;
+  union {
+    struct {
+      cudaArray_t array;
+    } array;
+    struct {
+      void* devPtr;
+      cudaChannelFormatDesc desc;
+      size_t sizeInBytes;
+    } linear;
+    struct {
+      void* devPtr;
+      cudaChannelFormatDesc desc;
+      size_t width, height, pitchInBytes;
+    } pitch2D;
+  } res;
+} cudaResourceDesc;
+
+typedef struct cudaTextureDesc {
+  cudaTextureAddressMode addressMode[3];
+  cudaTextureFilterMode filterMode;
+  cudaTextureReadMode readMode;
+  int sRGB;
+  float borderColor[4];
+  int normalizedCoords;
+  unsigned maxAnisotropy;
+  cudaTextureFilterMode mipmapFilterMode;
+  float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+  int disableTrilinearOptimization, seamlessCubemap;
+} cudaTextureDesc;
+
+typedef struct cudaResourceViewDesc {
+  cudaResourceViewFormat format;
+  size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+} cudaResourceViewDesc;
+
+typedef struct cudaIpcMemHandle_st {
+  char reserved[64];
+} cudaIpcMemHandle_t;
+
+typedef struct cudaIpcEventHandle_st {
+  char reserved[64];
+} cudaIpcEventHandle_t;
 
 PITCHWISE_ANYWHERE cudaPitchedPtr make_cudaPitchedPtr(void* ptr, size_t pitch, size_t xsize,
                                                       size_t ysize) {

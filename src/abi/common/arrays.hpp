@@ -24,6 +24,23 @@ inline constexpr std::array<Format, 8> formats{{{1, 8, Format::unsigned_integer}
                                                 {16, 16, Format::floating},
                                                 {32, 32, Format::floating}}};
 
+/// Layered arrays and those for surfaces have these flags.
+enum ArrayFlag : unsigned { layered_array = 1, surface_array = 2, gather_array = 8 };
+
+/// What an element holds.
+struct ElementFormat {
+  Format channel;
+  unsigned channels;
+  /// Whether textures read its integers as fractions, whatever their own flags say.
+  bool is_normalised = false;
+
+  [[nodiscard]] std::size_t bytes() const {
+    return channels * static_cast<std::size_t>(channel.bits / 8);
+  }
+};
+/// From the vendor's number. Throws Error for a format that is unknown or not supported.
+ElementFormat element_format(unsigned number, unsigned channels);
+
 /// In the current context. It has no handle yet.
 std::shared_ptr<runtime::Array> make_array(const Array3dDescriptor& descriptor);
 

@@ -62,6 +62,26 @@ std::vector<Attribute> attributes_of(const runtime::Device& device) {
       {27, 46, array_layered},
       {28, none, array_layered},
       {29, none, array_layers},
+      {69, 41, linear_texture},
+      {70, 47, array_2d[0]},  // textures on rows
+      {71, none, array_2d[1]},
+      {72, none, texture_pitch},
+      {45, 45, array_2d[0]},  // gathers
+      {46, none, array_2d[1]},
+      {55, 32, array_1d},  // surfaces
+      {56, 34, array_2d[0]},
+      {57, none, array_2d[1]},
+      {58, 36, array_3d},
+      {59, none, array_3d},
+      {60, none, array_3d},
+      {61, 33, array_layered},
+      {62, none, array_layers},
+      {63, 35, array_layered},
+      {64, none, array_layered},
+      {65, none, array_layers},
+      {102, 89, dialect().memory.granularity != 0 ? 1 : 0},  // virtual memory
+      {103, none, 1},     // which can be exported as a file descriptor
+      {125, none, 1},     // events for several processes
       {15, 12, 1},        // copies overlap with other work
       {19, 3, 1},         // host memory can be mapped
       {31, 8, 1},         // streams run concurrently

@@ -16,7 +16,8 @@ Context& given_or_current(Handle handle) {
 
 // Stack, printf buffer and heap; then CUDA's sync depth, pending launches, L2 fetch and L2 reserve.
 std::size_t default_limit(int limit) {
-  constexpr std::array<std::size_t, 7> defaults{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+  constexpr std::array<std::size_t, 7> defaults{1024, 1 << 20, base::default_heap_bytes, 2, 2048,
+                                                64,   0};
   if (!dialect().contexts.limits.has(limit)) {
     refuse(Status::unsupported_limit, "limit {} is not one that the device has", limit);
   }
@@ -130,9 +131,19 @@ void get_limit(std::size_t* value, int limit) {
 void set_limit(int limit, std::size_t value) {
   default_limit(limit);
   constexpr int stack_size = 0;
+  constexpr int heap_size = 2;
   if (limit == stack_size && value > base::max_local_bytes) {
     refuse(Status::invalid_value, "a stack of {} bytes is more than the limit of {}", value,
            base::max_local_bytes);
+  }
+  if (limit == heap_size) {
+    runtime::Context& context = *current_context().live;
+    if (context.heap_arena)
+      refuse(Status::invalid_value, "a kernel that uses the heap has been launched already");
+    if (value > context.device.memory_size())
+      refuse(Status::out_of_memory, "a heap of {} bytes is more than the device's {}", value,
+             context.device.memory_size());
+    context.heap_limit = value;
   }
   current_context().settings.limits[limit] = value;
 }

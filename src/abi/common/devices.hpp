@@ -39,6 +39,9 @@ inline constexpr std::array array_2d{1 << 17, 1 << 16};
 inline constexpr int array_3d = 1 << 14;
 inline constexpr int array_layered = 1 << 15;
 inline constexpr int array_layers = 2048;
+/// Elements of a texture on linear memory, and the pitch of one on rows.
+inline constexpr int linear_texture = 1 << 28;
+inline constexpr int texture_pitch = (1 << 21) - pitch_alignment;
 }  // namespace limits
 
 /// Throws Error if there is no such device.

@@ -83,6 +83,12 @@ struct Dialect {
     } types;
     /// Whether it has a memory type for a pointer that it does not know.
     bool has_unregistered_type;
+    /// Of virtual memory; at least a page all the same. 0 if there is none.
+    std::size_t granularity;
+    /// Whether a file descriptor to import is passed by its address.
+    bool imports_through_pointer;
+    /// Whether another process gets the very pointer that was exported, or the allocation's start.
+    bool exports_keep_offsets;
   } memory;
 
   struct Arrays {
@@ -127,6 +133,8 @@ struct Dialect {
     bool null_has_no_flags;
     /// Whether a capture's mode bars waits for other streams, and queries of them.
     bool captures_bar_waits;
+    /// Whether asking a stream that is being captured for its id or its device is an error.
+    bool captures_bar_identity;
   } streams;
 
   /// Stream memory operations.

@@ -9,9 +9,11 @@ using Until = runtime::WaitValue::Until;
 
 constexpr std::array cuda_substitutes{
     std::pair{Status::invalid_configuration, Status::invalid_value},
+    std::pair{Status::invalid_filter, Status::invalid_value},
 };
 
 constexpr std::array hip_substitutes{
+    std::pair{Status::invalid_filter, Status::invalid_value},
     std::pair{Status::newer_ptx, Status::invalid_ptx},
     std::pair{Status::no_compiler, Status::not_supported},
     std::pair{Status::stack_overflow, Status::launch_failed},
@@ -60,7 +62,11 @@ constexpr Dialect hip_of_rocm(int major) noexcept {
                                              hip5::hipMemoryTypeManaged}
                                      : Types{hip::hipMemoryTypeHost, hip::hipMemoryTypeDevice,
                                              hip::hipMemoryTypeManaged},
-                 .has_unregistered_type = major >= 6},
+                 .has_unregistered_type = major >= 6,
+                 // ROCm 5 has two layouts of the properties under one name.
+                 .granularity = major >= 6 ? 4096U : 0,
+                 .imports_through_pointer = major < 7,
+                 .exports_keep_offsets = true},
       .arrays = {.have_special_formats = false, .flags = 0xb, .are_public = major == 5},
       .copies = {.device_operand = runtime::DeclaredMemory::device_or_mapped,
                  .have_32_bit_descriptors = major == 5,
@@ -75,7 +81,8 @@ constexpr Dialect hip_of_rocm(int major) noexcept {
       .streams = {.priorities = {-1, 1},
                   .event_flags = 0xe0000007,
                   .null_has_no_flags = true,
-                  .captures_bar_waits = true},
+                  .captures_bar_waits = true,
+                  .captures_bar_identity = false},
       .memory_ops = {.most_in_batch = 256,
                      .greater_or_equal = Until::at_least,
                      .wait_flags = 3,
@@ -126,7 +133,10 @@ constexpr Dialect cuda_driver{
                .has_host_and_managed_pools = true,
                .types = {vendor::cuda::CU_MEMORYTYPE_HOST, vendor::cuda::CU_MEMORYTYPE_DEVICE,
                          vendor::cuda::CU_MEMORYTYPE_DEVICE},
-               .has_unregistered_type = false},
+               .has_unregistered_type = false,
+               .granularity = 2 << 20,
+               .imports_through_pointer = false,
+               .exports_keep_offsets = false},
     .arrays = {.have_special_formats = true, .flags = 0x1ff, .are_public = false},
     .copies = {.device_operand = runtime::DeclaredMemory::device,
                .have_32_bit_descriptors = false,
@@ -141,7 +151,8 @@ constexpr Dialect cuda_driver{
     .streams = {.priorities = {-5, 0},
                 .event_flags = 7,
                 .null_has_no_flags = false,
-                .captures_bar_waits = false},
+                .captures_bar_waits = false,
+                .captures_bar_identity = true},
     .memory_ops = {.most_in_batch = 255,
                    .greater_or_equal = Until::reached,
                    .wait_flags = 0x40000003,  // the high one flushes, and nothing is ever held back

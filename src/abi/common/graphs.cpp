@@ -212,13 +212,19 @@ void remove_typed_edges(Handle graph, const Handle* from, const Handle* to, cons
 }
 
 void instantiate(Handle* executable, Handle graph, unsigned long long flags) {
-  // The first concerns allocation nodes, of which a graph has none. Priorities change nothing.
+  // Priorities change nothing.
   enum : unsigned { auto_free = 1, device_launch = 4, node_priority = 8 };
   required(executable, "the output");
   check_flags(flags, auto_free | device_launch | node_priority);
   if ((flags & device_launch) != 0)
     refuse(Status::not_supported, "only the host can launch a graph");
-  const auto made = std::make_shared<runtime::Executable>(*graph_for(graph));
+  const auto source = graph_for(graph);
+  if (source->has_memory_nodes() && !source->instance.expired())
+    refuse(Status::not_supported,
+           "a graph that allocates or frees can have only one executable at a time");
+  const auto made = std::make_shared<runtime::Executable>(*source);
+  source->instance = made;
+  made->frees_on_launch = (flags & auto_free) != 0;
   made->flags = flags;
   *executable = tables().executables.add_owned(made);
 }

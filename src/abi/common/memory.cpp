@@ -12,7 +12,11 @@ using runtime::Kind;
 using runtime::refuse_at;
 
 void free_allocation(Address pointer, std::initializer_list<Kind> kinds) {
-  if (pointer != 0) return wait_and_free(allocation_from(pointer, kinds));
+  if (pointer != 0) {
+    const auto allocation = allocation_from(pointer, kinds);
+    check_freeable(*allocation);
+    return wait_and_free(allocation);
+  }
   // cudaFree(nullptr) is how programs ask for the context to be opened.
   if (dialect().contexts.are_shared_with_driver) current_context();
 }
@@ -70,7 +74,6 @@ Address allocate_rows(std::size_t& pitch, std::size_t width, base::Checked rows)
 
 void wait_and_free(const std::shared_ptr<runtime::Allocation>& allocation) {
   runtime::check_unsafe_call();
-  check_freeable(*allocation);
   const auto context =
       allocation->context != nullptr ? allocation->context->shared_from_this() : nullptr;
   const runtime::Device* device = allocation->device;
@@ -110,9 +113,10 @@ std::shared_ptr<runtime::Allocation> allocation_from(Address start,
     refuse_at(start, Status::invalid_value, "{:#x} lies {} bytes into {}", start,
               start - allocation->start, describe(*allocation));
   }
-  // Whatever a pool holds is freed as device memory is.
+  // Whatever a pool or a graph allocates is freed as device memory is.
   if (std::ranges::count(kinds, allocation->kind) == 0 &&
-      (!allocation->pool || std::ranges::count(kinds, Kind::device) == 0)) {
+      ((!allocation->pool && !allocation->in_graph) ||
+       std::ranges::count(kinds, Kind::device) == 0)) {
     refuse_at(start, otherwise, "{} is not of a kind that this call takes", describe(*allocation));
   }
   if (allocation->api != runtime::Api::vendor) {

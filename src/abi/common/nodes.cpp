@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "abi/common/memory_ops.hpp"
+#include "abi/common/pools.hpp"
 #include "abi/common/streams.hpp"
 
 namespace pitchwise::abi {
@@ -36,6 +37,8 @@ const Work& work_of_node(Handle node, Work::Kind kind) {
 
 void set_work(Handle node, Work work) {
   work_of_node(node, work.kind);
+  if (work.allocation)
+    refuse(Status::invalid_value, "a node that allocates or frees cannot be changed");
   node_for(node)->work = std::move(work);
 }
 
@@ -92,6 +95,11 @@ std::optional<Work> shared_work(const AnyNode& node) {
       return wait_work(*parameters_in<Handle>(node));
     case record_node:
       return record_work(*parameters_in<Handle>(node));
+    case allocation_node:
+      // The vendors' calls take the parameters for writing.
+      return allocation_work(const_cast<AllocationNode*>(parameters_in<AllocationNode>(node)));
+    case free_node:
+      return free_work(*parameters_in<Address>(node));
     default:
       if (node.type == memory_ops_node() && dialect().graphs.any_node_has_memory_ops) {
         return memory_ops_work(parameters_in<MemoryOperationNode>(node));
@@ -103,8 +111,9 @@ std::optional<Work> shared_work(const AnyNode& node) {
 
 void get_node_type(Handle node, int* type) {
   // In the order of Work::Kind.
-  const std::array<int, 9> types{empty_node,  copy_node, fill_node,  host_node,  memory_ops_node(),
-                                 record_node, wait_node, child_node, kernel_node};
+  const std::array<int, 11> types{empty_node,        copy_node,       fill_node, host_node,
+                                  memory_ops_node(), record_node,     wait_node, child_node,
+                                  kernel_node,       allocation_node, free_node};
   required(type, "type") = types[static_cast<std::size_t>(node_for(node)->work.kind)];
 }
 
@@ -136,6 +145,16 @@ void get_memory_ops_parameters(Handle node, MemoryOperationNode* parameters) {
   const auto& [context, list] = parameters_of<Operations>(node, Work::Kind::memory_ops);
   required(parameters, "the output") = {context, static_cast<unsigned>(list.size()), list.data(),
                                         0};
+}
+
+void get_allocation_parameters(Handle node, AllocationNode* parameters) {
+  const auto& [given, grants] = parameters_of<GraphAllocation>(node, Work::Kind::allocate);
+  required(parameters, "the output") = given;
+  parameters->accessDescs = grants.data();
+}
+
+void get_freed_address(Handle node, Address* pointer) {
+  required(pointer, "the output") = work_of_node(node, Work::Kind::free).allocation->start;
 }
 
 void get_recorded_event(Handle node, Handle* event) {

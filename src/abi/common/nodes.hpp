@@ -75,7 +75,9 @@ enum NodeType : int {
   child_node,
   empty_node,
   wait_node,
-  record_node
+  record_node,
+  allocation_node = 10,
+  free_node
 };
 
 /// The work of a node of any type, given the vendor's own structs.
@@ -94,6 +96,9 @@ void get_fill_parameters(Handle node, FillNode* parameters);
 void get_host_parameters(Handle node, HostNode* parameters);
 /// The array is the node's, and valid until that changes.
 void get_memory_ops_parameters(Handle node, MemoryOperationNode* parameters);
+/// The list is the node's.
+void get_allocation_parameters(Handle node, AllocationNode* parameters);
+void get_freed_address(Handle node, Address* pointer);
 void get_recorded_event(Handle node, Handle* event);
 void get_awaited_event(Handle node, Handle* event);
 void get_child_graph(Handle node, Handle* graph);

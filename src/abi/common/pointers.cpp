@@ -4,7 +4,9 @@
 #include <cstring>
 #include <pitchwise/vendor.hpp>
 
+#include "abi/common/sharing.hpp"
 #include "abi/common/state.hpp"
+#include "abi/common/virtual_memory.hpp"
 #include "runtime/memory.hpp"
 
 namespace pitchwise::abi {
@@ -24,6 +26,7 @@ enum PointerAttribute : int {
   buffer_id = 7,
   is_managed = 8,
   device_ordinal = 9,
+  is_exportable = 10,
   range_start = 11,
   range_size = 12,
   mapped = 13,
@@ -57,7 +60,8 @@ bool host_can_use(const Allocation& allocation) {
 }
 
 std::uint64_t value_of(int attribute, const Allocation& allocation, Address pointer) {
-  constexpr std::uint64_t read_write = 3;
+  const auto mapping = runtime::mapping_at(backend(), pointer);
+  const Allocation& range = mapping ? *backend().allocations.find(pointer) : allocation;
   switch (attribute) {
     case context:
       return allocation.context != nullptr ? allocation.context->vendor_handle : 0;
@@ -76,20 +80,26 @@ std::uint64_t value_of(int attribute, const Allocation& allocation, Address poin
       return allocation.kind == Kind::managed ? 1 : 0;
     case device_ordinal:
       return static_cast<std::uint64_t>(allocation.device->ordinal());
+    case is_exportable:
+      return can_export(allocation) ? 1 : 0;
+    case handle_types:
+      return mapping && allocation.physical->file ? descriptor_handle_type : 0;
     case range_start:
+      return range.start;
     case mapping_start:
       return allocation.start;
     case range_size:
+      return range.size;
     case mapping_size:
       return allocation.size;
     case mapped:
       return 1;
     case access_flags:
-      return read_write;
+      return mapping ? access_of(*mapping, current_context().device.ordinal()) : read_write_access;
     case pool:
       return allocation.pool ? tables().pools.add_weak(allocation.pool) : 0;
     default:
-      return 0;  // it cannot be shared with other processes or hardware
+      return 0;  // it cannot be shared with other hardware
   }
 }
 
@@ -117,6 +127,9 @@ unsigned memory_type_of(const Allocation& allocation) {
 std::shared_ptr<Allocation> vendor_allocation_at(Address pointer) {
   auto allocation = backend().allocations.find(pointer);
   if (allocation && allocation->api != runtime::Api::vendor) allocation = nullptr;
+  if (!allocation || !allocation->mappings) return allocation;
+  const auto mapping = runtime::mapping_at(backend(), pointer);
+  allocation = mapping ? mapping->allocation : nullptr;
   return allocation;
 }
 

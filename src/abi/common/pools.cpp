@@ -4,6 +4,7 @@
 
 #include "abi/common/devices.hpp"
 #include "abi/common/memory.hpp"
+#include "runtime/graph_memory.hpp"
 
 namespace pitchwise::abi {
 namespace {
@@ -97,7 +98,30 @@ void allocate_on(Address* pointer, std::size_t size, std::shared_ptr<Pool> pool,
   required(pointer, "the output");
   const auto stream = stream_for(handle);
   if (!pool) pool = stream->context()->device.current_pool;
-  *pointer = size == 0 ? 0 : pool->allocate(size, *stream)->start;
+  if (size == 0 || !stream->capturing()) {
+    *pointer = size == 0 ? 0 : pool->allocate(size, *stream)->start;
+    return;
+  }
+  std::vector<AccessDescriptor> grants;
+  for (const int peer : pool->peers) grants.push_back({{Location::device, peer}, read_write});
+  AllocationNode node{
+      {type_of(*pool), 0, {pool->location.first, pool->location.second}, nullptr, 0, {}},
+      grants.data(),
+      grants.size(),
+      size,
+      0};
+  stream->submit(allocation_work(&node));
+  *pointer = node.dptr;
+}
+
+// The attributes are what is used and its high mark, then the same of what is reserved. Here,
+// graphs reserve no more than they use.
+runtime::Gauge& graph_gauge(int device, int attribute, const void* value) {
+  runtime::Gauge& gauge = device_at(device).graph_memory;
+  required(static_cast<const char*>(value), "value");
+  if (attribute < 0 || attribute > 3)
+    refuse(Status::invalid_value, "graph memory attribute {} is unknown", attribute);
+  return gauge;
 }
 
 bool is_reuse_switch(int attribute) {
@@ -129,7 +153,51 @@ void allocate_from_pool(Address* pointer, std::size_t size, Handle pool, Handle 
 void free_in_order(Address pointer, Handle stream) {
   const auto target = stream_for(stream);
   if (pointer == 0 && dialect().memory.free_in_order_takes_null) return;
+  if (target->capturing()) return target->submit(free_work(pointer));
   runtime::free_in_order(allocation_from(pointer, {runtime::Kind::device}), *target);
+}
+
+runtime::Work allocation_work(AllocationNode* parameters) {
+  AllocationNode& node = required(parameters, "the parameters");
+  const PoolPlace place(node.poolProps.location, node.poolProps.allocType);
+  if (node.bytesize == 0 || node.poolProps.handleTypes != 0) {
+    refuse(Status::invalid_value,
+           "the size ({}) must not be 0, and the handle types ({:#x}) must be", node.bytesize,
+           node.poolProps.handleTypes);
+  }
+  if (node.accessDescCount > 0) required(node.accessDescs, "the list");
+  std::vector<AccessDescriptor> grants(node.accessDescs, node.accessDescs + node.accessDescCount);
+  for (const AccessDescriptor& access : grants) {
+    if (access.location.type != Location::device ||
+        (access.flags != 1 && access.flags != read_write))
+      refuse(Status::invalid_value, "a location of type {} cannot have access {}",
+             access.location.type, access.flags);
+    device_at(access.location.id);
+  }
+  runtime::Work work =
+      runtime::allocation_work(device_at(place.where.second), place.kind, node.bytesize);
+  node.dptr = work.allocation->start;
+  work.parameters = GraphAllocation{node, std::move(grants)};
+  return work;
+}
+
+runtime::Work free_work(Address pointer) {
+  return runtime::free_work(allocation_from(pointer, {runtime::Kind::device}));
+}
+
+void trim_graph_memory(int device) { device_at(device); }
+
+void get_graph_memory_attribute(int device, int attribute, void* value) {
+  const runtime::Gauge& gauge = graph_gauge(device, attribute, value);
+  write_as<std::uint64_t>(value, attribute % 2 != 0 ? gauge.high : gauge.now);
+}
+
+void set_graph_memory_attribute(int device, int attribute, const void* value) {
+  runtime::Gauge& gauge = graph_gauge(device, attribute, value);
+  if (attribute % 2 == 0 || read_as<std::uint64_t>(value) != 0)
+    refuse(Status::invalid_value, "graph memory attribute {} cannot be set, or not to this",
+           attribute);
+  gauge.high = gauge.now;
 }
 
 void create_pool(Handle* pool, const PoolProperties* properties) {
@@ -225,7 +293,7 @@ void set_pool_attribute(Handle pool, int attribute, const void* value) {
     found->release_threshold = read_as<std::uint64_t>(value);
   } else if ((attribute == reserved_high || attribute == used_high) &&
              read_as<std::uint64_t>(value) == 0) {
-    Pool::Gauge& gauge = attribute == used_high ? found->used : found->reserved;
+    runtime::Gauge& gauge = attribute == used_high ? found->used : found->reserved;
     gauge.high = gauge.now;
   } else {
     refuse(Status::invalid_value, "pool attribute {} cannot be set, or not to this", attribute);

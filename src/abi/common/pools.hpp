@@ -3,12 +3,26 @@
 
 #include "abi/common/call.hpp"
 #include "abi/common/types.hpp"
+#include "runtime/graph.hpp"
 
 namespace pitchwise::abi {
 
 void allocate_in_order(Address* pointer, std::size_t size, Handle stream);
 void allocate_from_pool(Address* pointer, std::size_t size, Handle pool, Handle stream);
 void free_in_order(Address pointer, Handle stream);
+
+/// The Work::parameters of an allocation node.
+struct GraphAllocation {
+  AllocationNode node;
+  std::vector<AccessDescriptor> grants;
+};
+/// Sets the parameters' `dptr`.
+runtime::Work allocation_work(AllocationNode* parameters);
+runtime::Work free_work(Address pointer);
+/// Graphs give memory back as they free it, so this only checks.
+void trim_graph_memory(int device);
+void get_graph_memory_attribute(int device, int attribute, void* value);
+void set_graph_memory_attribute(int device, int attribute, const void* value);
 
 void create_pool(Handle* pool, const PoolProperties* properties);
 /// Its allocations stay valid.

@@ -4,6 +4,7 @@
 
 #include "abi/common/devices.hpp"
 #include "abi/common/modules.hpp"
+#include "abi/common/textures.hpp"
 #include "runtime/array.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/memory.hpp"
@@ -79,6 +80,8 @@ void Context::close() {
   });
   runtime::await(backend().busy_streams.unfinished_work(is_mine),
                  runtime::WaitMode::unless_blocked);
+  tables().textures.remove_if(
+      [&](const TextureObject& object) { return object.context == closed.get(); });
   runtime::release_all_of(*closed);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/executable.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/stream.hpp"
+#include "runtime/virtual_memory.hpp"
 
 namespace pitchwise::abi {
 
@@ -41,6 +42,7 @@ struct Function;
 struct Kernel;
 struct Library;
 struct Module;
+struct TextureObject;
 
 struct Tables {
   runtime::Handles<Context> contexts;
@@ -54,6 +56,8 @@ struct Tables {
   runtime::Handles<Function> functions;
   runtime::Handles<Library> libraries;
   runtime::Handles<Kernel> kernels;
+  runtime::Handles<runtime::PhysicalMemory> memories;
+  runtime::Handles<TextureObject> textures;
 };
 Tables& tables();
 

@@ -33,6 +33,19 @@ std::shared_ptr<Stream> stream_to_await(Handle handle) {
   return stream;
 }
 
+std::shared_ptr<Stream> stream_to_identify(Handle handle) {
+  auto stream = stream_for(handle);
+  if (dialect().streams.captures_bar_identity) stream->check_not_capturing();
+  return stream;
+}
+
+std::shared_ptr<runtime::Event> event_to_await(Handle handle) {
+  auto event = event_for(handle);
+  event->check_not_captured();
+  runtime::check_unsafe_call();
+  return event;
+}
+
 }  // namespace
 
 void get_priority_range(int* least, int* greatest) {
@@ -80,12 +93,12 @@ void get_stream_priority(Handle stream, int* priority) {
 
 void get_stream_id(Handle stream, unsigned long long* id) {
   required(id, "id");
-  *id = stream_for(stream)->id();
+  *id = stream_to_identify(stream)->id();
 }
 
 void get_stream_device(Handle stream, int* device) {
   required(device, "device");
-  *device = stream_for(stream)->context()->device.ordinal();
+  *device = stream_to_identify(stream)->context()->device.ordinal();
 }
 
 void get_stream_context(Handle stream, Handle* context) {
@@ -126,7 +139,9 @@ void create_event(Handle* event, unsigned flags) {
     refuse(Status::invalid_value, "flags ({:#x}) has bits that do not go together", flags);
   }
   *event = tables().events.add_owned(std::make_shared<runtime::Event>(
-      runtime::Event{.context = live_context().get(), .timed = (flags & untimed) == 0}));
+      runtime::Event{.context = live_context().get(),
+                     .timed = (flags & untimed) == 0,
+                     .may_be_shared = (flags & interprocess) != 0}));
 }
 
 void destroy_event(Handle event) {
@@ -157,14 +172,14 @@ void wait_for_event(Handle stream, Handle event, unsigned flags) {
 }
 
 Status query_event(Handle event) {
-  const auto asked = event_for(event);
+  const auto asked = event_to_await(event);
   const bool reached = asked->query();
   asked->context->fault.check();
   return reached ? Status::success : Status::not_ready;
 }
 
 void synchronize_event(Handle event) {
-  const auto awaited = event_for(event);
+  const auto awaited = event_to_await(event);
   const auto context = awaited->context->shared_from_this();
   awaited->synchronize();
   context->fault.check();

@@ -49,6 +49,66 @@ struct AccessDescriptor {
   unsigned flags;
 };
 
+/// CUmemAllocationProp, and hipMemAllocationProp from ROCm 6 on
+struct MemoryProperties {
+  unsigned type, requestedHandleTypes;
+  Location location;
+  void* win32HandleMetaData;
+  struct Flags {
+    unsigned char compressionType, gpuDirectRDMACapable;
+    unsigned short usage;
+  } allocFlags;
+};
+
+/// CUipcMemHandle, CUipcEventHandle, and the runtimes' forms of these
+using IpcHandle = std::array<char, 64>;
+
+/// CUDA_MEM_ALLOC_NODE_PARAMS, hipMemAllocNodeParams
+struct AllocationNode {
+  PoolProperties poolProps;
+  const AccessDescriptor* accessDescs;
+  std::size_t accessDescCount, bytesize;
+  std::uintptr_t dptr;
+};
+
+/// CUDA_RESOURCE_DESC, HIP_RESOURCE_DESC
+struct ResourceDescriptor {
+  enum Type : unsigned { array, mipmapped_array, linear, pitched };
+
+  unsigned resType;
+  /// An array's handle, or an address.
+  std::uintptr_t memory;
+  unsigned format, numChannels;
+  /// For linear memory, the first is its size in bytes.
+  std::size_t width, height, pitchInBytes;
+  std::array<int, 22> reserved;
+  unsigned flags;
+};
+
+/// CUDA_TEXTURE_DESC, HIP_TEXTURE_DESC
+struct TextureDescriptor {
+  enum Flag : unsigned {
+    read_as_integer = 1,
+    normalised_coordinates = 2,
+    srgb = 0x10,
+    exact_trilinear = 0x20,
+    seamless_cubemap = 0x40
+  };
+
+  std::array<unsigned, 3> addressMode;
+  unsigned filterMode, flags, maxAnisotropy, mipmapFilterMode;
+  float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+  std::array<float, 4> borderColor;
+  std::array<int, 12> reserved;
+};
+
+/// cudaResourceViewDesc and hipResourceViewDesc, with which the drivers' forms begin
+struct ViewDescriptor {
+  unsigned format;
+  std::size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+};
+
 /// CUstreamBatchMemOpParams, hipStreamBatchMemOpParams
 union MemoryOperation {
   enum Type : unsigned {

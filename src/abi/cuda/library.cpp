@@ -11,7 +11,10 @@
 #include "abi/common/occupancy.hpp"
 #include "abi/common/pointers.hpp"
 #include "abi/common/pools.hpp"
+#include "abi/common/sharing.hpp"
 #include "abi/common/streams.hpp"
+#include "abi/common/textures.hpp"
+#include "abi/common/virtual_memory.hpp"
 #include "abi/cuda/calls.hpp"
 #include "abi/cuda/user_objects.hpp"
 

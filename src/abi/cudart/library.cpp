@@ -12,7 +12,9 @@
 #include "abi/common/pointers.hpp"
 #include "abi/common/pools.hpp"
 #include "abi/common/registration.hpp"
+#include "abi/common/sharing.hpp"
 #include "abi/common/streams.hpp"
+#include "abi/common/textures.hpp"
 #include "abi/cuda/calls.hpp"
 #include "abi/cuda/user_objects.hpp"
 #include "abi/cudart/calls.hpp"
@@ -21,6 +23,7 @@
 #include "abi/runtime_api/memory.hpp"
 #include "abi/runtime_api/properties.hpp"
 #include "abi/runtime_api/symbols.hpp"
+#include "abi/runtime_api/textures.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver's
 extern "C" int cuGetProcAddress_v2(const char* name, void** address, int version,

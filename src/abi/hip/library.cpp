@@ -13,7 +13,10 @@
 #include "abi/common/pointers.hpp"
 #include "abi/common/pools.hpp"
 #include "abi/common/registration.hpp"
+#include "abi/common/sharing.hpp"
 #include "abi/common/streams.hpp"
+#include "abi/common/textures.hpp"
+#include "abi/common/virtual_memory.hpp"
 #include "abi/hip/compiler.hpp"
 #include "abi/hip/devices.hpp"
 #include "abi/hip/kernels.hpp"
@@ -25,6 +28,7 @@
 #include "abi/runtime_api/launches.hpp"
 #include "abi/runtime_api/memory.hpp"
 #include "abi/runtime_api/symbols.hpp"
+#include "abi/runtime_api/textures.hpp"
 
 namespace pitchwise::abi::hip {
 namespace {

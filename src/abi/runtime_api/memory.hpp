@@ -10,6 +10,10 @@ void allocate_2d(Address* pointer, std::size_t* pitch, std::size_t width, std::s
 void allocate_3d(hipPitchedPtr* pitched, hipExtent extent);
 
 ChannelFormat make_channel_format(int x, int y, int z, int w, int kind);
+/// To and from the driver's format and count of channels. They throw Error if the other has none
+/// such.
+ChannelFormat channel_format_of(unsigned number, unsigned channels);
+std::pair<unsigned, unsigned> driver_format_of(const ChannelFormat& channels);
 
 void allocate_array(Handle* array, const ChannelFormat* format, std::size_t width,
                     std::size_t height, unsigned flags);

@@ -40,6 +40,7 @@ T shared_properties(int device) {
   all.textureAlignment = limits::alignment;
   all.texturePitchAlignment = limits::pitch_alignment;
   all.maxTexture1D = limits::array_1d;
+  all.maxTexture1DLinear = limits::linear_texture;
   all.maxTexture2D = limits::array_2d;
   all.maxTexture3D.fill(limits::array_3d);
   all.concurrentKernels = all.cooperativeLaunch = all.canMapHostMemory = 1;
@@ -55,6 +56,13 @@ void get_properties(Properties* properties, int device) {
   get_device_uuid(&all.uuid, device);
   all.maxTexture1DLayered = {limits::array_layered, limits::array_layers};
   all.maxTexture2DLayered = {limits::array_layered, limits::array_layered, limits::array_layers};
+  all.maxTexture2DLinear = {limits::array_2d[0], limits::array_2d[1], limits::texture_pitch};
+  all.maxTexture2DGather = all.maxSurface2D = all.maxTexture2D;
+  all.maxSurface1D = all.maxTexture1D;
+  all.maxSurface3D = all.maxTexture3D;
+  all.maxSurface1DLayered = all.maxTexture1DLayered;
+  all.maxSurface2DLayered = all.maxTexture2DLayered;
+  all.ipcEventSupported = 1;
   all.surfaceAlignment = limits::alignment;
   all.asyncEngineCount = limits::copy_engines;
   all.sharedMemPerMultiprocessor = all.sharedMemPerBlockOptin = limits::processor_shared_bytes;

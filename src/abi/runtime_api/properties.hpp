@@ -52,12 +52,19 @@ struct Properties {
   int deviceOverlap, multiProcessorCount, kernelExecTimeoutEnabled, integrated, canMapHostMemory,
       computeMode, maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear;
   Two maxTexture2D;
-  std::array<int, 7> texture_zeros;
+  Two maxTexture2DMipmap;
+  Three maxTexture2DLinear;
+  Two maxTexture2DGather;
   Three maxTexture3D, maxTexture3DAlt;
   int maxTextureCubemap;
   Two maxTexture1DLayered;
   Three maxTexture2DLayered;
-  std::array<int, 16> surface_zeros;
+  Two maxTextureCubemapLayered;
+  int maxSurface1D;
+  Two maxSurface2D;
+  Three maxSurface3D;
+  Two maxSurface1DLayered;
+  Three maxSurface2DLayered, cubemap_zeros;
   std::size_t surfaceAlignment;
   int concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver,
       asyncEngineCount, unifiedAddressing, memoryClockRate, memoryBusWidth, l2CacheSize,
@@ -74,7 +81,9 @@ struct Properties {
   std::size_t reservedSharedMemPerBlock;
   int hostRegisterSupported, sparseHipArraySupported, hostRegisterReadOnlySupported,
       timelineSemaphoreInteropSupported, memoryPoolsSupported;
-  std::array<int, 103> reserved_zeros;
+  std::array<int, 5> interop_zeros;
+  int ipcEventSupported;
+  std::array<int, 97> reserved_zeros;
   Name gcnArchName;
   std::size_t maxSharedMemoryPerMultiProcessor;
   int clockInstructionRate;

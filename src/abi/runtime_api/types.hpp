@@ -19,6 +19,31 @@ struct ChannelFormat {
   int f;
 };
 
+/// hipResourceDesc. The members are as in ResourceDescriptor.
+struct ChannelResource {
+  unsigned resType;
+  std::uintptr_t memory;
+  ChannelFormat desc;
+  std::size_t width, height, pitchInBytes;
+};
+
+/// hipTextureDesc
+struct Sampling {
+  std::array<unsigned, 3> addressMode;
+  unsigned filterMode, readMode;
+  int sRGB;
+  std::array<float, 4> borderColor;
+  int normalizedCoords;
+  unsigned maxAnisotropy, mipmapFilterMode;
+  float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+};
+
+/// cudaTextureDesc
+struct CudaSampling {
+  Sampling common;
+  int disableTrilinearOptimization, seamlessCubemap;
+};
+
 /// hipArray, which ROCm 5's clients may read.
 struct PublicArray {
   void* data;

@@ -30,10 +30,11 @@ class Backend final : public runtime::Backend {
     // A gap follows each block, so that a pointer just past its end lies in no other.
     // A checker needs more, to see a kernel that overshoots.
     const std::size_t gap = runtime::observed() ? 4096 : 1;
-    const std::size_t taken = base::round_up(size + gap, Heap::granule);
     const std::size_t page = base::page_size();
+    const std::size_t unit = budgeted && size < page ? Heap::granule : page;
+    const std::size_t taken = base::round_up(size + gap, unit);
     if (!runtime::checked()) heap.end_quarantine();
-    const plan::Address start = heap.take(taken, budgeted && size < page ? Heap::granule : page);
+    const plan::Address start = heap.take(taken, unit);
     if (start == 0) return nullptr;
     return {reinterpret_cast<std::byte*>(start), [this, start, taken](std::byte* /*memory*/) {
               runtime::checked() ? heap.quarantine(start, taken) : heap.give_back(start, taken);

@@ -15,11 +15,6 @@ using plan::Address;
 
 using base::round_up;
 
-void* map_fresh(Address start, std::size_t size, int flags) {
-  return mmap(reinterpret_cast<void*>(start), size, PROT_READ | PROT_WRITE,
-              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
-}
-
 // The rest of the address space, which ends just above the stack, is left to the program.
 std::size_t most_quarantined() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
@@ -92,7 +87,8 @@ void Heap::quarantine(Address start, std::size_t size) {
   const std::size_t page = base::page_size();
   // Only a new mapping frees a page table too, and those would add up.
   const plan::Bounds tables = whole_units(page * (page / sizeof(Address)));
-  if (tables.low < tables.high) map_fresh(tables.low, tables.high - tables.low, MAP_FIXED);
+  if (tables.low < tables.high)
+    base::map_private(tables.low, tables.high - tables.low, base::Protection::read_write);
   const plan::Bounds pages = whole_units(page);
   if (pages.low < pages.high)
     madvise(reinterpret_cast<void*>(pages.low), pages.high - pages.low, MADV_DONTNEED);
@@ -117,7 +113,8 @@ bool Heap::reserves(plan::Bounds range) const {
 // Pages cost nothing until they are touched.
 bool Heap::grow(std::size_t size) {
   size = round_up(size, std::size_t{256} << 20);
-  void* memory = map_fresh(0, size, 0);
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) return false;
   const Address start = plan::address_of(memory);
   start_by_end_.emplace(start + size, start);

@@ -23,6 +23,8 @@ Status status_for(ptx::Cause cause) {
     case ptx::Cause::no_compiler:
       return Status::no_compiler;
     case ptx::Cause::illegal_address:
+    case ptx::Cause::invalid_texture:
+    case ptx::Cause::outside_surface:
       return Status::illegal_address;
     case ptx::Cause::illegal_instruction:
       return Status::illegal_instruction;
@@ -32,6 +34,7 @@ Status status_for(ptx::Cause cause) {
       return Status::stack_overflow;
     case ptx::Cause::failed_assertion:
       return Status::failed_assertion;
+    case ptx::Cause::invalid_free:
     case ptx::Cause::trap:
     case ptx::Cause::deadlock:
       break;
@@ -90,11 +93,14 @@ void run_kernel(const runtime::Launch& launch, KernelControl& control, base::Wat
   if (fault.happened()) return;
   // All images are this back end's.
   const ptx::Image& code = static_cast<const Image&>(launch.module->image()).code;
+  base::KernelHeap* const heap = launch.module->kernel(launch.kernel).uses_heap
+                                     ? launch.module->context().heap_arena->heap.get()
+                                     : nullptr;
   try {
     with_status([&] {
-      code.run(
-          launch.kernel, launch.shape, launch.parameters,
-          {cpu::thread_count(), cpu::run_tasks, &control.abandon, watch, &control.idle_rounds});
+      code.run(launch.kernel, launch.shape, launch.parameters,
+               {cpu::thread_count(), cpu::run_tasks, &control.abandon, watch, &control.idle_rounds,
+                heap});
     });
   } catch (const Error& error) {
     if (watch != nullptr) watch->fault = error.what();

@@ -20,7 +20,8 @@ void AccessList::add_allocation(const runtime::AllocationRef& allocation) {
   if (!allocation) return;
   if (std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(*allocation))
     return add_allocation(std::move(shadow));
-  extents_.push_back({{allocation->start, allocation->end()}, nullptr});
+  extents_.push_back(
+      {{allocation->start, allocation->end()}, nullptr, allocation->mappings != nullptr});
   sorted_ = false;
 }
 
@@ -32,7 +33,31 @@ void AccessList::add_allocation(std::shared_ptr<AllocationShadow> shadow) {
 }
 
 template <class Visit>
-void AccessList::split(const Box& box, const Visit& visit) {
+void AccessList::visit_in(AllocationShadow& shadow, Box box, AccessorId accessor,
+                          const Visit& visit) {
+  if (!shadow.physical) return visit(shadow, box);
+  operation_.mapped_accesses.push_back({&shadow, box, accessor});
+  box.start += shadow.shift();
+  visit(*shadow.physical, box);
+}
+
+template <class Visit>
+void AccessList::split_by_mappings(const Box& box, AccessorId accessor, const Visit& visit) {
+  // Bytes with no mapping make the command fail when it runs.
+  std::shared_ptr<AllocationShadow> mapping = shadow_memory_.at(box.start, operation_.time);
+  if (!mapping) return;
+  if (box.end() > mapping->bounds.high) {
+    for (const Box& half : box.halves(mapping->bounds.high))
+      split_by_mappings(half, accessor, visit);
+    return;
+  }
+  visit_in(*mapping, box, accessor, visit);
+  if (operation_.shadows.empty() || operation_.shadows.back() != mapping)
+    operation_.shadows.push_back(std::move(mapping));
+}
+
+template <class Visit>
+void AccessList::split(const Box& box, AccessorId accessor, const Visit& visit) {
   const auto end_of = [](const Extent& extent) { return extent.bounds.high; };
   if (!std::exchange(sorted_, true)) std::ranges::sort(extents_, {}, end_of);
   const auto next = std::ranges::upper_bound(extents_, box.start, {}, end_of);
@@ -40,15 +65,16 @@ void AccessList::split(const Box& box, const Visit& visit) {
     return visit(*shadow_memory_.pageable(), box);
   const bool starts_inside = next->bounds.low <= box.start;
   if (starts_inside && box.end() <= next->bounds.high) {
-    if (next->shadow != nullptr) visit(*next->shadow, box);
+    if (next->shadow != nullptr) visit_in(*next->shadow, box, accessor, visit);
+    if (next->is_reserved_range) split_by_mappings(box, accessor, visit);
     return;
   }
   for (const Box& half : box.halves(starts_inside ? next->bounds.high : next->bounds.low))
-    split(half, visit);
+    split(half, accessor, visit);
 }
 
 void AccessList::add(const Box& box, AccessorId accessor) {
-  split(box, [&](AllocationShadow& shadow, const Box& part) {
+  split(box, accessor, [&](AllocationShadow& shadow, const Box& part) {
     operation_.accesses.push_back({&shadow, part, accessor});
   });
 }
@@ -66,13 +92,13 @@ bool AccessList::add(const plan::RegionRef& region, Side side, AccessorId access
       accesses.push_back({&shadow, part, accessor});
     }
   };
-  for_each_box(region, side, [&](const Box& box) { split(box, append); });
+  for_each_box(region, side, [&](const Box& box) { split(box, accessor, append); });
   return is_host_visible;
 }
 
 void AccessList::add_download(const plan::RegionRef& region, AccessorId accessor) {
   for_each_box(region, Side::source, [&](const Box& box) {
-    split(box, [&](AllocationShadow& shadow, const Box& part) {
+    split(box, accessor, [&](AllocationShadow& shadow, const Box& part) {
       if (!shadow.is_host_visible()) operation_.downloads.push_back({&shadow, part, accessor});
     });
   });

@@ -32,11 +32,18 @@ class AccessList {
   struct Extent {
     Bounds bounds;
     AllocationShadow* shadow;  ///< null for memory that is not the program's
+    /// If so it has no shadow, but each of its mappings has.
+    bool is_reserved_range = false;
   };
 
   /// Visits the parts of a box that lie in one allocation each, with their shadows.
   template <class Visit>
-  void split(const Box& box, const Visit& visit);
+  void split(const Box& box, AccessorId accessor, const Visit& visit);
+  template <class Visit>
+  void split_by_mappings(const Box& box, AccessorId accessor, const Visit& visit);
+  /// For a mapping, visits its physical memory.
+  template <class Visit>
+  void visit_in(AllocationShadow& shadow, Box box, AccessorId accessor, const Visit& visit);
 
   Operation& operation_;
   const ShadowMemory& shadow_memory_;

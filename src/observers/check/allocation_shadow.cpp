@@ -12,6 +12,8 @@ namespace {
 constexpr char poison_byte = '\xdb';
 // Poisoning commits every page, which a larger buffer might never have needed.
 constexpr std::size_t most_poisoned = std::size_t{256} << 20;
+// Its small blocks soon need a bitmap, which has a bit for every byte of the arena.
+constexpr std::size_t most_followed_in_heap = std::size_t{2} << 30;
 
 }  // namespace
 
@@ -26,11 +28,13 @@ AllocationShadow::AllocationShadow(const runtime::Allocation& allocation, Lifeti
       bounds{allocation.start, allocation.end()},
       rows(allocation.rows),
       of_module(allocation.of_module),
+      heap(allocation.heap),
       description(fmt::format("{} ({} bytes)", describe(allocation), allocation.size)),
       made(std::move(creation)),
       initialized_(bounds),
       is_host_visible_(allocation.host_may_touch()) {
-  if (is_host_visible() || of_module) note_all_written();
+  const bool is_too_sparse = heap && allocation.size > most_followed_in_heap;
+  if (is_host_visible() || of_module || allocation.physical || is_too_sparse) note_all_written();
 }
 
 std::optional<Address> AllocationShadow::origin() const {

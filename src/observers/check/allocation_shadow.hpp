@@ -26,6 +26,10 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   [[nodiscard]] bool is_pageable() const { return id == 0; }
   /// Whether the host may use it directly.
   [[nodiscard]] bool is_host_visible() const { return is_host_visible_; }
+  /// Whether flags in it may be set or read by more than this process's work.
+  [[nodiscard]] bool may_hold_outside_flags() const { return is_host_visible_ || is_shared; }
+  /// For a mapping: what gives an address of `physical`, when it is added to one of these.
+  [[nodiscard]] Address shift() const { return physical->bounds.low - bounds.low; }
   /// The address from which reports count offsets; none for pageable memory.
   [[nodiscard]] std::optional<Address> origin() const;
 
@@ -55,6 +59,13 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   Bounds bounds;
   runtime::Allocation::Rows rows;
   bool of_module = false;
+  /// For a mapping. Its own histories only tell whether it was used after its end; races and
+  /// written bytes are those of this.
+  std::shared_ptr<AllocationShadow> physical;
+  /// For the arena of kernels' malloc().
+  std::shared_ptr<const base::KernelHeap> heap;
+  /// Whether another process may use it.
+  bool is_shared = false;
   /// If so, it counts as a leak when it is still live at exit.
   bool is_for_program_to_free = false;
   /// As runtime::describe(), with the size.

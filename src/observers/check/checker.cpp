@@ -52,6 +52,9 @@ Checker::Checker(const std::string& folder, base::CheckScope scope)
   for (const runtime::Backend* backend : runtime::backends()) {
     if (!backend->is_observable()) continue;
     for (const auto& [end, allocation] : backend->allocations.all()) {
+      if (allocation->mappings) {
+        log_.note_gap("virtual memory that was mapped before the check began was not checked");
+      }
       const auto shadow = std::make_shared<AllocationShadow>(*allocation, LifetimeEvent{});
       shadow->note_all_written();
       shadow_memory_.add(*allocation, shadow);
@@ -148,17 +151,29 @@ Epoch Checker::epoch_of(const runtime::SyncPoint& point) const {
 }
 
 void Checker::allocated(const runtime::Allocation& allocation, const runtime::SyncPoint& from) {
+  if (allocation.mappings) return;
   const Lock lock(mutex_);
   if (from.queue) state_for(*from.queue, from.seqno);
   const auto shadow = std::make_shared<AllocationShadow>(
       allocation, LifetimeEvent{runtime::current_site(), detector_.tick(), epoch_of(from)});
   // The native API lets the host write a software device's memory. Poison shows such writes.
-  if (allocation.api == runtime::Api::native && !allocation.pool) shadow->poison();
-  shadow->is_for_program_to_free = !allocation.of_module &&
-                                   allocation.kind != runtime::Kind::registered &&
-                                   !runtime::InternalUse::is_active();
+  if (allocation.api == runtime::Api::native && !allocation.pool && !allocation.heap)
+    shadow->poison();
+  if (allocation.physical) shadow->physical = shadow_memory_.of(*allocation.physical);
+  shadow->is_for_program_to_free =
+      !allocation.of_module && !allocation.heap && !allocation.physical &&
+      allocation.kind != runtime::Kind::registered && !runtime::InternalUse::is_active();
   if (scope_.host_accesses) host_accesses_.allocated(allocation, *shadow, *this);
   shadow_memory_.add(allocation, shadow);
+}
+
+void Checker::shared(const runtime::Allocation& allocation) {
+  const Lock lock(mutex_);
+  log_.note_gap("memory was shared between processes, and races between processes are not sought");
+  if (const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation)) {
+    shadow->is_shared = true;
+    shadow->note_all_written();
+  }
 }
 
 // Uses that only the call's own wait protects are found as if the free came first.
@@ -195,14 +210,21 @@ void Checker::released(const runtime::Allocation& allocation) {
 void Checker::describe_word(const runtime::Word& word, AccessType type, Operation& operation) {
   std::shared_ptr<AllocationShadow> known =
       word.allocation ? shadow_memory_.of(*word.allocation) : nullptr;
+  if (!known && word.allocation && word.allocation->mappings)
+    known = shadow_memory_.at(word.address, operation.time);
   if (!known) known = shadow_memory_.pageable();
+  const AccessorId accessor = accessors_.id_of(operation.caller, type);
+  Box box{word.address, word.size};
+  if (known->physical) {
+    operation.mapped_accesses.push_back({known.get(), box, accessor});
+    box.start += known->shift();
+    operation.shadows.push_back(known->physical);
+  }
   operation.shadows.push_back(std::move(known));
   operation.wait.word = {word.address, word.size, nullptr};
   // A wait is meant to run alongside the write that ends it, so its read is a flag and cannot race.
   (type == AccessType::poll ? operation.flags : operation.accesses)
-      .push_back({operation.shadows.front().get(),
-                  {word.address, word.size},
-                  accessors_.id_of(operation.caller, type)});
+      .push_back({operation.shadows.front().get(), box, accessor});
 }
 
 void Checker::describe(const runtime::Command& command, bool with_sources, Operation& operation) {
@@ -269,6 +291,7 @@ void Checker::submitted(runtime::Queue& queue, SequenceNumber seqno,
   if (operation->kind > OpKind::dependency || !operation->accesses.empty()) ++operations_;
   detector_.submit(state, operation);
   state.unstarted.push_back(std::move(operation));
+  check_queue_depth(state);
   if (state.clock_count() > state.most_clocks) detector_.forget_clocks(state, queue.held_points());
 }
 

@@ -33,6 +33,7 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
   void misused(const runtime::ApiCall& call, const std::string& reason) override;
   void batch_overlaps(const plan::RegionList& entries) override;
   void allocated(const runtime::Allocation& allocation, const runtime::SyncPoint& from) override;
+  void shared(const runtime::Allocation& allocation) override;
   void freeing(const runtime::Allocation& allocation) override;
   void freed(const runtime::Allocation& allocation,
              const std::optional<runtime::SyncPoint>& from) override;
@@ -68,6 +69,7 @@ class Checker final : public runtime::Observer, private GuardedPages::Listener {
                          Lock& lock);
   void check_sources_written(const QueueState& queue, const Operation& copy);
   [[nodiscard]] std::vector<Blocker> blockers_of(QueueState& queue) const;
+  void check_queue_depth(QueueState& queue);
 
   void host_accessed(Address address, bool is_write) override;
   void update_guards() { host_accesses_.update(detector_.are_host_edges_applied()); }

@@ -3,9 +3,15 @@
 #include "observers/check/kernel_watch.hpp"
 #include "observers/check/row_padding.hpp"
 #include "observers/check/unwritten_copies.hpp"
+#include "observers/sites/sites.hpp"
+#include "runtime/mappings.hpp"
 
 namespace pitchwise::check {
 namespace {
+
+bool is_usable(const runtime::Word& word, plan::Side side) {
+  return !is_revoked(word.allocation) && runtime::obstacle_to(word, side).empty();
+}
 
 // Runs the body without the mutex, and then `after` with it, whatever the body throws.
 template <class Body, class After>
@@ -100,9 +106,10 @@ void Checker::run_copy(QueueState& queue, std::shared_ptr<Operation> copy,
 // and has each one before a wait that it ends looks it up.
 void Checker::run_write(QueueState& queue, Operation& operation, const runtime::WriteValue& write,
                         Execute execute) {
-  if (is_revoked(write.word.allocation)) return execute(nullptr);
+  if (!is_usable(write.word, plan::Side::destination)) return execute(nullptr);
   const Access& access = operation.accesses.front();
-  if (access.shadow->is_host_visible()) detector_.add_host_edge(queue.epoch(operation.seqno));
+  if (access.shadow->may_hold_outside_flags())
+    detector_.add_host_edge(queue.epoch(operation.seqno));
   update_guards();
   const std::vector<PageClaim> open = host_accesses_.open(operation);
   access.shadow->note_written(access.box);
@@ -169,6 +176,22 @@ std::vector<Blocker> Checker::blockers_of(QueueState& queue) const {
     break;
   }
   return blockers;
+}
+
+// NVIDIA's driver blocks a thread that is about a thousand commands ahead of a stream.
+void Checker::check_queue_depth(QueueState& queue) {
+  constexpr std::size_t most_queued = 1024;
+  if (queue.unstarted.size() != most_queued + 1) return;
+  const Operation& last = *queue.unstarted.back();
+  if (!last.by_vendor_rules ||
+      !std::string_view(observers::call_at(last.caller.site)).starts_with("cu"))
+    return;
+  const std::vector<Blocker> blockers = blockers_of(queue);
+  const Blocker& root = blockers.back();
+  if (root.operation.kind == OpKind::value_wait && root.writers.empty() &&
+      !root.operation.wait.is_abandoned && !root.operation.wait.accepts(root.content)) {
+    reports_.full_queue(last.caller.site, most_queued, root, last.time);
+  }
 }
 
 void Checker::stalled(runtime::Queue& queue, double seconds) {

@@ -34,6 +34,15 @@ bool uses_flags(const base::Footprint& footprint) {
          (bytes_of(footprint) <= most_flag_bytes || footprint.site.use == Use::swap);
 }
 
+base::ShadowRange range_in_mapping(const AllocationShadow& mapping, Address address) {
+  const Address shift = mapping.shift();
+  base::ShadowRange range = mapping.physical->range_at(address + shift);
+  range.low -= shift;
+  range.high = std::min(range.high - shift, mapping.bounds.high);
+  range.shift = shift;
+  return range;
+}
+
 }  // namespace
 
 KernelWatch::KernelWatch(CheckerParts checker, QueueState& queue, Operation& launch)
@@ -55,6 +64,8 @@ std::optional<std::pair<Address, Address>> KernelWatch::allocation_at(Address ad
   const std::scoped_lock lock(checker_.mutex);
   const std::shared_ptr<AllocationShadow> shadow = shadow_at(address);
   if (!shadow) return std::nullopt;
+  // The pointer may go on into the next mapping, whose memory may have other addresses too.
+  if (shadow->physical) return std::pair(Address{0}, ~Address{0});
   return std::pair(shadow->bounds.low, shadow->bounds.high);
 }
 
@@ -95,14 +106,25 @@ base::ShadowRange KernelWatch::range_at(std::uintptr_t address) const {
     return {RangeKind::forbidden, shadow->bounds.low, shadow->bounds.high};
   }
   enter(shadow);
-  return shadow->range_at(address);
+  if (shadow->physical) {
+    enter(shadow->physical);
+    return range_in_mapping(*shadow, address);
+  }
+  base::ShadowRange range = shadow->range_at(address);
+  if (!shadow->heap) return range;
+  // Accesses are recorded a little after they are made, so what this launch frees counts as live.
+  const auto block = shadow->heap->block_at(address, heap_time_);
+  if (!block) return {RangeKind::forbidden, address, address + 1};
+  range.low = std::max(range.low, block->first);
+  range.high = std::min(range.high, block->second);
+  return range;
 }
 
 void KernelWatch::enter(const std::shared_ptr<AllocationShadow>& shadow) const {
   if (!reached_.insert(shadow).second) return;
   ++shadow->running_kernels;
   checker_.detector.kernel_entered(launch_, *shadow);
-  if (shadow->is_host_visible() && !host_edge_)
+  if (shadow->may_hold_outside_flags() && !host_edge_)
     host_edge_ = checker_.detector.add_tentative_host_edge(queue_.epoch(launch_.seqno));
 }
 
@@ -139,7 +161,7 @@ void KernelWatch::list_footprints() {
     if (!uses_flags(footprint)) continue;
     for (const Access& access : std::span(launch_.accesses).subspan(first)) {
       if (footprint.site.may_acquire) launch_.flags.push_back(access);
-      signals_host |= footprint.site.may_release && access.shadow->is_host_visible();
+      signals_host |= footprint.site.may_release && access.shadow->may_hold_outside_flags();
     }
   }
   if (host_edge_) host_edge_->is_cancelled = !signals_host;
@@ -173,9 +195,13 @@ void KernelWatch::report(const base::Defect& defect) {
 
 // A read of unwritten bytes is not reported at once. Other work may have written them since the
 // kernel cached their state, and the writes of kernels that are still running are not recorded yet.
-void KernelWatch::note_suspect_read(const base::Violation& unwritten) {
-  const std::shared_ptr<AllocationShadow> shadow = shadow_at(unwritten.address);
+void KernelWatch::note_suspect_read(base::Violation unwritten) {
+  std::shared_ptr<AllocationShadow> shadow = shadow_at(unwritten.address);
   if (!reached_.contains(shadow)) return;
+  if (shadow->physical) {
+    unwritten.address += shadow->shift();
+    shadow = std::shared_ptr(shadow->physical);
+  }
   const Box box{unwritten.address,
                 std::min(unwritten.size, shadow->bounds.high - unwritten.address)};
   const AccessorId accessor = accessor_of(unwritten.site);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/check_scope.hpp"
+#include "base/kernel_heap.hpp"
 #include "observers/check/accesses.hpp"
 #include "observers/check/stream_race_detector.hpp"
 
@@ -42,12 +43,13 @@ class KernelWatch final : public base::Watch {
   void list_footprints();
   void report(const base::Violation& violation);
   void report(const base::Defect& defect);
-  void note_suspect_read(const base::Violation& unwritten);
+  void note_suspect_read(base::Violation unwritten);
   void note_writes();
 
   CheckerParts checker_;
   QueueState& queue_;
   Operation& launch_;
+  std::uint64_t heap_time_ = base::KernelHeap::now();
   mutable std::set<std::shared_ptr<AllocationShadow>> reached_;
   std::vector<std::pair<AllocationShadow*, AllocationShadow::SuspectRead>> own_suspect_reads_;
   /// Added when the kernel first reaches host-visible memory, where it might signal to the host.

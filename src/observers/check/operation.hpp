@@ -33,8 +33,12 @@ struct Operation {
   bool blocks = false;
   /// Mostly grouped by allocation. A kernel's accesses are known only once it has run.
   std::vector<Access> accesses = {};
-  /// Keeps the accesses' shadows alive. A free or a value operation has exactly one.
+  /// Keeps the accesses' shadows alive. The first is the one that a free or a value operation is
+  /// about.
   std::vector<std::shared_ptr<AllocationShadow>> shadows = {};
+  /// The accesses that go through mappings, by the addresses that they use. In `accesses` they are
+  /// to the physical memory.
+  std::vector<Access> mapped_accesses = {};
   /// The sources of copies from device memory to the host's.
   std::vector<Access> downloads = {};
   /// What a dependency or a host edge waits for.

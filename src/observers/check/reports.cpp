@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/kernel_heap.hpp"
 #include "observers/check/parties.hpp"
 #include "observers/check/picture.hpp"
 #include "observers/check/row_padding.hpp"
@@ -79,9 +80,10 @@ std::string text_of(const Blocker& blocker) {
 
 Kind kind_of(const base::Violation& violation, const AllocationShadow* shadow) {
   if (violation.kind == base::Violation::Kind::unwritten) return Kind::uninitialized;
-  const bool is_in_freed_memory = violation.kind == base::Violation::Kind::forbidden &&
-                                  shadow != nullptr && shadow->released &&
-                                  shadow->bounds.meets({violation.address, violation.address + 1});
+  const bool is_in_freed_memory =
+      violation.kind == base::Violation::Kind::forbidden && shadow != nullptr &&
+      ((shadow->released && shadow->bounds.meets({violation.address, violation.address + 1})) ||
+       (shadow->heap && shadow->heap->was_freed(violation.address)));
   return is_in_freed_memory ? Kind::use_after_free : Kind::out_of_bounds;
 }
 
@@ -123,6 +125,8 @@ std::pair<std::string, const char*> explain(const base::Violation& violation,
   if (kind_of(violation, shadow) == Kind::use_after_free) {
     return {"of memory that was freed", "free it after the launch"};
   }
+  if (shadow != nullptr && shadow->heap)
+    return {"that lie outside what malloc() has given", check_index};
   if (shadow == nullptr) {
     return {format("at {:#x}, which is in no allocation", violation.address),
             "pass it device, managed, pinned or registered memory, and check the index"};
@@ -259,7 +263,7 @@ void Reports::use_after_free(const AllocationShadow& shadow, const ReportedAcces
       Kind::use_after_free, {use.accessor, free.site, free_waits ? 5U : 0U}, free.time, [&] {
         const Party user = party(use);
         const Party freer = party_of("free", free);
-        const std::string what =
+        std::string what =
             free_waits ? format(
                              "is given to {} while that may still be queued; only a wait inside "
                              "the call protects it",
@@ -269,6 +273,10 @@ void Reports::use_after_free(const AllocationShadow& shadow, const ReportedAcces
                               ? add_event(user, use.queue, freer, *free.epoch.queue)
                               : format("{} before {}", synchronise(user, use.queue), freer.call);
         if (accessors_[use.accessor].caller.node != 0 && free.time < use.time) fix = capture_again;
+        if (free.site == shadow.made.site && !free.epoch.queue) {
+          what = "no launch of its graph has allocated yet";
+          fix = "launch the graph first";
+        }
         return about(shadow,
                      {.kind = Kind::use_after_free,
                       .message = format("{} on {} {} memory that {}", title(user), use.queue.name,
@@ -420,6 +428,21 @@ void Reports::stall(CallSite site, std::span<const Blocker> blockers, double sec
     finding.message = format("{} has waited for {} s with no progress: {}", call_at(site), seconds,
                              fmt::join(steps, "; "));
     return finding;
+  });
+}
+
+void Reports::full_queue(CallSite site, std::size_t most, const Blocker& wait, Time time) {
+  log_.report(Kind::stall, {site, 0, 1}, time, [&] {
+    return Finding{
+        .kind = Kind::stall,
+        .message = format(
+            "{} queues more than {} commands while {}. NVIDIA's driver would block it there, "
+            "for ever unless another thread or process writes the word",
+            call_at(site), most, text_of(wait)),
+        .parties = {party_of("blocked", Caller{site}),
+                    party_of("wait", wait.operation.caller, &wait.queue)},
+        .fix = "write the value sooner, or launch the work as one graph",
+        .is_warning = true};
   });
 }
 

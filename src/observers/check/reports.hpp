@@ -65,6 +65,8 @@ class Reports {
 
   /// `blockers` is a chain, which starts at the queue for which the host waits.
   void stall(CallSite site, std::span<const Blocker> blockers, double seconds, Time time);
+  /// A call queues more than `most` commands behind a value wait that nothing queued will end.
+  void full_queue(CallSite site, std::size_t most, const Blocker& wait, Time time);
   void lost_wakeup(const AllocationShadow& shadow, const ValueOp& wait, const ValueOp& write,
                    Time time);
   /// The allocations must all come from the same source lines.

@@ -239,7 +239,8 @@ void StreamRaceDetector::analyse(QueueState& queue, Operation& operation) {
       break;
   }
   if (queue.host_time() > operation.time) checksums_.exempt(queue, operation);
-  analyse_accesses(queue, operation);
+  analyse_accesses(queue, operation, operation.accesses);
+  analyse_accesses(queue, operation, operation.mapped_accesses);
   queue.analysed = operation.seqno;
   &queue == host_.get() ? apply_host_edge(queue.epoch(operation.seqno), operation.time)
                         : wake(static_cast<QueueOrder*>(&queue), queue.analysed);
@@ -273,7 +274,7 @@ void StreamRaceDetector::order_after_host(QueueState& queue, const Operation& op
 // started, and the host if it can reach them.
 void StreamRaceDetector::order_after_writers(QueueState& queue, const Operation& operation) {
   for (const Access& flag : operation.flags) {
-    if (flag.shadow->is_host_visible() || !operation.by_vendor_rules)
+    if (flag.shadow->may_hold_outside_flags() || !operation.by_vendor_rules)
       order_after_host(queue, operation);
     for (AccessHistory& history : flag.shadow->histories.live()) {
       const SequenceNumber seen = queue.last_preceding(*history.queue, operation.time);
@@ -293,8 +294,9 @@ void StreamRaceDetector::order_after_writers(QueueState& queue, const Operation&
   }
 }
 
-void StreamRaceDetector::analyse_accesses(QueueState& queue, const Operation& operation) {
-  for (std::span<const Access> rest = operation.accesses; !rest.empty();) {
+void StreamRaceDetector::analyse_accesses(QueueState& queue, const Operation& operation,
+                                          std::span<const Access> all) {
+  for (std::span<const Access> rest = all; !rest.empty();) {
     AllocationShadow& shadow = *rest.front().shadow;
     const auto other =
         std::ranges::find_if(rest, [&](const Access& access) { return access.shadow != &shadow; });
@@ -312,7 +314,7 @@ void StreamRaceDetector::analyse_accesses(QueueState& queue, const Operation& op
     }
     if (!shadow.histories.was_ever_used()) note_used(shadow);
     const AccessHistories::Use use{queue, operation, accesses, accessors_};
-    find_races(use);
+    if (!shadow.physical) find_races(use);
     shadow.histories.add(use);
   }
 }

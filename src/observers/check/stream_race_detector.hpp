@@ -78,7 +78,7 @@ class StreamRaceDetector {
   void analyse_wait(QueueState& queue, Operation& wait);
   void order_after_host(QueueState& queue, const Operation& operation);
   void order_after_writers(QueueState& queue, const Operation& operation);
-  void analyse_accesses(QueueState& queue, const Operation& operation);
+  void analyse_accesses(QueueState& queue, const Operation& operation, std::span<const Access> all);
   void note_used(AllocationShadow& shadow);
   void find_races(const AccessHistories::Use& use);
   void analyse_free(QueueState& queue, const Operation& free);

@@ -33,6 +33,7 @@ void check_instructions(Module& module, Function& function) {
     unused.clear();
     if (traits.callee) callees.insert(*traits.callee);
     function.calls_indirectly |= traits.calls_indirectly;
+    function.uses_heap |= traits.uses_heap;
     shared.insert(traits.shared_variables.begin(), traits.shared_variables.end());
     for (const Index index : traits.functions_pointed_to) take_address(module.functions[index]);
   }
@@ -52,8 +53,7 @@ void check_initialiser(Module& module, const Variable& variable) {
 }
 
 // A caller is refused with its callee. An indirect call may go to any function whose address is
-// taken. One that cannot run, such as the deleting form of a virtual destructor, would refuse every
-// kernel with such a call, so it is no target.
+// taken. One that cannot run would refuse every kernel with such a call, so it is no target.
 void spread_refusals(Module& module) {
   const auto is_refused = [&](Index index) { return !module.functions[index].refusal.empty(); };
   for (bool grew = true; std::exchange(grew, false);) {
@@ -85,6 +85,8 @@ base::KernelInfo info_of(const Module& module, Index index) {
            info.shared_bytes, module.info.default_shared_bytes);
   }
   info.local_bytes = kernel.frame_bytes - frame_header_bytes;
+  info.uses_heap =
+      std::ranges::any_of(functions, [&](Index each) { return module.functions[each].uses_heap; });
   info.max_threads = kernel.max_threads;
   info.required_block = kernel.required_block;
   return info;

@@ -83,6 +83,8 @@ std::vector<AccessPattern> guess_access_patterns(const FlowGraph& flow, const Lo
   const Strides strides(flow, nest);
   std::vector<AccessPattern> patterns(flow.size(), AccessPattern::none);
   for (const Index node : nest.order) {
+    // A texture read is mostly arithmetic, which gains from vectors wherever its texels lie.
+    if (flow.function.body[node].opcode == touch_opcode) continue;
     const std::uint64_t stride = strides.of_address(node).value_or(UINT64_MAX);
     if (stride != 0)
       patterns[node] = stride <= cache_line ? AccessPattern::coalesced : AccessPattern::scattered;

@@ -117,6 +117,13 @@ void check_address(InstructionContext& ctx, const Operand& operand, Space space)
   bracketed_address(ctx, operand, space);
 }
 
+void note_access(InstructionContext& ctx) {
+  if (!ctx.codegen.notes_accesses) return;
+  const Value note =
+      ctx.ir.offset(predefined::pointer("%exchange"), offsetof(Exchange, last_access));
+  ctx.ir.line("store volatile {}, {}", ctx.fault_site().typed(), note.typed());
+}
+
 Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space, MemoryAccess access,
                   std::span<const Value> stored) {
   const Value address = bracketed_address(ctx, operand, space);
@@ -140,11 +147,7 @@ Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space, 
     ctx.traits.orders = real_space != Space::local && access.semantics.order != Order::weak;
     if (ctx.codegen.watch != nullptr) watch_access(ctx, real_space, address, stored);
   }
-  if (ctx.codegen.notes_accesses && !named_parameter) {
-    const Value note =
-        ctx.ir.offset(predefined::pointer("%exchange"), offsetof(Exchange, last_access));
-    ctx.ir.line("store volatile {}, {}", ctx.fault_site().typed(), note.typed());
-  }
+  if (!named_parameter) note_access(ctx);
   Value pointer = ctx.ir.offset(origin_of(ctx, real_space), address);
   if (!access.writes() || !ctx.codegen.probes || space == Space::param) return pointer;
   return ctx.ir.call_host("ptr", services::redirect, {pointer, constant(32, access.bytes)});

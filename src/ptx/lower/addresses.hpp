@@ -20,6 +20,8 @@ Value lies_in(InstructionContext& ctx, const Value& generic_address, Space space
 /// any instrumentation, for which a store gives its values.
 Value pointer_for(InstructionContext& ctx, const Operand& operand, Space space, MemoryAccess access,
                   std::span<const Value> stored = {});
+/// Notes the instruction as the one to blame for a fault, in the modes that do so.
+void note_access(InstructionContext& ctx);
 /// Checks `[operand]` of an instruction that touches no memory.
 void check_address(InstructionContext& ctx, const Operand& operand, Space space);
 

@@ -193,6 +193,18 @@ class Call {
       const Value count =
           ir_.call_host("i32", services::print, {argument(0, "ptr"), argument(1, "ptr")});
       if (!results_.empty()) ir_.store(count, in_callee_frame(results_[0].slot.offset));
+    } else if (has("malloc", 1, 1)) {
+      ctx_.traits.uses_heap = true;
+      ir_.store(ir_.call_host("i64", services::allocate,
+                              {predefined::pointer("%info"), argument(0, "i64")}),
+                in_callee_frame(results_[0].slot.offset));
+    } else if (has("free", 0, 1)) {
+      ctx_.traits.uses_heap = true;
+      // A probing run would free again what the first run has freed.
+      if (ctx_.codegen.probes) return;
+      ir_.call_host("void", services::deallocate,
+                    {predefined::pointer("%info"), argument(0, "i64"), ctx_.fault_site(),
+                     predefined::thread()});
     } else if (has("__assertfail", 0, 5)) {
       ctx_.traits.falls_through = false;
       ir_.call_host("void", services::fail_assertion,

@@ -65,8 +65,11 @@ namespace {
 using Expand = void (*)(Expansion&);
 
 Expand expansion_of(const Instruction& instruction) {
-  if (instruction.opcode == "cp") return expand_async_copy;
-  return instruction.opcode == "wmma" ? expand_warp_matrices : nullptr;
+  const std::string_view opcode = instruction.opcode;
+  if (opcode == "cp") return expand_async_copy;
+  if (opcode == "tex" || opcode == "tld4") return expand_texture_read;
+  if (opcode == "suld" || opcode == "sust" || opcode == "sured") return expand_surface_access;
+  return opcode == "wmma" ? expand_warp_matrices : nullptr;
 }
 
 std::optional<Operand> guard_of(const Instruction& instruction, bool inverted) {

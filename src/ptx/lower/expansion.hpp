@@ -47,5 +47,7 @@ void expand_instructions(Module& module, Function& function);
 
 void expand_async_copy(Expansion& out);
 void expand_warp_matrices(Expansion& out);
+void expand_texture_read(Expansion& out);
+void expand_surface_access(Expansion& out);
 
 }  // namespace pitchwise::ptx

@@ -38,6 +38,7 @@ struct InstructionTraits {
   bool tracks_copies = false;
   /// It needs a stack that is larger than the frames, as alloca does.
   bool moves_stack_limit = false;
+  bool uses_heap = false;
   Site site;
   std::optional<MemoryAccess> access;
   std::optional<Scope> fence;

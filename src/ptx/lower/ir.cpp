@@ -151,6 +151,14 @@ Value Ir::call_pure(const std::string& type, std::uintptr_t function,
               fmt::format(R"("vector-function-abi-variant"="{}")", fmt::join(names, ",")));
 }
 
+Value Ir::call_invariant(const std::string& type, std::uintptr_t function,
+                         const std::vector<Value>& arguments) {
+  return call(
+      type,
+      declare_host(type, function, arguments, "nounwind willreturn memory(none) speculatable"),
+      arguments);
+}
+
 Value Ir::host_address(std::uintptr_t address) {
   const std::string symbol = symbol_for(address);
   declarations_.insert(symbol + " = external global [0 x i8]\n");

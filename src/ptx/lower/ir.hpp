@@ -95,6 +95,9 @@ class Ir {
   /// A function of the host that has no effect but its result. The vectoriser may use its forms.
   Value call_pure(const std::string& type, std::uintptr_t function,
                   std::span<const VectorForm> forms, const std::vector<Value>& arguments);
+  /// The same with no forms, for one that may be called with any arguments, and so ahead of a loop.
+  Value call_invariant(const std::string& type, std::uintptr_t function,
+                       const std::vector<Value>& arguments);
   /// An address of data, as a 64-bit integer.
   Value host_address(std::uintptr_t address);
 

@@ -18,9 +18,10 @@ const Opcode* opcode_of(const Instruction& instruction) {
   });
   const Opcode* for_reals = find_in(real_opcodes(), instruction.opcode);
   if (for_reals != nullptr && names_a_real) return for_reals;
-  for (const auto family : {integer_opcodes, memory_opcodes, conversion_opcodes, comparison_opcodes,
-                            bit_opcodes, control_opcodes, collective_opcodes, atomic_opcodes,
-                            matrix_opcodes, async_opcodes, video_opcodes, stack_opcodes}) {
+  for (const auto family :
+       {integer_opcodes, memory_opcodes, conversion_opcodes, comparison_opcodes, bit_opcodes,
+        control_opcodes, collective_opcodes, atomic_opcodes, matrix_opcodes, async_opcodes,
+        video_opcodes, stack_opcodes, texture_opcodes, surface_opcodes}) {
     if (const Opcode* found = find_in(family(), instruction.opcode)) return found;
   }
   return for_reals;

@@ -25,6 +25,8 @@ Opcodes matrix_opcodes();
 Opcodes async_opcodes();
 Opcodes video_opcodes();
 Opcodes stack_opcodes();
+Opcodes texture_opcodes();
+Opcodes surface_opcodes();
 
 /// A pseudo-instruction that only the inliner writes. It is a `mov` of any type, whose registers
 /// may be wider than the type, as for `ld` and `st`.
@@ -36,6 +38,10 @@ inline constexpr std::string_view library_opcode = "(library)";
 /// What cp.async expands to: this for its groups, and a store with this modifier.
 inline constexpr std::string_view copy_groups_opcode = "(groups)";
 inline constexpr std::string_view async_modifier = "(async)";
+
+/// What tex and tld4 expand to: some that tell a watch of their texels, and one that reads them.
+inline constexpr std::string_view touch_opcode = "(touch)";
+inline constexpr std::string_view sample_opcode = "(sample)";
 
 Value special_register(InstructionContext& ctx, const Operand& operand);
 

@@ -16,6 +16,7 @@ BlockInfo info_for(const CompiledKernel& kernel, const Launch& launch, std::size
   BlockInfo info{};
   info.block = launch.shape.block;
   info.grid = launch.shape.grid;
+  info.heap = launch.heap;
   info.dynamic_shared_bytes = static_cast<std::uint32_t>(launch.shape.dynamic_shared_bytes);
   info.shared_bytes = info.dynamic_shared_bytes > 0
                           ? kernel.dynamic_shared_offset + info.dynamic_shared_bytes

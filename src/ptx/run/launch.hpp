@@ -11,6 +11,7 @@ struct Launch {
   base::LaunchShape shape;
   /// Readable for at least a byte.
   const std::byte* parameters;
+  base::KernelHeap* heap;
 };
 
 struct BlockFault {

@@ -1,5 +1,6 @@
 // Faults in words.
 #include "ptx/compile/linkage.hpp"
+#include "ptx/lower/opcodes.hpp"
 #include "ptx/run/launch.hpp"
 
 namespace pitchwise::ptx {
@@ -22,6 +23,13 @@ std::string what_happened(const Fault& fault) {
       return "a barrier's number is above 15, or its count of threads is no multiple of 32";
     case Cause::invalid_call:
       return "the target of an indirect call or branch is not valid";
+    case Cause::invalid_texture:
+      return "the handle is not that of a live object of this kind";
+    case Cause::outside_surface:
+      return "the coordinates lie outside the surface; x counts bytes";
+    case Cause::invalid_free:
+      return fmt::format("free() of {:#x}, which is freed already or not from malloc()",
+                         fault.address.value_or(0));
     case Cause::stack_overflow:
       return "stack overflow";
     case Cause::failed_assertion:
@@ -36,7 +44,12 @@ std::string what_happened(const Fault& fault) {
 }  // namespace
 
 void report(const CompiledKernel& kernel, const Launch& launch, const BlockFault& found) {
-  const Fault& fault = found.fault;
+  Fault fault = found.fault;
+  // A test for that would keep the sampling from being vectorised, so a dead texture lies at
+  // address 0.
+  if (fault.address == 0U && fault.site &&
+      kernel.sites[*fault.site].instruction->opcode == sample_opcode)
+    fault.cause = Cause::invalid_texture;
   const auto where = [&](std::uint32_t site) {
     const Instruction& instruction = *kernel.sites[site].instruction;
     return fmt::format("{} at {}", full_name(instruction), describe(kernel.module, instruction));

@@ -1,10 +1,12 @@
 // What compiled code calls, apart from printf.
 #include <atomic>
+#include <bit>
 #include <cfenv>
 #include <chrono>
 #include <cmath>
 #include <cstring>
 
+#include "base/texture.hpp"
 #include "ptx/run/faults.hpp"
 #include "ptx/run/workspace.hpp"
 
@@ -17,6 +19,28 @@ void services::stop(std::uint32_t cause, std::uint32_t site, std::uint32_t threa
 std::uint64_t services::nanoseconds() {
   const std::chrono::nanoseconds time = std::chrono::steady_clock::now().time_since_epoch();
   return static_cast<std::uint64_t>(time.count());
+}
+
+std::uintptr_t services::allocate(const BlockInfo* info, std::uint64_t size) noexcept {
+  return info->heap->allocate(size);
+}
+
+void services::deallocate(const BlockInfo* info, std::uintptr_t start, std::uint32_t site,
+                          std::uint32_t thread) {
+  if (start == 0 || info->heap->free(start)) return;
+  FaultScope::current().fault.address = start;
+  FaultScope::current().stop(Cause::invalid_free, site, thread);
+}
+
+std::uint64_t services::texture_member(std::uint64_t handle, std::uint32_t is_surface,
+                                       std::uint32_t offset, std::uint32_t bytes) {
+  const auto* member =
+      reinterpret_cast<const std::byte*>(&base::BoundTexture::find(handle, is_surface != 0)) +
+      offset;
+  std::array<std::uint32_t, 2> words{};
+  std::memcpy(words.data(), member, 4);
+  if (bytes == 8) std::memcpy(&words[1], member + 4, 4);
+  return std::bit_cast<std::uint64_t>(words);
 }
 
 double services::rounded(std::uint32_t arithmetic, std::uint32_t rounding, double a, double b,

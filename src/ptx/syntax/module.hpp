@@ -29,7 +29,7 @@ struct Operand {
     function,   ///< `index` into the module's functions
     label,      ///< `index` into the function's labels
     prototype,  ///< what an indirect call names last
-    vector,     ///< {a, b}
+    vector,     ///< {a, b}; or if bracketed, a texture's [handle, {coordinates}]
     pair,       ///< a|b
     list,       ///< (a, b), or the labels of a .branchtargets
   };
@@ -165,6 +165,7 @@ struct Function {
   std::vector<Index> shared_variables = {};
   bool calls_indirectly = false;
   bool address_is_taken = false;
+  bool uses_heap = false;
   /// Why it cannot run, or empty.
   std::string refusal = {};
 };

@@ -1,4 +1,6 @@
 // The bodies of functions.
+#include <span>
+
 #include "ptx/syntax/constants.hpp"
 #include "ptx/syntax/parser.hpp"
 
@@ -109,6 +111,14 @@ Operand Parser::operand(Function& function, bool in_call) {
   if (in_call && lexer_.at("(")) return items(Operand::Kind::list, ")", function);
   if (lexer_.accept("[")) {
     Operand address = scalar(function);
+    if (lexer_.accept(",")) {
+      const Operand rest =
+          lexer_.at("{") ? items(Operand::Kind::vector, "}", function) : scalar(function);
+      address = {.kind = Operand::Kind::vector, .location = address.location, .items = {address}};
+      const auto coordinates =
+          rest.kind == Operand::Kind::vector ? std::span(rest.items) : std::span(&rest, 1);
+      address.items.insert(address.items.end(), coordinates.begin(), coordinates.end());
+    }
     address.bracketed = true;
     lexer_.expect("]");
     return address;

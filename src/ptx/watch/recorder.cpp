@@ -55,11 +55,20 @@ inline void Recorder::enter(const BlockInfo& block) {
   for (Cursor& cursor : cursors_) cursor.zone = {};
 }
 
+inline void Recorder::check_global(const Zone& zone, ThreadRun run) {
+  if (zone.shift != 0) [[unlikely]] {
+    shifted_.assign(run.addresses.begin(), run.addresses.end());
+    for (std::uint64_t& address : shifted_) address += address != no_address ? zone.shift : 0;
+    run.addresses = shifted_;
+  }
+  detector->check_global(*block_, run);
+}
+
 inline void Recorder::check_races(const Cursor& cursor, Run run) {
   if (!cursor.zone.may_race || current_.addresses.empty()) return;
   const std::uint32_t skipped = run.thread - current_.first_thread;
-  detector->check_global(
-      *block_, {cursor.number, run.thread, current_.addresses.subspan(skipped, run.threads),
+  check_global(cursor.zone,
+               {cursor.number, run.thread, current_.addresses.subspan(skipped, run.threads),
                 current_.values + skipped});
 }
 
@@ -150,7 +159,7 @@ void Recorder::drain_column(Cursor& cursor, std::span<const std::uint64_t> cells
   const Zone& zone = cursor.zone;
   if (zone.may_race && zone.size >= cursor.access.bytes &&
       lies_within(cells, zone.low, zone.low + zone.size - cursor.access.bytes)) {
-    detector->check_global(*block_, current_);
+    check_global(zone, current_);
     current_.addresses = {};
   }
   for (std::uint32_t thread = 0; thread < cells.size();) {
@@ -190,6 +199,7 @@ void Recorder::add_anywhere(Cursor& cursor, Run run) {
 }
 
 inline bool Recorder::any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes) {
+  address += zone.shift;
   return (zone.exceptions != nullptr && zone.exceptions->has_any(address, bytes)) ||
          written_.has_any(address, bytes);
 }
@@ -203,7 +213,7 @@ void Recorder::add_in_zone(Cursor& cursor, Run run) {
   if (cursor.zone.kind == Zone::Kind::written) return;
   const std::size_t bytes = cursor.access.bytes;
   if (cursor.access.needs_value &&
-      (run.count == 1 || !written_.has_all(run.address, run.count * bytes))) {
+      (run.count == 1 || !written_.has_all(run.address + cursor.zone.shift, run.count * bytes))) {
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Run one{run.address + (i * bytes), run.thread + i, 1};
       if (any_written(cursor.zone, one.address, bytes)) continue;
@@ -211,7 +221,7 @@ void Recorder::add_in_zone(Cursor& cursor, Run run) {
       break;
     }
   }
-  if (cursor.access.writes()) written_.add(run.address, run.count * bytes);
+  if (cursor.access.writes()) written_.add(run.address + cursor.zone.shift, run.count * bytes);
 }
 
 void Recorder::add_by_bytes(Cursor& cursor, Run one) {
@@ -228,7 +238,7 @@ void Recorder::add_by_bytes(Cursor& cursor, Run one) {
     cursor.summary->bytes.add(byte, 1);
     if (cursor.zone.kind == Zone::Kind::written) continue;
     if (!any_written(cursor.zone, byte, 1)) ++unwritten;
-    if (access.writes()) written_.add(byte, 1);
+    if (access.writes()) written_.add(byte + cursor.zone.shift, 1);
   }
   if (access.needs_value && unwritten == access.bytes)
     note_violation(cursor, Violation::unwritten, one);
@@ -321,8 +331,12 @@ Recorder::Zone Recorder::zone_at(std::uintptr_t address) {
   };
   const bool may_race =
       detector && (!launch_.writable || std::ranges::any_of(*launch_.writable, holds_it));
-  return {kind == Kind::written ? Zone::Kind::written : Zone::Kind::unwritten, low, high - low,
-          range.exceptions.get(), may_race};
+  return {kind == Kind::written ? Zone::Kind::written : Zone::Kind::unwritten,
+          low,
+          high - low,
+          range.exceptions.get(),
+          may_race,
+          range.shift};
 }
 
 const base::ShadowRange& Recorder::range_at(std::uintptr_t address) {

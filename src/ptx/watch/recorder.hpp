@@ -55,6 +55,8 @@ class Recorder {
     const base::ByteMap* exceptions = nullptr;
     /// Whether the race detector must hear of accesses to it.
     bool may_race = false;
+    /// As base::ShadowRange::shift.
+    std::uintptr_t shift = 0;
 
     [[nodiscard]] bool holds(std::uintptr_t address, std::size_t bytes = 1) const {
       return address - low < size && bytes <= size - (address - low);
@@ -85,6 +87,7 @@ class Recorder {
   void add_by_bytes(Cursor& cursor, Run one);
   bool any_written(const Zone& zone, std::uintptr_t address, std::size_t bytes);
   void check_races(const Cursor& cursor, Run run);
+  void check_global(const Zone& zone, ThreadRun run);
 
   void use_own_memory(const Cursor& cursor, Run run);
   void note_suspect(std::uint32_t column, std::uint64_t cell, std::uint32_t thread);
@@ -101,6 +104,7 @@ class Recorder {
   /// What is being recorded: one access, or a column of the log. It has no addresses once the
   /// detector has had them all.
   ThreadRun current_{};
+  std::vector<std::uint64_t> shifted_;
   std::vector<Cursor> cursors_;
   /// By their upper ends.
   std::multimap<std::uintptr_t, base::ShadowRange> ranges_;

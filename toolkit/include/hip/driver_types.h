@@ -4,15 +4,20 @@
 
 #include <hip/hip_vector_types.h>
 #include <pitchwise_toolkit/hip_enums.h>
+#include <pitchwise_toolkit/hip_texture_handles.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#define HIP_IPC_HANDLE_SIZE 64
 #define HIP_LAUNCH_PARAM_BUFFER_POINTER ((void*)1)
 #define HIP_LAUNCH_PARAM_BUFFER_SIZE ((void*)2)
 #define HIP_LAUNCH_PARAM_END ((void*)3)
+#define HIP_TRSF_NORMALIZED_COORDINATES 2
+#define HIP_TRSF_READ_AS_INTEGER 1
 #define hipArrayDefault 0
 #define hipArrayLayered 1
 #define hipArraySurfaceLoadStore 2
+#define hipArrayTextureGather 8
 #define hipCpuDeviceId ((int)-1)
 #define hipDeviceLmemResizeToMax 16
 #define hipDeviceMallocContiguous 4
@@ -60,6 +65,7 @@
 #define hipHostRegisterPortable 1
 #define hipHostRegisterReadOnly 8
 #define hipInvalidDeviceId ((int)-2)
+#define hipIpcMemLazyEnablePeerAccess 1
 #define hipMallocSignalMemory 2
 #define hipMemAttachGlobal 1
 #define hipMemAttachHost 2
@@ -528,6 +534,106 @@ typedef void (*hipStreamCallback_t)(hipStream_t, hipError_t, void*);
 typedef struct hipGraphEdgeData {
   unsigned char from_port, reserved[5], to_port, type;
 } hipGraphEdgeData;
+
+typedef struct hipResourceDesc {
+  hipResourceType resType;
+  union {
+    struct {
+      hipArray_t array;
+    } array;
+    struct {
+      void* devPtr;
+      hipChannelFormatDesc desc;
+      size_t sizeInBytes;
+    } linear;
+    struct {
+      void* devPtr;
+      hipChannelFormatDesc desc;
+      size_t width, height, pitchInBytes;
+    } pitch2D;
+  } res;
+} hipResourceDesc;
+
+typedef struct hipTextureDesc {
+  hipTextureAddressMode addressMode[3];
+  hipTextureFilterMode filterMode;
+  hipTextureReadMode readMode;
+  int sRGB;
+  float borderColor[4];
+  int normalizedCoords;
+  unsigned maxAnisotropy;
+  hipTextureFilterMode mipmapFilterMode;
+  float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+} hipTextureDesc;
+
+typedef struct hipResourceViewDesc {
+  hipResourceViewFormat format;
+  size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+} hipResourceViewDesc;
+
+typedef struct hipIpcMemHandle_st {
+  char reserved[64];
+} hipIpcMemHandle_t;
+
+typedef struct hipIpcEventHandle_st {
+  char reserved[64];
+} hipIpcEventHandle_t;
+
+typedef struct HIP_RESOURCE_DESC_st {
+  HIPresourcetype resType;
+  union {
+    struct {
+      hipArray_t hArray;
+    } array;
+    struct {
+      hipDeviceptr_t devPtr;
+      hipArray_Format format;
+      unsigned numChannels;
+      size_t sizeInBytes;
+    } linear;
+    struct {
+      hipDeviceptr_t devPtr;
+      hipArray_Format format;
+      unsigned numChannels;
+      size_t width, height, pitchInBytes;
+    } pitch2D;
+    struct {
+      int reserved[32];
+    } reserved;
+  } res;
+  unsigned flags;
+} HIP_RESOURCE_DESC;
+
+typedef struct HIP_TEXTURE_DESC_st {
+  HIPaddress_mode addressMode[3];
+  HIPfilter_mode filterMode;
+  unsigned flags, maxAnisotropy;
+  HIPfilter_mode mipmapFilterMode;
+  float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp, borderColor[4];
+  int reserved[12];
+} HIP_TEXTURE_DESC;
+
+typedef struct HIP_RESOURCE_VIEW_DESC_st {
+  HIPresourceViewFormat format;
+  size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer, reserved[16];
+} HIP_RESOURCE_VIEW_DESC;
+
+typedef struct ihipMemGenericAllocationHandle* hipMemGenericAllocationHandle_t;
+
+typedef struct hipMemAllocationProp {
+  hipMemAllocationType type;
+  union {
+    hipMemAllocationHandleType requestedHandleType, requestedHandleTypes;
+  };
+  hipMemLocation location;
+  void* win32HandleMetaData;
+  struct {
+    unsigned char compressionType, gpuDirectRDMACapable;
+    unsigned short usage;
+  } allocFlags;
+} hipMemAllocationProp;
 
 PITCHWISE_ANYWHERE hipPitchedPtr make_hipPitchedPtr(void* ptr, size_t pitch, size_t xsize,
                                                     size_t ysize) {

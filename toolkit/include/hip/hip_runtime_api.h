@@ -346,6 +346,90 @@ PITCHWISE_C hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr 
                                               void* value);
 PITCHWISE_C hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t bytes_to_keep);
 
+/* Virtual memory */
+PITCHWISE_C hipError_t hipMemAddressFree(void* start, size_t size);
+PITCHWISE_C hipError_t hipMemAddressReserve(void** start, size_t size, size_t alignment,
+                                            void* wanted, unsigned long long flags);
+PITCHWISE_C hipError_t hipMemCreate(hipMemGenericAllocationHandle_t* memory, size_t size,
+                                    const hipMemAllocationProp* properties,
+                                    unsigned long long flags);
+PITCHWISE_C hipError_t hipMemExportToShareableHandle(void* descriptor,
+                                                     hipMemGenericAllocationHandle_t memory,
+                                                     hipMemAllocationHandleType type,
+                                                     unsigned long long flags);
+PITCHWISE_C hipError_t hipMemGetAccess(unsigned long long* flags, const hipMemLocation* location,
+                                       void* pointer);
+PITCHWISE_C hipError_t hipMemGetAllocationGranularity(size_t* granularity,
+                                                      const hipMemAllocationProp* properties,
+                                                      hipMemAllocationGranularity_flags option);
+PITCHWISE_C hipError_t hipMemGetAllocationPropertiesFromHandle(
+    hipMemAllocationProp* properties, hipMemGenericAllocationHandle_t memory);
+PITCHWISE_C hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t* memory,
+                                                       void* descriptor,
+                                                       hipMemAllocationHandleType type);
+PITCHWISE_C hipError_t hipMemMap(void* start, size_t size, size_t offset,
+                                 hipMemGenericAllocationHandle_t memory, unsigned long long flags);
+PITCHWISE_C hipError_t hipMemRelease(hipMemGenericAllocationHandle_t memory);
+PITCHWISE_C hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t* memory,
+                                                    void* pointer);
+PITCHWISE_C hipError_t hipMemSetAccess(void* start, size_t size, const hipMemAccessDesc* list,
+                                       size_t count);
+PITCHWISE_C hipError_t hipMemUnmap(void* start, size_t size);
+
+/* Sharing between processes */
+PITCHWISE_C hipError_t hipIpcCloseMemHandle(void* pointer);
+PITCHWISE_C hipError_t hipIpcGetEventHandle(hipIpcEventHandle_t* handle, hipEvent_t event);
+PITCHWISE_C hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t* handle, void* pointer);
+PITCHWISE_C hipError_t hipIpcOpenEventHandle(hipEvent_t* event, hipIpcEventHandle_t handle);
+PITCHWISE_C hipError_t hipIpcOpenMemHandle(void** pointer, hipIpcMemHandle_t handle,
+                                           unsigned flags);
+
+/* Allocations in graphs */
+PITCHWISE_C hipError_t hipDeviceGetGraphMemAttribute(int device, hipGraphMemAttributeType attribute,
+                                                     void* value);
+PITCHWISE_C hipError_t hipDeviceGraphMemTrim(int device);
+PITCHWISE_C hipError_t hipDeviceSetGraphMemAttribute(int device, hipGraphMemAttributeType attribute,
+                                                     void* value);
+PITCHWISE_C hipError_t hipGraphAddMemAllocNode(hipGraphNode_t* node, hipGraph_t graph,
+                                               const hipGraphNode_t* dependencies, size_t count,
+                                               hipMemAllocNodeParams* parameters);
+PITCHWISE_C hipError_t hipGraphAddMemFreeNode(hipGraphNode_t* node, hipGraph_t graph,
+                                              const hipGraphNode_t* dependencies, size_t count,
+                                              void* pointer);
+PITCHWISE_C hipError_t hipGraphMemAllocNodeGetParams(hipGraphNode_t node,
+                                                     hipMemAllocNodeParams* parameters);
+PITCHWISE_C hipError_t hipGraphMemFreeNodeGetParams(hipGraphNode_t node, void* pointer);
+
+/* Textures and surfaces */
+PITCHWISE_C hipError_t hipCreateSurfaceObject(hipSurfaceObject_t* surface,
+                                              const hipResourceDesc* resource);
+PITCHWISE_C hipError_t hipCreateTextureObject(hipTextureObject_t* texture,
+                                              const hipResourceDesc* resource,
+                                              const hipTextureDesc* sampling,
+                                              const hipResourceViewDesc* view);
+PITCHWISE_C hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surface);
+PITCHWISE_C hipError_t hipDestroyTextureObject(hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t* elements,
+                                                           const hipChannelFormatDesc* format,
+                                                           int device);
+PITCHWISE_C hipError_t hipGetTextureObjectResourceDesc(hipResourceDesc* resource,
+                                                       hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipGetTextureObjectResourceViewDesc(hipResourceViewDesc* view,
+                                                           hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipGetTextureObjectTextureDesc(hipTextureDesc* sampling,
+                                                      hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipTexObjectCreate(hipTextureObject_t* texture,
+                                          const HIP_RESOURCE_DESC* resource,
+                                          const HIP_TEXTURE_DESC* sampling,
+                                          const HIP_RESOURCE_VIEW_DESC* view);
+PITCHWISE_C hipError_t hipTexObjectDestroy(hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipTexObjectGetResourceDesc(HIP_RESOURCE_DESC* resource,
+                                                   hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipTexObjectGetResourceViewDesc(HIP_RESOURCE_VIEW_DESC* view,
+                                                       hipTextureObject_t texture);
+PITCHWISE_C hipError_t hipTexObjectGetTextureDesc(HIP_TEXTURE_DESC* sampling,
+                                                  hipTextureObject_t texture);
+
 /* Kernels */
 PITCHWISE_C hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG* config, hipFunction_t function,
                                             void** arguments, void** extra);

@@ -74,6 +74,8 @@ PITCHWISE_DEVICE void __assert_fail(const char* condition, const char* file, uns
 #include <pitchwise_toolkit/atomics.h>
 #include <pitchwise_toolkit/intrinsics.h>
 #include <pitchwise_toolkit/math_overloads.h>
+#include <pitchwise_toolkit/textures.h>
+#include <pitchwise_toolkit/surfaces.h>
 #include <pitchwise_toolkit/warp.h>
 // clang-format on
 

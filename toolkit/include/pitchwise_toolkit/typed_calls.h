@@ -253,6 +253,18 @@ PITCHWISE_HOST PITCHWISE_NAME(ChannelFormatDesc) PITCHWISE_NAME(CreateChannelDes
   return PITCHWISE_HELPERS::channels_of<_Tp>(0);
 }
 
+#define PITCHWISE_HALVES(name, count)                                                   \
+  PITCHWISE_HOST PITCHWISE_NAME(ChannelFormatDesc) PITCHWISE_NAME(name)() {             \
+    PITCHWISE_NAME(ChannelFormatDesc) made = PITCHWISE_HELPERS::channels<short>(count); \
+    made.f = PITCHWISE_NAME(ChannelFormatKindFloat);                                    \
+    return made;                                                                        \
+  }
+PITCHWISE_HALVES(CreateChannelDescHalf, 1)
+PITCHWISE_HALVES(CreateChannelDescHalf1, 1)
+PITCHWISE_HALVES(CreateChannelDescHalf2, 2)
+PITCHWISE_HALVES(CreateChannelDescHalf4, 4)
+
+#undef PITCHWISE_HALVES
 #undef PITCHWISE_CALL
 #undef PITCHWISE_HELPERS
 #undef PITCHWISE_CACHE_CONFIG
