@@ -9,8 +9,9 @@ foreach(name IN ITEMS first speed)
   pitchwise_compile_ptx(${name}.ptx ${name}.cu -O3)
   configure_file(${name}.cl ${name}.cl COPYONLY)
 endforeach()
+pitchwise_compile_ptx(warps.ptx warps.cu -O3)
 
-add_custom_target(pitchwise_bench_ptx DEPENDS first.ptx speed.ptx)
+add_custom_target(pitchwise_bench_ptx DEPENDS first.ptx speed.ptx warps.ptx)
 
 add_executable(pitchwise_kernel_bench jobs.cpp launches.cpp main.cpp runners.cpp speed.cpp)
 add_dependencies(pitchwise_kernel_bench pitchwise_bench_ptx)

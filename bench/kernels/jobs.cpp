@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 namespace bench {
@@ -80,6 +81,35 @@ Job reduction_job() {
   constexpr std::size_t n = 1 << 22;
   Job job = job_of("reduction", n / 256, 256, n, {n, 1, n / 256});
   for (std::size_t i = 0; i < n; ++i) job.wanted[i / 256] += job.a[i];
+  return job;
+}
+
+Job block_sum_job() {
+  Job job = reduction_job();
+  job.source = "warps";
+  job.kernel = "block_sum";
+  return job;
+}
+
+Job scan_job() {
+  constexpr std::size_t n = 1 << 22;
+  Job job = job_of("look_back_scan", n / 256, 256, n, {n, 0, n}, 4);
+  job.source = "warps";
+  job.b.resize(n / 256);
+  std::partial_sum(job.a.begin(), job.a.end(), job.wanted.begin());
+  return job;
+}
+
+Job softmax_job() {
+  constexpr std::size_t n = 1 << 22;
+  Job job = job_of("softmax", n / 256 / 8, 256, n / 256, {n, 1, n});
+  job.source = "warps";
+  for (std::size_t row = 0; row < n; row += 256) {
+    float sum = 0;
+    for (std::size_t i = row; i < row + 256; ++i) sum += std::exp(job.a[i]);
+    for (std::size_t i = row; i < row + 256; ++i) job.wanted[i] = std::exp(job.a[i]) / sum;
+  }
+  job.tolerance = 1e-6F;
   return job;
 }
 

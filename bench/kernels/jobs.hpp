@@ -32,5 +32,9 @@ Job gather_job();
 Job filter_job();
 Job waves_job();
 Job bodies_job();
+/// These have no .cl, since PoCL has no shuffles.
+Job block_sum_job();
+Job scan_job();
+Job softmax_job();
 
 }  // namespace bench

@@ -15,6 +15,7 @@ int main(int argc, char** argv) try {
     return 2;
   }
   time_kernels(filter);
+  time_warps(filter);
   time_launches(filter);
   return 0;
 } catch (const std::exception& error) {

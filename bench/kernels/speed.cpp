@@ -61,7 +61,7 @@ void time_kernels(std::string_view filter) {
     if (!std::exchange(started, true)) {
       fmt::print(
           "| Kernel | PoCL at its best, ms (threads) | PoCL at equal threads, ms | Pitchwise, ms "
-          "({} threads) | Ratio to best | Ratio at equal threads | Mode | As resumable threads, ms "
+          "({} threads) | Ratio to best | Ratio at equal threads | Mode | Thread by thread, ms "
           "|\n"
           "|---|--:|--:|--:|--:|--:|---|--:|\n",
           pitchwise::thread_count());
@@ -71,6 +71,28 @@ void time_kernels(std::string_view filter) {
                result.best.seconds * 1e3, result.best.threads, result.equal.seconds * 1e3,
                result.seconds * 1e3, result.best.ratio, result.equal.ratio, result.mode,
                result.resumable_seconds * 1e3);
+  }
+  if (started) fmt::print("\n");
+}
+
+void time_warps(std::string_view filter) {
+  const std::pair<std::string_view, Job (*)()> rows[] = {
+      {"block sum whose last warp shuffles, 4 Mi floats", block_sum_job},
+      {"look-back scan by warps, 4 Mi floats", scan_job},
+      {"softmax by warps, 16,384 rows of 256", softmax_job}};
+  bool started = false;
+  for (const auto& [name, make] : rows) {
+    if (name.find(filter) == std::string_view::npos) continue;
+    if (!std::exchange(started, true))
+      fmt::print("| Kernel | Pitchwise, ms | Thread by thread, ms | Ratio |\n|---|--:|--:|--:|\n");
+    const Job job = make();
+    const OnPitchwise ours(job);
+    const OnPitchwise resumable(job, {.vectorise = false});
+    const Rounds rounds = time_calls({[&] { ours.run(); }, [&] { resumable.run(); }}, 21);
+    ours.verify();
+    resumable.verify();
+    fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} |\n", name, rounds.median_seconds(0) * 1e3,
+               rounds.median_seconds(1) * 1e3, rounds.ratio(0, 1));
   }
   if (started) fmt::print("\n");
 }

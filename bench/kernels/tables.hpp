@@ -25,6 +25,7 @@ KernelTimes compare_with_pocl(const Job& job, int launches_per_sample);
 
 /// Each prints those of its rows whose names contain `filter`, and throws if a result is wrong.
 void time_kernels(std::string_view filter);
+void time_warps(std::string_view filter);
 void time_launches(std::string_view filter);
 
 /// What time_launches() starts this program for: with this flag, then "pocl" or "pitchwise".

@@ -30,8 +30,8 @@ void on_thread_exit(void* /*value*/) try {
     } while (program_has_threads());
     std::exit(0);
   });
-} catch (
-    const std::system_error&) {  // NOLINT(bugprone-empty-catch): nothing else can end the process
+  // NOLINTNEXTLINE(bugprone-empty-catch): nothing else can end the process
+} catch (const std::system_error&) {
 }
 
 // A key's destructor runs at pthread_exit(), and not when main() returns.

@@ -123,7 +123,10 @@ void Image::run(std::size_t kernel, const base::LaunchShape& shape,
 
 std::string Image::explain(std::size_t kernel) const {
   if (state_->mode != Mode::loops) return "resumable threads, since the module was loaded for them";
-  const KernelPlan plan(*state_->module, state_->module->kernels[kernel], Mode::loops);
+  const KernelPlan plan(*state_->module, state_->module->kernels[kernel], Mode::loops,
+                        base::Extent3{base::warp_size, 1, 1}, true);
+  if (plan.mode == Mode::warps)
+    return "resumable threads, in loops over whole warps, since " + plan.obstacle;
   if (plan.mode != Mode::loops) return "resumable threads, since " + plan.obstacle;
   return "thread loops, since the threads of a block all synchronise at the same places, or never";
 }

@@ -104,12 +104,16 @@ struct Site {
   Request request = Request::none;
   /// A warp operation with no mask: it takes the lanes that have come to it.
   bool takes_present_lanes = false;
+  /// A warp operation whose mask is the constant for all lanes.
+  bool names_all_lanes = false;
   /// A barrier for all threads whose number is a constant. The Exchange then holds neither.
   std::optional<std::uint8_t> plain_barrier = {};
   /// A barrier that all its threads must come to by this same instruction.
   bool is_aligned = false;
   MatrixForm matrices = {};
   const Instruction* instruction = nullptr;
+  /// For a product of singles, once compiled. It takes the first word of the warp's first lane.
+  void (*multiply)(std::uint32_t* fragments) = nullptr;
 };
 
 /// What a thread's code returns: one of these, or else the index of the site where it suspended. As
@@ -270,6 +274,13 @@ struct BlockInfo {
 using ThreadCode = std::uint32_t (*)(const BlockInfo* info, const std::byte* parameters,
                                      std::uint32_t x, std::uint32_t y, std::uint32_t z,
                                      std::uint32_t thread);
+
+/// Runs threads along x from their state in `states`, and leaves their next one there. It comes in
+/// two forms. One runs a whole warp whose lanes are in one state, and returns their next state, or
+/// diverged_state. The other runs one thread, past any fission points, and returns its state.
+using WarpCode = std::uint32_t (*)(const BlockInfo* info, const std::byte* parameters,
+                                   std::byte* spills, std::uint32_t* states, std::uint32_t x,
+                                   std::uint32_t y, std::uint32_t z, std::uint32_t thread);
 
 /// Runs all threads of a block from one state to the next. The state and then the uniform
 /// registers, which are equal in all threads, are read from `before` and written to `after`.

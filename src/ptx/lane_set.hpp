@@ -9,6 +9,8 @@ namespace pitchwise::ptx {
 /// One bit for each lane of a warp.
 using Lanes = std::uint32_t;
 
+inline constexpr Lanes all_lanes = ~Lanes{0};
+
 inline std::uint32_t lowest(Lanes lanes) {
   return static_cast<std::uint32_t>(std::countr_zero(lanes));
 }

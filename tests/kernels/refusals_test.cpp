@@ -212,7 +212,7 @@ TEST_F(Loading, NamesUnsupportedInstructionsEvenIfNeverReached) {
         "2 elements are needed, not 1"},
        {"mma.sync.aligned.m8n8k8.row.col.s32.s8.s8.s32 {%r0, %r1}, {%r2}, {%r3}, {%r0, %r1};",
         ".m8n8k16"},
-       {"tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%rd, {%r0}];", "tex"},
+       {"tex.cube.v4.s32.f32 {%r0, %r1, %r2, %r3}, [%rd, {%f, %f, %f, %f}];", "cube"},
        {"mbarrier.expect_tx.shared.b64 [%rd], 32;", "mbarrier"},
        {"mov.u32 %r0, %envreg3;", "%envreg3"},
        {"cvt.rn.satfinite.e2m1x2.f32 %h, %f, %f;", "e2m1x2"},
@@ -227,8 +227,12 @@ TEST_F(Loading, AKernelThatCannotRunStopsNoOther) {
            {".entry other() { frobnicate [a, {b}]; }", "frobnicate"},
            {".func deep() { frobnicate; } .entry other() { call deep; }", "frobnicate"},
            {".extern .func elsewhere(); .entry other() { call elsewhere; }", "elsewhere"},
-           {".global .texref t; .entry other() { tex.1d.v4.s32.s32 {a, b, c, d}, [t, {a}]; }",
-            "tex"},
+           {".global .texref t; .entry other() { .reg .b32 a, b, c, d; "
+            "tex.1d.v4.s32.s32 {a, b, c, d}, [t, {a}]; }",
+            "texref"},
+           {".entry other() { .reg .b32 a; .reg .b64 t; .reg .pred p; "
+            "tex.1d.v4.s32.s32 {a, a, a, a}|p, [t, {a}]; }",
+            "residency"},
            {".entry other() .reqnctapercluster 2, 1, 1 { ret; }", "cluster"}}) {
     SCOPED_TRACE(text);
     const std::string module = module_with("", text);

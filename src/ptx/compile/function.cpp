@@ -23,7 +23,7 @@ class FunctionWriter {
         index_(index),
         own_(plan.functions.at(index)),
         function_(own_.flow.function),
-        in_loops_(plan.mode == Mode::loops && function_.is_kernel),
+        in_loops_(plan.has_regions() && function_.is_kernel),
         defining_slices_(own_.flow.defining_slices(in_loops_ ? 64 : 3)) {
     std::vector<bool> resumes = own_.yields;
     for (const FissionPoint& point : own_.fission.points) {

@@ -4,6 +4,7 @@
 
 #include "ptx/compile/function.hpp"
 #include "ptx/compile/linkage.hpp"
+#include "ptx/compile/matrix_products.hpp"
 #include "ptx/compile/watch_planner.hpp"
 #include "ptx/lower/instrumentation.hpp"
 
@@ -100,14 +101,14 @@ void write_loop_body(Ir& ir, Index kernel, std::size_t uniform_words, const Thre
   };
   if (!loop.is_diverged && !loop.may_diverge)
     return store(ir.resize(run(), 64), predefined::pointer("%after"));
-  const Value own_state = ir.emit("ptr", "getelementptr i32, ptr %saves, {}",
-                                  ir.resize(predefined::thread(), 64).typed());
+  const Value cell = ir.emit("ptr", "getelementptr i32, ptr %saves, {}",
+                             ir.resize(predefined::thread(), 64).typed());
   if (loop.is_diverged) {
-    const Value state = ir.emit("i32", "load i32, {}{}", own_state.typed(), independent);
-    return ir.when(ir.compare("eq", state, loop.state), [&] { store(run(), own_state); });
+    const Value state = ir.emit("i32", "load i32, {}{}", cell.typed(), independent);
+    return ir.when(ir.compare("eq", state, loop.state), [&] { store(run(), cell); });
   }
   const Value state = run();
-  store(state, own_state);
+  store(state, cell);
   for (const auto& [operation, bits] : {std::pair{"and", "%in_all"}, {"or", "%in_any"}}) {
     ir.store(ir.op(operation, state, ir.load("i32", predefined::pointer(bits))),
              predefined::pointer(bits));
@@ -165,6 +166,57 @@ void write_loop(Ir& ir, const CodegenState& codegen, const CompiledKernel& compi
   ir.line("ret void\n}}");
 }
 
+Value call_in_state(Ir& ir, Index kernel, const Value& state, std::uint32_t first_stop,
+                    std::string_view attributes) {
+  const Value unused = predefined::pointer("null");
+  std::vector<Value> arguments = predefined::common_arguments();
+  arguments.insert(arguments.end(), {constant(64, 0), predefined::pointer("%saves"), unused, unused,
+                                     state, constant(32, first_stop), constant(1, 0), unused});
+  return ir.call("i32", predefined::function(kernel), arguments, attributes);
+}
+
+Value own_state(Ir& ir) {
+  return ir.emit("ptr", "getelementptr i32, ptr %states, {}",
+                 ir.resize(predefined::thread(), 64).typed());
+}
+
+void write_lane(Ir& ir, const CodegenState& codegen, Index kernel) {
+  ir.line(
+      "define i32 @lane({}, ptr noalias %saves, ptr noalias %states, i32 %x, i32 %y, i32 %z, i32 "
+      "%thread) nounwind {{",
+      launch_parameters(codegen));
+  const Value state = call_in_state(ir, kernel, ir.load("i32", own_state(ir)), UINT32_MAX, "");
+  ir.store(state, own_state(ir));
+  ir.line("ret {}\n}}", state.typed());
+}
+
+void write_warp(Ir& ir, const CodegenState& codegen, Index kernel, std::uint32_t state) {
+  ir.line(
+      "define i32 @warp{}({}, ptr noalias %saves, ptr noalias %states, i32 %first_x, i32 %y, i32 "
+      "%z, i32 %first) nounwind {{",
+      state, launch_parameters(codegen));
+  ir.line("entry:\nbr label %along\nalong:");
+  ir.line("%lane = phi i32 [0, %entry], [%next, %along]");
+  ir.line(
+      "%all_before = phi i32 [-1, %entry], [%in_all, %along]\n%any_before = phi i32 [0, %entry], "
+      "[%in_any, %along]");
+  // The masks change nothing, but tell LLVM that indices are small.
+  constexpr std::uint32_t whole_warps = base::max_block_threads - base::warp_size;
+  ir.line("%x = add nuw nsw {}, %lane", ir.op("and", {"i32", "%first_x"}, whole_warps).typed());
+  ir.line("%thread = add nuw nsw {}, %lane", ir.op("and", {"i32", "%first"}, whole_warps).typed());
+  const Value next =
+      call_in_state(ir, kernel, constant(32, state), first_fission_point, independent);
+  ir.line("store {}, {}{}", next.typed(), own_state(ir).typed(), independent);
+  ir.line("%in_all = and {0}, %all_before\n%in_any = or {0}, %any_before", next.typed());
+  ir.line("%next = add nuw nsw i32 %lane, 1");
+  ir.line("br {}, label %along, label %end, !llvm.loop !1\nend:",
+          ir.compare("ult", {"i32", "%next"}, base::warp_size).typed());
+  const Value common{"i32", "%in_all"};
+  ir.line("ret {}\n}}", ir.select(ir.compare("eq", common, {"i32", "%in_any"}), common,
+                                  constant(32, diverged_state))
+                            .typed());
+}
+
 // A short loop that is unrolled early is never vectorised.
 constexpr std::string_view loop_metadata = R"(
 !0 = distinct !{}
@@ -199,10 +251,12 @@ std::vector<ThreadLoop> plan_loops(const FunctionPlan& kernel, const CodegenStat
 CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
                                std::span<const std::uintptr_t> addresses, const Variant& wanted)
     : module(of_module), info(module.info.kernels[kernel]), variant(wanted) {
-  const KernelPlan plan(module, module.kernels[kernel], wanted.mode, wanted.block);
+  const KernelPlan plan(module, module.kernels[kernel], wanted.mode, wanted.block,
+                        wanted.watching == Watching::nothing);
   inlined_ = plan.inlined;
   const bool in_loops = plan.mode == Mode::loops;
-  if (!in_loops) variant = {.mode = plan.mode, .watching = wanted.watching};
+  variant.mode = plan.mode;
+  if (!plan.has_regions()) variant.block.reset();
   SharedLayout shared = shared_layout(module, functions_of(module, plan.kernel));
   dynamic_shared_offset = shared.dynamic_offset;
   CodegenState codegen{.module = module,
@@ -211,7 +265,7 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
                        .static_shared_bytes = shared.static_bytes,
                        .parameter_bytes = info.parameter_bytes,
                        .block = variant.block,
-                       .notes_accesses = !in_loops,
+                       .notes_accesses = !plan.has_regions(),
                        .probes = plan.mode == Mode::probing};
   if (wanted.watching != Watching::nothing) {
     watch = plan_watch(plan, codegen, wanted.watching == Watching::races);
@@ -237,15 +291,31 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
     loops = plan_loops(own, codegen, needs.states, regions);
     for (const ThreadLoop& loop : loops) write_loop(ir, codegen, *this, plan.kernel, loop);
     if (codegen.watch != nullptr) write_end_of_region(ir, codegen);
-    ir.line("{}", loop_metadata);
+  } else if (plan.mode == Mode::warps) {
+    spill_bytes = needs.spill_bytes;
+    write_lane(ir, codegen, plan.kernel);
+    for (const std::uint32_t state : needs.states) write_warp(ir, codegen, plan.kernel, state);
   } else {
     write_thread(ir, codegen, plan.kernel);
   }
+  write_products(ir, codegen.sites);
+  if (plan.has_regions()) ir.line("{}", loop_metadata);
 
   code_ = std::make_unique<MachineCode>(std::move(ir).finish());
   sites = std::move(codegen.sites);
+  for (Site& site : sites) {
+    if (const std::string name = product_name(site); !name.empty())
+      site.multiply = reinterpret_cast<decltype(site.multiply)>(code_->address_of(name));
+  }
 
-  if (!in_loops) thread = reinterpret_cast<ThreadCode>(code_->address_of("thread"));
+  if (!plan.has_regions()) thread = reinterpret_cast<ThreadCode>(code_->address_of("thread"));
+  if (plan.mode == Mode::warps) {
+    lane = reinterpret_cast<WarpCode>(code_->address_of("lane"));
+    regions.resize(sites.size());
+    for (const std::uint32_t state : needs.states)
+      regions[state].warp =
+          reinterpret_cast<WarpCode>(code_->address_of(fmt::format("warp{}", state)));
+  }
   for (const ThreadLoop& loop : loops) {
     ParallelRegion& region = regions[loop.state];
     (loop.is_diverged ? region.diverged : region.converged) =

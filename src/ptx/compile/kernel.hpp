@@ -29,6 +29,8 @@ struct ParallelRegion {
   /// stopped. Each thread that is there runs on to a later point, and so finishes the loop that
   /// starts here.
   LoopCode diverged = nullptr;
+  /// In Mode::warps, in place of those two.
+  WarpCode warp = nullptr;
   /// In a watched kernel, the accesses that `converged` logs.
   std::optional<LoggedAccesses> logged;
 };
@@ -40,8 +42,8 @@ struct CompiledKernel {
 
   const Module& module;
   const base::KernelInfo& info;
-  /// What was compiled. If thread loops cannot run the kernel, it is resumable threads, which serve
-  /// any block size.
+  /// What was compiled. If thread loops cannot run the kernel, it is warps, or else resumable
+  /// threads, which serve any block size.
   Variant variant;
   std::vector<Site> sites;
   std::size_t dynamic_shared_offset = 0;
@@ -49,6 +51,8 @@ struct CompiledKernel {
   bool stack_may_grow = false;
 
   ThreadCode thread = nullptr;
+  /// In Mode::warps, in place of that.
+  WarpCode lane = nullptr;
   /// Indexed by the state that each region starts from.
   std::vector<ParallelRegion> regions;
   std::size_t fission_points = 0;

@@ -134,10 +134,33 @@ std::string find_obstacle(const Module& module, const KernelPlan& plan,
   return {};
 }
 
+// A loop can resume only in the kernel's own body. Each state costs a copy of that to compile.
+bool suits_warps(const FunctionPlan& kernel) {
+  constexpr std::size_t most_copied_instructions = 60'000;
+  std::size_t states = 1;
+  for (Index node = 0; node < kernel.flow.size(); ++node) {
+    if (kernel.suspends[node] && kernel.flow.traits[node].site.request == Request::none)
+      return false;
+    states += (kernel.suspends[node] ? 1U : 0U) + (kernel.yields[node] ? 1U : 0U);
+  }
+  return states * kernel.flow.size() <= most_copied_instructions;
+}
+
+// The host counts no iterations for a warp, so all live registers are spilled at these points.
+FissionPlan plan_warp_fission(const FunctionPlan& kernel, const Divergence& divergence) {
+  std::vector<bool> stops = kernel.suspends;
+  for (Index node = 0; node < kernel.flow.size(); ++node)
+    stops[node] = stops[node] || kernel.yields[node];
+  FissionPlan fission = plan_fission(kernel.flow, stops, divergence);
+  for (FissionPoint& point : fission.points) point.remat = {};
+  fission.may_diverge.clear();
+  return fission;
+}
+
 }  // namespace
 
 KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
-                       const std::optional<base::Extent3>& block)
+                       const std::optional<base::Extent3>& block, bool allows_warps)
     : kernel(of_kernel), mode(wanted) {
   if (mode == Mode::loops && !module.functions[kernel].callees.empty()) {
     inlined = std::make_shared<Function>(with_calls_inlined(module, module.functions[kernel]));
@@ -163,7 +186,11 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
   Divergence divergence = find_divergence(own.flow);
   obstacle = find_obstacle(module, *this, divergence);
   if (!obstacle.empty()) {
-    mode = Mode::resumable;
+    const bool has_whole_warps = block && (*block)[0] % base::warp_size == 0;
+    mode = allows_warps && has_whole_warps && suits_warps(own) ? Mode::warps : Mode::resumable;
+    if (mode == Mode::warps) own.fission = plan_warp_fission(own, divergence);
+    // No register is shared by the block, since its warps stand at different places.
+    divergence.varying.assign(divergence.varying.size(), true);
   } else if (block && (*block)[0] >= least_row_for_fission && exit_in_callee(*this) == nullptr) {
     own.fission = plan_fission(own.flow, own.suspends, divergence);
   }

@@ -1,4 +1,4 @@
-// Where a kernel's threads suspend, and so which of the two modes can run it.
+// Where a kernel's threads suspend, and so which mode can run it.
 #pragma once
 
 #include <map>
@@ -11,6 +11,8 @@ namespace pitchwise::ptx {
 enum class Mode : std::uint8_t {
   /// A loop over the block's threads for each parallel region.
   loops,
+  /// Resumable threads, but the lanes of a whole warp that are in one state run as a loop.
+  warps,
   /// Each thread by itself, until it suspends.
   resumable,
   /// Resumable threads that write no global memory and print nothing. A block is run again in this
@@ -23,16 +25,20 @@ struct FunctionPlan {
   /// By instruction: whether a thread suspends before it, and whether within it.
   std::vector<bool> yields;
   std::vector<bool> suspends;
-  /// Only the kernel of thread loops has any.
+  /// Only a kernel that runs in loops has any.
   FissionPlan fission = {};
   /// Whether LLVM may inline it into its callers.
   bool may_be_inlined = true;
 };
 
 struct KernelPlan {
-  /// Plans for `wanted`, or for resumable threads if that is loops and they cannot run it.
+  /// Plans for `wanted`. If that is loops and they cannot run the kernel, it plans for warps where
+  /// those are allowed and can, and otherwise for resumable threads.
   KernelPlan(const Module& module, Index of_kernel, Mode wanted,
-             const std::optional<base::Extent3>& block = {});
+             const std::optional<base::Extent3>& block, bool allows_warps);
+
+  /// Whether the kernel's registers are spilled to columns, and its state is a parameter.
+  [[nodiscard]] bool has_regions() const { return mode == Mode::loops || mode == Mode::warps; }
 
   Index kernel;
   Mode mode;
@@ -45,7 +51,7 @@ struct KernelPlan {
   std::map<Index, FunctionPlan> functions;
   /// By recursion, indirect calls or alloca.
   bool stack_may_grow = false;
-  /// Only for thread loops: which of the kernel's registers may differ between threads.
+  /// Only if has_regions(): which of the kernel's registers may differ between threads.
   std::vector<bool> varying;
 };
 

@@ -101,7 +101,7 @@ void check(Module& module) {
       expand_instructions(module, function);
       check_instructions(module, function);
     } catch (const Failure& failure) {
-      function.refusal = failure.what();
+      if (function.refusal.empty()) function.refusal = failure.what();
     }
     if (first_refusal.empty()) first_refusal = function.refusal;
   }

@@ -30,7 +30,7 @@ struct FissionPlan {
   std::set<Index> may_diverge;
 };
 
-/// All threads of a block must come to each instruction that `suspends` marks.
+/// For thread loops, all threads of a block must come to each instruction that `suspends` marks.
 FissionPlan plan_fission(const FlowGraph& flow, const std::vector<bool>& suspends,
                          const Divergence& divergence);
 

@@ -1,6 +1,7 @@
 // Barriers and warp operations. Each leaves its operands in the Exchange and suspends.
 #include <cstddef>
 
+#include "ptx/lane_set.hpp"
 #include "ptx/lower/exchange.hpp"
 #include "ptx/lower/opcodes.hpp"
 
@@ -26,9 +27,12 @@ Request nth(Request first, std::size_t position) {
 
 // If the instruction has a mask, that is its last operand.
 void ask_warp(InstructionContext& ctx, Request request, bool has_mask = true) {
-  if (has_mask) put(ctx, offsetof(Exchange, mask), ctx.read(ctx.operand_count() - 1, b32));
+  const Operand& mask = ctx[ctx.operand_count() - 1];
+  if (has_mask) put(ctx, offsetof(Exchange, mask), ctx.read(mask, b32));
+  const bool is_full = has_mask && mask.kind == Operand::Kind::integer &&
+                       static_cast<Lanes>(mask.value) == all_lanes;
   ctx.traits.is_varying = true;
-  ctx.request({.request = request, .takes_present_lanes = !has_mask});
+  ctx.request({.request = request, .takes_present_lanes = !has_mask, .names_all_lanes = is_full});
 }
 
 void barrier(InstructionContext& ctx) {

@@ -28,7 +28,7 @@ Value get_word(InstructionContext& ctx, std::size_t word) {
 void ask_whole_warp(InstructionContext& ctx, Request request, MatrixForm form) {
   put(ctx, offsetof(Exchange, mask), constant(32, UINT32_MAX));
   ctx.traits.is_varying = true;
-  ctx.request({.request = request, .matrices = form});
+  ctx.request({.request = request, .names_all_lanes = true, .matrices = form});
 }
 
 void take_sync_aligned(InstructionContext& ctx) {

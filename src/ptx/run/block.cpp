@@ -72,7 +72,7 @@ Block::Block(const CompiledKernel& kernel, const BlockInfo& launch, const std::b
     if (const auto& detector = info_.recorder->detector) info_.races = &detector->add_block(info_);
     exchange_.fuel = 1;
   }
-  if (kernel.thread == nullptr) return;
+  if (kernel.variant.mode == Mode::loops) return;
   std::array<std::uint16_t, 3> at{};
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
     coordinates_[thread] = at;
@@ -99,12 +99,15 @@ std::size_t Block::fingerprint() const {
 void Block::start(const base::Extent3& index) {
   info_.index = index;
   if (is_watched()) start_watching();
-  if (kernel_.thread == nullptr) return;
+  if (kernel_.variant.mode == Mode::loops) return;
+  const bool in_warps = kernel_.variant.mode == Mode::warps;
   for (std::uint32_t warp = 0; warp < warp_count_; ++warp) {
-    warps_[warp] = {lanes_of(warp), lanes_of(warp), 0, 0, 0, 0};
+    warps_[warp] = {
+        lanes_of(warp), lanes_of(warp), 0, 0, 0, 0, in_warps ? returned : diverged_state};
   }
   live_warps_ = first_lanes(warp_count_);
   barriers_ = {};
+  if (in_warps) return;
   for (std::uint32_t thread = 0; thread < threads_; ++thread) {
     *reinterpret_cast<std::uint32_t*>(info_.stacks + (thread * kernel_.stack_bytes)) = returned;
   }
@@ -173,9 +176,11 @@ bool Block::run_loops() {
 // Completes the barrier or warp operation at which all threads have suspended.
 void Block::answer_all(std::uint32_t state) {
   const Request request = kernel_.sites[state].request;
+  if (request == Request::warp_sync && kernel_.sites[state].names_all_lanes && !is_watched())
+    return;
   std::fill_n(states_.begin(), threads_, state);
   for (std::uint32_t index = 0; index < warp_count_; ++index) {
-    const Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0, 0};
+    const Warp& warp = warps_[index] = {lanes_of(index), 0, 0, lanes_of(index), 0, 0, state};
     if (is_barrier(request)) continue;
     release_warp_operations(index);
     if (warp.at_warp_operation != 0) {

@@ -18,7 +18,7 @@ class Block {
 
   void start(const base::Extent3& index);
   /// Runs the block. True if it has ended; false if it has paused, since its threads keep yielding.
-  bool advance() { return kernel_.thread != nullptr ? advance_threads() : run_loops(); }
+  bool advance() { return kernel_.variant.mode == Mode::loops ? run_loops() : advance_threads(); }
 
   [[nodiscard]] const base::Extent3& index() const { return info_.index; }
   [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
@@ -45,6 +45,8 @@ class Block {
     Lanes at_barrier;
     /// How long an operation with no mask has waited for lanes that yield.
     std::uint32_t rounds_held;
+    /// The state of all its 32 lanes, or diverged_state if they differ or that is not known.
+    std::uint32_t state;
   };
   struct Barrier {
     /// A count of the warps that have arrived, and a bit for each warp that waits.
@@ -69,6 +71,8 @@ class Block {
   bool advance_threads();
   void run_warp(std::uint32_t index);
   void run_ready_lanes(std::uint32_t index);
+  void run_ready_warp(std::uint32_t index);
+  void note_suspension(Warp& warp, Lanes lanes, std::uint32_t state) const;
   void release_warp_operations(std::uint32_t index);
   [[nodiscard]] std::uint32_t barrier_of(std::uint32_t thread) const;
   void arrive(std::uint32_t index);

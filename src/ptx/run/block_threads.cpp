@@ -1,4 +1,6 @@
 // Resumable threads. A warp runs until none of its lanes can; then the next does.
+#include <numeric>
+
 #include "ptx/run/block.hpp"
 #include "ptx/run/matrices.hpp"
 
@@ -32,7 +34,7 @@ bool Block::advance_threads() {
 void Block::run_warp(std::uint32_t index) {
   const Warp& warp = warps_[index];
   while (warp.ready != 0) {
-    run_ready_lanes(index);
+    kernel_.lane != nullptr ? run_ready_warp(index) : run_ready_lanes(index);
     if (warp.at_warp_operation != 0) release_warp_operations(index);
   }
   if (warp.live == 0) {
@@ -45,10 +47,49 @@ void Block::run_warp(std::uint32_t index) {
   }
 }
 
+inline void Block::note_suspension(Warp& warp, Lanes lanes, std::uint32_t state) const {
+  const Request request = kernel_.sites[state].request;
+  if (state == exited) {
+    warp.live &= ~lanes;
+  } else if (is_barrier(request)) {
+    warp.at_barrier |= lanes;
+  } else {
+    (is_warp_wide(request) ? warp.at_warp_operation : warp.yielded) |= lanes;
+  }
+}
+
+// Lanes that have parted go on one by one, until they all stand at one place again.
+void Block::run_ready_warp(std::uint32_t index) {
+  Warp& warp = warps_[index];
+  const std::uint32_t first = index * warp_size;
+  const auto run = [&](WarpCode code, std::uint32_t lane) {
+    const auto& at = coordinates_[first];
+    return code(&info_, parameters_, spills_, states_.data(), at[0] + lane, at[1], at[2],
+                first + lane);
+  };
+  const auto goes_on = [&](std::uint32_t state) {
+    return kernel_.sites[state].request == Request::fission;
+  };
+  const Lanes ready = std::exchange(warp.ready, 0);
+  const bool is_together = ready == all_lanes && warp.state != diverged_state;
+  while (is_together) {
+    warp.state = run(kernel_.regions[warp.state].warp, 0);
+    if (warp.state == diverged_state) break;
+    if (!goes_on(warp.state)) return note_suspension(warp, all_lanes, warp.state);
+  }
+  for_lanes(ready, [&](std::uint32_t lane) {
+    const std::uint32_t state = states_[first + lane];
+    note_suspension(warp, 1U << lane,
+                    !is_together || goes_on(state) ? run(kernel_.lane, lane) : state);
+  });
+  const auto states = std::span(states_).subspan(first, warp_size);
+  warp.state = std::ranges::count(states, states[0]) == warp_size ? states[0] : diverged_state;
+}
+
 void Block::run_ready_lanes(std::uint32_t index) {
   Warp warp = warps_[index];
   const ThreadCode code = kernel_.thread;
-  const Site* const sites = kernel_.sites.data();
+
   for_lanes(std::exchange(warp.ready, 0), [&](std::uint32_t lane) {
     const std::uint32_t thread = (index * warp_size) + lane;
     const auto& at = coordinates_[thread];
@@ -56,15 +97,8 @@ void Block::run_ready_lanes(std::uint32_t index) {
     exchange_.last_access = 0;
     const std::uint32_t state = states_[thread] =
         code(&info_, parameters_, at[0], at[1], at[2], thread);
-    const Lanes bit = 1U << lane;
-    if (state == exited) {
-      warp.live &= ~bit;
-      if (is_watched()) watch_exit(thread);
-    } else if (is_barrier(sites[state].request)) {
-      warp.at_barrier |= bit;
-    } else {
-      (is_warp_wide(sites[state].request) ? warp.at_warp_operation : warp.yielded) |= bit;
-    }
+    note_suspension(warp, 1U << lane, state);
+    if (state == exited && is_watched()) watch_exit(thread);
   });
   warps_[index] = warp;
 }
@@ -82,6 +116,13 @@ void Block::release_warp_operations(std::uint32_t index) {
     warp.at_warp_operation &= ~lanes;
     warp.ready |= lanes;
   };
+  if (warp.at_warp_operation == all_lanes && warp.state != diverged_state) {
+    const Site& site = kernel_.sites[warp.state];
+    const auto masks = std::span(exchange_.mask).subspan(first, warp_size);
+    if (site.takes_present_lanes || site.names_all_lanes ||
+        std::reduce(masks.begin(), masks.end(), all_lanes, std::bit_and{}) == all_lanes)
+      return release(site, all_lanes);
+  }
   const Site* earliest = nullptr;
   Lanes at_earliest = 0;
   for (Lanes unseen = warp.at_warp_operation; unseen != 0;) {
@@ -127,7 +168,8 @@ void Block::arrive(std::uint32_t index) {
   const std::uint32_t threads = site.plain_barrier ? 0 : exchange_.third[leader];
   if (number >= barrier_count || threads % warp_size != 0) stop(Cause::illegal_instruction, leader);
   bool together = true;
-  for_lanes(warp.live, [&](std::uint32_t lane) {
+  const bool is_known_together = site.plain_barrier && warp.state != diverged_state;
+  for_lanes(is_known_together ? 0 : warp.live, [&](std::uint32_t lane) {
     const std::uint32_t thread = (index * warp_size) + lane;
     together &=
         (site.plain_barrier && states_[thread] == states_[leader]) || barrier_of(thread) == number;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 namespace pitchwise::ptx {
 namespace {
@@ -33,36 +32,6 @@ class Fragments {
   Exchange& exchange_;
   std::size_t first_;
 };
-
-// B is turned so that a row of D is a sum of its rows, which vectorises.
-template <std::size_t Depth>
-void multiply_singles(const Fragments& fragments, std::size_t halves) {
-  using Row = float __attribute__((vector_size(quad * sizeof(float))));
-  // Even and odd columns lie in different words.
-  std::array<std::array<Row, 2>, Depth * quad> b;
-  for (std::size_t k = 0; k < b.size(); ++k) {
-    const auto at = [&](std::size_t column) {
-      return std::bit_cast<float>(
-          fragments.at(MatrixForm::b + (k / quad), (quad * column) + (k % quad)));
-    };
-    b[k] = {Row{at(0), at(2), at(4), at(6)}, Row{at(1), at(3), at(5), at(7)}};
-  }
-  for (std::size_t row = 0; row < halves * side; ++row) {
-    const auto [word, lane] = Fragments::sum_at(row, 0);
-    std::array<Row, 2> sums;
-    for (std::size_t odd = 0; odd < 2; ++odd)
-      std::memcpy(&sums[odd], &fragments.at(word + odd, lane), sizeof(Row));
-#pragma GCC unroll 16
-    for (std::size_t k = 0; k < Depth * quad; ++k) {
-      const auto a = std::bit_cast<float>(
-          fragments.at(MatrixForm::a(row / side) + (k / quad), lane + (k % quad)));
-      sums[0] += a * b[k][0];
-      sums[1] += a * b[k][1];
-    }
-    for (std::size_t odd = 0; odd < 2; ++odd)
-      std::memcpy(&fragments.at(word + odd, lane), &sums[odd], sizeof(Row));
-  }
-}
 
 // Lanes 4q to 4q + 3 have the first four lines of product q, and the lanes 16 above them the
 // others.
@@ -175,8 +144,7 @@ void answer_matrices(const Site& site, Exchange& exchange, std::uint32_t first) 
     return spread(fragments, site.request, form.depth);
   if (form.content == MatrixForm::Content::real) return multiply_doubles(fragments, form.rounding);
   if (form.content != MatrixForm::Content::single) return multiply_integers(fragments, form);
-  if (form.depth == 4) return multiply_singles<4>(fragments, form.halves);
-  (form.depth == 2 ? multiply_singles<2> : multiply_singles<1>)(fragments, form.halves);
+  site.multiply(&fragments.at(0, 0));
 }
 
 }  // namespace pitchwise::ptx

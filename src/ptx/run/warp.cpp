@@ -17,17 +17,30 @@ class Group {
         lanes_(lanes) {}
 
   // `source_of(lane, operand, segment mask)` may be out of range.
-  template <class SourceOf>
-  void shuffle(bool upward, const SourceOf& source_of) const {
-    for_lanes(lanes_, [&](std::uint32_t lane) {
+  template <bool Upward, class SourceOf>
+  void shuffle(const SourceOf& source_of) const {
+    // For all lanes, so that it vectorises.
+    std::array<std::uint32_t, base::warp_size> sources;
+    std::array<std::uint32_t, base::warp_size> flags;
+    for (std::uint32_t lane = 0; lane < base::warp_size; ++lane) {
       const auto own = static_cast<int>(lane);
       const auto segment = static_cast<int>(third_[lane] >> 8U & 31U);
       const int bound = (own & segment) | (static_cast<int>(third_[lane] & 31U) & ~segment);
       const int source = source_of(own, static_cast<int>(second_[lane] & 31U), segment);
-      const bool in_range = upward ? source >= bound : source <= bound;
-      const bool present = in_range && (lanes_ >> source & 1U) != 0;
-      result_[lane] = static_cast<std::uint32_t>(value_[present ? source : own]);
-      flag_[lane] = in_range ? 1 : 0;
+      const bool in_range = Upward ? source >= bound : source <= bound;
+      sources[lane] = static_cast<std::uint32_t>(in_range ? source : own);
+      flags[lane] = in_range ? 1 : 0;
+    }
+    if (lanes_ == all_lanes) {
+      for (std::uint32_t lane = 0; lane < base::warp_size; ++lane)
+        result_[lane] = static_cast<std::uint32_t>(value_[sources[lane]]);
+      std::ranges::copy(flags, flag_);
+      return;
+    }
+    for_lanes(lanes_, [&](std::uint32_t lane) {
+      const bool is_present = (lanes_ >> sources[lane] & 1U) != 0;
+      result_[lane] = static_cast<std::uint32_t>(value_[is_present ? sources[lane] : lane]);
+      flag_[lane] = flags[lane];
     });
   }
 
@@ -73,15 +86,14 @@ void answer_warp(Request request, Exchange& exchange, std::uint32_t first, Lanes
   const Group group(exchange, first, lanes);
   switch (request) {
     case Request::shuffle_up:
-      return group.shuffle(true, [](int lane, int by, int) { return lane - by; });
+      return group.shuffle<true>([](int lane, int by, int) { return lane - by; });
     case Request::shuffle_down:
-      return group.shuffle(false, [](int lane, int by, int) { return lane + by; });
+      return group.shuffle<false>([](int lane, int by, int) { return lane + by; });
     case Request::shuffle_butterfly:
-      return group.shuffle(false, [](int lane, int by, int) { return lane ^ by; });
+      return group.shuffle<false>([](int lane, int by, int) { return lane ^ by; });
     case Request::shuffle_index:
-      return group.shuffle(false, [](int lane, int index, int segment) {
-        return (lane & segment) | (index & ~segment);
-      });
+      return group.shuffle<false>(
+          [](int lane, int index, int segment) { return (lane & segment) | (index & ~segment); });
     case Request::vote_all:
       return group.give(group.holding(0) == 0 ? 1 : 0);
     case Request::vote_any:

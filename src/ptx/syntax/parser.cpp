@@ -91,9 +91,11 @@ void Parser::top_level() {
   const Token what = lexer_.expect(Token::Kind::dotted, "a directive");
   if (what.text == ".entry" || what.text == ".func")
     return function(what.text == ".entry", linkage);
-  // Only instructions that are refused can use these.
-  if (lexer_.at(".texref") || lexer_.at(".samplerref") || lexer_.at(".surfref"))
+  if (lexer_.at(".texref") || lexer_.at(".samplerref") || lexer_.at(".surfref")) {
+    const Token kind = lexer_.next();
+    references_[lexer_.expect(Token::Kind::name, "a name").text] = kind.text;
     return lexer_.skip_past(";");
+  }
   const auto space = space_named(what.text.substr(1));
   if (space != Space::global && space != Space::constant && space != Space::shared) {
     reject(what.location, "{} is not supported outside a function", what.text);
@@ -256,8 +258,7 @@ void Parser::performance_directives(Function& function) {
     } else if (at_any({".explicitcluster", ".reqnctapercluster", ".maxclusterrank",
                        ".blocksareclusters"})) {
       const Token word = lexer_.next();
-      function.refusal = fmt::format("line {}, column {}: {} is not supported", word.location.line,
-                                     word.location.column, word.text);
+      refuse(function, word.location, word.text);
       while (lexer_.at(Token::Kind::number) || lexer_.at(",")) lexer_.next();
     } else if (!lexer_.accept(".noreturn")) {
       break;

@@ -74,12 +74,17 @@ class Parser {
   void subscript(Operand& array, Function& function);
   void add_offset(Operand& base);
 
+  /// The function cannot run, for want of `feature`, but the rest of the module can.
+  static void refuse(Function& function, Location location, std::string_view feature);
+
   Module& module_;
   OpcodeCheck is_known_;
   Lexer lexer_;
   Scopes scopes_;
   /// The names that all units see.
   std::unordered_map<std::string_view, Operand> linked_names_;
+  /// The directive that declared each texture, sampler and surface reference.
+  std::unordered_map<std::string_view, std::string_view> references_;
   /// Each unit numbers its files anew.
   std::uint32_t first_file_ = 0;
   SourceLine source_;

@@ -106,8 +106,17 @@ void Parser::instruction(Instruction made, const Token& opcode, Function& functi
   function.body.push_back(std::move(made));
 }
 
+void Parser::refuse(Function& function, Location location, std::string_view feature) {
+  function.refusal = fmt::format("line {}, column {}: {} is not supported", location.line,
+                                 location.column, feature);
+}
+
 Operand Parser::operand(Function& function, bool in_call) {
-  if (lexer_.at("{")) return items(Operand::Kind::vector, "}", function);
+  if (lexer_.at("{")) {
+    Operand vector = items(Operand::Kind::vector, "}", function);
+    if (lexer_.accept("|")) refuse(function, scalar(function).location, "a residency predicate");
+    return vector;
+  }
   if (in_call && lexer_.at("(")) return items(Operand::Kind::list, ")", function);
   if (lexer_.accept("[")) {
     Operand address = scalar(function);
@@ -171,6 +180,11 @@ Operand Parser::named(Function& function) {
   const Token name = lexer_.expect(Token::Kind::name, "an operand");
   if (name.text == "_") return {.location = name.location, .name = name.text};
   std::optional<Operand> found = scopes_.find(name, &function);
+  if (const auto reference = references_.find(name.text);
+      !found && reference != references_.end()) {
+    refuse(function, name.location, reference->second);
+    return {.location = name.location, .name = name.text};
+  }
   const Index component = component_of(lexer_.peek().text);
   if (component != 0) lexer_.next();
   if (!found && name.text.starts_with('%')) {
