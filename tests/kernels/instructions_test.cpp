@@ -32,7 +32,7 @@ void check(std::span<const Form> forms, bool in_step) {
     launcher.run(kernel, {case_count / block_threads, block_threads}, columns.data(),
                  launcher.zeros(std::size_t{8} * case_count).data(), blob);
     const std::string how = explain(kernel);
-    if (vectorise && in_step && !how.starts_with("thread loops")) {
+    if (vectorise && in_step && tested_device() == "cpu" && !how.starts_with("thread loops")) {
       ADD_FAILURE() << "the batch from `" << forms[0].code << "` on ran as " << how;
     }
     const std::string mistakes = verdict.mistakes(columns);

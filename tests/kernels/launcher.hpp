@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <pitchwise/pitchwise.hpp>
 #include <span>
 #include <string>
@@ -9,6 +10,12 @@
 namespace pitchwise::testing {
 
 inline constexpr std::string_view ptx_header = ".version 8.5\n.target sm_90\n.address_size 64\n";
+
+/// "cpu", unless PITCHWISE_TEST_DEVICE names another, as scripts/gpu-check does.
+inline std::string tested_device() {
+  const char* chosen = std::getenv("PITCHWISE_TEST_DEVICE");
+  return chosen != nullptr ? chosen : "cpu";
+}
 
 /// A device, a stream, and memory that lasts as long as they do.
 struct Launcher {
@@ -26,7 +33,7 @@ struct Launcher {
     stream.wait();
   }
 
-  Device device = Device::open("cpu");
+  Device device = Device::open(tested_device());
   Stream stream = device.stream();
   std::vector<Buffer> buffers;
 };

@@ -38,6 +38,10 @@ expect ours/summary.txt 'is not a GPU' '^bench +passed.*bytes only' '^sanitizer 
 LD_LIBRARY_PATH=$drop_in OMP_NUM_THREADS=1 gpu-check/gpu-check --out cpu scaling
 expect cpu/scaling.txt '^1024 rows of 4096 B +1 .*row loop'
 
+PITCHWISE_TEST_FORMS='Matrices.*/vectorised:Instructions.*/video' LD_LIBRARY_PATH=$drop_in \
+  gpu-check/gpu-check --out forms forms
+expect forms/summary.txt '^forms +passed.* in 0 of ([2-9]|[1-9][0-9]) tests'
+
 mkdir mock
 "$cc" -shared -fPIC -D_GNU_SOURCE "$source/tests/gpu/other_driver.c" -o mock/libcuda.so.1 \
   -Wl,--no-as-needed "$drop_in/libcuda.so.1" -Wl,-rpath,"$drop_in",--disable-new-dtags -ldl
