@@ -178,7 +178,7 @@ class Reports(Case):
         self.assertEqual(text, "pitchwise: clean, 2 operations checked\n" + off)
         self.assertTrue(report["complete"])
         for status, command, gap in [
-            (0, ["./sample", "unsupported"], "unsupported: cuMemRelease"),
+            (0, ["./sample", "unsupported"], "unsupported: cuGraphicsUnregisterResource"),
             (0, ["./sample", "vanish"], "not ended through exit"),
             (0, ["true"], "no process has called"),
             (127, ["./absent"], "status 127"),

@@ -20,7 +20,7 @@ int cuMemAlloc_v2(Address* address, size_t size);
 int cuMemFree_v2(Address address);
 int cuMemAllocHost_v2(void** address, size_t size);
 int cuMemFreeHost(void* address);
-int cuMemRelease(Address handle);
+int cuGraphicsUnregisterResource(Handle resource);
 int cuStreamCreate(Handle* stream, unsigned flags);
 int cuStreamSynchronize(Handle stream);
 int cuStreamWaitEvent(Handle stream, Handle event, unsigned flags);
@@ -82,7 +82,7 @@ static void act(const char* step) {
   if (strcmp(step, "race") == 0 || strcmp(step, "mended") == 0) draw_tiles(step[0] == 'm');
   if (strcmp(step, "early") == 0) read_early();
   if (strcmp(step, "stall") == 0) stall();
-  if (strcmp(step, "unsupported") == 0) cuMemRelease(0);
+  if (strcmp(step, "unsupported") == 0) cuGraphicsUnregisterResource(NULL);
   if (strcmp(step, "crash") == 0) raise(SIGKILL);
   if (strcmp(step, "vanish") == 0) _exit(0);
   if (strcmp(step, "starve") == 0) setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, 3});

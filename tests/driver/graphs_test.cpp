@@ -294,6 +294,28 @@ TEST_P(Graphs, AGlobalCaptureOfHipBarsWaitsForOtherStreams) {
   }
 }
 
+TEST_P(Graphs, ACaptureBarsQueriesOfEventsAndOfItsStreamsIdentity) {
+  Handle stream = new_stream();
+  Handle event = new_event();
+  const auto during_capture = [&](int mode, const auto& ask) {
+    Handle graph = nullptr;
+    EXPECT_OK(begin_capture(stream, mode));
+    const int code = ask();
+    EXPECT_EQ(api("StreamEndCapture", stream, &graph),
+              code == success ? int{success} : invalidated);
+    return code;
+  };
+  constexpr int relaxed = 2;
+  for (const char* name : {"EventQuery", "EventSynchronize"}) {
+    EXPECT_EQ(during_capture(0, [&] { return api(name, event); }), unsupported);
+    EXPECT_OK(during_capture(relaxed, [&] { return api(name, event); }));
+  }
+  if (!is_cuda()) return;
+  std::uint64_t answer = 0;
+  for (const char* name : {"StreamGetId", "StreamGetDevice"})
+    EXPECT_EQ(during_capture(relaxed, [&] { return api(name, stream, &answer); }), unsupported);
+}
+
 TEST_P(Graphs, CapturedNodesTellTheirParameters) {
   Handle stream = new_stream();
   Pointer memory = device_copy_of({1, 2, 3, 4});

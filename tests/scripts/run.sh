@@ -79,7 +79,7 @@ int main(int count, char** arguments) {
     void* address;
     printf("%d\n", CALL(hipMalloc, void**, size_t)(&address, 3 << 20));
   } else {
-    for (int i = 0; i < 3; ++i) printf("%d\n", CALL(hipMemRelease, void*)(NULL));
+    for (int i = 0; i < 3; ++i) printf("%d\n", CALL(hipGraphicsUnregisterResource, void*)(NULL));
   }
 }
 EOF
@@ -164,7 +164,7 @@ for flag in --devices={0,65,-1,two} --memory={0,-1,lots} --rocm={4,8} --unknown;
 done
 expect 2 'needs a program' "${run[@]}"
 expect 2 'needs a program' "${run[@]}" --devices 2 --
-expect 0 '^pitchwise: hipMemRelease: [^:]*not support[^:]* 801 801 801$' \
+expect 0 '^pitchwise: hipGraphicsUnregisterResource: [^:]*not support[^:]* 801 801 801$' \
   "${run[@]}" -- ./device unsupported
 
 # An inner launcher keeps the outer one's settings unless told otherwise, and adds no second copy.
