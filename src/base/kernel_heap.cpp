@@ -1,6 +1,6 @@
 #include "base/kernel_heap.hpp"
 
-#include <atomic>
+#include <algorithm>
 #include <bit>
 
 #include "base/checked.hpp"
@@ -32,13 +32,15 @@ std::uintptr_t KernelHeap::allocate(std::size_t size) {
       !spares.empty() && next_ >= reuse_from_) {
     start = spares.front();
     spares.pop_front();
+    has_reused_ = true;
   } else {
     if (next_ + taken > end_) return 0;
     start = next_;
     next_ += taken;
   }
   room_ -= round_up(size, heap_alignment);
-  blocks_[start] = {size};
+  Block& block = blocks_[start];
+  block = {size, std::max(size, block.reach)};
   return start;
 }
 
@@ -61,8 +63,8 @@ std::optional<std::pair<std::uintptr_t, std::uintptr_t>> KernelHeap::block_at(
   const auto next = blocks_.upper_bound(address);
   if (next == blocks_.begin()) return std::nullopt;
   const auto& [start, block] = *std::prev(next);
-  if (address - start >= block.size || block.freed_at <= since) return std::nullopt;
-  return std::pair(start, start + block.size);
+  if (address - start >= block.reach || block.freed_at <= since) return std::nullopt;
+  return std::pair(start, start + block.reach);
 }
 
 bool KernelHeap::was_freed(std::uintptr_t address) const {

@@ -1,6 +1,7 @@
 // What malloc() and free() in kernels take their memory from.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -32,14 +33,19 @@ class KernelHeap {
       std::uintptr_t address, std::uint64_t since) const;
   /// Whether the address lies in a block that is free.
   [[nodiscard]] bool was_freed(std::uintptr_t address) const;
+  /// Whether any address has had two owners. A checker cannot tell those apart.
+  [[nodiscard]] bool has_reused() const { return has_reused_; }
 
  private:
   struct Block {
     std::size_t size;
+    /// The greatest size that it has had. An access may be judged after its block was reused.
+    std::size_t reach;
     std::uint64_t freed_at = UINT64_MAX;
   };
 
   mutable std::mutex mutex_;
+  std::atomic<bool> has_reused_ = false;
   std::size_t room_;
   std::uintptr_t next_;
   std::uintptr_t reuse_from_;

@@ -9,16 +9,16 @@ namespace {
 
 constexpr std::size_t most_textures = std::size_t{1} << 20;
 
-std::atomic<const BoundTexture*>& slot_of(std::uint64_t handle) {
-  static constinit std::array<std::atomic<const BoundTexture*>, most_textures> slots{};
-  return slots[handle % most_textures];
+std::atomic_ref<const BoundTexture*> slot_of(std::uint64_t handle) {
+  static constinit std::array<const BoundTexture*, most_textures> slots{};
+  return std::atomic_ref(slots[handle % most_textures]);
 }
 
 }  // namespace
 
 BoundTexture::BoundTexture(const Texture& texture) : texture_(texture) {
   static constinit std::uint64_t last_handle = 0;
-  for (std::size_t tries = 0; slot_of(++last_handle) != nullptr; ++tries) {
+  for (std::size_t tries = 0; slot_of(++last_handle).load() != nullptr; ++tries) {
     if (tries == most_textures)
       fail(ErrorCode::out_of_memory, "there are {} texture and surface objects already",
            most_textures);

@@ -79,7 +79,7 @@ struct Allocation {
   bool of_module = false;
   /// What messages call it, if not by its kind.
   const char* noun = nullptr;
-  std::optional<InGraph> in_graph = {};
+  std::shared_ptr<InGraph> in_graph = {};
   /// Another process has allocated it.
   bool is_imported = false;
   /// The file that holds its bytes, once other processes can map them.

@@ -52,7 +52,10 @@ Executable::Executable(const Graph& graph) : retained_(graph.retained) {
 
 void Executable::add_node(const Node& node, std::vector<std::size_t> after) {
   ReadyNode ready{.node = node.self, .work = node.work, .child = {}, .after = std::move(after)};
-  if (node.work.child) ready.child = std::make_shared<Executable>(*node.work.child);
+  if (node.work.child) {
+    node.work.child->check_no_memory_nodes("be a child");
+    ready.child = std::make_shared<Executable>(*node.work.child);
+  }
   if (node.work.allocation) memory_nodes_.push_back(nodes_.size());
   size_ += ready.child ? 1 + ready.child->size() : 1;
   has_kernels_ |= ready.child ? ready.child->has_kernels() : node.work.kind == Work::Kind::launch;

@@ -46,6 +46,8 @@ class Executable {
   std::uint64_t flags = 0;
   /// Whether a launch first frees what the one before has left allocated.
   bool frees_on_launch = false;
+  /// See Graph::claim().
+  std::shared_ptr<const void> claim;
   SyncPoint last_launch;
 
  private:

@@ -63,6 +63,17 @@ void Graph::note_memory_node(const Work& work) {
   last_memory_nodes_[work.allocation->id] = work.kind;
 }
 
+std::shared_ptr<const void> Graph::claim() {
+  auto made = std::make_shared<char>();
+  claim_ = made;
+  return made;
+}
+
+void Graph::check_unclaimed(const void* own_claim) const {
+  if (const auto held = claim_.lock(); held && held.get() != own_claim)
+    check_no_memory_nodes("have two executables at a time");
+}
+
 void Graph::check_no_memory_nodes(const char* action) const {
   if (has_memory_nodes())
     refuse(Status::not_supported, "a graph that allocates or frees cannot {}", action);

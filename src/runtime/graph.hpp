@@ -84,10 +84,15 @@ class Graph {
   /// Child graphs are cloned too.
   [[nodiscard]] std::shared_ptr<Graph> clone() const;
   [[nodiscard]] bool has_memory_nodes() const { return !last_memory_nodes_.empty(); }
+  /// Refuses an action, such as "be cloned", that a graph with memory nodes cannot take.
+  void check_no_memory_nodes(const char* action) const;
+  /// For the executable that is made or updated from it. While that holds the claim, and if there
+  /// are memory nodes, check_unclaimed() refuses any other.
+  [[nodiscard]] std::shared_ptr<const void> claim();
+  void check_unclaimed(const void* own_claim) const;
 
   Handle handle = 0;
-  /// The latest executable that was made of it.
-  std::weak_ptr<const void> instance;
+
   /// The caller's objects, and how many references to each the graph has. Clones, executables and
   /// their launches keep them too.
   std::map<std::shared_ptr<const void>, std::uint64_t> retained;
@@ -96,7 +101,7 @@ class Graph {
   void check_edges(std::span<const Edge> edges, bool present) const;
   void sweep() const;
   void note_memory_node(const Work& work);
-  void check_no_memory_nodes(const char* action) const;
+  std::weak_ptr<const void> claim_;
 
   /// Removed nodes stay until a sweep, so that removing takes constant time.
   mutable Nodes nodes_;

@@ -22,7 +22,7 @@ Work allocation_work(Device& device, Kind kind, std::size_t size) {
                                           .backing = std::move(block),
                                           .backing_size = size,
                                           .noun = "graph allocation",
-                                          .in_graph = InGraph{}});
+                                          .in_graph = std::make_shared<InGraph>()});
   // To observers, a use before the first launch is one after a free.
   notify(&Observer::freed, *allocation, std::nullopt);
   notify(&Observer::released, *allocation);
@@ -32,7 +32,7 @@ Work allocation_work(Device& device, Kind kind, std::size_t size) {
   };
   return {.kind = Work::Kind::allocate,
           .allocation = allocation,
-          .listing = {&*allocation->in_graph, end_node}};
+          .listing = {allocation->in_graph.get(), end_node}};
 }
 
 Work free_work(std::shared_ptr<Allocation> allocation) {

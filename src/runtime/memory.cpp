@@ -121,7 +121,7 @@ void announce(const Allocation& allocation, const SyncPoint& from) {
 
 bool release(const std::shared_ptr<Allocation>& allocation,
              const std::optional<SyncPoint>& unused_from) {
-  std::optional<InGraph>& in_graph = allocation->in_graph;
+  const std::shared_ptr<InGraph>& in_graph = allocation->in_graph;
   if (in_graph && !std::exchange(in_graph->is_live, false)) return false;
   const bool stays_listed = in_graph && in_graph->has_node;
   if (!stays_listed && !allocation->device->backend().allocations.remove(allocation)) return false;

@@ -109,5 +109,30 @@ TEST_P(GraphMemory, ItsGraphCanOnlyGrow) {
   EXPECT_EQ(api("GraphInstantiateWithFlags", &other, graph, 0), not_supported);
 }
 
+TEST_P(GraphMemory, AChildCannotGainAnAllocation) {
+  Handle parent = new_graph();
+  Handle node = nullptr;
+  Handle child = nullptr;
+  ASSERT_OK(api("GraphAddChildGraphNode", &node, parent, nullptr, 0, new_graph()));
+  ASSERT_OK(api("GraphChildGraphNodeGetGraph", node, &child));
+  add_allocation(child, 100, &node);
+  Handle executable = nullptr;
+  EXPECT_EQ(api("GraphInstantiateWithFlags", &executable, parent, 0), not_supported);
+}
+
+TEST_P(GraphMemory, AnUpdateMovesTheExecutableToTheOtherGraph) {
+  const std::array graphs{new_graph(), new_graph()};
+  Handle node = nullptr;
+  for (Handle graph : graphs) add_allocation(graph, 100, &node);
+  Handle executable = instantiate(graphs[0]);
+  int result = 0;
+  for (int turn = 0; turn < 2; ++turn)
+    ASSERT_OK(api("GraphExecUpdate", executable, graphs[1], &node, &result));
+  Handle other = nullptr;
+  EXPECT_EQ(api("GraphInstantiateWithFlags", &other, graphs[1], 0), not_supported);
+  instantiate(graphs[0]);
+  EXPECT_EQ(api("GraphExecUpdate", executable, graphs[0], &node, &result), not_supported);
+}
+
 }  // namespace
 }  // namespace pitchwise::testing

@@ -215,6 +215,12 @@ class KindsOfMemory(Cases):
         self.expect("freed_block", "use-after-free", "kernel set")
         self.expect_fault("freed_twice", "freed already")
 
+    def test_reused_blocks_are_a_gap_and_no_race(self):
+        report = self.check(self.program, "reused_blocks")
+        self.assertEqual(report["findings"], [], self.output)
+        self.assertIn("reused addresses", " ".join(report["gaps"]))
+        self.expect_clean(self.program, "reused_blocks", "mended")
+
     def test_a_queue_that_would_block_the_host_is_a_warning(self):
         self.expect("full_queue", "stall", "more than 1024 commands", severity="warning")
 

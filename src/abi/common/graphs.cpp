@@ -219,11 +219,9 @@ void instantiate(Handle* executable, Handle graph, unsigned long long flags) {
   if ((flags & device_launch) != 0)
     refuse(Status::not_supported, "only the host can launch a graph");
   const auto source = graph_for(graph);
-  if (source->has_memory_nodes() && !source->instance.expired())
-    refuse(Status::not_supported,
-           "a graph that allocates or frees can have only one executable at a time");
+  source->check_unclaimed(nullptr);
   const auto made = std::make_shared<runtime::Executable>(*source);
-  source->instance = made;
+  made->claim = source->claim();
   made->frees_on_launch = (flags & auto_free) != 0;
   made->flags = flags;
   *executable = tables().executables.add_owned(made);
@@ -269,9 +267,15 @@ void update_executable(Handle executable, Handle graph, Handle* error_node, int*
   enum : int { success, error };
   required(result, "the result") = error;
   if (error_node != nullptr) *error_node = 0;
-  const auto mismatch = executable_for(executable)->update(*graph_for(graph), update_rule());
+  const auto updated = executable_for(executable);
+  const auto source = graph_for(graph);
+  source->check_unclaimed(updated->claim.get());
+  const auto mismatch = updated->update(*source, update_rule());
   *result = success;
-  if (!mismatch) return;
+  if (!mismatch) {
+    updated->claim = source->claim();
+    return;
+  }
   // By Mismatch::Kind, with the vendors' numbers.
   constexpr std::array causes{std::pair{2, "other nodes or edges"},
                               std::pair{3, "other types of nodes"},

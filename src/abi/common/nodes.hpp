@@ -68,16 +68,16 @@ const T* parameters_in(const AnyNode& node, std::size_t offset = 0) {
 
 /// The vendors' numbers, as far as they agree.
 enum NodeType : int {
-  kernel_node,
-  copy_node,
-  fill_node,
-  host_node,
-  child_node,
-  empty_node,
-  wait_node,
-  record_node,
+  kernel_node = 0,
+  copy_node = 1,
+  fill_node = 2,
+  host_node = 3,
+  child_node = 4,
+  empty_node = 5,
+  wait_node = 6,
+  record_node = 7,
   allocation_node = 10,
-  free_node
+  free_node = 11
 };
 
 /// The work of a node of any type, given the vendor's own structs.

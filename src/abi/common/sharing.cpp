@@ -99,7 +99,7 @@ void open_memory_handle(Address* pointer, IpcHandle handle, unsigned flags) {
   Address& out = required(pointer, "the output");
   check_flags(flags, 1);
   const Exported exported = read_handle(handle, Exported::memory);
-  const auto context = live_context();
+  const auto& context = live_context();
   const std::pair key(current_context().id, exported.file.inode);
   const auto known = imports().find(key);
   auto allocation = known != imports().end() ? known->second.allocation.lock() : nullptr;

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "base/kernel_heap.hpp"
 #include "observers/check/access_histories.hpp"
 #include "observers/check/guarded_pages.hpp"
 #include "observers/check/initialized_bytes.hpp"
@@ -64,6 +65,8 @@ class AllocationShadow : public std::enable_shared_from_this<AllocationShadow> {
   std::shared_ptr<AllocationShadow> physical;
   /// For the arena of kernels' malloc().
   std::shared_ptr<const base::KernelHeap> heap;
+  /// Whether accesses to one address may be to different blocks, and so no race.
+  [[nodiscard]] bool reuses_addresses() const { return heap && heap->has_reused(); }
   /// Whether another process may use it.
   bool is_shared = false;
   /// If so, it counts as a leak when it is still live at exit.

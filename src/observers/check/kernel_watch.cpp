@@ -185,12 +185,12 @@ void KernelWatch::report(const base::Defect& defect) {
   const FindingLog::Cause cause{accessor_of(defect.first.site),
                                 defect.second ? accessor_of(defect.second->site) : 0,
                                 ~static_cast<std::uint64_t>(defect.kind)};
-  checker_.log.report(kind_of(defect), cause, launch_.time, [&] {
-    const bool is_global =
-        base::Defect::is_race(defect.kind) && defect.place.space == base::Place::Space::global;
-    const auto shadow = is_global ? shadow_at(static_cast<Address>(defect.place.offset)) : nullptr;
-    return finding_of(defect, queue_, launch_, shadow.get());
-  });
+  const bool is_global =
+      base::Defect::is_race(defect.kind) && defect.place.space == base::Place::Space::global;
+  const auto shadow = is_global ? shadow_at(static_cast<Address>(defect.place.offset)) : nullptr;
+  if (shadow && shadow->reuses_addresses()) return;
+  checker_.log.report(kind_of(defect), cause, launch_.time,
+                      [&] { return finding_of(defect, queue_, launch_, shadow.get()); });
 }
 
 // A read of unwritten bytes is not reported at once. Other work may have written them since the
@@ -253,6 +253,10 @@ void KernelWatch::conclude(bool knows_all_writes) {
   note_writes();
   for (auto& [shadow, own] : own_suspect_reads_) shadow->suspect_reads.push_back(std::move(own));
   for (const auto& shadow : reached_) {
+    if (shadow->reuses_addresses())
+      checker_.log.note_gap(
+          "races and unwritten bytes were not sought in the kernels' heap once it reused "
+          "addresses; a larger cudaLimitMallocHeapSize delays that");
     if (--shadow->running_kernels > 0) continue;
     for (const AllocationShadow::SuspectRead& confirmed : std::exchange(shadow->suspect_reads, {}))
       confirmed.report();

@@ -151,6 +151,7 @@ Party Reports::party(const ReportedAccess& access) const {
 
 void Reports::race(const AllocationShadow& shadow, const ReportedAccess& one,
                    const ReportedAccess& other, Time time) {
+  if (shadow.reuses_addresses()) return;
   const ReportedAccess& first = one.time < other.time ? one : other;
   const ReportedAccess& second = one.time < other.time ? other : one;
   log_.report(Kind::race, {first.accessor, second.accessor, 0}, time, [&] {

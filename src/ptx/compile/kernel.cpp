@@ -256,7 +256,8 @@ CompiledKernel::CompiledKernel(const Module& of_module, std::size_t kernel,
   inlined_ = plan.inlined;
   const bool in_loops = plan.mode == Mode::loops;
   variant.mode = plan.mode;
-  if (!plan.has_regions()) variant.block.reset();
+  // Code that runs thread by thread serves all blocks, but another block may suit warps.
+  if (!plan.has_regions() && !plan.lacks_whole_warps) variant.block.reset();
   SharedLayout shared = shared_layout(module, functions_of(module, plan.kernel));
   dynamic_shared_offset = shared.dynamic_offset;
   CodegenState codegen{.module = module,

@@ -186,8 +186,9 @@ KernelPlan::KernelPlan(const Module& module, Index of_kernel, Mode wanted,
   Divergence divergence = find_divergence(own.flow);
   obstacle = find_obstacle(module, *this, divergence);
   if (!obstacle.empty()) {
-    const bool has_whole_warps = block && (*block)[0] % base::warp_size == 0;
-    mode = allows_warps && has_whole_warps && suits_warps(own) ? Mode::warps : Mode::resumable;
+    const bool may_use_warps = allows_warps && block && suits_warps(own);
+    lacks_whole_warps = may_use_warps && (*block)[0] % base::warp_size != 0;
+    mode = may_use_warps && !lacks_whole_warps ? Mode::warps : Mode::resumable;
     if (mode == Mode::warps) own.fission = plan_warp_fission(own, divergence);
     // No register is shared by the block, since its warps stand at different places.
     divergence.varying.assign(divergence.varying.size(), true);

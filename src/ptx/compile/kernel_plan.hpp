@@ -46,6 +46,8 @@ struct KernelPlan {
   std::shared_ptr<const Function> inlined;
   /// Why thread loops cannot run the kernel, or empty.
   std::string obstacle;
+  /// Whether only the shape of the block keeps it from running a warp at a time.
+  bool lacks_whole_warps = false;
   /// In the order of functions_of().
   std::vector<Index> order;
   std::map<Index, FunctionPlan> functions;

@@ -19,14 +19,14 @@ Value spread_lanes(Ir& ir, const Value& word, const Source& source) {
 
 // The products of such narrow factors are exact, so fusing them with the sum changes nothing.
 void write_product(Ir& ir, const std::string& name, const MatrixForm& form) {
-  ir.line("define void @{}(ptr %first) nounwind \"min-legal-vector-width\"=\"512\" {{", name);
+  ir.line(R"(define void @{}(ptr %first) nounwind "min-legal-vector-width"="512" {{)", name);
   const auto word_at = [&](std::size_t word) {
     return ir.offset({"ptr", "%first"}, word * sizeof(Exchange::Column<std::uint32_t>));
   };
-  std::vector<Value> sums;
-  for (std::size_t word = 0; word < 2U * form.halves; ++word)
-    sums.push_back(ir.load(warp_word, word_at(MatrixForm::c + word)));
-  for (std::size_t k = 0; k < 4U * form.depth; ++k) {
+  std::vector<Value> sums(std::size_t{2} * form.halves, Value{warp_word, "poison"});
+  for (std::size_t word = 0; word < sums.size(); ++word)
+    sums[word] = ir.load(warp_word, word_at(MatrixForm::c + word));
+  for (std::size_t k = 0; k < std::size_t{4} * form.depth; ++k) {
     for (std::size_t word = 0; word < sums.size(); ++word) {
       const Value a =
           spread_lanes(ir, ir.load(warp_word, word_at(MatrixForm::a(word / 2) + (k / 4))),

@@ -233,6 +233,21 @@ void freed_twice() {
   exit_if_failed();
 }
 
+__global__ void use_scratch(int* out, int count) {
+  volatile int* scratch = (int*)malloc(count * sizeof(int));
+  *scratch = threadIdx.x;
+  out[threadIdx.x] = *scratch;
+  free((int*)scratch);
+}
+
+// The small heap soon runs out of fresh addresses.
+void reused_blocks() {
+  OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 20));
+  int* out[] = {device_ints(64), device_ints(64)};
+  for (int turn = 0; turn < (mended ? 4 : 200); ++turn)
+    use_scratch<<<1, 64, 0, turn % 2 ? stream : other>>>(out[turn % 2], 1024);
+}
+
 void full_queue() {
   int* gate = pinned_zeros(1);
   int* memory = device_ints(1);
@@ -251,5 +266,5 @@ int main(int count, char** arguments) {
        CASE(used_before_the_graph), CASE(texture_beside_its_writer), CASE(unwritten_texels),
        CASE(texture_of_a_freed_array), CASE(destroyed_texture), CASE(outside_a_surface),
        CASE(past_a_block), CASE(unwritten_block), CASE(freed_block), CASE(freed_twice),
-       CASE(full_queue)});
+       CASE(reused_blocks), CASE(full_queue)});
 }
