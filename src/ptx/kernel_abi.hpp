@@ -45,6 +45,7 @@ enum class Request : std::uint8_t {
   reduce_xor,
   // The whole warp takes part. Operands and results are in `fragments`; see MatrixForm.
   multiply_matrices,
+  multiply_sparse,
   multiply_in_quads,  ///< four products of 8 x 4 by 4 x 8, by eight lanes each
   spread_rows,  ///< lane 8m + r has row r of matrix m in four words; each lane gets a word of each
                 ///< matrix
@@ -84,6 +85,17 @@ struct MatrixForm {
   bool is_b_signed = false;
   bool saturates = false;
   Rounding rounding = Rounding::nearest;
+
+  /// For Request::multiply_sparse. A has only the kept half of each row, in `depth` words, and B
+  /// twice as many words. Reals in A and B stay as the registers have them.
+  struct Sparse {
+    enum class Real : std::uint8_t { none, f16, bf16, tf32 };
+    static constexpr std::size_t metadata = 3;
+
+    Real real;
+    /// Which lanes of each four give the metadata.
+    std::uint8_t selector;
+  } sparse = {};
 
   /// For Request::multiply_in_quads, whose A, B and C start at these words.
   struct Quads {

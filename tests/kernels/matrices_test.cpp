@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t warp_lanes = 32;
 constexpr std::size_t warps = 2;
 /// Each thread has so many registers, which go from memory to the instruction and back.
-constexpr std::size_t own_cells = 16;
+constexpr std::size_t own_cells = 17;
 
 struct Number {
   std::string_view name;
@@ -130,9 +130,10 @@ class Matrices : public ::testing::TestWithParam<bool>, protected Launcher {
     return all;
   }
 
-  /// A is in the registers from 0 on, B from 4, C from 8, and D from 12.
-  void deal_warp(const Product& form, std::size_t warp, Cells& given, Cells& sums) {
-    const std::vector a = random_matrix(form.a, form.m * form.k);
+  /// What is kept of A is in the registers from 0 on, B from 4, C from 8, and D from 12.
+  void deal_warp(const Product& form, std::size_t warp, const std::vector<std::int64_t>& a,
+                 const std::vector<std::int64_t>& kept, Cells& given, Cells& sums) {
+    const std::size_t kept_k = kept.size() / form.m;
     const std::vector b = random_matrix(form.b, form.k * 8);
     const std::vector c = random_matrix(form.sum, form.m * 8);
     const std::size_t run = form.a.per_register();
@@ -140,8 +141,9 @@ class Matrices : public ::testing::TestWithParam<bool>, protected Launcher {
       for (std::size_t k = 0; k < form.k; ++k) {
         const std::size_t thread = (warp * warp_lanes) + (4 * (row % 8)) + (k / run % 4);
         const std::size_t round = k / run / 4;
-        deal(given, thread, (round * form.m / 8) + (row / 8), k % run, form.a,
-             a[(row * form.k) + k]);
+        if (k < kept_k)
+          deal(given, thread, (round * form.m / 8) + (row / 8), k % run, form.a,
+               kept[(row * kept_k) + k]);
         if (row < 8) deal(given, thread, 4 + round, k % run, form.b, b[(k * 8) + row]);
       }
       for (std::size_t column = 0; column < 8; ++column) {
@@ -157,6 +159,43 @@ class Matrices : public ::testing::TestWithParam<bool>, protected Launcher {
     }
   }
 
+  /// The same for the kept half of A, with its metadata in register 16.
+  void deal_sparse_warp(const Product& form, std::size_t warp, std::size_t selector, Cells& given,
+                        Cells& sums) {
+    std::vector a = random_matrix(form.a, 16 * form.k);
+    std::vector<std::int64_t> kept;
+    // Of tf32, one in two is kept; of 4 bits, two pairs in four; else two in four.
+    const std::size_t run = form.a.bits == 4 ? 2 : 1;
+    const std::size_t places = form.a.bits == 32 ? 2 : 4;
+    const std::size_t chunks = form.k / run / places;
+    for (std::size_t chunk = 0; chunk < 16 * chunks; ++chunk) {
+      const std::size_t first = random.between(0, places == 2 ? 1 : 2);
+      const std::size_t second = places == 2 ? first : random.between(first + 1, 3);
+      for (std::size_t i = 0; i < run * places; ++i) {
+        std::int64_t& value = a[(chunk * run * places) + i];
+        if (i / run == first || i / run == second) {
+          kept.push_back(value);
+        } else {
+          value = 0;
+        }
+      }
+      const std::size_t code = places == 2 ? 0b0100 + (first * 0b1010) : first + (4 * second);
+      const auto [lane, nibble] =
+          metadata_place(form, chunks, selector, chunk / chunks, chunk % chunks);
+      given[(((warp * warp_lanes) + lane) * own_cells) + 16] |= code << (4 * nibble);
+    }
+    deal_warp(form, warp, a, kept, given, sums);
+  }
+
+  /// The lane and the nibble for a chunk of a row.
+  static std::pair<std::size_t, std::size_t> metadata_place(const Product& form, std::size_t chunks,
+                                                            std::size_t selector, std::size_t row,
+                                                            std::size_t chunk) {
+    const std::size_t first = (4 * (row % 8)) + (selector * chunks / 4);
+    if (form.a.bits >= 16) return {first + (chunk / 4), (row / 8 * 4) + (chunk % 4)};
+    return {first + (chunk / 8 * 2) + (row / 8), chunk % 8};
+  }
+
   Random random{1};
 };
 
@@ -167,7 +206,10 @@ TEST_P(Matrices, ProductsOfEveryShapeAndType) {
   for (const Product& form : all_products()) {
     Cells given(warps * warp_lanes * own_cells);
     Cells wanted = given;
-    for (std::size_t warp = 0; warp < warps; ++warp) deal_warp(form, warp, given, wanted);
+    for (std::size_t warp = 0; warp < warps; ++warp) {
+      const std::vector a = random_matrix(form.a, form.m * form.k);
+      deal_warp(form, warp, a, a, given, wanted);
+    }
     for (std::size_t cell = 0; cell < given.size(); ++cell) wanted[cell] |= given[cell];
     const std::size_t depth = form.k / 4 / form.a.per_register();
     const std::size_t sums = form.m / 4 / form.sum.per_register();
@@ -177,6 +219,29 @@ TEST_P(Matrices, ProductsOfEveryShapeAndType) {
         list(12, sums), list(0, depth * form.m / 8), list(4, depth), list(8, sums));
     EXPECT_TRUE(after(given, instruction, std::max<std::size_t>(form.a.bits, 32)) == wanted)
         << instruction;
+  }
+}
+
+TEST_P(Matrices, SparseProductsOfEveryShapeAndSelector) {
+  for (Product form : all_products()) {
+    if (form.m != 16 || form.a.bits == 1) continue;
+    const std::size_t registers = form.k / 2 / form.a.per_register();
+    form.k *= 2;
+    const std::size_t selectors = (form.a.bits >= 16 ? 8 : 4) / registers;
+    for (std::size_t selector = 0; selector < selectors; ++selector) {
+      Cells given(warps * warp_lanes * own_cells);
+      Cells wanted = given;
+      for (std::size_t warp = 0; warp < warps; ++warp)
+        deal_sparse_warp(form, warp, selector, given, wanted);
+      for (std::size_t cell = 0; cell < given.size(); ++cell) wanted[cell] |= given[cell];
+      const std::size_t sums = 4 / form.sum.per_register();
+      const std::string instruction = fmt::format(
+          "mma.sp{}.sync.aligned.m16n8k{}.row.col{}.{}.{}.{}.{} {}, {}, {}, {}, %r16, {};",
+          selector == 1 ? "::ordered_metadata" : "", form.k, form.before, form.sum.name,
+          form.a.name, form.b.name, form.sum.name, list(12, sums), list(0, registers),
+          list(4, registers), list(8, sums), selector);
+      EXPECT_TRUE(after(given, instruction) == wanted) << instruction;
+    }
   }
 }
 

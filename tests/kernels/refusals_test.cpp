@@ -213,6 +213,9 @@ TEST_F(Loading, NamesUnsupportedInstructionsEvenIfNeverReached) {
        {"mma.sync.aligned.m8n8k8.row.col.s32.s8.s8.s32 {%r0, %r1}, {%r2}, {%r3}, {%r0, %r1};",
         ".m8n8k16"},
        {"tex.cube.v4.s32.f32 {%r0, %r1, %r2, %r3}, [%rd, {%f, %f, %f, %f}];", "cube"},
+       {"mma.sp.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%r0, %r1, %r2, %r3}, {%r0, %r1}, "
+        "{%r0, %r1}, {%r0, %r1, %r2, %r3}, %r0, 2;",
+        "constant below 2"},
        {"mbarrier.expect_tx.shared.b64 [%rd], 32;", "mbarrier"},
        {"mov.u32 %r0, %envreg3;", "%envreg3"},
        {"cvt.rn.satfinite.e2m1x2.f32 %h, %f, %f;", "e2m1x2"},

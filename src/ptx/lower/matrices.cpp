@@ -43,20 +43,21 @@ struct Element {
   Content content;
   /// For A: the shapes that have it.
   std::string_view shapes;
+  std::string_view sparse_shapes = {};
 
   [[nodiscard]] bool is_real() const { return content <= Content::real; }
   [[nodiscard]] unsigned register_bits() const { return std::max(bits, 32U); }
 };
 
 constexpr auto matrix_elements = std::to_array<Element>({
-    {"f16", 16, Content::single, "m16n8k8 m16n8k16"},
-    {"bf16", 16, Content::single, "m16n8k8 m16n8k16"},
-    {"tf32", 32, Content::single, "m16n8k4 m16n8k8"},
+    {"f16", 16, Content::single, "m16n8k8 m16n8k16", "m16n8k16 m16n8k32"},
+    {"bf16", 16, Content::single, "m16n8k8 m16n8k16", "m16n8k16 m16n8k32"},
+    {"tf32", 32, Content::single, "m16n8k4 m16n8k8", "m16n8k8 m16n8k16"},
     {"f64", 64, Content::real, "m8n8k4"},
-    {"s8", 8, Content::bytes, "m8n8k16 m16n8k16 m16n8k32"},
-    {"u8", 8, Content::bytes, "m8n8k16 m16n8k16 m16n8k32"},
-    {"s4", 4, Content::nibbles, "m8n8k32 m16n8k32 m16n8k64"},
-    {"u4", 4, Content::nibbles, "m8n8k32 m16n8k32 m16n8k64"},
+    {"s8", 8, Content::bytes, "m8n8k16 m16n8k16 m16n8k32", "m16n8k32 m16n8k64"},
+    {"u8", 8, Content::bytes, "m8n8k16 m16n8k16 m16n8k32", "m16n8k32 m16n8k64"},
+    {"s4", 4, Content::nibbles, "m8n8k32 m16n8k32 m16n8k64", "m16n8k64 m16n8k128"},
+    {"u4", 4, Content::nibbles, "m8n8k32 m16n8k32 m16n8k64", "m16n8k64 m16n8k128"},
     {"b1", 1, Content::bits_and, "m8n8k128 m16n8k128 m16n8k256"},
     {"f32", 32, Content::single, ""},
     {"s32", 32, Content::bytes, ""},
@@ -147,13 +148,50 @@ void multiply_in_quads(InstructionContext& ctx, const std::array<Element, 4>& el
   take_sums(ctx, ctx.elements(0, d.bits / 4), d, Quads::c);
 }
 
-// mma
+// In both of these, A's registers take turns between the halves, and B has `registers`.
+void put_dense_factors(InstructionContext& ctx, const Element& a, const Element& b,
+                       unsigned registers, MatrixForm& form) {
+  ctx.expect_operands(4);
+  const std::span of_a = ctx.elements(1, registers * form.halves);
+  for (std::size_t index = 0; const Operand& of_b : ctx.elements(2, registers)) {
+    for (std::size_t half = 0; half < form.halves; ++half)
+      put_words(ctx, MatrixForm::a(half) + form.depth, words_of(ctx, of_a[index++], a));
+    const Values words = words_of(ctx, of_b, b);
+    put_words(ctx, MatrixForm::b + form.depth, words);
+    form.depth = static_cast<std::uint8_t>(form.depth + words.size());
+  }
+}
+
+void put_sparse_factors(InstructionContext& ctx, const Element& a, unsigned registers,
+                        MatrixForm& form) {
+  using Real = MatrixForm::Sparse::Real;
+  ctx.expect_operands(6);
+  form.depth = static_cast<std::uint8_t>(registers / 2);
+  const unsigned selectors = (a.is_real() ? 4U : 2U) / form.depth;
+  if (ctx[5].kind != Operand::Kind::integer || ctx[5].value >= selectors)
+    ctx.refuse("its sparsity selector must be a constant below {}", selectors);
+  form.sparse.selector = static_cast<std::uint8_t>(ctx[5].value);
+  if (a.is_real()) form.sparse.real = a.name == "f16" ? Real::f16 : Real::bf16;
+  if (a.name == "tf32") form.sparse.real = Real::tf32;
+  for (std::size_t index = 0; const Operand& each : ctx.elements(1, registers)) {
+    put_words(ctx, MatrixForm::a(index % 2) + (index / 2), {ctx.read(each, b32)});
+    ++index;
+  }
+  for (std::size_t word = MatrixForm::b; const Operand& each : ctx.elements(2, registers))
+    put_words(ctx, word++, {ctx.read(each, b32)});
+  put_words(ctx, MatrixForm::Sparse::metadata, {ctx.read(4, b32)});
+}
+
+// mma and mma.sp
 void multiply_matrices(InstructionContext& ctx) {
   take_sync_aligned(ctx);
   const auto [d, a, b, c] = take_elements(ctx);
-  if (a.name == "f16" && ctx.take("m8n8k4")) return multiply_in_quads(ctx, {d, a, b, c});
-  const std::size_t position = ctx.take_one(a.shapes);
-  std::string_view shape = a.shapes;
+  const bool is_sparse = ctx.take_any("sp sp::ordered_metadata").has_value();
+  if (is_sparse && a.sparse_shapes.empty()) ctx.refuse("matrices of .{} cannot be sparse", a.name);
+  if (!is_sparse && a.name == "f16" && ctx.take("m8n8k4"))
+    return multiply_in_quads(ctx, {d, a, b, c});
+  std::string_view shape = is_sparse ? a.sparse_shapes : a.shapes;
+  const std::size_t position = ctx.take_one(shape);
   for (std::size_t skipped = 0; skipped < position; ++skipped)
     shape.remove_prefix(shape.find(' ') + 1);
   const unsigned halves = shape.starts_with("m16") ? 2 : 1;
@@ -170,17 +208,11 @@ void multiply_matrices(InstructionContext& ctx) {
   }
   form.saturates = !a.is_real() && a.bits > 1 && ctx.take("satfinite");
   if (a.bits == 64) form.rounding = static_cast<Rounding>(ctx.take_any("rn rz rm rp").value_or(0));
-  ctx.expect_operands(4);
-
-  // A's registers take turns between the halves.
   const unsigned registers = k * a.bits / 4 / a.register_bits();
-  const std::span of_a = ctx.elements(1, registers * halves);
-  for (std::size_t index = 0; const Operand& of_b : ctx.elements(2, registers)) {
-    for (std::size_t half = 0; half < halves; ++half)
-      put_words(ctx, MatrixForm::a(half) + form.depth, words_of(ctx, of_a[index++], a));
-    const Values words = words_of(ctx, of_b, b);
-    put_words(ctx, MatrixForm::b + form.depth, words);
-    form.depth = static_cast<std::uint8_t>(form.depth + words.size());
+  if (is_sparse) {
+    put_sparse_factors(ctx, a, registers, form);
+  } else {
+    put_dense_factors(ctx, a, b, registers, form);
   }
   const auto sums = [&](std::size_t operand, const Element& element) {
     return ctx.elements(operand, element.bits == 16 ? halves : 2 * halves);
@@ -189,7 +221,7 @@ void multiply_matrices(InstructionContext& ctx) {
   for (const Operand& each : sums(3, c))
     std::ranges::copy(words_of(ctx, each, c), std::back_inserter(addends));
   put_words(ctx, MatrixForm::c, addends);
-  ask_whole_warp(ctx, Request::multiply_matrices, form);
+  ask_whole_warp(ctx, is_sparse ? Request::multiply_sparse : Request::multiply_matrices, form);
   take_sums(ctx, sums(0, d), d);
 }
 

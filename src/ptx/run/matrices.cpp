@@ -97,19 +97,84 @@ std::int32_t dot_of_words(const MatrixForm& form, std::uint32_t a, std::uint32_t
   return sum;
 }
 
+std::uint32_t word_of_a(const Fragments& fragments, std::size_t row, std::size_t k) {
+  return fragments.at(MatrixForm::a(row / side) + (k / quad), (quad * (row % side)) + (k % quad));
+}
+
+std::uint32_t narrowed(const MatrixForm& form, std::int64_t sum) {
+  return static_cast<std::uint32_t>(
+      form.saturates ? std::clamp<std::int64_t>(sum, INT32_MIN, INT32_MAX) : sum);
+}
+
 void multiply_integers(const Fragments& fragments, const MatrixForm& form) {
   for (std::size_t row = 0; row < form.halves * side; ++row) {
     for (std::size_t column = 0; column < side; ++column) {
       const auto [word, lane] = Fragments::sum_at(row, column);
       std::int64_t sum = static_cast<std::int32_t>(fragments.at(word, lane));
       for (std::size_t k = 0; k < form.depth * quad; ++k) {
-        sum += dot_of_words(form,
-                            fragments.at(MatrixForm::a(row / side) + (k / quad),
-                                         (quad * (row % side)) + (k % quad)),
+        sum += dot_of_words(form, word_of_a(fragments, row, k),
                             fragments.at(MatrixForm::b + (k / quad), (quad * column) + (k % quad)));
       }
-      fragments.at(word, lane) = static_cast<std::uint32_t>(
-          form.saturates ? std::clamp<std::int64_t>(sum, INT32_MIN, INT32_MAX) : sum);
+      fragments.at(word, lane) = narrowed(form, sum);
+    }
+  }
+}
+
+float real_in(std::uint32_t word, std::size_t index, MatrixForm::Sparse::Real type) {
+  using enum MatrixForm::Sparse::Real;
+  if (type == tf32) return index == 0 ? std::bit_cast<float>(word & 0xffff'e000) : 0;
+  const std::uint32_t bits = word >> (16 * index) << 16;
+  if (type == bf16) return std::bit_cast<float>(bits);
+  const std::uint32_t moved = (bits & 0x8000'0000) | (bits & 0x7fff'0000) >> 3;
+  const bool is_finite = (bits & 0x7c00'0000) != 0x7c00'0000;
+  return is_finite ? std::bit_cast<float>(moved) * 0x1p112F
+                   : std::bit_cast<float>(moved | 0x7f80'0000);
+}
+
+// The parts of a column of B that meet word `word` of a sparse row. A row keeps two parts of every
+// four, which are 16 bits of reals or 8 of integers, and two bits of metadata place each.
+std::uint32_t partners_of(const Fragments& fragments, const MatrixForm& form, std::size_t row,
+                          std::size_t word, std::size_t column) {
+  const bool is_real = form.sparse.real != MatrixForm::Sparse::Real::none;
+  const std::size_t parts = is_real ? 2 : 4;
+  const std::size_t width = 32 / parts;
+  const std::size_t half = row / side;
+  // A lane has the metadata of four words: of both halves for reals, and of one for integers.
+  const std::size_t round = (form.sparse.selector * form.depth) + (word / quad);
+  const std::size_t lane = (quad * (row % side)) + (is_real ? round : (2 * round) + half);
+  const std::uint32_t places = fragments.at(MatrixForm::Sparse::metadata, lane) >>
+                               ((is_real ? 16 * half : 0) + (2 * parts * (word % quad)));
+  std::uint32_t partners = 0;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t place = (((word * parts) + part) / 2 * 4) + (places >> (2 * part) & 3);
+    const std::size_t k = place / parts;
+    const std::uint32_t of_b =
+        fragments.at(MatrixForm::b + (k / quad), (quad * column) + (k % quad));
+    partners |= (of_b >> (width * (place % parts)) & ((1U << width) - 1)) << (width * part);
+  }
+  return partners;
+}
+
+void multiply_sparse(const Fragments& fragments, const MatrixForm& form) {
+  const auto type = form.sparse.real;
+  for (std::size_t row = 0; row < 2 * side; ++row) {
+    for (std::size_t column = 0; column < side; ++column) {
+      const auto [word, lane] = Fragments::sum_at(row, column);
+      std::uint32_t& result = fragments.at(word, lane);
+      std::int64_t integer = static_cast<std::int32_t>(result);
+      auto real = std::bit_cast<float>(result);
+      for (std::size_t k = 0; k < form.depth * quad; ++k) {
+        const std::uint32_t a = word_of_a(fragments, row, k);
+        const std::uint32_t b = partners_of(fragments, form, row, k, column);
+        if (type == MatrixForm::Sparse::Real::none) {
+          integer += dot_of_words(form, a, b);
+        } else {
+          real += real_in(a, 0, type) * real_in(b, 0, type);
+          real += real_in(a, 1, type) * real_in(b, 1, type);
+        }
+      }
+      result = type == MatrixForm::Sparse::Real::none ? narrowed(form, integer)
+                                                      : std::bit_cast<std::uint32_t>(real);
     }
   }
 }
@@ -140,6 +205,7 @@ void answer_matrices(const Site& site, Exchange& exchange, std::uint32_t first) 
   const Fragments fragments(exchange, first);
   const MatrixForm& form = site.matrices;
   if (site.request == Request::multiply_in_quads) return multiply_quads(fragments, form.quads);
+  if (site.request == Request::multiply_sparse) return multiply_sparse(fragments, form);
   if (site.request != Request::multiply_matrices)
     return spread(fragments, site.request, form.depth);
   if (form.content == MatrixForm::Content::real) return multiply_doubles(fragments, form.rounding);
