@@ -61,6 +61,7 @@ Words Clang::for_both(const Input& input) const {
               "-Qunused-arguments",
               "-Wno-unknown-warning-option",
               "-Wno-c++11-narrowing",
+              "-Wno-invalid-constexpr",
               "-Wno-register"};
   const auto add = [&](const Words& more) { words = joined({words, more}); };
   if (options_.has_per_thread_stream) {

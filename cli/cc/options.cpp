@@ -54,6 +54,9 @@ class Parser {
     for (Input& input : options_.inputs) input.kind = final_kind(input);
     if (options_.tool == "ptxas" && options_.goal == Goal::program) options_.goal = Goal::image;
     if (options_.capability == 0) options_.capability = device_capability();
+    // This is how tools ask hipcc for its include folders.
+    if (options_.is_amd_tool() && options_.is_verbose && options_.goal == Goal::text)
+      options_.host.emplace_back("-v");
     return std::move(options_);
   }
 
@@ -126,9 +129,9 @@ class Parser {
       options_.goal = Goal::ptx;
     } else if (is("-lib --lib --emit-static-lib")) {
       options_.goal = Goal::archive;
-    } else if (is("-E -M -MM -fsyntax-only")) {
+    } else if (is("-E --preprocess -M -MM -fsyntax-only")) {
       options_.goal = Goal::text;
-      options_.host.push_back(word_);
+      options_.host.push_back(is("--preprocess") ? "-E" : word_);
     } else if (is("-V --version")) {
       options_.goal = Goal::version;
     } else if (is("-h --help")) {

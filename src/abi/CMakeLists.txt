@@ -76,6 +76,13 @@ pitchwise_toolkit_link(libnvrtc.so.12 lib64/libnvrtc.so)
 pitchwise_toolkit_link(../../../libcuda.so.1 lib64/stubs/libcuda.so)
 pitchwise_toolkit_link(../../libamdhip64.so.7 lib/libamdhip64.so)
 pitchwise_toolkit_link(../../libhiprtc.so.7 lib/libhiprtc.so)
+pitchwise_private_library(pitchwise_absent pitchwise_absent FOLDER toolkit/lib
+  SOURCES hip/absent_library.cpp USES pitchwise_driver pitchwise_internals
+  EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/hip/absent_exports.map)
+foreach(name IN ITEMS hipblas.so.3 hipfft.so.0 hiprand.so.1 hipsparse.so.4 rocblas.so.5 rocfft.so.0
+                      rocsolver.so.0 roctracer64.so.4 roctx64.so.4)
+  pitchwise_toolkit_link(libpitchwise_absent.so lib/lib${name})
+endforeach()
 set(toolkit ${PROJECT_SOURCE_DIR}/toolkit)
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${toolkit} ${toolkit}/*)
 foreach(name IN LISTS names)

@@ -78,6 +78,20 @@ TEST_P(Cuda, ContextsStackAndOwnTheirMemory) {
   EXPECT_EQ(api("CtxCreate_v2", &context, 3, 0), invalid_value);
 }
 
+TEST_P(Cuda, TheLastToDetachDestroysAContext) {
+  Handle context = nullptr;
+  Handle attached = nullptr;
+  ASSERT_OK(api("CtxCreate_v2", &context, 0, 0));
+  EXPECT_EQ(api("CtxAttach", &attached, 1), invalid_value);
+  ASSERT_OK(api("CtxAttach", &attached, 0));
+  EXPECT_EQ(attached, context);
+  std::thread([&] { EXPECT_EQ(api("CtxDetach", context), invalid_context); }).join();
+  ASSERT_OK(api("CtxDetach", context));
+  EXPECT_OK(free(device_bytes(8)));
+  ASSERT_OK(api("CtxDetach", context));
+  EXPECT_EQ(api("CtxPushCurrent", context), invalid_context);
+}
+
 TEST_P(Cuda, AStackLargerThanKernelsGetIsRefused) {
   constexpr std::size_t largest = std::size_t{512} << 10;
   EXPECT_OK(api("CtxSetLimit", 0, largest));

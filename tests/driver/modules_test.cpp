@@ -139,7 +139,11 @@ TEST_P(Modules, FunctionsHaveAttributes) {
   EXPECT_EQ(api("FuncSetAttribute", small, 0, 32), invalid_value);
   EXPECT_OK(api("FuncSetCacheConfig", small, 3));
   EXPECT_EQ(api("FuncSetCacheConfig", small, 4), invalid_value);
-  if (is_cuda()) return;
+  if (is_cuda()) {
+    EXPECT_OK(api("FuncSetBlockShape", small, 8, 8, 1));
+    EXPECT_EQ(api("FuncSetBlockShape", small, 8, 0, 1), invalid_value);
+    return;
+  }
   abi::hip::FunctionAttributes all{};
   EXPECT_OK(api("FuncGetAttributes", &all, small));
   EXPECT_EQ(std::tuple(all.maxThreadsPerBlock, all.sharedSizeBytes, all.maxDynamicSharedSizeBytes),

@@ -189,6 +189,13 @@ class Command(SourceTest):
             version = self.pitchwise("run", "--toolkit", tool, "--version")
             self.assertRegex(version, "^This is Pitchwise")
 
+    def test_preprocessing_as_frameworks_ask_for_it(self):
+        text = self.pitchwise("cc", "--preprocess", "-DVALUE=4711", "kernel.cu")
+        self.assertIn("4711", text)
+        ask = "hipcc -x hip -E -v /dev/null 2>&1 >/dev/null"
+        folders = self.pitchwise("run", "--toolkit", "--", "sh", "-c", ask)
+        self.assertRegex(folders, r"(?s)search starts here:.*toolkit/include\n.*End of search list")
+
     def test_ptxas_passes_its_input_on(self):
         self.pitchwise("cc", "-DVALUE=7", "-ptx", "kernel.cu")
         flags = ["-lineinfo", "-v", "--opt-level", "0", "--gpu-name=sm_80", "kernel.ptx", "-o", "k"]

@@ -1,8 +1,9 @@
-/* The calls of the CUDA driver, as in CUDA 12.8. One that Pitchwise does not have is not declared.
- */
+/* The calls of the CUDA driver, as in CUDA 12.8. One that Pitchwise does not have is not declared,
+ * apart from those in old_driver_calls.h. */
 #pragma once
 
 #include <pitchwise_toolkit/driver_structs.h>
+#include <pitchwise_toolkit/old_driver_calls.h>
 #include <stdlib.h>
 
 #define CUDA_VERSION 12080
@@ -10,6 +11,7 @@
 #define CUDA_CB
 
 /* Devices and contexts */
+PITCHWISE_C CUresult cuCtxAttach(CUcontext* context, unsigned flags);
 PITCHWISE_C CUresult cuCtxCreate(CUcontext* context, unsigned flags, CUdevice device)
     PITCHWISE_AS(cuCtxCreate_v2);
 PITCHWISE_C CUresult cuCtxCreate_v3(CUcontext* context, CUexecAffinityParam* affinities, int count,
@@ -17,6 +19,7 @@ PITCHWISE_C CUresult cuCtxCreate_v3(CUcontext* context, CUexecAffinityParam* aff
 PITCHWISE_C CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* parameters,
                                     unsigned flags, CUdevice device);
 PITCHWISE_C CUresult cuCtxDestroy(CUcontext context) PITCHWISE_AS(cuCtxDestroy_v2);
+PITCHWISE_C CUresult cuCtxDetach(CUcontext context);
 PITCHWISE_C CUresult cuCtxDisablePeerAccess(CUcontext peer);
 PITCHWISE_C CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags);
 PITCHWISE_C CUresult cuCtxGetApiVersion(CUcontext context, unsigned* version);

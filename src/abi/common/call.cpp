@@ -138,6 +138,18 @@ int run_unsupported(const Entry& entry) {
   });
 }
 
+void report_absent_library(const char* name) {
+  constexpr const char* reason =
+      "its library is AMD machine code, which the software device cannot run";
+  const runtime::CallScope call(name, runtime::Api::vendor, false);
+  try {
+    refuse(Status::not_supported, "{}", reason);
+  } catch (const Error& error) {
+    call.refuse(error);
+  }
+  say_once(name, fmt::format("{}: {}", name, reason));
+}
+
 const Entry& current_entry() { return *running_entry; }
 
 runtime::Backend& backend() {

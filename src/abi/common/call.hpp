@@ -33,6 +33,9 @@ int run_entry(const Entry& entry, base::FunctionRef<Status&> body);
 
 /// What an entry that we do not implement does. It says so, once.
 int run_unsupported(const Entry& entry);
+/// The same for a call of a vendor's other libraries, which has its own status and leaves the
+/// thread's last error alone.
+void report_absent_library(const char* name);
 
 /// The entry that this thread is in.
 const Entry& current_entry();

@@ -30,6 +30,8 @@ void get_context_flags(unsigned* flags);
 void set_context_flags(unsigned flags);
 void synchronize_context(Handle context);
 void synchronize_current_context();
+/// With no profiler attached, starting and stopping one does nothing, on a GPU too.
+inline void mark_for_profiler() {}
 
 void get_limit(std::size_t* value, int limit);
 void set_limit(int limit, std::size_t value);

@@ -21,6 +21,8 @@ struct Context {
   std::size_t retains = 0;
   /// Whether one of those is the CUDA runtime's, which it never gives back.
   bool is_retained_by_runtime = false;
+  /// The users that cuCtxAttach has added to its maker.
+  std::size_t attachments = 0;
   /// Null while closed.
   std::shared_ptr<runtime::Context> live = {};
   std::uint64_t id = 0;

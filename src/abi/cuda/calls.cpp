@@ -7,6 +7,7 @@
 #include "abi/common/contexts.hpp"
 #include "abi/common/devices.hpp"
 #include "abi/common/launches.hpp"
+#include "abi/common/libraries.hpp"
 #include "abi/common/streams.hpp"
 #include "runtime/lock.hpp"
 #include "runtime/observer.hpp"
@@ -89,6 +90,27 @@ void destroy_context(Handle context) {
   if (!stack.empty() && stack.back() == found) stack.pop_back();
   tables().contexts.remove(context);
   found->close();
+}
+
+void attach_context(Handle* context, unsigned flags) {
+  Handle& out = required(context, "the output");
+  check_flags(flags, 0);
+  ensure_open(current_context());
+  ++current_context().attachments;
+  out = current_context().handle;
+}
+
+void detach_context(Handle context) {
+  if (context_for(context).get() != &current_context())
+    refuse(Status::invalid_context, "only the current context can be detached");
+  if (current_context().attachments == 0) return destroy_context(context);
+  --current_context().attachments;
+}
+
+void check_block_shape(Handle function, int x, int y, int z) {
+  function_for(function);
+  if (x < 1 || y < 1 || z < 1)
+    refuse(Status::invalid_value, "a block of {} x {} x {} has no threads", x, y, z);
 }
 
 void get_api_version(Handle context, unsigned* version) {

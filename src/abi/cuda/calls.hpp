@@ -24,9 +24,16 @@ void create_context_v3(Handle* context, const void* affinities, int count, unsig
 void create_context_v4(Handle* context, const ContextParameters* parameters, unsigned flags,
                        int device);
 void destroy_context(Handle context);
+/// Count the users of the current context, of which its maker is the first. The last destroys it.
+void attach_context(Handle* context, unsigned flags);
+void detach_context(Handle context);
 void get_api_version(Handle context, unsigned* version);
 void get_stream_contexts(Handle stream, Handle* context, Handle* green_context);
 void launch_host_function_v2(Handle stream, void (*function)(void*), void* data, unsigned mode);
+
+/// The shape would matter only to cuLaunch and cuLaunchGrid, which are refused. PyCUDA sets it
+/// before each cuLaunchKernel.
+void check_block_shape(Handle function, int x, int y, int z);
 
 void create_array_3d(Handle* array, const Array3dDescriptor* descriptor);
 

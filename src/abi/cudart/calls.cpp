@@ -19,8 +19,6 @@ void init_device(int device, unsigned device_flags, unsigned flags) {
   ensure_open(*primary_context(device));
 }
 
-void mark_for_profiler() {}
-
 void get_all_pointer_attributes(PointerAttributes* attributes, Address pointer) {
   constexpr int no_device = -2;
   PointerAttributes& out = required(attributes, "the output");

@@ -8,8 +8,6 @@ namespace pitchwise::abi::cudart {
 
 void get_driver_version(int* version);
 void init_device(int device, unsigned device_flags, unsigned flags);
-/// With no profiler attached these calls do nothing, on a GPU too.
-void mark_for_profiler();
 
 void get_all_pointer_attributes(PointerAttributes* attributes, Address pointer);
 /// Takes null too.
