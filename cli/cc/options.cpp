@@ -333,7 +333,10 @@ class Parser {
   // These tune machine code or a vendor's tool itself, or ask for what is always so here.
   bool ignored_flag() {
     if (is("-dlto --dlink-time-opt") && options_.is_at_run_time) return false;  // asks for NVVM
-    if (is("-Werror") && options_.is_amd_tool()) return false;                  // takes no value
+    // nvcc's takes a list of kinds, and clang's takes nothing.
+    if (is("-Werror") &&
+        (options_.is_amd_tool() || rest_.empty() || rest_.front().starts_with('-')))
+      return false;
     return is("--generate-line-info -m64 --link -res-usage --resource-usage "
               "-keep --keep -dlto --dlink-time-opt -suppress-debug-info --use-local-env "
               "--extended-lambda -extended-lambda --expt-extended-lambda -expt-extended-lambda "

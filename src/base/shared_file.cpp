@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 #include <vector>
 
@@ -28,17 +29,30 @@ void check_file_call(bool has_worked) {
        "the file for shared memory cannot be used: {}", std::generic_category().message(errno));
 }
 
+// Empty unless the process still has the file. Once its main thread has left, only the folders of
+// its other threads list its descriptors.
 std::string path_of(const SharedFile::Name& name) {
-  return fmt::format("/proc/{}/fd/{}", name.process, name.descriptor);
+  const auto within = [&](const std::filesystem::path& folder) {
+    const std::string path = fmt::format("{}/fd/{}", folder.string(), name.descriptor);
+    struct stat status{};
+    const bool is_same = stat(path.c_str(), &status) == 0 && status.st_dev == name.device &&
+                         status.st_ino == name.inode;
+    return is_same ? path : "";
+  };
+  const std::filesystem::path process = fmt::format("/proc/{}", name.process);
+  std::string path = within(process);
+  if (!path.empty()) return path;
+  std::error_code error;
+  for (std::filesystem::directory_iterator thread(process / "task", error), end;
+       path.empty() && thread != end; thread.increment(error)) {
+    path = within(thread->path());
+  }
+  return path;
 }
 
 }  // namespace
 
-bool SharedFile::Name::is_open() const {
-  struct stat status{};
-  return stat(path_of(*this).c_str(), &status) == 0 && status.st_dev == device &&
-         status.st_ino == inode;
-}
+bool SharedFile::Name::is_open() const { return !path_of(*this).empty(); }
 
 bool SharedFile::Name::is_own() const { return process == getpid(); }
 
@@ -73,8 +87,8 @@ std::shared_ptr<SharedFile> SharedFile::create(std::size_t size) {
 
 std::shared_ptr<SharedFile> SharedFile::open(const Name& name) {
   // Before it is opened too, since by now the number may be that of a pipe or a terminal.
-  if (name.is_open()) {
-    auto file = own(::open(path_of(name).c_str(), O_RDWR | O_CLOEXEC));
+  if (const std::string path = path_of(name); !path.empty()) {
+    auto file = own(::open(path.c_str(), O_RDWR | O_CLOEXEC));
     file->identify();
     if (file->name_.inode == name.inode) return file;
   }
@@ -84,6 +98,10 @@ std::shared_ptr<SharedFile> SharedFile::open(const Name& name) {
 }
 
 std::shared_ptr<SharedFile> SharedFile::open(int descriptor) {
+  if (fcntl(descriptor, F_GET_SEALS) != size_seals) {
+    fail(ErrorCode::invalid_value,
+         "{} is not a file descriptor that a software device has exported", descriptor);
+  }
   auto file = own(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
   file->identify();
   return file;

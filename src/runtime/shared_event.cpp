@@ -3,6 +3,7 @@
 #include "base/checked.hpp"
 #include "base/pages.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/status.hpp"
 #include "runtime/waiting.hpp"
 
@@ -40,6 +41,7 @@ SharedEvent::SharedEvent(Backend& backend, std::shared_ptr<const base::SharedFil
                                                     .start = start,
                                                     .backing = std::move(pages),
                                                     .file = std::move(file)});
+  notify(&Observer::shared, *memory_);
 }
 
 SharedEvent::Layout& SharedEvent::layout() const {

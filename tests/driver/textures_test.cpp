@@ -125,6 +125,9 @@ TEST_P(TextureObjects, RefusesBadDescriptors) {
   const abi::ResourceDescriptor good{
       abi::ResourceDescriptor::pitched, start, singles, 1, 16, 8, 512, {}, 0};
   ASSERT_OK(create(good));
+  std::array<std::uint64_t, 16> view{};
+  EXPECT_EQ(api("TexObjectGetResourceViewDesc", view.data(), object),
+            is_cuda() ? invalid_value : success);
   EXPECT_OK(api("TexObjectDestroy", object));
   EXPECT_EQ(api("TexObjectDestroy", object), invalid_value);
   const auto code_with = [&](auto member, auto value) {
@@ -139,6 +142,7 @@ TEST_P(TextureObjects, RefusesBadDescriptors) {
   EXPECT_EQ(code_with(&Resource::height, 9U), invalid_value);
   EXPECT_EQ(code_with(&Resource::numChannels, 3U), invalid_value);
   EXPECT_EQ(code_with(&Resource::resType, 4U), invalid_value);
+  EXPECT_EQ(create(Resource{}), is_cuda() ? invalid_handle : invalid_value);
   sampling.filterMode = 1;
   EXPECT_EQ(code_with(&Resource::format, words), invalid_value);
   EXPECT_EQ(api("SurfObjectCreate", &object, &good), invalid_value);

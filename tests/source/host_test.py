@@ -235,13 +235,17 @@ class Processes(Cases):
                 self.assertEqual(self.check(self.program, case)["findings"], [], self.output)
 
     def test_the_check_of_shared_memory_is_not_called_clean(self):
-        self.assertIn("between processes", " ".join(self.check(self.program, "take_turns")["gaps"]))
+        for case in ["take_turns", "recorder_outlives_its_main_thread"]:
+            self.assertIn("between processes", " ".join(self.check(self.program, case)["gaps"]))
 
     def test_an_export_loses_no_write(self):
         self.execute(self.program, "exported_under_a_kernel")
 
     def test_a_process_that_dies_leaves_no_peer_hanging(self):
         self.execute(self.program, "recorder_dies")
+
+    def test_a_process_whose_main_thread_has_left_still_shares(self):
+        self.execute(self.program, "recorder_outlives_its_main_thread")
 
     def test_bad_handles_are_refused(self):
         self.execute(self.program, "bad_handles")

@@ -98,6 +98,8 @@ struct Dialect {
     unsigned flags;
     /// Whether a handle points to a struct that clients may read.
     bool are_public;
+    /// Whether a texture that was made with no view gives one of zeros.
+    bool always_have_views;
   } arrays;
 
   struct Copies {

@@ -37,7 +37,8 @@ Texture laid_out(Address start, const std::array<std::size_t, 3>& extent, std::s
 }
 
 Resource resource_in_array(Handle handle) {
-  const auto array = array_for(handle);
+  const auto array =
+      array_for(handle, handle == 0 ? dialect().errors.null_array : Status::invalid_handle);
   return {laid_out(array->allocation->start, {array->width, array->rows(), array->slices()},
                    array->element_size, array->row_bytes()),
           element_format(array->format, array->channels), array->allocation, array};
@@ -229,8 +230,9 @@ void get_sampling(TextureDescriptor* sampling, Handle texture) {
 
 void get_view(ViewDescriptor* view, Handle texture) {
   const std::optional<ViewDescriptor> given = object_for(texture, false)->view;
-  if (!given) refuse(Status::invalid_value, "the texture was created with no view");
-  required(view, "the output") = *given;
+  if (!given && !dialect().arrays.always_have_views)
+    refuse(Status::invalid_value, "the texture was created with no view");
+  required(view, "the output") = given.value_or(ViewDescriptor{});
 }
 
 void get_linear_texture_limit(std::size_t* elements, unsigned format, unsigned channels,

@@ -108,6 +108,10 @@ void create_memory(Handle* memory, std::size_t size, const MemoryProperties* pro
   if (properties->allocFlags.usage != 0)
     refuse(Status::not_supported, "usage {:#x} is for sparse arrays or decompression",
            properties->allocFlags.usage);
+  if (properties->allocFlags.compressionType > 1) {
+    refuse(Status::invalid_value, "compression type {} is unknown",
+           properties->allocFlags.compressionType);
+  }
   out = add_reference(std::make_shared<PhysicalMemory>(device, size, is_exportable));
 }
 

@@ -169,7 +169,9 @@ void Checker::allocated(const runtime::Allocation& allocation, const runtime::Sy
 
 void Checker::shared(const runtime::Allocation& allocation) {
   const Lock lock(mutex_);
-  log_.note_gap("memory was shared between processes, and races between processes are not sought");
+  log_.note_gap(
+      "memory or an event was shared between processes, and races between processes are not "
+      "sought");
   if (const std::shared_ptr<AllocationShadow> shadow = shadow_memory_.of(allocation)) {
     shadow->is_shared = true;
     shadow->note_all_written();

@@ -140,7 +140,7 @@ std::uint32_t partners_of(const Fragments& fragments, const MatrixForm& form, st
   const std::size_t width = 32 / parts;
   const std::size_t half = row / side;
   // A lane has the metadata of four words: of both halves for reals, and of one for integers.
-  const std::size_t round = (form.sparse.selector * form.depth) + (word / quad);
+  const std::size_t round = (std::size_t{form.sparse.selector} * form.depth) + (word / quad);
   const std::size_t lane = (quad * (row % side)) + (is_real ? round : (2 * round) + half);
   const std::uint32_t places = fragments.at(MatrixForm::Sparse::metadata, lane) >>
                                ((is_real ? 16 * half : 0) + (2 * parts * (word % quad)));

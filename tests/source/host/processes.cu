@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <thread>
 
 #include "cases.cuh"
 
@@ -182,6 +183,26 @@ void recorder_dies() {
   exit(0);
 }
 
+void recorder_outlives_its_main_thread() {
+  const cudaEvent_t mine = new_event();
+  if (!is_parent) {
+    std::thread([mine, main = pthread_self()] {
+      pthread_join(main, nullptr);
+      swap(mine);
+      OK(cudaLaunchHostFunc(stream, [](void*) { usleep(300'000); }, nullptr));
+      OK(cudaEventRecord(mine, stream));
+      meet();
+      meet();
+      exit(0);
+    }).detach();
+    pthread_exit(nullptr);
+  }
+  const cudaEvent_t theirs = swap(mine);
+  meet();
+  OK(cudaEventSynchronize(theirs));
+  meet();
+}
+
 void bad_handles() {
   void* memory = device_zeros(count);
   void* opened;
@@ -237,7 +258,8 @@ int main(int argument_count, char** arguments) {
   close(sockets[!is_parent]);
   run_case(argument_count, arguments,
            {CASE(take_turns), CASE(recorded_before_the_export), CASE(exported_under_a_kernel),
-            CASE(descriptor), CASE(recorder_dies), CASE(bad_handles), CASE(other_user)});
+            CASE(descriptor), CASE(recorder_dies), CASE(recorder_outlives_its_main_thread),
+            CASE(bad_handles), CASE(other_user)});
   int status = 0;
   if (is_parent) wait(&status);
   return status != 0;

@@ -23,7 +23,10 @@ __global__ void sample(T* out, cudaTextureObject_t texture, const float3* places
   if (shape == plane) tex2D(&out[threadIdx.x], texture, at.x, at.y);
   if (shape == volume) out[threadIdx.x] = tex3D<T>(texture, at.x, at.y, at.z);
   if (shape == lines) out[threadIdx.x] = tex1DLayered<T>(texture, at.x, (int)at.z);
-  if (shape == planes) out[threadIdx.x] = tex2DLayeredLod<T>(texture, at.x, at.y, (int)at.z, 0);
+  if (shape == planes)
+    out[threadIdx.x] = threadIdx.x % 2 == 0 ? tex2DLayeredLod<T>(texture, at.x, at.y, (int)at.z, 0)
+                                            : tex2DLayeredGrad<T>(texture, at.x, at.y, (int)at.z,
+                                                                  float2{}, float2{});
 }
 
 struct Image {

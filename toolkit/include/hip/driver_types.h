@@ -14,6 +14,7 @@
 #define HIP_LAUNCH_PARAM_END ((void*)3)
 #define HIP_TRSF_NORMALIZED_COORDINATES 2
 #define HIP_TRSF_READ_AS_INTEGER 1
+#define HIP_TRSF_SRGB 0x10
 #define hipArrayDefault 0
 #define hipArrayLayered 1
 #define hipArraySurfaceLoadStore 2

@@ -64,21 +64,25 @@ struct Texel {
     *result = name<_Tp>(texture, PITCHWISE_LIST arguments);                                       \
   }
 /* A texture has one level, so the forms that choose one are the same. */
-#define PITCHWISE_READS(name, geometry, parameters, arguments, ...)            \
-  PITCHWISE_READ(name, parameters, arguments,                                  \
-                 PITCHWISE_RETURN_SAMPLE("tex." geometry, "f32", __VA_ARGS__)) \
-  PITCHWISE_READ(name##Lod, (PITCHWISE_LIST parameters, float level),          \
-                 (PITCHWISE_LIST arguments, level), return (void)level,        \
+#define PITCHWISE_READS(name, geometry, Slope, parameters, arguments, ...)      \
+  PITCHWISE_READ(name, parameters, arguments,                                   \
+                 PITCHWISE_RETURN_SAMPLE("tex." geometry, "f32", __VA_ARGS__))  \
+  PITCHWISE_READ(name##Lod, (PITCHWISE_LIST parameters, float level),           \
+                 (PITCHWISE_LIST arguments, level), return (void)level,         \
+                 name<_Tp>(texture, PITCHWISE_LIST arguments))                  \
+  PITCHWISE_READ(name##Grad, (PITCHWISE_LIST parameters, Slope dx, Slope dy),   \
+                 (PITCHWISE_LIST arguments, dx, dy), return (void)dx, (void)dy, \
                  name<_Tp>(texture, PITCHWISE_LIST arguments))
 
 PITCHWISE_READ(tex1Dfetch, (int x), (x), PITCHWISE_RETURN_SAMPLE("tex.1d", "s32", "%5", "r"(x)))
-PITCHWISE_READS(tex1D, "1d", (float x), (x), "%5", "f"(x))
-PITCHWISE_READS(tex2D, "2d", (float x, float y), (x, y), "%5, %6", "f"(x), "f"(y))
-PITCHWISE_READS(tex3D, "3d", (float x, float y, float z), (x, y, z), "%5, %6, %7, %7", "f"(x),
-                "f"(y), "f"(z))
-PITCHWISE_READS(tex1DLayered, "a1d", (float x, int layer), (x, layer), "%5, %6", "r"(layer), "f"(x))
-PITCHWISE_READS(tex2DLayered, "a2d", (float x, float y, int layer), (x, y, layer), "%5, %6, %7, %7",
-                "r"(layer), "f"(x), "f"(y))
+PITCHWISE_READS(tex1D, "1d", float, (float x), (x), "%5", "f"(x))
+PITCHWISE_READS(tex2D, "2d", float2, (float x, float y), (x, y), "%5, %6", "f"(x), "f"(y))
+PITCHWISE_READS(tex3D, "3d", float4, (float x, float y, float z), (x, y, z), "%5, %6, %7, %7",
+                "f"(x), "f"(y), "f"(z))
+PITCHWISE_READS(tex1DLayered, "a1d", float, (float x, int layer), (x, layer), "%5, %6", "r"(layer),
+                "f"(x))
+PITCHWISE_READS(tex2DLayered, "a2d", float2, (float x, float y, int layer), (x, y, layer),
+                "%5, %6, %7, %7", "r"(layer), "f"(x), "f"(y))
 
 #define PITCHWISE_GATHER(channel) \
   PITCHWISE_RETURN_SAMPLE("tld4." channel ".2d", "f32", "%5, %6", "f"(x), "f"(y))
