@@ -11,7 +11,8 @@ find_package(CLI11 2 REQUIRED)
 add_library(pitchwise_harness STATIC
   harness/catalog.cpp harness/comparison.cpp harness/pages.cpp harness/pitchwise_calls.cpp
   harness/report.cpp harness/row_loop.cpp harness/shapes.cpp harness/verify.cpp harness/workload.cpp
-  gpu/catalog.cpp gpu/comparison.cpp gpu/driver.cpp gpu/implementations.cpp gpu/report.cpp)
+  gpu/catalog.cpp gpu/comparison.cpp gpu/driver.cpp gpu/implementations.cpp gpu/report.cpp
+  gpu/sweep.cpp)
 target_include_directories(pitchwise_harness PUBLIC . ../src)
 target_link_libraries(pitchwise_harness
   PUBLIC pitchwise::pitchwise fmt::fmt ${CMAKE_DL_LIBS}
@@ -40,6 +41,7 @@ if(PITCHWISE_BUILD_PEERS)
   target_include_directories(pitchwise_direct PRIVATE .)
   target_link_libraries(pitchwise_direct PRIVATE pitchwise::pitchwise)
   add_subdirectory(device)
+  add_subdirectory(gpu_host)
   add_subdirectory(kernels)
   add_subdirectory(check)
   add_subdirectory(specialists)

@@ -78,7 +78,7 @@ if(PITCHWISE_BUILD_DROP_INS)
 
   # The GPU back end, with the CUDA drop-in for its driver.
   pitchwise_test(gpu
-    SOURCES gpu/c_calls_test.cpp gpu/device_test.cpp
+    SOURCES gpu/blocks_test.cpp gpu/c_calls_test.cpp gpu/device_test.cpp gpu/driver_rules_test.cpp
     USES pitchwise_test_driver pitchwise_test_support)
   add_dependencies(test_gpu pitchwise_cuda)
   add_dependencies(test_conformance pitchwise_cuda)
@@ -133,6 +133,7 @@ endif()
 if(TARGET pitchwise_bench AND PITCHWISE_BUILD_DROP_INS AND NOT PITCHWISE_SANITIZE)
   add_test(NAME gpu_check
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/gpu-check.sh ${PROJECT_SOURCE_DIR}
-                   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${PITCHWISE_VENDOR_HEADERS}/nvcc)
+                   ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${PITCHWISE_VENDOR_HEADERS}/nvcc
+                   "$<$<BOOL:${PITCHWISE_BUILD_PYTHON}>:${Python_EXECUTABLE}>")
   set_tests_properties(gpu_check PROPERTIES SKIP_RETURN_CODE 77)
 endif()

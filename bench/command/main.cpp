@@ -7,7 +7,7 @@
 #include "flags/gpu.hpp"
 #include "flags/parse.hpp"
 #include "gpu/implementations.hpp"
-#include "gpu/report.hpp"
+#include "gpu/sweep.hpp"
 #include "harness/report.hpp"
 
 namespace bench {
@@ -20,6 +20,7 @@ struct BenchFlags {
   bool quick = false;
   bool json = false;
   bool cached = false;
+  bool sweep = false;
   std::vector<std::string> filter;
 };
 
@@ -75,6 +76,7 @@ void bench_on_gpu(const std::string& name, const BenchFlags& flags, const ShapeF
   if (const auto copy = shape.copy()) workloads.push_back(gpu_workload(*copy, gpu_flags));
   const gpu::Gpu gpu(name);
   const gpu::Options options{.quick = flags.quick, .json = flags.json};
+  if (flags.sweep) return gpu::sweep_and_report(gpu, options);
   if (workloads.empty()) workloads = filtered(gpu::workloads_for(gpu, options), flags);
   gpu::run_and_report(gpu, workloads, gpu::standard_implementations(gpu), options);
 }
@@ -95,6 +97,10 @@ int run(int argc, char** argv) {
   cli::add_threads_flag(command);
   ShapeFlags shape(command);    // NOLINT(misc-const-correctness): parsing writes both
   GpuFlags gpu_flags(command);  // NOLINT(misc-const-correctness)
+  command
+      .add_flag("--sweep", flags.sweep, "Find the sizes at which the driver overtakes the kernel")
+      ->group("A GPU")
+      ->excludes("--json", "--filter", "--width", "--shape", "--engine", "--sms");
   command.callback([&] {
     const bool has_shape = shape.copy().has_value();
     if (has_shape && !flags.filter.empty()) {

@@ -107,6 +107,19 @@ Json to_json(const Result& result, bool timed) {
 
 }  // namespace
 
+bool print_device(const Gpu& gpu) {
+  const pitchwise::DeviceInfo info = gpu.device.info();
+  if (info.software) {
+    fmt::print(
+        "{} is not a GPU: its driver is Pitchwise's drop-in, and the CPU does the work.\n"
+        "Only the bytes are checked, since timings would say nothing of any GPU.\n",
+        gpu.device.name());
+  } else {
+    fmt::print("{} is {}\n", gpu.device.name(), info.model);
+  }
+  return !info.software;
+}
+
 std::vector<Workload> workloads_for(const Gpu& gpu, const Options& options) {
   if (gpu.device.info().software) return standard_workloads(8);
   return standard_workloads(options.quick ? 2 : 1);
@@ -116,8 +129,7 @@ void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
                     std::span<const Implementation> implementations, const Options& options) {
   const pitchwise::DeviceInfo info = gpu.device.info();
   const bool timed = !info.software;
-  const std::size_t wanted_rounds = options.quick ? 3 : 7;
-  const std::size_t rounds = timed ? wanted_rounds : 0;
+  const std::size_t rounds = timed ? options.rounds() : 0;
   Comparison comparison(gpu, workloads);
 
   if (options.json) {
@@ -134,15 +146,9 @@ void run_and_report(const Gpu& gpu, std::span<const Workload> workloads,
     return fmt::print("{}\n", json.dump(1));
   }
 
-  if (timed) {
-    fmt::print("{} is {}\n", gpu.device.name(), info.model);
+  print_device(gpu);
+  if (timed)
     fmt::print(row_format, "case", "us", "GB/s", contiguous_name, driver_name, cub_name, "");
-  } else {
-    fmt::print(
-        "{} is not a GPU: its driver is Pitchwise's drop-in, and the CPU does the work.\n"
-        "Only the bytes are checked, since timings would say nothing of any GPU.\n",
-        gpu.device.name());
-  }
   for (const Workload& workload : workloads) {
     const Result result = comparison.compare(workload, implementations, rounds);
     timed ? print_timings(result)

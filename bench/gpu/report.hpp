@@ -11,7 +11,12 @@ namespace bench::gpu {
 struct Options {
   bool quick = false;
   bool json = false;
+
+  [[nodiscard]] std::size_t rounds() const { return quick ? 3 : 7; }
 };
+
+/// Names the device. False if it is the drop-in, whose timings would mean nothing.
+bool print_device(const Gpu& gpu);
 
 /// The standard workloads, at a size that suits the options, or a CPU that stands in for the GPU.
 std::vector<Workload> workloads_for(const Gpu& gpu, const Options& options);

@@ -52,7 +52,8 @@ std::optional<std::string> GpuFlags::select(bool has_shape) const {
     }
   };
   if (device_ == "cpu") {
-    refuse({"--from", "--to", "--count", "--engine", "--sms"}, "it needs --device cuda:N");
+    refuse({"--from", "--to", "--count", "--engine", "--sms", "--sweep"},
+           "it needs --device cuda:N");
     return std::nullopt;
   }
   refuse({"--threads", "--cached"}, "it is for the CPU, not for a GPU");

@@ -1,4 +1,4 @@
-// Gathering and scattering in host memory, by lists of indices.
+// Gathering and scattering by lists of indices.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,12 @@ namespace pitchwise {
 struct Blocks {
   View view;
   std::optional<std::span<const std::int64_t>> indices = {};
+};
+
+/// For Stream::copy_blocks(). Later releases may add members.
+struct BlockOptions {
+  /// An index of -1, on either side, leaves its position out.
+  bool skip_missing = false;
 };
 
 /// Copies each block of `from` to the block of `to` at the same position. Both have as many blocks,

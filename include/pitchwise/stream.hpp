@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <pitchwise/batch.hpp>
+#include <pitchwise/blocks.hpp>
 #include <pitchwise/buffer.hpp>
 #include <pitchwise/export.hpp>
 #include <pitchwise/module.hpp>
@@ -101,6 +102,11 @@ class PITCHWISE_API Stream {
   void copy_batch(const T* descriptors, std::size_t count) const {
     copy_descriptors(detail::layout_of<T>(), descriptors, count);
   }
+  /// As pitchwise::copy_blocks(). Indices on the host are read during the call. A GPU also takes
+  /// indices in device or managed memory, and reads them in the stream's order. One of those that
+  /// is out of range is a kernel fault, and nothing checks that a block is written only once, and
+  /// not also read.
+  void copy_blocks(const Blocks& from, const Blocks& to, const BlockOptions& options = {}) const;
   void fill(const View& to, const void* value, std::size_t size) const;
   template <class T>
     requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>)

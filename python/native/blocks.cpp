@@ -85,7 +85,7 @@ std::vector<std::size_t> present_positions(const End& to, const End& from) {
 }
 
 // False, with nothing written, if the library's kernels do not take these arguments.
-bool copy_by_index(const End& to, const End& from) try {
+bool copy_by_index(const End& to, const End& from, const auto& executor) try {
   const auto to_view = to.array.view();
   const auto from_view = from.array.view();
   if (!to_view || !from_view) return false;
@@ -93,7 +93,7 @@ bool copy_by_index(const End& to, const End& from) try {
     const auto indices = [](const End& end) {
       return end.table != nullptr ? std::optional(end.table->values()) : std::nullopt;
     };
-    pitchwise::copy_blocks({*from_view, indices(from)}, {*to_view, indices(to)});
+    executor.copy_blocks({*from_view, indices(from)}, {*to_view, indices(to)});
     return true;
   }
   const std::vector<std::size_t> positions = present_positions(to, from);
@@ -106,7 +106,7 @@ bool copy_by_index(const End& to, const End& from) try {
     }
     return present;
   };
-  pitchwise::copy_blocks({*from_view, indices(from)}, {*to_view, indices(to)});
+  executor.copy_blocks({*from_view, indices(from)}, {*to_view, indices(to)});
   return true;
 } catch (const pitchwise::Error&) {
   return false;
@@ -141,16 +141,14 @@ std::vector<std::size_t> by_destination(const End& to, const End& from) {
   return positions;
 }
 
-// A batch takes what the kernels do not: a GPU's arrays, and those of many or overlapping axes. It
+// A batch takes what the kernels do not: arrays of many or overlapping axes. It
 // also says what is wrong, in the caller's terms.
 void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, nb::handle stream) {
   const std::size_t bytes = to.count() * to.array.block().bytes();
   const auto try_kernels = [&] {
     bool is_done = false;
-    if (!dispatcher.has_gpu_array()) {
-      dispatcher.run(stream, bytes,
-                     [&](const auto& /*cpu*/) { is_done = copy_by_index(to, from); });
-    }
+    dispatcher.run(stream, bytes,
+                   [&](const auto& executor) { is_done = copy_by_index(to, from, executor); });
     return is_done;
   };
   const bool is_plain = to.is_plain() && from.is_plain();
@@ -166,6 +164,23 @@ void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, n
     for (const std::size_t position : positions)
       add_copy(batch, to.array.block(to[position]), from.array.block(from[position]));
     executor.copy(batch);
+  });
+}
+
+// At least one table is on a GPU, so the library alone can look at it.
+void move_on_gpu(const End& to, const End& from, bool skip_missing, const Dispatcher& dispatcher,
+                 nb::handle stream) {
+  const auto blocks_of = [](const End& end) -> pitchwise::Blocks {
+    if (!end.table->is_on_gpu()) end.table->apply_rules();
+    if (const auto view = end.array.view()) return {*view, end.table->values()};
+    fail(PyExc_ValueError, "with indices on a GPU, arrays have at most {} axes",
+         pitchwise::max_rank);
+  };
+  const std::array blocks{blocks_of(from), blocks_of(to)};
+  dispatcher.run(stream, 0, [&]<class Executor>(const Executor& executor) {
+    if constexpr (std::same_as<Executor, pitchwise::Stream>) {
+      executor.copy_blocks(blocks[0], blocks[1], {.skip_missing = skip_missing});
+    }
   });
 }
 
@@ -217,8 +232,8 @@ void copy_blocks(nb::handle dst, nb::handle src, nb::handle dst_index, nb::handl
   }
   using enum IndexRules::Negative;
   const IndexRules rules{skip_missing ? may_be_missing : refused, tables || skip_missing};
-  IndexTable to_table(dst_index, {"dst_index"}, to.count(), rules);
-  IndexTable from_table(src_index, {"src_index"}, from.count(), rules);
+  IndexTable to_table(dst_index, {"dst_index"}, to.count(), rules, &dispatcher);
+  IndexTable from_table(src_index, {"src_index"}, from.count(), rules, &dispatcher);
   if (!std::ranges::equal(to_table.shape(), from_table.shape())) {
     if (!rules.is_table) {
       fail(PyExc_ValueError, "dst_index has length {}, but src_index has length {}",
@@ -226,6 +241,9 @@ void copy_blocks(nb::handle dst, nb::handle src, nb::handle dst_index, nb::handl
     }
     fail(PyExc_ValueError, "dst_index has shape {}, but src_index has shape {}",
          tuple_of(to_table.shape()), tuple_of(from_table.shape()));
+  }
+  if (to_table.is_on_gpu() || from_table.is_on_gpu()) {
+    return move_on_gpu({to, &to_table}, {from, &from_table}, skip_missing, dispatcher, stream);
   }
   move_blocks({to, &to_table}, {from, &from_table}, dispatcher, stream);
 }

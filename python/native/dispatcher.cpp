@@ -19,8 +19,7 @@ nb::object Dispatcher::capsule_of(nb::handle array, Name name) {
     }
     exchange_ = type();
   }
-  const bool ordered = stream_.is_valid();
-  return exchange_.attr("export")(array, name.text(), ordered, ordered ? stream_ : nb::none());
+  return exchange_.attr("export")(array, name.text(), stream_.is_valid() ? stream_ : nb::none());
 }
 
 // An interpreter that is ending unwinds a daemon thread here, which would drop arrays without the

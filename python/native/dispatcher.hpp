@@ -61,6 +61,9 @@ class Dispatcher {
 
   struct Cpu {
     static void copy(const auto&... work) { pitchwise::copy(work...); }
+    static void copy_blocks(const pitchwise::Blocks& from, const pitchwise::Blocks& to) {
+      pitchwise::copy_blocks(from, to);
+    }
     static void fill(const pitchwise::View& to, const void* value, std::size_t size) {
       pitchwise::fill(to, value, size);
     }

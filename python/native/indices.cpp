@@ -22,15 +22,19 @@ bool is_row(nb::handle item) {
 
 }  // namespace
 
-IndexTable::IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRules rules)
+IndexTable::IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRules rules,
+                       Dispatcher* dispatcher)
     : name_(name), blocks_(blocks), rules_(rules) {
   if (Array::accepts(object)) {
-    Dispatcher dispatcher(nb::none());
-    array_.emplace(object, name, dispatcher);
-    if (dispatcher.has_gpu_array()) {
-      fail(PyExc_ValueError, "{} is on a GPU, but indices must be on the host", name.text());
+    is_on_gpu_ =
+        PyObject_CheckBuffer(object.ptr()) == 0 &&
+        nb::cast<bool>(nb::module_::import_("pitchwise._dlpack").attr("is_on_gpu")(object));
+    if (is_on_gpu_ && dispatcher == nullptr) {
+      fail(PyExc_ValueError,
+           "{} is on a GPU, but indices must be on the host, except for copy_blocks", name.text());
     }
-    read_array(*array_);
+    Dispatcher own(nb::none());
+    read_array(array_.emplace(object, name, is_on_gpu_ ? *dispatcher : own));
   } else if (nb::isinstance<nb::iterable>(object) && !PyAnySet_Check(object.ptr())) {
     const nb::list items(object);
     // The first row at each depth gives the shape. A list may hold itself.
@@ -140,9 +144,15 @@ void IndexTable::read_array(const Array& array) {
   const bool is_aligned =
       reinterpret_cast<std::uintptr_t>(layout.data) % alignof(std::int64_t) == 0;
   if (dtype == "int64" && is_aligned && layout.is_packed() &&
-      rules_.negative != IndexRules::Negative::may_be_missing) {
+      (is_on_gpu_ || rules_.negative != IndexRules::Negative::may_be_missing)) {
     values_ = {reinterpret_cast<const std::int64_t*>(layout.data), layout.count()};
     return;
+  }
+  if (is_on_gpu_) {
+    fail(PyExc_ValueError,
+         "{} has dtype {} and strides {}, but indices must be on the host unless they are packed "
+         "int64",
+         array.name(), dtype, tuple_of(layout.strides));
   }
   if (dtype == "int64") return read_as<std::int64_t>(layout);
   if (dtype == "int32") return read_as<std::int32_t>(layout);

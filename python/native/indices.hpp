@@ -21,13 +21,17 @@ struct IndexRules {
   bool is_table = false;
 };
 
-/// Integers from an array on the host, or from iterables. Making and dropping it needs the GIL.
+/// Integers from an array, or from iterables. Making and dropping it needs the GIL.
 class IndexTable {
  public:
   /// Raises unless each names one of `blocks`, by the rules. An array of int64 is only borrowed:
-  /// the
-  /// library checks it too, and most need no change.
-  IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRules rules);
+  /// the library checks it too, and most need no change. With the call's `dispatcher`, that may be
+  /// on a GPU.
+  IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRules rules,
+             Dispatcher* dispatcher = nullptr);
+
+  /// If so, the host must not read values(), and the rules are not applied.
+  [[nodiscard]] bool is_on_gpu() const { return is_on_gpu_; }
 
   /// Applies the rules to a borrowed array. False if it has changed nothing.
   bool apply_rules();
@@ -56,6 +60,7 @@ class IndexTable {
   std::vector<std::int64_t> read_;
   Indices values_;
   bool has_missing_ = false;
+  bool is_on_gpu_ = false;
 };
 
 }  // namespace binding

@@ -50,9 +50,9 @@ def copy_blocks(
 ) -> None:
     """Does `dst[dst_index] = src[src_index]` along `axis`.
 
-    The indices are on the host and not negative, and those of `dst` do not repeat. With `tables`
-    they may have several axes. `skip_missing` allows that too, and leaves out each entry that is -1
-    on either side.
+    The indices are not negative, and those of `dst` do not repeat. With `tables` they may have
+    several axes. `skip_missing` allows that too, and leaves out each entry that is -1 on either
+    side. Packed arrays of int64 may be on the GPU, where the call cannot check them.
     """
     options = operator.index(axis), bool(tables), bool(skip_missing)
     _native.copy_blocks(dst, src, dst_index, src_index, *options, stream)

@@ -1,13 +1,14 @@
 """Borrows the DLPack arrays of a call, and works out the GPU and the stream that it runs on."""
 
+import contextlib
 import operator
 import sys
 from typing import Any
 
 # DLDeviceType
 _CPU, _CUDA, _PINNED, _MANAGED = 1, 2, 3, 13
-# Values of the `stream` of __dlpack__
-_UNORDERED, _LEGACY_STREAM = -1, 1
+# As the `stream` of __dlpack__
+_LEGACY_STREAM = 1
 
 
 def _handle_of(stream: Any) -> int:
@@ -28,6 +29,11 @@ def _is_torch(array: object) -> bool:
     return torch is not None and isinstance(array, torch.Tensor)
 
 
+def is_on_gpu(array: Any) -> bool:
+    """Whether an array says that it lies in a GPU's memory."""
+    return hasattr(array, "__dlpack__") and array.__dlpack_device__()[0] in (_CUDA, _MANAGED)
+
+
 class Exchange:
     """The DLPack arrays of one call or plan."""
 
@@ -36,8 +42,8 @@ class Exchange:
     _all_torch_gpu = True
     _has_pageable = False
 
-    def export(self, array: Any, name: str, ordered: bool, stream: object) -> object:
-        """Returns the array's capsule. If `ordered`, the stream follows the owner's work on it."""
+    def export(self, array: Any, name: str, stream: object) -> object:
+        """Returns the array's capsule. The stream follows the owner's work on it."""
         if not hasattr(array, "__dlpack__"):
             raise TypeError(
                 f"{name} is of type {type(array).__name__}, "
@@ -47,17 +53,21 @@ class Exchange:
             raise BufferError(f"{name} is negated lazily; use its resolve_neg()")
         kind, ordinal = array.__dlpack_device__()
         handle = None
+        device = contextlib.nullcontext()
         if kind in (_CPU, _PINNED):
             self.note_host(kind)
         elif kind in (_CUDA, _MANAGED):
             self._note_gpu(array, name, ordinal)
-            handle = (self.handle(stream) or _LEGACY_STREAM) if ordered else _UNORDERED
+            handle = self.handle(stream) or _LEGACY_STREAM
+            if _is_torch(array):  # it lends only tensors of the current device
+                device = sys.modules["torch"].cuda.device(ordinal)
         else:
             raise ValueError(f"{name} is on DLPack device type {int(kind)}, not the CPU or CUDA")
-        try:
-            return array.__dlpack__(stream=handle, max_version=(1, 1))
-        except TypeError:  # from before DLPack 1.0
-            return array.__dlpack__(stream=handle)
+        with device:
+            try:
+                return array.__dlpack__(stream=handle, max_version=(1, 1))
+            except TypeError:  # from before DLPack 1.0
+                return array.__dlpack__(stream=handle)
 
     def note_host(self, kind: int) -> None:
         """Counts an array in host memory."""

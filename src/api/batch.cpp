@@ -69,10 +69,6 @@ plan::Shift addresses_of(Bases bases) {
   return {plan::address_of(bases.from), plan::address_of(bases.to)};
 }
 
-runtime::EntryBounds bounds_of(const plan::RegionRef& region) {
-  return {region.bounds(plan::Side::source), region.bounds(plan::Side::destination)};
-}
-
 void check_shifted(const plan::BatchPlan& batch, plan::Side side, plan::Address shift) {
   const plan::Bounds bounds = batch.stats.bounds(side);
   if (bounds.high + shift <= bounds.low + shift || bounds.low + shift == 0) {
@@ -99,10 +95,10 @@ plan::Shift Plan::State::shift_to(Bases other) const {
 Plan::Plan(const Copy& ends) {
   base::for_operation("Plan", [&] {
     const plan::Region region = api::lower(ends);
-    state_ = std::make_shared<State>(
-        State{plan::plan_batch(1, [&](std::size_t) { return region.ref(); }),
-              plan::Shift{plan::address_of(ends.from.data()), plan::address_of(ends.to.data())},
-              {bounds_of(region)}});
+    State state{plan::plan_batch(1, [&](std::size_t) { return region.ref(); }),
+                plan::Shift{plan::address_of(ends.from.data()), plan::address_of(ends.to.data())}};
+    state.operands.add_entry(region);
+    state_ = std::make_shared<State>(std::move(state));
   });
 }
 
@@ -113,9 +109,9 @@ Plan::Plan(const Batch& batch, const std::optional<Bases>& bases) {
     if (batch.entries_) state.batch = batch.entries_->planned();
     // Worth its cost only for many runs.
     if (!state.batch.ordered) state.batch.regions.sort_and_join();
-    state.entries.reserve(batch.size());
+    state.operands.reserve(batch.size());
     for (std::size_t index = 0; index < batch.size(); ++index) {
-      state.entries.push_back(bounds_of(batch.entries_->regions[index]));
+      state.operands.add_entry(batch.entries_->regions[index]);
     }
     state_ = std::make_shared<State>(std::move(state));
   });

@@ -1,14 +1,13 @@
-#include "cpu/blocks.hpp"
-
-#include <pitchwise/blocks.hpp>
+#include "api/blocks.hpp"
 
 #include "api/views.hpp"
 #include "base/error.hpp"
+#include "cpu/blocks.hpp"
 #include "cpu/engine.hpp"
-#include "cpu/indices.hpp"
 #include "plan/overlap.hpp"
 
 namespace pitchwise {
+namespace api {
 namespace {
 
 using base::fail;
@@ -18,17 +17,52 @@ std::size_t count_of(const Blocks& blocks, const char* name) {
   return blocks.indices ? blocks.indices->size() : blocks.view.shape()[0];
 }
 
-void check_range(cpu::Indices indices, std::size_t extent, const char* name) {
-  if (const auto position = cpu::first_out_of_range(indices, extent)) {
-    fail(ErrorCode::out_of_bounds, "{}.indices[{}] is {}, but there are {} blocks", name, *position,
-         indices[*position], extent);
+// `spare` holds them if some are left out.
+cpu::Indices present_indices(cpu::Indices indices, bool skips_missing,
+                             std::vector<std::int64_t>& spare) {
+  if (!skips_missing) return indices;
+  std::ranges::remove_copy(indices, std::back_inserter(spare), -1);
+  return spare;
+}
+
+void check_range(cpu::Indices all, cpu::Indices present, std::size_t extent, const char* name) {
+  if (const auto position = cpu::first_out_of_range(present, extent)) {
+    const std::int64_t index = present[*position];
+    fail(ErrorCode::out_of_bounds, "{}.indices[{}] is {}, but there are {} blocks", name,
+         std::ranges::find(all, index) - all.begin(), index, extent);
   }
 }
 
-void check_destinations(cpu::Indices indices, std::size_t extent) {
-  if (cpu::are_surely_distinct(indices, extent)) return;
-  check_range(indices, extent, "to");
-  if (const auto index = cpu::IndexSet(indices, extent).repeated()) {
+}  // namespace
+
+std::size_t count_of(const Blocks& from, const Blocks& to) {
+  const std::size_t count = count_of(to, "to");
+  if (const std::size_t other = count_of(from, "from"); other != count) {
+    fail(ErrorCode::invalid_value, "from has {} blocks, but to has {}", other, count);
+  }
+  return count;
+}
+
+plan::Region lower_block(const View& from, const View& to, std::size_t count) {
+  const Range first{0, std::min<std::size_t>(count, 1)};
+  const plan::Region block = lower({from.slice(first), to.slice(first)});
+  if (!(base::Checked(count) * block.ref().bytes()).fits()) {
+    fail(ErrorCode::overflow, "{} blocks of {} bytes are too many", count, block.ref().bytes());
+  }
+  return block;
+}
+
+void check_sources(cpu::Indices indices, std::size_t extent, bool skips_missing) {
+  std::vector<std::int64_t> spare;
+  check_range(indices, present_indices(indices, skips_missing, spare), extent, "from");
+}
+
+void check_destinations(cpu::Indices indices, std::size_t extent, bool skips_missing) {
+  std::vector<std::int64_t> spare;
+  const cpu::Indices present = present_indices(indices, skips_missing, spare);
+  if (cpu::are_surely_distinct(present, extent)) return;
+  check_range(indices, present, extent, "to");
+  if (const auto index = cpu::IndexSet(present, extent).repeated()) {
     const auto first = std::ranges::find(indices, *index);
     const auto second =
         std::find(first == indices.end() ? first : first + 1, indices.end(), *index);
@@ -36,6 +70,30 @@ void check_destinations(cpu::Indices indices, std::size_t extent) {
          first - indices.begin(), second - indices.begin(), *index);
   }
 }
+
+bool are_the_same(const View& a, const View& b) {
+  return a.data() == b.data() && a.shape() == b.shape() && a.strides() == b.strides();
+}
+
+bool may_overlap(const View& from, const View& to) {
+  const plan::Region destination = lower({to, to});
+  return plan::overlap(lower_source(from), plan::Side::source, destination,
+                       plan::Side::destination) != plan::Overlap::no;
+}
+
+bool may_overlap(const Blocks& from, const Blocks& to) {
+  if (!may_overlap(from.view, to.view)) return false;
+  if (!to.indices || !from.indices || !are_the_same(from.view, to.view)) return true;
+  std::vector<std::int64_t> spare;
+  const bool has_missing = std::ranges::find(*to.indices, -1) != to.indices->end();
+  const cpu::IndexSet written(present_indices(*to.indices, has_missing, spare), to.view.shape()[0]);
+  return std::ranges::any_of(
+      *from.indices, [&](std::int64_t index) { return index >= 0 && written.contains(index); });
+}
+
+}  // namespace api
+
+namespace {
 
 // The indices go to `spare` if the copy might write over them.
 cpu::BlockPlaces places_of(const Blocks& blocks, plan::Bounds written,
@@ -51,41 +109,19 @@ cpu::BlockPlaces places_of(const Blocks& blocks, plan::Bounds written,
   return places;
 }
 
-bool are_the_same(const View& a, const View& b) {
-  return a.data() == b.data() && a.shape() == b.shape() && a.strides() == b.strides();
-}
-
 void check_and_copy(const Blocks& from, const Blocks& to) {
-  const std::size_t count = count_of(to, "to");
-  if (const std::size_t other = count_of(from, "from"); other != count) {
-    fail(ErrorCode::invalid_value, "from has {} blocks, but to has {}", other, count);
-  }
+  const std::size_t count = api::count_of(from, to);
   if (!from.indices && !to.indices) return cpu::copy(api::lower({from.view, to.view}));
-  if (from.indices) check_range(*from.indices, from.view.shape()[0], "from");
-  if (to.indices) check_destinations(*to.indices, to.view.shape()[0]);
-  const Range first{0, std::min<std::size_t>(count, 1)};
-  const plan::Region block = api::lower({from.view.slice(first), to.view.slice(first)});
-
+  if (from.indices) api::check_sources(*from.indices, from.view.shape()[0]);
+  if (to.indices) api::check_destinations(*to.indices, to.view.shape()[0]);
+  const plan::Region block = api::lower_block(from.view, to.view, count);
   if (block.empty()) return;
-  if (!(base::Checked(count) * block.ref().bytes()).fits()) {
-    fail(ErrorCode::overflow, "{} blocks of {} bytes are too many", count, block.ref().bytes());
-  }
 
-  const plan::Region destination = api::lower({to.view, to.view});
-  const plan::Region source = api::lower_source(from.view);
-  bool may_overlap = false;
-  if (to.indices && from.indices && are_the_same(from.view, to.view)) {
-    const cpu::IndexSet written(*to.indices, to.view.shape()[0]);
-    may_overlap = std::ranges::any_of(*from.indices,
-                                      [&](std::int64_t index) { return written.contains(index); });
-  } else {
-    may_overlap = plan::overlap(source, plan::Side::source, destination, plan::Side::destination) !=
-                  plan::Overlap::no;
-  }
-  const plan::Bounds bounds = destination.ref().bounds(plan::Side::destination);
+  const bool may_overlap = api::may_overlap(from, to);
+  const plan::Bounds written = api::bounds_of(to.view);
   std::array<std::vector<std::int64_t>, 2> spares;
-  const cpu::BlockCopy blocks{block, places_of(from, bounds, spares[0]),
-                              places_of(to, bounds, spares[1]), count};
+  const cpu::BlockCopy blocks{block, places_of(from, written, spares[0]),
+                              places_of(to, written, spares[1]), count};
   may_overlap ? cpu::copy_blocks_staged(blocks) : cpu::copy_blocks(blocks);
 }
 

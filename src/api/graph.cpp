@@ -3,6 +3,34 @@
 namespace pitchwise {
 namespace {
 
+// A graph's commands were checked only for the device that it was made on.
+void check_runs_on(const runtime::Graph& graph, const runtime::Backend& backend) {
+  const auto check = [&](const runtime::AllocationRef& allocation) {
+    if (allocation && allocation->device != nullptr && &allocation->device->backend() != &backend)
+      backend.check_reaches(*allocation);
+  };
+  for (const auto& node : graph.nodes()) {
+    if (node->work.child) check_runs_on(*node->work.child, backend);
+    for (const runtime::Command& command : node->work.commands) {
+      if (const auto* copy = std::get_if<runtime::Copy>(&command)) {
+        check(copy->src);
+        check(copy->dst);
+      } else if (const auto* fill = std::get_if<runtime::Fill>(&command)) {
+        check(fill->dst);
+      } else if (const auto* copies = std::get_if<runtime::BatchCopy>(&command)) {
+        std::ranges::for_each(copies->allocations, check);
+        if (copies->blocks && !backend.takes_blocks(*copies)) {
+          base::fail(ErrorCode::not_supported, "the graph has a block table for another device");
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+namespace {
+
 // Captures into an empty graph. The user's function runs without the lock.
 std::shared_ptr<runtime::Graph> capture_on(runtime::Stream& stream, const char* operation,
                                            const std::function<void()>& queue_work) {
@@ -61,6 +89,8 @@ Graph Stream::capture(const std::function<void()>& queue_work) const {
 void Stream::launch(const Graph& graph) const {
   state_->submit("Stream::launch", [&] {
     Graph::State& state = *graph.state_;
+    const runtime::Backend& backend = state_->stream->backend();
+    if (&backend != &state.context->device.backend()) check_runs_on(*state.graph, backend);
     if (state.changed) {
       auto fresh = std::make_shared<runtime::Executable>(*state.graph);
       if (state.executable) fresh->last_launch = state.executable->last_launch;

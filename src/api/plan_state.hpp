@@ -3,6 +3,7 @@
 #include <pitchwise/batch.hpp>
 
 #include "runtime/batch.hpp"
+#include "runtime/plan_operands.hpp"
 
 namespace pitchwise {
 
@@ -13,7 +14,7 @@ struct Plan::State {
   plan::BatchPlan batch;
   std::optional<plan::Shift> bases;
   /// For a stream to find the allocations.
-  std::vector<runtime::EntryBounds> entries;
+  mutable runtime::PlanOperands operands = {};
   /// For runtime::BatchCopy::prepared.
   mutable std::shared_ptr<runtime::PreparedBatch> prepared = {};
 };

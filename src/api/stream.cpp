@@ -80,7 +80,7 @@ void Stream::copy_plan(const Plan& plan, const Bases* bases, SourceAccess access
     runtime::BatchCopy copies{
         .batch = {plan.state_, &planned.batch},
         .shift = shift,
-        .allocations = runtime::allocations_for(planned.entries, shift, lookup),
+        .allocations = planned.operands.allocations_for(planned.batch, shift, lookup),
         .prepared = {plan.state_, &planned.prepared},
         .gpu_options = state_->gpu_options};
     submit_copy(*state_->stream, std::move(copies), read_of(access));

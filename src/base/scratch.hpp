@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <vector>
 
 namespace pitchwise::base {
@@ -49,5 +50,7 @@ struct ScratchAllocator {
 
 template <class T>
 using ScratchVector = std::vector<T, ScratchAllocator<T>>;
+template <class Key, class T>
+using ScratchMap = std::map<Key, T, std::less<>, ScratchAllocator<std::pair<const Key, T>>>;
 
 }  // namespace pitchwise::base

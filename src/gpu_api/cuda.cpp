@@ -44,8 +44,43 @@ int run(const char* name, CUstream_st* handle, const Forward& forward, const Bod
   return failed(name, Status::unknown, error.what());
 }
 
-template <class T, class Forward>
-int copy_one(const char* name, const T* descriptor, CUstream_st* stream, const Forward& forward) {
+// False for bad attributes too.
+bool reads_later(const cuda::CUmemcpyAttributes& attributes) {
+  return (attributes.flags & ~rules::cuda_batches.hints) == 0 &&
+         (attributes.srcAccessOrder == cuda::CU_MEMCPY_SRC_ACCESS_ORDER_STREAM ||
+          attributes.srcAccessOrder == cuda::CU_MEMCPY_SRC_ACCESS_ORDER_ANY);
+}
+
+// Looking a small copy's operands up would take as long as the driver's whole call, which checks
+// them too. False if the driver has queued nothing, whatever the reason.
+template <class T>
+[[gnu::flatten]] bool driver_takes_small(
+    const T* descriptor, CUstream_st* stream,
+    const gpu::Function<const T*, gpu::StreamHandle> gpu::Driver::* function) try {
+  static const bool is_allowed = gpu::with_settings({}).engine != gpu::GpuOptions::Engine::kernel;
+  if (!is_allowed || descriptor == nullptr ||
+      descriptor->WidthInBytes > gpu::tuning::small_copy_bytes ||
+      descriptor->srcMemoryType == cuda::CU_MEMORYTYPE_ARRAY ||
+      descriptor->dstMemoryType == cuda::CU_MEMORYTYPE_ARRAY) {
+    return false;
+  }
+  rules::AnyAddress operands;
+  const plan::Region lowered = rules::lower(*descriptor, operands);
+  const plan::RegionRef region = lowered;
+  return region.width != 0 && region.rows() <= gpu::tuning::small_copy_rows &&
+         region.bytes() <= gpu::tuning::small_copy_bytes &&
+         !region.bounds(plan::Side::source).meets(region.bounds(plan::Side::destination)) &&
+         (driver().*function).attempt(descriptor, reinterpret_cast<gpu::StreamHandle>(stream)) ==
+             Status::success;
+} catch (const std::exception&) {
+  return false;
+}
+
+template <class T>
+int copy_one(const char* name, const T* descriptor, CUstream_st* stream,
+             const gpu::Function<const T*, gpu::StreamHandle> gpu::Driver::* function) {
+  if (driver_takes_small(descriptor, stream, function)) return 0;
+  const auto forward = [&](gpu::StreamHandle on) { (driver().*function)(descriptor, on); };
   return run(name, stream, forward, [&](CudaCall& call, CudaCall::Forward forward_here) {
     if (descriptor == nullptr) base::fail(ErrorCode::invalid_value, "the descriptor is null");
     call.copy(rules::lower(*descriptor, call.operands()), forward_here);
@@ -59,13 +94,11 @@ using namespace pitchwise;
 using namespace pitchwise::gpu_api;
 
 int pitchwise_cuMemcpy2DAsync(const pitchwise_CUDA_MEMCPY2D* copy, CUstream_st* stream) {
-  return copy_one(__func__, copy, stream,
-                  [&](gpu::StreamHandle on) { driver().cuMemcpy2DAsync(copy, on); });
+  return copy_one(__func__, copy, stream, &gpu::Driver::cuMemcpy2DAsync);
 }
 
 int pitchwise_cuMemcpy3DAsync(const pitchwise_CUDA_MEMCPY3D* copy, CUstream_st* stream) {
-  return copy_one(__func__, copy, stream,
-                  [&](gpu::StreamHandle on) { driver().cuMemcpy3DAsync(copy, on); });
+  return copy_one(__func__, copy, stream, &gpu::Driver::cuMemcpy3DAsync);
 }
 
 int pitchwise_cuMemcpyBatchAsync(const unsigned long long* dsts, const unsigned long long* srcs,
@@ -79,9 +112,15 @@ int pitchwise_cuMemcpyBatchAsync(const unsigned long long* dsts, const unsigned 
   return run(__func__, stream, forward, [&](CudaCall& call, CudaCall::Forward forward_here) {
     rules::SpanBatch batch(dsts, srcs, sizes, count, attrs, attrsIdxs, numAttrs,
                            rules::cuda_batches);
+    const std::span attributes(attrs, count > 0 ? numAttrs : 0);
+    if (std::ranges::any_of(attributes, rules::prefers_overlap<cuda::CUmemcpyAttributes>))
+      call.prefer_overlap();
+    if (std::ranges::all_of(attributes, reads_later) &&
+        call.try_copy_spans({dsts, srcs, sizes, count}, forward_here))
+      return;
     const auto entry = [&](std::size_t index) {
       const auto [region, read] = batch.lower(index, call.operands());
-      return Lowered{plan::Region(region), read};
+      return Lowered<plan::RegionRef>{region, read};
     };
     call.copy_batch(count, entry, forward_here);
   });
@@ -98,8 +137,10 @@ int pitchwise_cuMemcpy3DBatchAsync(size_t numOps, const pitchwise_CUDA_MEMCPY3D_
     if (flags != 0) base::fail(ErrorCode::invalid_value, "flags ({:#x}) must be 0", flags);
     const auto entry = [&](std::size_t index) {
       const auto& op = opList[index];
-      return Lowered{rules::lower(op, call.operands()), rules::source_read_of(op),
-                     rules::is_array(op.src) || rules::is_array(op.dst) ? &op : nullptr};
+      if (rules::prefers_overlap(op)) call.prefer_overlap();
+      return Lowered<plan::Region>{
+          rules::lower(op, call.operands()), rules::source_read_of(op),
+          rules::is_array(op.src) || rules::is_array(op.dst) ? &op : nullptr};
     };
     call.copy_batch(numOps, entry, forward_here);
   });

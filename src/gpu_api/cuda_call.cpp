@@ -6,12 +6,6 @@
 namespace pitchwise::gpu_api {
 namespace {
 
-gpu::Card& card_of(gpu::StreamHandle stream) {
-  gpu::ContextHandle context = nullptr;
-  gpu::driver().cuStreamGetCtx(stream, &context);
-  return gpu::Card::in(context);
-}
-
 plan::BatchPlan planned_from(const plan::RegionList& entries) {
   return plan::plan_batch(entries.size(), [&](std::size_t index) { return entries[index]; });
 }
@@ -20,8 +14,9 @@ plan::BatchPlan planned_from(const plan::RegionList& entries) {
 
 CudaCall::CudaCall(gpu::StreamHandle stream)
     : gpu_options_(gpu::with_settings({})),
-      card_(card_of(stream)),
-      in_context_(card_.context),
+      card_(gpu::Card::in(gpu::context_of(stream))),
+      in_context_(gpu::is_implicit(stream) ? std::nullopt
+                                           : std::make_optional<gpu::InContext>(card_.context)),
       target_{card_, stream, gpu::capture_of(stream)},
       lease_(card_.staging_pool, stream, target_.graph),
       lookup_(card_),
@@ -35,6 +30,41 @@ void CudaCall::copy(const plan::RegionRef& region, Forward forward) {
     return forward();
   }
   submit(plan::plan_batch(1, [&](std::size_t) { return region; }), lookup_.memory_map(), &forward);
+}
+
+bool CudaCall::try_copy_spans(const plan::SpanArrays& spans, Forward forward) {
+  check_batch(spans.count);
+  const std::optional<plan::BatchPlan> planned = plan::try_plan_spans(spans);
+  if (!planned) return false;
+  std::optional<gpu::Route> route;
+  try {
+    route = bind_spans(spans, planned->stats);
+  } catch (const Error&) {
+    return false;
+  }
+  gpu::MemoryMap memory_map = lookup_.memory_map();
+  memory_map.route_of_all = route;
+  submit(*planned, memory_map, can_forward(*planned, spans.count) ? &forward : nullptr);
+  return true;
+}
+
+// Most batches go from one allocation to another, and then the first entry settles all.
+std::optional<gpu::Route> CudaCall::bind_spans(const plan::SpanArrays& spans,
+                                               const plan::BatchStats& stats) {
+  using enum plan::Side;
+  std::optional<gpu::Route> first;
+  bool are_alike = true;
+  for (std::size_t index = 0; index < spans.count; ++index) {
+    const plan::RegionRef span{spans.srcs[index], spans.dsts[index], spans.sizes[index], {}};
+    if (span.width == 0 || operands_.hold(span.bounds(source), span.bounds(destination))) continue;
+    operands_.bind(span);
+    const gpu::Route route{lookup_.space_of(operands_[source]),
+                           lookup_.space_of(operands_[destination])};
+    if (!first) first = route;
+    are_alike &= route == *first;
+    if (operands_.hold(stats.sources, stats.destinations)) break;
+  }
+  return are_alike ? first : std::nullopt;
 }
 
 void CudaCall::check_batch(std::size_t count) const {
@@ -51,11 +81,13 @@ bool CudaCall::can_forward(const plan::BatchPlan& planned, std::size_t count) co
 
 bool CudaCall::leaves_to_driver(std::size_t early_bytes) const {
   return gpu_options_.engine == gpu::GpuOptions::Engine::driver ||
+         (gpu_options_.engine == gpu::GpuOptions::Engine::automatic &&
+          gpu_options_.prefers_overlap) ||
          early_bytes > gpu::tuning::most_staged_bytes;
 }
 
-void CudaCall::set_aside(const Lowered& entry, Rest& rest) const {
-  if (entry.region.empty()) return;
+void CudaCall::set_aside(const Lowered<plan::RegionRef>& entry, Rest& rest) const {
+  if (entry.region.width == 0) return;
   if (entry.with_array == nullptr) {
     return rest.linear.add(entry.region, entry.reads_now());
   }

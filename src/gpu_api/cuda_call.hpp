@@ -4,6 +4,7 @@
 
 #include "backends/gpu/job.hpp"
 #include "backends/gpu/lookup.hpp"
+#include "plan/spans.hpp"
 #include "rules/batch.hpp"
 #include "runtime/staging.hpp"
 
@@ -12,8 +13,9 @@ namespace pitchwise::gpu_api {
 namespace cuda = vendor::cuda;
 
 /// One entry, checked against the driver's allocations.
+template <class Region>
 struct Lowered {
-  plan::Region region;
+  Region region;
   runtime::SourceRead read;
   /// Set if it names an array.
   const cuda::CUDA_MEMCPY3D_BATCH_OP* with_array = nullptr;
@@ -33,6 +35,12 @@ class CudaCall {
   runtime::Operands& operands() { return operands_; }
 
   void copy(const plan::RegionRef& region, Forward forward);
+  /// For a batch in which some entry has asked for it.
+  void prefer_overlap() { gpu_options_.prefers_overlap = true; }
+
+  /// For a 1D batch with no source to read during the call. False, with nothing queued, if an entry
+  /// may be bad; copy_batch() then says which.
+  bool try_copy_spans(const plan::SpanArrays& spans, Forward forward);
 
   /// `entry(index)` gives a Lowered. It is called for all indices in order, and maybe again.
   template <class Entry>
@@ -40,8 +48,8 @@ class CudaCall {
     check_batch(count);
     std::size_t early_bytes = 0;
     const plan::BatchPlan planned = plan::plan_batch(count, [&](std::size_t index) {
-      const Lowered lowered = entry(index);
-      if (lowered.reads_now()) early_bytes += lowered.region.ref().bytes();
+      const auto lowered = entry(index);
+      if (lowered.reads_now()) early_bytes += plan::RegionRef(lowered.region).bytes();
       return lowered.region;
     });
     if (early_bytes == 0 && !lookup_.has_arrays()) {
@@ -52,7 +60,10 @@ class CudaCall {
       return forward();
     Rest rest{.memory_map = lookup_.memory_map()};
     for (std::size_t index = 0; index < count; ++index) {
-      base::for_entry(index, [&] { set_aside(entry(index), rest); });
+      base::for_entry(index, [&] {
+        const auto lowered = entry(index);
+        set_aside({lowered.region, lowered.read, lowered.with_array}, rest);
+      });
     }
     submit(rest);
   }
@@ -66,9 +77,12 @@ class CudaCall {
   };
 
   void check_batch(std::size_t count) const;
+  /// Returns their route, if all have the same.
+  std::optional<gpu::Route> bind_spans(const plan::SpanArrays& spans,
+                                       const plan::BatchStats& stats);
   [[nodiscard]] bool can_forward(const plan::BatchPlan& planned, std::size_t count) const;
   [[nodiscard]] bool leaves_to_driver(std::size_t early_bytes) const;
-  void set_aside(const Lowered& entry, Rest& rest) const;
+  void set_aside(const Lowered<plan::RegionRef>& entry, Rest& rest) const;
   void read_early_sources(Rest& rest);
   void submit(Rest& rest);
   void submit(const plan::BatchPlan& planned, const gpu::MemoryMap& memory_map,
@@ -77,7 +91,8 @@ class CudaCall {
   base::ScratchScope scratch_;
   gpu::GpuOptions gpu_options_;
   gpu::Card& card_;
-  gpu::InContext in_context_;
+  /// Not for an implicit stream, which may be that of a green context.
+  std::optional<gpu::InContext> in_context_;
   gpu::Target target_;
   gpu::Lease lease_;
   gpu::DriverLookup lookup_;

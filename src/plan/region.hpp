@@ -45,6 +45,7 @@ struct Bounds {
   Address high = 0;
 
   [[nodiscard]] bool meets(Bounds other) const { return low < other.high && other.low < high; }
+  [[nodiscard]] bool holds(Bounds other) const { return low <= other.low && other.high <= high; }
   void include(Bounds other) {
     low = std::min(low, other.low);
     high = std::max(high, other.high);

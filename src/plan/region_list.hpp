@@ -49,6 +49,14 @@ class RegionList {
     head.first_axis = first_axis;
     head.rank = static_cast<std::uint32_t>(region.axes.size());
   }
+  /// Pushes up to `most` contiguous regions, which `write` stores from its argument on. That
+  /// returns where they end.
+  template <class Write>
+  void push_spans(std::size_t most, const Write& write) {
+    const std::size_t before = size();
+    heads_.resize(before + most);
+    heads_.resize(static_cast<std::size_t>(write(heads_.data() + before) - heads_.data()));
+  }
   /// Pushes the regions of another list, from `first` on.
   void append(const RegionList& other, std::size_t first);
   void replace(std::size_t index, RegionRef region);

@@ -62,27 +62,31 @@ bool widens(const RegionRef& band, const RegionRef& next) {
   return next.dst == band.dst + band.width && next.shares_axes_with(band);
 }
 
+constexpr std::size_t most_bits_each = 256;
+
 // A bit stands for 2^shift bytes: the alignment of all destinations, which makes the bitmap exact,
-// or else enough to keep the bitmap in the cache. Nothing if that is coarser than a row, since most
-// bits would then show false conflicts.
+// or else enough to keep the bitmap in the cache. That stops short of a row, since most bits would
+// then show false conflicts; the bitmap wraps round instead. Nothing if it would then be full.
 std::optional<int> shift_for(std::size_t regions, const BatchStats& stats) {
-  constexpr std::size_t exact_bits_each = 256;
   constexpr std::size_t coarse_bits_each = 64;
   const std::size_t range = stats.destinations.high - stats.destinations.low;
   const int exact = std::countr_zero(stats.alignment_bits);
-  if ((range >> exact) <= exact_bits_each * regions) return exact;
+  if ((range >> exact) <= most_bits_each * regions) return exact;
   const std::size_t finest = range / (coarse_bits_each * regions);
-  if (finest > stats.bytes / stats.rows) return std::nullopt;
-  return static_cast<int>(std::bit_width(finest));
+  const std::size_t row = stats.bytes / stats.rows;
+  constexpr std::size_t most_rows_each = 4;
+  if (finest > row && stats.rows > most_rows_each * regions) return std::nullopt;
+  return std::max(exact, static_cast<int>(std::bit_width(finest <= row ? finest : row / 4)));
 }
 
 }  // namespace
 
 // The range starts at a whole bit, so that regions in aligned slots never share one.
-WriteBitmap::WriteBitmap(Bounds destinations, int shift)
+WriteBitmap::WriteBitmap(Bounds destinations, int shift, std::size_t most_words)
     : range_{destinations.low >> shift << shift, destinations.high},
       shift_(shift),
-      written_((((range_.high - range_.low) >> shift) / word_bits) + 1) {}
+      word_mask_(std::bit_ceil(most_words) - 1),
+      written_(std::min(((range_.high - range_.low) >> shift) / word_bits, word_mask_) + 1) {}
 
 [[gnu::noinline]] void WriteBitmap::mark_conflict(std::size_t word, std::uint64_t bits) {
   if (conflicts_.empty()) conflicts_.resize(written_.size());
@@ -100,13 +104,14 @@ std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const Ba
   }
   const auto shift = shift_for(regions.size(), stats);
   if (!shift) return std::nullopt;
+  const std::size_t most_words = (most_bits_each * regions.size() / word_bits) + 2;
 
   // Each thread marks its regions in a bitmap of its own.
   std::vector<std::optional<WriteBitmap>> parts(helpers.shares_for(regions.size()) - 1);
   std::optional<WriteBitmap> bitmap;
   const auto mark = [&](std::size_t share, std::size_t begin, std::size_t end) {
     std::optional<WriteBitmap>& own = share == 0 ? bitmap : parts[share - 1];
-    own.emplace(WriteBitmap(stats.destinations, *shift))
+    own.emplace(WriteBitmap(stats.destinations, *shift, most_words))
         .add_destinations(regions, begin, end, stats.any_strided);
   };
   if (parts.empty()) {
@@ -122,7 +127,9 @@ std::optional<WriteBitmap> WriteBitmap::over(const RegionList& regions, const Ba
 
 void WriteBitmap::add_destinations(const RegionList& regions, std::size_t begin, std::size_t end,
                                    bool any_strided) {
-  const auto mark = [this, written = written_.data()](std::size_t word, std::uint64_t bits) {
+  const auto mark = [this, written = written_.data(), mask = word_mask_](std::size_t word,
+                                                                         std::uint64_t bits) {
+    word &= mask;
     if ((written[word] & bits) != 0) mark_conflict(word, written[word] & bits);
     written[word] |= bits;
   };
@@ -143,7 +150,8 @@ void WriteBitmap::add_destinations(const RegionList& regions, std::size_t begin,
     // The processor would not look so far past a loop whose end it cannot predict.
     constexpr std::size_t lead = 16;
     __builtin_prefetch(
-        &written_[((heads[std::min(index + lead, end - 1)].dst - low) >> shift) / word_bits]);
+        &written_[(((heads[std::min(index + lead, end - 1)].dst - low) >> shift) / word_bits) &
+                  word_mask_]);
     const RegionList::Head& head = heads[index];
     for_bits((head.dst - low) >> shift, (head.dst + head.width - 1 - low) >> shift, mark);
   }
@@ -165,6 +173,7 @@ void WriteBitmap::add_sources(const RegionList& regions) {
   for (std::size_t index = 0; index < regions.size(); ++index) {
     for_strided(regions[index], Side::source, range_, shift_,
                 [&](std::size_t word, std::uint64_t bits) {
+                  word &= word_mask_;
                   if ((written_[word] & bits) != 0) mark_conflict(word, written_[word] & bits);
                 });
   }
@@ -173,8 +182,9 @@ void WriteBitmap::add_sources(const RegionList& regions) {
 bool WriteBitmap::cannot_conflict(RegionRef region, Side side) const {
   std::uint64_t found = 0;
   if (is_conflict_free()) return true;
-  for_strided(region, side, range_, shift_,
-              [&](std::size_t word, std::uint64_t bits) { found |= conflicts_[word] & bits; });
+  for_strided(region, side, range_, shift_, [&](std::size_t word, std::uint64_t bits) {
+    found |= conflicts_[word & word_mask_] & bits;
+  });
   return found == 0;
 }
 

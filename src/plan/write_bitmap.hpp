@@ -13,7 +13,7 @@ namespace pitchwise::plan {
 
 class WriteBitmap {
  public:
-  /// Nothing where it would not pay: for few or large regions, or ones spread too thinly.
+  /// Nothing where it would not pay: for few or large regions, or rows spread too thinly.
   static std::optional<WriteBitmap> over(const RegionList& regions, const BatchStats& stats,
                                          const Helpers& helpers);
 
@@ -27,7 +27,7 @@ class WriteBitmap {
   [[nodiscard]] bool cannot_conflict(RegionRef region, Side side) const;
 
  private:
-  WriteBitmap(Bounds destinations, int shift);
+  WriteBitmap(Bounds destinations, int shift, std::size_t most_words);
 
   void add_destinations(const RegionList& regions, std::size_t begin, std::size_t end,
                         bool any_strided);
@@ -37,6 +37,8 @@ class WriteBitmap {
 
   Bounds range_;
   int shift_;  // a bit stands for 2^shift_ bytes
+  /// A longer range wraps round, so that distant bytes share bits.
+  std::size_t word_mask_;
   base::ScratchVector<std::uint64_t> written_;
   base::ScratchVector<std::uint64_t> conflicts_;
 };

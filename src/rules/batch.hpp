@@ -98,6 +98,14 @@ runtime::SourceRead source_read_of(const T& copy) {
 }
 
 template <class T>
+bool prefers_overlap(const T& copy) {
+  if constexpr (requires { T::srcAccessOrder; }) {
+    return (copy.flags & cuda::CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE) != 0;
+  }
+  return false;
+}
+
+template <class T>
 std::size_t element_size_of(const T& copy, const runtime::Operands& operands) {
   return element_size_of(is_array(copy.src) ? copy.src.op.array.array : nullptr,
                          is_array(copy.dst) ? copy.dst.op.array.array : nullptr, operands);

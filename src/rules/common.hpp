@@ -20,6 +20,8 @@ using runtime::DeclaredMemory;
 
 /// Refuses device memory and arrays, and knows no allocations.
 struct HostOnly {};
+/// Refuses arrays, and knows no allocations.
+struct AnyAddress {};
 
 template <class Operands>
 inline constexpr bool on_device = std::same_as<Operands, runtime::Operands>;

@@ -44,10 +44,15 @@ template <class T>
 runtime::BatchBuilder lower_batch(const void* descriptors, std::size_t count,
                                   runtime::AllocationLookup& lookup) {
   check_array(descriptors, "the list of descriptors", count);
-  return build_batch(count, lookup, [&](std::size_t index, runtime::Operands& operands) {
-    const T descriptor = element_of<T>(descriptors, index);
-    return Entry<plan::Region>{lower(descriptor, operands), source_read_of(descriptor)};
-  });
+  bool overlap = false;
+  runtime::BatchBuilder batch =
+      build_batch(count, lookup, [&](std::size_t index, runtime::Operands& operands) {
+        const T descriptor = element_of<T>(descriptors, index);
+        overlap |= prefers_overlap(descriptor);
+        return Entry<plan::Region>{lower(descriptor, operands), source_read_of(descriptor)};
+      });
+  if (overlap) batch.prefer_overlap();
+  return batch;
 }
 
 }  // namespace pitchwise::rules

@@ -40,7 +40,8 @@ template <class Operands, class MemoryType>
 plan::Address base_of(plan::Side side, const TypedEnd<MemoryType>& end) {
   const Memory memory = memory_of(end.type);
   if (memory == Memory::host) return not_null(end.host, side, "Host");
-  if (memory == Memory::unified || (memory == Memory::device && on_device<Operands>)) {
+  if (memory == Memory::unified ||
+      (memory == Memory::device && !std::same_as<Operands, HostOnly>)) {
     return not_null(end.device, side, "Device");
   }
   if (memory == Memory::unknown) {

@@ -51,6 +51,15 @@ struct InGraph {
   FreedBy freed_by = FreedBy::no_node;
 };
 
+/// Addresses that a device's driver has reserved, and mapped in parts.
+class ForeignReservation {
+ public:
+  virtual ~ForeignReservation() = default;
+
+  /// As Mappings::obstacle_to(). The answer holds only for the call that has looked the range up.
+  [[nodiscard]] virtual std::string obstacle_to(const plan::RegionRef& region, plan::Side side) = 0;
+};
+
 /// A range of memory that the runtime knows.
 struct Allocation {
   Kind kind = Kind::device;
@@ -87,16 +96,19 @@ struct Allocation {
   /// For a mapping: the physical memory that appears here.
   std::shared_ptr<const Allocation> physical = {};
 
-  // Back ends read only these three.
+  // Back ends read only these four.
   /// Set when a registered range is handed back. Work that is still queued must not touch it.
   std::shared_ptr<std::atomic<bool>> revoked = {};
   /// For a reserved range of addresses, which has no memory but these.
   std::shared_ptr<Mappings> mappings = {};
+  std::shared_ptr<ForeignReservation> reservation = {};
   /// For the arena of kernels' malloc().
   std::shared_ptr<base::KernelHeap> heap = {};
   mutable CheckerSlot<check::AllocationShadow> shadow = {};
 
   [[nodiscard]] plan::Address end() const { return start + size; }
+  /// Whether parts of it may have no memory.
+  [[nodiscard]] bool is_sparse() const { return mappings || reservation; }
   /// By the vendors' rules. Flags 1 to 3 make HIP's fine-grained, signal and uncached memory.
   [[nodiscard]] bool host_may_touch() const {
     return !is_budgeted(kind) || (kind == Kind::device && flags >= 1 && flags <= 3);

@@ -72,6 +72,9 @@ class Backend {
   /// allocations, or is pageable.
   [[nodiscard]] virtual HostCopy reader(std::span<const AllocationRef> sources) const = 0;
 
+  /// Whether it would run these copies by their block table.
+  [[nodiscard]] virtual bool takes_blocks(const BatchCopy& /*copies*/) const { return false; }
+
   /// Whether a wait that makes no progress ends, with Status::timeout.
   [[nodiscard]] virtual bool detects_stalls() const { return false; }
   /// For a checker, without the lock: returns when all queued work has run that can without the

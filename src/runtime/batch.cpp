@@ -58,32 +58,15 @@ void submit_copy(Stream& stream, BatchCopy&& batch, SourceRead read) {
   stream.submit(std::move(batch), {.early_reads = &early_reads});
 }
 
-void AllocationSet::add(const Operands& operands) {
-  for (const Side side : {Side::source, Side::destination}) {
-    const AllocationRef& allocation = operands[side];
-    const Allocation*& last = last_[side == Side::source ? 0 : 1];
-    if (!allocation || allocation.get() == last) continue;
-    last = allocation.get();
-    if (seen_.insert(last).second) all_.push_back(allocation);
-  }
+void AllocationSet::add(Side side, const AllocationRef& allocation) {
+  const Allocation*& last = last_[side == Side::source ? 0 : 1];
+  if (!allocation || allocation.get() == last) return;
+  last = allocation.get();
+  if (seen_.insert(last).second) all_.push_back(allocation);
 }
 
-std::vector<AllocationRef> allocations_for(std::span<const EntryBounds> entries, plan::Shift shift,
-                                           AllocationLookup& lookup) {
-  AllocationSet allocations;
-  Operands operands(lookup);
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    const auto& [src, dst] = entries[index];
-    if (dst.low == dst.high) continue;
-    base::for_entry(index, [&] {
-      operands.bind_span(Side::source, DeclaredMemory::anything, src.low + shift.src,
-                         src.high - src.low);
-      operands.bind_span(Side::destination, DeclaredMemory::anything, dst.low + shift.dst,
-                         dst.high - dst.low);
-    });
-    allocations.add(operands);
-  }
-  return std::move(allocations).take();
+void AllocationSet::add(const Operands& operands) {
+  for (const Side side : {Side::source, Side::destination}) add(side, operands[side]);
 }
 
 BatchBuilder::BatchBuilder(std::size_t count, AllocationSet allocations)
@@ -137,6 +120,7 @@ BatchCopy BatchBuilder::stage_and_plan(const Stream& stream) {
 void BatchBuilder::submit(Stream& stream, GpuOptions options) {
   BatchCopy command = stage_and_plan(stream);
   command.gpu_options = options;
+  command.gpu_options.prefers_overlap = prefers_overlap_;
   stream.submit(std::move(command), {.early_reads = &early_reads_});
 }
 

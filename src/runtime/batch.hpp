@@ -21,6 +21,7 @@ class AllocationSet {
   /// `distinct` must not turn up in later operands.
   explicit AllocationSet(std::vector<AllocationRef> distinct) : all_(std::move(distinct)) {}
 
+  void add(plan::Side side, const AllocationRef& allocation);
   void add(const Operands& operands);
   std::vector<AllocationRef> take() && { return std::move(all_); }
 
@@ -29,17 +30,6 @@ class AllocationSet {
   std::unordered_set<const Allocation*> seen_;
   std::array<const Allocation*, 2> last_{};
 };
-
-/// What one entry of a plan touches. The plan's regions cannot tell: one may join entries that lie
-/// in different allocations.
-struct EntryBounds {
-  plan::Bounds src;
-  plan::Bounds dst;
-};
-
-/// Throws Error, naming the entry, if one leaves its allocation.
-std::vector<AllocationRef> allocations_for(std::span<const EntryBounds> entries, plan::Shift shift,
-                                           AllocationLookup& lookup);
 
 /// Makes one command of a batch's entries. What becomes of entries that depend on each other goes
 /// by the stream's API. In the native one, a byte written twice is an error and all sources are
@@ -53,6 +43,9 @@ class BatchBuilder {
   void add(const plan::RegionRef& region, const Operands& operands, SourceRead read);
   /// For an entry whose allocations the builder was made with.
   void add(const plan::RegionRef& region, SourceRead read);
+
+  /// For an entry whose flags ask that a GPU's multiprocessors be left alone.
+  void prefer_overlap() { prefers_overlap_ = true; }
 
   /// Whether the command will touch what a drop-in takes for pageable memory.
   [[nodiscard]] bool reads_pageable() const { return reads_pageable_; }
@@ -72,6 +65,7 @@ class BatchBuilder {
   bool reads_pageable_ = false;
   bool writes_pageable_ = false;
   bool copies_within_host_ = false;
+  bool prefers_overlap_ = false;
 };
 
 }  // namespace pitchwise::runtime

@@ -58,6 +58,8 @@ struct GpuOptions {
 
   Engine engine = Engine::automatic;
   std::uint16_t max_sms = 0;  ///< 0 for no limit of the caller's
+  /// Leave the multiprocessors to other work, if the copy engine can make the copies.
+  bool prefers_overlap = false;
 
   friend bool operator==(GpuOptions, GpuOptions) = default;
 };
@@ -75,6 +77,25 @@ class PreparedBatch {
   virtual ~PreparedBatch() = default;
 };
 
+/// Numbers of blocks, for both sides of a copy.
+struct BlockTable {
+  /// With neither kind of indices, the blocks come in turn.
+  struct List {
+    std::vector<std::int64_t> on_host;
+    /// They are read in the stream's order, and nobody has checked them.
+    plan::Address on_device;
+    std::ptrdiff_t pitch;
+    /// How many there are to choose from.
+    std::size_t blocks;
+  };
+
+  List from;
+  List to;
+  std::size_t count;
+  /// Whether an index of -1 leaves its position out.
+  bool skips_missing;
+};
+
 struct BatchCopy {
   std::shared_ptr<const plan::BatchPlan> batch;
   plan::Shift shift;
@@ -84,6 +105,9 @@ struct BatchCopy {
   /// Null unless the batch will run again. The slot is used under the runtime's lock.
   std::shared_ptr<std::shared_ptr<PreparedBatch>> prepared = {};
   GpuOptions gpu_options = {};
+  /// If set, the batch is the copy from block 0 to block 0, and runs for each position of the
+  /// table. Only for a back end that takes_blocks().
+  std::shared_ptr<const BlockTable> blocks = {};
 };
 
 struct Fill {

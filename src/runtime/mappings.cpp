@@ -29,40 +29,40 @@ void Mappings::allow(const Mapping& mapping, base::Protection protection) {
   found->second.protection = protection;
 }
 
-std::optional<plan::Address> Mappings::first_barred(const plan::RegionRef& region,
-                                                    plan::Side side) const {
-  const auto needed =
-      side == plan::Side::source ? base::Protection::read : base::Protection::read_write;
-  const plan::Bounds bounds = region.bounds(side);
-  const plan::Address end = std::min(bounds.high, range_.high);
-  plan::Address next = std::max(bounds.low, range_.low);
+std::optional<plan::Address> Mappings::first_barred(plan::Bounds bytes, plan::Side side) const {
+  const plan::Address end = std::min(bytes.high, range_.high);
+  plan::Address next = std::max(bytes.low, range_.low);
   for (auto entry = by_end_.upper_bound(next);
        next < end && entry != by_end_.end() && entry->second.start <= next &&
-       entry->second.protection >= needed;
+       entry->second.protection >= protection_for(side);
        ++entry) {
     next = entry->first;
   }
-  if (next >= end) return std::nullopt;
-  if (region.axes.empty()) return next;
-  // The hole may lie between rows.
-  for (std::size_t step = 0; step < region.axes.back().extent; ++step) {
-    if (const auto barred = first_barred(region.at_step(step), side)) return barred;
-  }
-  return std::nullopt;
+  return next < end ? std::optional(next) : std::nullopt;
 }
 
 std::string Mappings::obstacle_to(const plan::RegionRef& region, plan::Side side) const {
   const std::scoped_lock lock(mutex_);
-  const std::optional<plan::Address> barred = first_barred(region, side);
+  const std::optional<plan::Address> barred = first_barred_byte(
+      region, side, [&](plan::Bounds bytes) { return first_barred(bytes, side); });
   if (!barred) return {};
   const auto entry = by_end_.upper_bound(*barred);
-  const char* state = "is not mapped";
-  if (entry != by_end_.end() && entry->second.start <= *barred) {
-    state = entry->second.protection == base::Protection::read
-                ? "is mapped for reading only"
-                : "is mapped, but no device has been given access";
-  }
-  return fmt::format("{:#x} {}", *barred, state);
+  const bool is_mapped = entry != by_end_.end() && entry->second.start <= *barred;
+  return obstacle_at(*barred, is_mapped ? std::optional(entry->second.protection) : std::nullopt);
+}
+
+std::string obstacle_at(plan::Address byte, std::optional<base::Protection> protection) {
+  if (!protection) return fmt::format("{:#x} is not mapped", byte);
+  return fmt::format("{:#x} is mapped{}", byte,
+                     protection == base::Protection::read
+                         ? " for reading only"
+                         : ", but no device has been given access");
+}
+
+std::string obstacle_to(const Allocation& allocation, const plan::RegionRef& region,
+                        plan::Side side) {
+  if (allocation.mappings) return allocation.mappings->obstacle_to(region, side);
+  return allocation.reservation ? allocation.reservation->obstacle_to(region, side) : "";
 }
 
 std::string obstacle_to(const Word& word, plan::Side side) {

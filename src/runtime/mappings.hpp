@@ -12,6 +12,26 @@ namespace pitchwise::runtime {
 
 class PhysicalMemory;
 
+/// The first byte of an operand for which `first_in` finds an obstacle. That is asked about ranges
+/// of bytes: first the whole, and then the rows, since a hole may lie between them.
+template <class FirstIn>
+std::optional<plan::Address> first_barred_byte(const plan::RegionRef& region, plan::Side side,
+                                               const FirstIn& first_in) {
+  const std::optional<plan::Address> barred = first_in(region.bounds(side));
+  if (!barred || region.axes.empty()) return barred;
+  for (std::size_t step = 0; step < region.axes.back().extent; ++step) {
+    if (const auto byte = first_barred_byte(region.at_step(step), side, first_in)) return byte;
+  }
+  return std::nullopt;
+}
+
+/// Words an obstacle. `protection` is nothing for a byte that is not mapped.
+std::string obstacle_at(plan::Address byte, std::optional<base::Protection> protection);
+
+constexpr base::Protection protection_for(plan::Side side) {
+  return side == plan::Side::source ? base::Protection::read : base::Protection::read_write;
+}
+
 struct Mapping {
   std::shared_ptr<PhysicalMemory> memory;
   /// What queries and observers see. It is not listed.
@@ -46,7 +66,7 @@ class Mappings {
     base::Protection protection;
   };
 
-  [[nodiscard]] std::optional<plan::Address> first_barred(const plan::RegionRef& region,
+  [[nodiscard]] std::optional<plan::Address> first_barred(plan::Bounds bytes,
                                                           plan::Side side) const;
 
   plan::Bounds range_;
@@ -55,6 +75,9 @@ class Mappings {
   std::atomic<bool> has_lost_access_ = false;
 };
 
+/// As Mappings::obstacle_to(), for any allocation.
+std::string obstacle_to(const Allocation& allocation, const plan::RegionRef& region,
+                        plan::Side side);
 /// As Mappings::obstacle_to(), for a word in any memory.
 std::string obstacle_to(const Word& word, plan::Side side);
 

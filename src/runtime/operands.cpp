@@ -74,14 +74,6 @@ AllocationRef allocation_for(AllocationLookup& lookup, const char* name, Declare
   return nullptr;
 }
 
-void check_mapped(const Allocation& range, const char* name, const plan::RegionRef& region,
-                  Side side) {
-  const std::string obstacle = range.mappings->obstacle_to(region, side);
-  if (obstacle.empty()) return;
-  base::fail_at(region.start(side), ErrorCode::out_of_bounds, "the {} lies in {}, where {}", name,
-                describe(range), obstacle);
-}
-
 // The vendors go by look-up, and mostly let these pass.
 void note_false_claim(Side side, DeclaredMemory claim, const Allocation* allocation) {
   if (claim == DeclaredMemory::host && allocation != nullptr && allocation->api == Api::vendor &&
@@ -95,6 +87,14 @@ void note_false_claim(Side side, DeclaredMemory claim, const Allocation* allocat
 }
 
 }  // namespace
+
+void check_mapped(const Allocation& range, const plan::RegionRef& region, Side side,
+                  const char* name) {
+  const std::string obstacle = obstacle_to(range, region, side);
+  if (obstacle.empty()) return;
+  base::fail_at(region.start(side), ErrorCode::out_of_bounds, "the {} lies in {}, where {}",
+                name != nullptr ? name : name_of(side), describe(range), obstacle);
+}
 
 AllocationRef DeviceLookup::at(Address address) {
   const Backend& backend = device_.backend();
@@ -121,6 +121,9 @@ const Allocation* Operands::find(Side side, DeclaredMemory claim, Address base,
   // Entries of a batch mostly lie in the allocation of the entry before.
   if (!allocation || base < allocation->start || base >= allocation->end()) {
     allocation = allocation_for(lookup_, name_of(side), claim, base, bounds);
+    const bool is_plain = allocation && !allocation->is_sparse();
+    plain_[index(side)] =
+        is_plain ? plan::Bounds{allocation->start, allocation->end()} : plan::Bounds{};
   }
   if (side == Side::source) {
     source_claim_ = claim;
@@ -140,23 +143,28 @@ void Operands::bind(Side side, DeclaredMemory claim, Address base, const plan::P
   const Allocation* allocation = find(side, claim, base, {placed.start, end});
   if (allocation == nullptr) return;
   if (end > allocation->end()) refuse_rows(lookup_, side, placed, extent, *allocation);
-  if (!allocation->mappings) return;
+  if (!allocation->is_sparse()) return;
   const std::array<plan::Axis, 2> axes{{{extent.height, placed.pitch, placed.pitch},
                                         {extent.depth, placed.slice_pitch, placed.slice_pitch}}};
-  check_mapped(*allocation, name_of(side), {placed.start, placed.start, extent.width, axes}, side);
+  check_mapped(*allocation, {placed.start, placed.start, extent.width, axes}, side);
+}
+
+void Operands::bind_hull(Side side, plan::Bounds bounds) {
+  const Allocation* allocation = find(side, DeclaredMemory::anything, bounds.low, bounds);
+  if (allocation == nullptr || bounds.high <= allocation->end()) return;
+  refuse_rows(lookup_, side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
 }
 
 void Operands::bind(Side side, const plan::RegionRef& region) {
   const plan::Bounds bounds = region.bounds(side);
   const Allocation* allocation = find(side, DeclaredMemory::anything, bounds.low, bounds);
-  if (allocation != nullptr && allocation->mappings)
-    check_mapped(*allocation, name_of(side), region, side);
+  if (allocation != nullptr && allocation->is_sparse()) check_mapped(*allocation, region, side);
   if (allocation == nullptr || bounds.high <= allocation->end()) return;
   if (region.axes.size() == 1 && region.axes[0].stride(side) > 0) {
     refuse_rows(lookup_, side, {bounds.low, region.axes[0].stride(side), 0},
                 {region.width, region.axes[0].extent, 1}, *allocation);
   }
-  refuse_rows(lookup_, side, {bounds.low, 0, 0}, {bounds.high - bounds.low, 1, 1}, *allocation);
+  bind_hull(side, bounds);
 }
 
 plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::size_t y,
@@ -172,6 +180,7 @@ plan::Placed Operands::bind(Side side, const Array& array, std::size_t x, std::s
   check(y, extent.height, array.rows(), "rows");
   check(z, extent.depth, array.slices(), "slices");
   allocations_[index(side)] = array.allocation;
+  plain_[index(side)] = {};
   static constexpr plan::FieldNames names{"pitch", "rows", "x", "y", "width", "height"};
   return plan::place({array.allocation->start, x, y, z, array.row_bytes(), array.rows()}, extent,
                      plan::Offsets::within_pitch, names);
@@ -197,8 +206,8 @@ Word word_at(Address address, std::size_t size, DeclaredMemory claim, Allocation
     refuse_overrun(lookup, fmt::format("the word at {:#x}", address), address + size, *allocation,
                    "");
   }
-  if (allocation && allocation->mappings)
-    check_mapped(*allocation, "word", {address, address, size, {}}, Side::source);
+  if (allocation && allocation->is_sparse())
+    check_mapped(*allocation, {address, address, size, {}}, Side::source, "word");
   return {address, size, std::move(allocation)};
 }
 

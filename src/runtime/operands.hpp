@@ -49,10 +49,20 @@ class Operands {
     bind(side, claim, start, {start, 0, 0}, {size, 1, 1});
   }
   void bind(plan::Side side, const plan::RegionRef& region);
-  void bind(const plan::RegionRef& region) {
+  [[gnu::always_inline]] void bind(const plan::RegionRef& region) {
+    if (hold(region.bounds(plan::Side::source), region.bounds(plan::Side::destination))) {
+      source_claim_ = DeclaredMemory::anything;
+      return;
+    }
     bind(plan::Side::source, region);
     bind(plan::Side::destination, region);
   }
+  /// Whether the allocations that were bound last hold these bytes, and have memory for them all.
+  [[nodiscard]] bool hold(plan::Bounds source, plan::Bounds destination) const {
+    return plain_[0].holds(source) && plain_[1].holds(destination);
+  }
+  /// For a range that holds an operand, and may also hold bytes that are not mapped.
+  void bind_hull(plan::Side side, plan::Bounds bounds);
 
   /// Places a box at byte `x` of row `y` of slice `z`.
   plan::Placed bind(plan::Side side, const Array& array, std::size_t x, std::size_t y,
@@ -77,8 +87,15 @@ class Operands {
 
   AllocationLookup& lookup_;
   std::array<AllocationRef, 2> allocations_;
+  /// The bounds of those, if nothing within them needs a further check.
+  std::array<plan::Bounds, 2> plain_;
   DeclaredMemory source_claim_ = DeclaredMemory::anything;
 };
+
+/// Throws Error if an operand touches bytes of a sparse allocation that do not allow it. Messages
+/// call the operand `name`, or else by its side.
+void check_mapped(const Allocation& range, const plan::RegionRef& region, plan::Side side,
+                  const char* name = nullptr);
 
 /// Checks that the word of a wait or write is aligned and lies in memory that the device can reach.
 Word word_at(plan::Address address, std::size_t size, DeclaredMemory claim,

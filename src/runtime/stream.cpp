@@ -7,6 +7,17 @@
 
 namespace pitchwise::runtime {
 
+namespace {
+
+// For Stream::throttle(). All runs of a prepared batch share its memory.
+std::size_t weight_of(const BatchCopy& copies) {
+  if (copies.blocks)
+    return 1 + (std::max(copies.blocks->from.on_host.size(), copies.blocks->to.on_host.size()) / 8);
+  return copies.prepared && *copies.prepared ? 1 : 1 + (copies.batch->regions.size() / 4);
+}
+
+}  // namespace
+
 void enqueue(const Work& work, const std::shared_ptr<Queue>& queue) {
   const Submission submission{.node = work.site};
   if (work.kind == Work::Kind::record) work.event->record(queue, submission);
@@ -110,7 +121,7 @@ void Stream::submit(Command&& command, const Submission& submission) {
   if (capturing()) return capture_state.add(work_of(std::move(command)));
   prepare();
   const auto* copies = std::get_if<BatchCopy>(&command);
-  const std::size_t weight = copies != nullptr ? 1 + (copies->batch->regions.size() / 4) : 1;
+  const std::size_t weight = copies != nullptr ? weight_of(*copies) : 1;
   const bool is_kernel = std::holds_alternative<Launch>(command);
   queue_->submit(std::move(command), submission);
   if (is_kernel) note_kernel();

@@ -32,5 +32,5 @@ if(PITCHWISE_BUILD_DROP_INS AND PITCHWISE_BUILD_CLI AND NOT PITCHWISE_SANITIZE)
            COMMAND ${expect_clean} -- $<TARGET_FILE:test_conformance> --gtest_brief=1)
   add_test(NAME checked_gpu
            COMMAND ${expect_clean} --kernels * -- $<TARGET_FILE:test_gpu> --gtest_brief=1
-                   --gtest_filter=-*.RefusesWhatItCannotDo*:*.NothingIsFreedOnce*:*OrdersOnlyItsOwn*)
+                   --gtest_filter=-*.RefusesWhatItCannotDo*:*.NothingIsFreedOnce*:*OrdersOnlyItsOwn*:*.BadOnesQueue*:*IsAFault*:*OnTheCpu.*:*.AGraphOfItsMemory*:*UnlessThatRefuses*:*.ACallerNeverFills*)
 endif()

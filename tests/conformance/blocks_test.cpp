@@ -34,7 +34,7 @@ class IndexedBlocks : public OnEveryEngine {
       each.push_back({block(from, position), block(to, position)});
     }
     expect_copies(each, destination);
-    copy_blocks(from, to);
+    on_gpu() ? run([&] { stream.copy_blocks(from, to); }) : copy_blocks(from, to);
     return as_expected() << "; " << describe({from.view, to.view});
   }
 
@@ -53,13 +53,7 @@ class IndexedBlocks : public OnEveryEngine {
   }
 };
 
-std::vector<EngineCase> host_engines() {
-  std::vector<EngineCase> engines = all_engines();
-  std::erase_if(engines, [](const EngineCase& engine) { return engine.gpu.has_value(); });
-  return engines;
-}
-INSTANTIATE_TEST_SUITE_P(, IndexedBlocks, ::testing::ValuesIn(host_engines()),
-                         ::testing::PrintToStringParamName());
+RUN_ON_EVERY_ENGINE(IndexedBlocks);
 
 TEST_P(IndexedBlocks, RowsOfEveryWidth) {
   for (std::size_t width = 1; width < 3000; width += width < 140 ? 1 : 61) {

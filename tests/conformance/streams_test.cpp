@@ -20,7 +20,7 @@ TEST_P(Streams, CopiesAndFillsOfAnyView) {
     const Copy ends{random_layout(random, element, shape).placed(source, random), to};
     if (random.one_in(3)) {
       expect_copy({View::untyped(ends.from.data(), element, {}).broadcast(shape), to}, destination);
-      run([&] { stream.fill(to, ends.from.data(), element); });
+      run([&] { stream.fill(to, Arena::readable(ends.from.data()), element); });
     } else {
       expect_copy(ends, destination);
       run([&] { stream.copy(ends, any_access()); });

@@ -200,14 +200,13 @@ TEST_P(Views, FillsSetEveryElementAndNothingElse) {
     const View to = random_layout(random, element, shape).placed(destination, random);
     std::byte* value = source.place(element, random);
     if (random.one_in(4)) {
-      std::fill_n(&source.expected(value), element, *value);
-      std::fill_n(value, element, *value);
+      source.fill({value, element}, *Arena::readable(value));
     }
     // The value may be one of the elements being filled.
     const void* from = random.one_in(5) ? to.data() : value;
     const Copy ends{View::untyped(from, element, {}).broadcast(shape), to};
     expect_copy(ends, destination);
-    fill(to, from, element);
+    fill(to, Arena::readable(from), element);
     ASSERT_TRUE(as_expected()) << describe(ends);
   }
 }

@@ -132,12 +132,81 @@ TEST_P(CCalls, TheDriverGetsPageableMemoryAndFewOrLargePiecesOverTheLink) {
     Pointer from = pinned ? pinned_bytes(source.size()) : source.data();
     if (pinned) std::ranges::copy(source, from);
     Pointer to = device_bytes(source.size());
-    const Blocks blocks(from, to, count, size);
+    const Spans blocks(from, to, count, size);
     const DriverCalls calls;
     EXPECT_OK(blocks.submit(stream));
     EXPECT_EQ(calls.of("cuLaunchKernel"), launches);
     EXPECT_EQ(calls.of("cuMemcpy"), 1 - launches);
     EXPECT_EQ(result(to, source.size()), blocks.result_of(source));
+  }
+}
+
+TEST_P(CCalls, TheDriverGetsPiecesForTheHostAndThoseThatLeaveTheMultiprocessorsAlone) {
+  const Bytes source = random_bytes(random, std::size_t{64} * 4096);
+  Pointer from = on_device(source);
+  for (const bool to_host : {true, false}) {
+    Pointer to = to_host ? pinned_bytes(source.size()) : device_bytes(source.size());
+    Spans blocks(from, to, 64, 4096);
+    if (!to_host) blocks.flags = cuda::CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE;
+    const DriverCalls calls;
+    EXPECT_OK(blocks.submit(stream));
+    EXPECT_EQ(calls.of("cuLaunchKernel"), 0U);
+    EXPECT_EQ(calls.of("cuMemcpyBatchAsync"), 1U);
+    EXPECT_EQ(result(to, source.size()), blocks.result_of(source));
+  }
+}
+
+TEST_P(CCalls, ASmallCopyIsOneCallOfTheDriverUnlessThatRefusesOrItsEndsOverlap) {
+  const Bytes source{1, 2, 3, 4, 5, 6, 7, 8};
+  Pointer from = on_device(source);
+  Pointer to = device_bytes(1 << 21);
+  auto copy = packing<cuda::CUDA_MEMCPY2D>(from, to, 2, 4, 2);
+  const DriverCalls calls;
+  EXPECT_OK(pitchwise_cuMemcpy2DAsync(&copy, stream));
+  EXPECT_EQ(calls.of("cu"), 1U);
+  EXPECT_EQ(result(to, 4), (Bytes{1, 2, 5, 6}));
+
+  copy.srcDevice += 2;
+  fail_next("cuMemcpy2DAsync", invalid_value);  // as it may for a pitch that it has not chosen
+  EXPECT_OK(pitchwise_cuMemcpy2DAsync(&copy, stream));
+  EXPECT_EQ(result(to, 4), (Bytes{3, 4, 7, 8}));
+
+  copy.dstDevice += (1 << 21) - 3;
+  EXPECT_EQ(pitchwise_cuMemcpy2DAsync(&copy, stream), invalid_value);
+  EXPECT_THAT(pitchwise_last_error(), HasSubstr("row 1 of the destination ends 1 bytes past"));
+
+  const auto within = packing<cuda::CUDA_MEMCPY2D>(from, from + 3, 2, 4, 2);
+  const DriverCalls overlapping;
+  EXPECT_OK(pitchwise_cuMemcpy2DAsync(&within, stream));
+  EXPECT_EQ(overlapping.of("cuMemAllocAsync"), 1U);
+  EXPECT_EQ(result(from, 8), (Bytes{1, 2, 3, 1, 2, 5, 6, 8}));
+}
+
+TEST_P(CCalls, SpansInManyAllocationsAreCheckedAndRoutedEachByItsOwn) {
+  constexpr std::size_t size = std::size_t{40} * 100;
+  for (const bool one_is_pageable : {false, true}) {
+    std::vector<Bytes> sources;
+    std::vector<Pointer> outputs;
+    Spans all(nullptr, nullptr, 0, 0);
+    for (std::size_t layer = 0; layer < 5; ++layer) {
+      Bytes& source = sources.emplace_back(random_bytes(random, size));
+      const Spans own(one_is_pageable && layer == 3 ? source.data() : on_device(source),
+                      outputs.emplace_back(device_bytes(size)), 40, 100);
+      all.srcs.insert(all.srcs.end(), own.srcs.begin(), own.srcs.end());
+      all.dsts.insert(all.dsts.end(), own.dsts.begin(), own.dsts.end());
+      all.sizes.insert(all.sizes.end(), own.sizes.begin(), own.sizes.end());
+    }
+    const DriverCalls calls;
+    EXPECT_OK(all.submit(stream));
+    EXPECT_EQ(calls.of("cuMemcpyBatchAsync"), one_is_pageable ? 1U : 0U);
+    EXPECT_LE(calls.of("cuPointerGetAttributes"), one_is_pageable ? 100U : 20U);
+    for (std::size_t layer = 0; layer < 5; ++layer) {
+      EXPECT_EQ(result(outputs[layer], size),
+                Spans(nullptr, nullptr, 40, 100).result_of(sources[layer]));
+    }
+    all.sizes[80] = 1 << 22;
+    EXPECT_EQ(all.submit(stream), invalid_value);
+    EXPECT_THAT(pitchwise_last_error(), HasSubstr("entry 80"));
   }
 }
 
@@ -172,7 +241,7 @@ TEST_P(CCalls, SourcesAreReadInTheOrderAskedForAndNothingWaitsForTheStream) {
   for (const bool early : {false, true}) {
     Pointer from = pinned_bytes(6400);
     Pointer to = device_bytes(6400);
-    Blocks blocks(from, to, 100, 64);
+    Spans blocks(from, to, 100, 64);
     if (early) blocks.order = cuda::CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
     EXPECT_OK(blocks.submit(stream));  // a real driver may wait when it first allocates
     EXPECT_OK(synchronize());
@@ -208,7 +277,7 @@ TEST_P(CCalls, ALoneEntryForTheHostStaysInTheDriversBatchCall) {
 TEST_P(CCalls, ABatchThatOverwritesItsSourcesReadsThemFirst) {
   const Bytes source = random_bytes(random, 5000);
   Pointer memory = on_device(source);
-  const Blocks blocks(memory, memory, 50, 100);
+  const Spans blocks(memory, memory, 50, 100);
   EXPECT_OK(blocks.submit(stream));
   EXPECT_EQ(result(memory, 5000), blocks.result_of(source));
 }
@@ -247,8 +316,8 @@ TEST_P(CCalls, AGraphOwnsItsTableUntilItIsDestroyed) {
   constexpr std::size_t size = count * 8;
   Pointer from = device_bytes(size);
   Pointer to = device_bytes(size);
-  const Blocks blocks(from, to, count, 8);
-  const Blocks other(from, device_bytes(size), count, 8);
+  const Spans blocks(from, to, count, 8);
+  const Spans other(from, device_bytes(size), count, 8);
   for (int round = 0; round < 24; ++round) {
     const DriverCalls calls;
     Handle graph = nullptr;
@@ -282,7 +351,7 @@ TEST_P(CCalls, BatchesInFlightOnManyThreadsKeepTheirOwnTables) {
     Pointer to = device_bytes(source.size());
     Bytes expected;
     for (std::size_t at = 0; at < source.size(); at += size) {
-      const Blocks blocks(from + at, to + at, count, 4);
+      const Spans blocks(from + at, to + at, count, 4);
       EXPECT_OK(blocks.submit(own));
       const Bytes part = blocks.result_of({&source[at], &source[at] + size});
       expected.insert(expected.end(), part.begin(), part.end());
@@ -297,8 +366,8 @@ TEST_P(CCalls, AHeldUpBatchKeepsItsTableWhileOthersComeAndGo) {
   const Bytes source = random_bytes(random, 1600);
   Pointer from = on_device(source);
   Pointer to = device_bytes(1600);
-  const Blocks held(from, to, 400, 4);
-  const Blocks other(from, device_bytes(1600), 400, 4);
+  const Spans held(from, to, 400, 4);
+  const Spans other(from, device_bytes(1600), 400, 4);
   Handle side = new_stream();
   EXPECT_OK(other.submit(side));
   const Gate gate(*this, stream);
@@ -314,7 +383,7 @@ TEST_P(CCalls, AHeldUpBatchKeepsItsTableWhileOthersComeAndGo) {
 TEST_P(CCalls, AMillionEntriesTakeOneLaunch) {
   const Bytes source = random_bytes(random, 3'000'000);
   Pointer to = device_bytes(source.size());
-  const Blocks blocks(on_device(source), to, 1'000'000, 3);
+  const Spans blocks(on_device(source), to, 1'000'000, 3);
   const DriverCalls calls;
   EXPECT_OK(blocks.submit(stream));
   EXPECT_EQ(calls.of("cuLaunchKernel"), 1U);
@@ -325,8 +394,8 @@ TEST_P(CCalls, AMillionEntriesTakeOneLaunch) {
 TEST_P(CCalls, TheSteadyStateAllocatesNothingAndNeverWaits) {
   Pointer from = device_bytes(80'000);
   Pointer to = device_bytes(80'000);
-  const Blocks small(from, to, 5, 100);
-  const Blocks large(pinned_bytes(80'000), to, 5000, 16);
+  const Spans small(from, to, 5, 100);
+  const Spans large(pinned_bytes(80'000), to, 5000, 16);
   const auto pitched = packing<cuda::CUDA_MEMCPY2D>(from, to, 100, 128, 50);
   const std::array ops{op_between(pointer_at(from, 64, 0), pointer_at(to, 0, 0), {8, 9, 2}),
                        op_between(pointer_at(from, 0, 0), pointer_at(to + 999, 70, 0), {65, 9, 1})};
@@ -353,14 +422,14 @@ TEST_P(CCalls, TheSteadyStateAllocatesNothingAndNeverWaits) {
 TEST_P(CCalls, ARefusedCallQueuesNothingAndSaysWhy) {
   Pointer from = device_bytes(1 << 21);
   Pointer to = device_bytes(1 << 21);
-  const Blocks good(from, to, 512, 4096);
+  const Spans good(from, to, 512, 4096);
   EXPECT_OK(good.submit(stream));
   const DriverCalls calls;
   const auto expect_refusal = [](int code, const char* words) {
     EXPECT_EQ(code, invalid_value);
     EXPECT_THAT(pitchwise_last_error(), HasSubstr(words));
   };
-  Blocks bad = good;
+  Spans bad = good;
   bad.sizes[511] += 5;
   expect_refusal(bad.submit(stream),
                  "pitchwise_cuMemcpyBatchAsync: entry 511: the source (4101 bytes");
@@ -374,7 +443,7 @@ TEST_P(CCalls, ARefusedCallQueuesNothingAndSaysWhy) {
   bad.order = cuda::CU_MEMCPY_SRC_ACCESS_ORDER_INVALID;
   expect_refusal(bad.submit(stream), "srcAccessOrder (0)");
   expect_refusal(good.submit(nullptr), "legacy stream");
-  expect_refusal(Blocks(from, to, 0, 1).submit(stream), "no entries");
+  expect_refusal(Spans(from, to, 0, 1).submit(stream), "no entries");
 
   const auto tall = packing<cuda::CUDA_MEMCPY2D>(from, to, 100, 4096, 513);
   expect_refusal(pitchwise_cuMemcpy2DAsync(&tall, stream),
@@ -388,7 +457,7 @@ TEST_P(CCalls, ARefusedCallQueuesNothingAndSaysWhy) {
 }
 
 TEST_P(CCalls, TheDriversFailuresKeepTheirCodeAndName) {
-  const Blocks blocks(device_bytes(64), device_bytes(64), 8, 8);
+  const Spans blocks(device_bytes(64), device_bytes(64), 8, 8);
   fail_next("cuLaunchKernel", illegal_address);
   EXPECT_EQ(blocks.submit(stream), illegal_address);
   EXPECT_THAT(pitchwise_last_error(),
@@ -403,7 +472,7 @@ TEST_P(CCalls, TheStreamsContextIsUsedAndTheCurrentOneIsKept) {
   ASSERT_OK(call("cuCtxCreate_v2", &created, 0, 0));
   const Bytes source = random_bytes(random, 800);
   Pointer to = device_bytes(800);
-  const Blocks blocks(on_device(source), to, 8, 100);
+  const Spans blocks(on_device(source), to, 8, 100);
   Handle own = new_stream();
   ASSERT_OK(api("CtxSetCurrent", primary));
   EXPECT_OK(blocks.submit(own));

@@ -1,12 +1,12 @@
 // The native API on "cuda:0". The conformance suite has the shapes; the host touches no device
 // memory here, so these hold for a card too.
-#include <numeric>
+
 #include <pitchwise/pitchwise.hpp>
 #include <thread>
 
 #include "check/races.hpp"
 #include "driver/sample_ptx.hpp"
-#include "gpu/fixture.hpp"
+#include "gpu/native_fixture.hpp"
 #include "support/refusal.hpp"
 
 namespace pitchwise::testing {
@@ -14,51 +14,7 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using Word = std::uint32_t;
-using Words = std::vector<Word>;
 
-Words counting(std::size_t count) {
-  Words words(count);
-  std::iota(words.begin(), words.end(), 1);
-  return words;
-}
-
-// Reverses the order of the rows, each of which is an entry.
-Batch reversing(const View& from, const View& to) {
-  Batch batch;
-  const std::size_t rows = from.shape()[0];
-  for (std::size_t row = 0; row < rows; ++row) {
-    batch.add({from.slice({row, row + 1}), to.slice({rows - 1 - row, rows - row})});
-  }
-  return batch;
-}
-
-class Gpu : public OnGpu {
- protected:
-  void SetUp() override {
-    OnGpu::SetUp();
-    if (IsSkipped()) return;
-    device = Device::open("cuda:0");
-    stream = device.stream();
-  }
-
-  Buffer upload(const Words& words, Memory memory = Memory::device) const {
-    Buffer buffer = device.allocate<Word>({words.size()}, {.memory = memory});
-    stream.copy({View{words.data(), {words.size()}}, buffer});
-    stream.wait();
-    return buffer;
-  }
-
-  Words download(const View& view) const {
-    Words words(view.shape()[0]);
-    stream.copy({view, View{words.data(), {words.size()}}});
-    stream.wait();
-    return words;
-  }
-
-  Device device = Device::open("cpu");
-  Stream stream = device.stream();
-};
 ON_DRIVERS(Gpu, 0);
 
 TEST_P(Gpu, TellsItsNameAndWhetherACpuDoesTheWork) {
@@ -132,6 +88,28 @@ TEST_P(Gpu, APlanUploadsItsTableOnceAndRunsOnOtherBasesAndStreams) {
     EXPECT_EQ(download(to), Words(words.rbegin(), words.rend()));
   }
   EXPECT_EQ(uploads, 1U);
+}
+
+TEST_P(Gpu, APlanChecksEachRunAgainstTheAllocationsOfThatRun) {
+  const Buffer from = upload(counting(2000));
+  const Buffer to = device.allocate<Word>({2000});
+  const Plan plan(reversing(from, to), {from.data(), to.as<Word>()});
+  stream.copy(plan);
+  const Buffer small = device.allocate<Word>({1999}, {.label = "small"});
+  EXPECT_TRUE(refuses([&] { stream.copy(plan, {from.data(), small.as<Word>()}); },
+                      ErrorCode::out_of_bounds, "the destination", 0));
+  Words pageable(2000);
+  stream.copy(plan, {to.data(), pageable.data()});
+  stream.copy(plan, {to.data(), to.as<Word>()});
+  EXPECT_EQ(download(to), counting(2000));
+  EXPECT_EQ(pageable, counting(2000));
+}
+
+TEST_P(Gpu, AGraphOfItsMemoryIsRefusedByASoftwareDevice) {
+  const Buffer buffer = upload({1});
+  const Graph graph = stream.capture([&] { stream.fill(buffer, Word{2}); });
+  EXPECT_TRUE(refuses([&] { Device::open("cpu").stream().launch(graph); }, ErrorCode::not_supported,
+                      "is on a GPU"));
 }
 
 TEST_P(Gpu, WaitsForWordsAndChangesThemWhereverTheyLie) {
@@ -279,7 +257,7 @@ TEST_P(Gpu, AnEventBetweenTheKindsOfDeviceOrdersOnlyItsOwnStreams) {
 TEST_P(Gpu, NativeCallsCCallsAndTheDriversOwnRunSideBySide) {
   constexpr int rounds = 200;
   const Buffer buffer = device.allocate<int>({64});
-  const Blocks blocks(on_device(Bytes(8000, 1)), device_bytes(8000), 500, 16);
+  const Spans blocks(on_device(Bytes(8000, 1)), device_bytes(8000), 500, 16);
   Pointer own = device_bytes(64);
   const std::array streams{new_stream(), new_stream()};
   const std::jthread c_calls([&] {

@@ -37,8 +37,8 @@ class OnGpu : public Driver {
 };
 
 /// A 1D batch that moves block i of one pool to a slot of another, so that no two entries join.
-struct Blocks {
-  Blocks(const void* from, void* to, std::size_t count, std::size_t size) : sizes(count, size) {
+struct Spans {
+  Spans(const void* from, void* to, std::size_t count, std::size_t size) : sizes(count, size) {
     for (std::size_t index = 0; index < count; ++index) {
       srcs.push_back(number_of(from) + (index * size));
       dsts.push_back(number_of(to) + ((count - 1 - index) * size));
@@ -46,7 +46,7 @@ struct Blocks {
   }
 
   int submit(Handle stream) const {
-    const cuda::CUmemcpyAttributes attributes{order, {}, {}, 0};
+    const cuda::CUmemcpyAttributes attributes{order, {}, {}, flags};
     const std::size_t first = 0;
     return pitchwise_cuMemcpyBatchAsync(dsts.data(), srcs.data(), sizes.data(), sizes.size(),
                                         &attributes, &first, 1, static_cast<CUstream_st*>(stream));
@@ -65,6 +65,7 @@ struct Blocks {
   std::vector<cuda::CUdeviceptr> srcs;
   std::vector<std::size_t> sizes;
   cuda::CUmemcpySrcAccessOrder order = cuda::CU_MEMCPY_SRC_ACCESS_ORDER_STREAM;
+  unsigned flags = 0;
 };
 
 }  // namespace pitchwise::testing

@@ -22,6 +22,10 @@ const std::vector<std::byte>& noise() {
   return bytes;
 }
 
+std::vector<const Arena*> arenas_on_device;
+
+View view_of(std::span<std::byte> bytes) { return {bytes.data(), {bytes.size()}}; }
+
 }  // namespace
 
 Arena::Arena(std::size_t capacity) {
@@ -34,7 +38,25 @@ Arena::Arena(std::size_t capacity) {
   if (mprotect(usable_.data(), usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
 }
 
-Arena::~Arena() { munmap(mapping_.data(), mapping_.size()); }
+Arena::~Arena() {
+  munmap(mapping_.data(), mapping_.size());
+  if (stream_) std::erase(arenas_on_device, this);
+}
+
+void Arena::move_to_device(std::byte* start, const Stream& stream) {
+  move_to(start);
+  stream_ = stream;
+  arenas_on_device.push_back(this);
+}
+
+const std::byte* Arena::readable(const void* address) {
+  for (const Arena* arena : arenas_on_device) {
+    const auto offset = reinterpret_cast<std::uintptr_t>(address) -
+                        reinterpret_cast<std::uintptr_t>(arena->window_.data());
+    if (offset < arena->mirror_.size()) return &arena->mirror_[offset];
+  }
+  return static_cast<const std::byte*>(address);
+}
 
 std::byte* Arena::place(std::size_t size, Random& random) {
   if (size + (3 * margin) > usable_.size()) throw std::length_error("the arena is too small");
@@ -43,13 +65,26 @@ std::byte* Arena::place(std::size_t size, Random& random) {
   const std::size_t low = start - std::min(start, margin);
   window_ = usable_.subspan(low, std::min(start + size + margin, usable_.size()) - low);
   std::size_t from = random.between(0, noise().size() - 1);
+  expected_.resize(window_.size());
   for (std::size_t done = 0; done < window_.size(); from = 0) {
     const std::size_t count = std::min(window_.size() - done, noise().size() - from);
-    std::memcpy(&window_[done], &noise()[from], count);
+    std::memcpy(&expected_[done], &noise()[from], count);
     done += count;
   }
-  expected_.assign(window_.begin(), window_.end());
+  reset();
   return placed_ = usable_.data() + start;
+}
+
+void Arena::fill(std::span<std::byte> bytes, std::byte value) {
+  std::fill_n(&expected(bytes.data()), bytes.size(), value);
+  reset();
+}
+
+void Arena::reset() {
+  if (!stream_) return void(std::ranges::copy(expected_, window_.begin()));
+  mirror_ = expected_;
+  stream_->copy({view_of(mirror_), view_of(window_)});
+  stream_->wait();
 }
 
 std::byte& Arena::expected(const std::byte* address) {
@@ -57,13 +92,19 @@ std::byte& Arena::expected(const std::byte* address) {
 }
 
 ::testing::AssertionResult Arena::as_expected() const {
-  if (window_.empty() || std::memcmp(window_.data(), expected_.data(), window_.size()) == 0) {
+  if (stream_) {
+    stream_->copy({view_of(window_), view_of(mirror_)});
+    stream_->wait();
+  }
+  const std::span found = stream_ ? std::span(mirror_) : window_;
+  if (found.empty() || std::memcmp(found.data(), expected_.data(), found.size()) == 0) {
     return ::testing::AssertionSuccess();
   }
-  const auto [actual, expected] = std::ranges::mismatch(window_, expected_);
+  const auto [actual, expected] = std::ranges::mismatch(found, expected_);
   return ::testing::AssertionFailure()
-         << "byte " << (&*actual - placed_) << " from " << placed_ << " is "
-         << std::to_integer<int>(*actual) << ", not " << std::to_integer<int>(*expected);
+         << "byte " << ((actual - found.begin()) - (placed_ - window_.data())) << " from "
+         << placed_ << " is " << std::to_integer<int>(*actual) << ", not "
+         << std::to_integer<int>(*expected);
 }
 
 }  // namespace pitchwise::testing

@@ -49,6 +49,7 @@ const std::vector<EngineCase>& all_engines() {
     // Registered memory keeps its guard pages, so a kernel that reads too far faults.
     add_gpu("kernel", {Memory::registered, Memory::registered, {.engine = GpuEngine::kernel}});
     add_gpu("driver", {Memory::managed, Memory::registered, {.engine = GpuEngine::driver}});
+    add_gpu("device", {Memory::device, Memory::device});
     add_gpu("two_sms", {Memory::managed, Memory::managed, {.max_sms = 2}});
     add_gpu("from_pageable", {std::nullopt, Memory::managed});
     add_gpu("to_pageable", {Memory::managed, std::nullopt});
@@ -80,7 +81,9 @@ void OnEveryEngine::SetUp() {
       gpu_memory_.push_back(device.pin(View{memory.data(), {memory.size()}}));
     } else if (kind) {
       gpu_memory_.push_back(device.allocate<std::byte>({memory.size()}, {.memory = *kind}));
-      arena->move_to(gpu_memory_.back().as<std::byte>());
+      auto* const start = gpu_memory_.back().as<std::byte>();
+      kind == Memory::device ? arena->move_to_device(start, device.stream())
+                             : arena->move_to(start);
     }
   }
 }
@@ -116,7 +119,7 @@ void OnEveryEngine::copy_batch(void* const* dsts, const vendor::cuda::CUdevicept
   // Sources on the device that must be read during the call take a launch of their own.
   const bool reads_early =
       attributes.srcAccessOrder == vendor::cuda::CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL &&
-      GetParam().gpu.value_or(GpuCase{}).source == Memory::managed;
+      GetParam().gpu.value_or(GpuCase{}).source.value_or(Memory::registered) != Memory::registered;
   EXPECT_LE(calls.of("cuLaunchKernel"), reads_early ? 2U : 1U);
 }
 

@@ -34,7 +34,8 @@ std::vector<const std::byte*> bytes_of(const View& view) {
 void expect_copies(std::span<const Copy> copies, Arena& destination) {
   std::vector<std::byte> values;
   for (const Copy& ends : copies) {
-    visit_bytes(ends.from, [&](const std::byte* address) { values.push_back(*address); });
+    visit_bytes(ends.from,
+                [&](const std::byte* address) { values.push_back(*Arena::readable(address)); });
   }
   auto next = values.begin();
   for (const Copy& ends : copies) {

@@ -11,7 +11,8 @@ set(ptx ${CMAKE_CURRENT_BINARY_DIR}/backends/gpu/kernels.ptx)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/backends/gpu)
 if(PITCHWISE_NVCC)
   add_custom_command(OUTPUT ${ptx} DEPENDS ${source} DEPFILE ${ptx}.d VERBATIM
-    COMMAND ${PITCHWISE_NVCC} -std=c++17 -arch=compute_75 -MD -MF ${ptx}.d -ptx ${source} -o ${ptx})
+    COMMAND ${PITCHWISE_NVCC} -std=c++17 -arch=compute_75 -MD -MF ${ptx}.d -ptx ${source} -o ${ptx}
+    COMMAND ${CMAKE_COMMAND} -DNVCC=${PITCHWISE_NVCC} -DPTX=${ptx} -P ${CMAKE_CURRENT_LIST_DIR}/OldestPtx.cmake)
 elseif(PITCHWISE_PTX_COMPILER)
   pitchwise_compile_ptx(${ptx} ${source} -O3 --no-cuda-gpu-arch=sm_80 --cuda-gpu-arch=sm_75)
 else()

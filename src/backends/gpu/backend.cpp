@@ -123,8 +123,15 @@ std::shared_ptr<runtime::Allocation> Backend::foreign_at(Address address) const 
   const InContext in_context(card_.context);
   const std::optional<Range> range = card_.range_at(address);
   if (!range) return nullptr;
-  return std::make_shared<runtime::Allocation>(runtime::Allocation{
-      .kind = kind_of(range->space), .size = range->high - range->low, .start = range->low});
+  const auto allocation = std::make_shared<runtime::Allocation>(allocation_of(*range));
+  if (range->is_sparse)
+    allocation->reservation = std::make_shared<Reservation>(card_.context, *range);
+  return allocation;
+}
+
+bool Backend::takes_blocks(const runtime::BatchCopy& copies) const {
+  const InContext in_context(card_.context);
+  return BlockJob::takes(copies, memory_map_of(card_, copies.allocations));
 }
 
 std::shared_ptr<const runtime::Program> Backend::parse(std::string_view text,

@@ -31,6 +31,7 @@ class Backend final : public runtime::Backend {
   void check_reaches(const runtime::Allocation& /*allocation*/) const override {}
   [[nodiscard]] runtime::HostCopy reader(
       std::span<const runtime::AllocationRef> sources) const override;
+  [[nodiscard]] bool takes_blocks(const runtime::BatchCopy& copies) const override;
   std::shared_ptr<runtime::Queue> make_queue() override;
   std::shared_ptr<runtime::Queue> adopt_queue(void* stream) override;
   runtime::Backing pin(plan::Bounds range) override;

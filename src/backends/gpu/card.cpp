@@ -5,6 +5,7 @@
 #include <map>
 
 #include "backends/gpu/embedded.hpp"
+#include "backends/gpu/reservation.hpp"
 #include "runtime/call_scope.hpp"
 
 namespace pitchwise::gpu {
@@ -56,7 +57,7 @@ Card& Card::in(ContextHandle context) {
   return *card;
 }
 
-Card::Card(ContextHandle handle) : context(handle) {
+Card::Card(ContextHandle handle) : context(handle), staging_pool(handle) {
   const Driver& calls = driver();
   const InContext in_context(context);
   const RelaxedCaptureMode relaxed_capture;
@@ -72,11 +73,21 @@ Card::Card(ContextHandle handle) : context(handle) {
 
   const runtime::InternalUse internal;
   ModuleHandle module = load_module(kernels_ptx());
-  calls.cuModuleGetFunction(&copy_few, module, "pitchwise_copy");
-  calls.cuModuleGetFunction(&copy_many, module, "pitchwise_copy_many");
-  calls.cuModuleGetFunction(&wait_for_word, module, "pitchwise_wait");
-  calls.cuModuleGetFunction(&change_word, module, "pitchwise_change");
+  const auto kernel = [&](const std::string& suffix) {
+    FunctionHandle function = nullptr;
+    calls.cuModuleGetFunction(&function, module, ("pitchwise_" + suffix).c_str());
+    return function;
+  };
+  copy_spans = {kernel("spans"), kernel("spans_many"), kernel("spans_table")};
+  copy_boxes = {kernel("copy"), kernel("copy_many"), kernel("copy_table")};
+  block_spans = kernel("block_spans");
+  block_boxes = kernel("block_boxes");
+  wait_for_word = kernel("wait");
+  change_word = kernel("change");
   side_stream = make_stream();
+  memory_context = context_of(side_stream);
+  legacy_bridge = make_stream();
+  bridge_ends = {make_event(false), make_event(false)};
 }
 
 std::optional<Range> Card::range_at(Address address) const {
@@ -91,7 +102,8 @@ std::optional<Range> Card::range_at(Address address) const {
   std::array<void*, attributes.size()> values{
       static_cast<void*>(&owner), &type, &for_kernels, &managed, &device, &start, &size};
   driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(), address);
-  if (type == 0 || address - start >= size) return std::nullopt;
+  if (address - start >= size) return std::nullopt;
+  if (type == 0) return Range{start, start + size, MemorySpace::device, true};
 
   MemorySpace space = MemorySpace::elsewhere;
   if (managed != 0) {
@@ -99,10 +111,18 @@ std::optional<Range> Card::range_at(Address address) const {
   } else if (for_kernels == address && type == cuda::CU_MEMORYTYPE_HOST) {
     space = MemorySpace::pinned;
   } else if (for_kernels == address && device == ordinal &&
-             (owner == nullptr || owner == context)) {
+             (owner == nullptr || owner == memory_context)) {
     space = MemorySpace::device;
   }
-  return Range{start, start + size, space};
+  Range range{start, start + size, space};
+  if (managed == 0 && type == cuda::CU_MEMORYTYPE_DEVICE) {
+    const std::optional<MappedPart> part = mapped_part_at(address);
+    range.is_sparse =
+        part &&
+        !(part->bytes.holds({range.low, range.high}) &&
+          (space != MemorySpace::device || part->protection == base::Protection::read_write));
+  }
+  return range;
 }
 
 }  // namespace pitchwise::gpu

@@ -20,6 +20,8 @@ class Card {
   [[nodiscard]] std::optional<Range> range_at(Address address) const;
 
   ContextHandle context;
+  /// The same, but the primary context for a green one.
+  ContextHandle memory_context = nullptr;
   int ordinal = 0;
   std::string model;
   /// Whether the device calls itself Pitchwise's, so that a CPU does the work. Only shown to users.
@@ -28,13 +30,26 @@ class Card {
   bool has_64_bit_operations = false;
   bool has_nor_waits = false;
 
-  FunctionHandle copy_few = nullptr;
-  FunctionHandle copy_many = nullptr;
+  /// For a table of few words, of many, and in memory.
+  struct CopyKernels {
+    FunctionHandle few;
+    FunctionHandle many;
+    FunctionHandle in_memory;
+  };
+  CopyKernels copy_spans{};
+  CopyKernels copy_boxes{};
+  /// For block tables.
+  FunctionHandle block_spans = nullptr;
+  FunctionHandle block_boxes = nullptr;
   FunctionHandle wait_for_word = nullptr;
   FunctionHandle change_word = nullptr;
 
   /// For reading sources ahead of their stream. Nothing on it waits for other work.
   StreamHandle side_stream = nullptr;
+  /// Takes batches for the legacy stream, which the driver's batch calls refuse. The events order
+  /// it after that stream, and that stream after it.
+  StreamHandle legacy_bridge = nullptr;
+  std::array<EventHandle, 2> bridge_ends{};
   StagingPool staging_pool;
 
  private:

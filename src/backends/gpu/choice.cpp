@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "backends/gpu/tuning.hpp"
 #include "base/settings.hpp"
 #include "runtime/device.hpp"
 
@@ -39,29 +38,13 @@ bool is_pitched(const plan::RegionRef& region) {
           is_pitched(region, plan::Side::destination));
 }
 
-Reason choose(const plan::RegionRef& region, Route route, std::size_t count,
-              GpuOptions gpu_options) {
-  if (!route.kernels_reach()) return Reason::out_of_reach;
-  if (gpu_options.engine == Engine::kernel) return Reason::kernel_forced;
-  if (gpu_options.engine == Engine::driver) {
-    return is_pitched(region) ? Reason::driver_forced : Reason::not_pitched;
-  }
-  const bool contiguous = region.axes.empty();
-  if (!route.has(MemorySpace::pinned))
-    return contiguous && count == 1 ? Reason::lone_span : Reason::on_device;
-  if (!is_pitched(region)) return Reason::not_pitched;
-  if (route.from == route.to) return Reason::host_to_host;
-  if (!contiguous && region.width < tuning::wide_row_bytes) return Reason::narrow_rows;
-  if (region.bytes() >= tuning::large_piece_bytes) return Reason::large_piece;
-  return count < tuning::many_pieces ? Reason::few_pieces : Reason::small_pieces;
-}
-
 GpuOptions with_settings(GpuOptions gpu_options) {
   static const GpuOptions settings{
       engine_setting(),
       static_cast<std::uint16_t>(base::count_setting("PITCHWISE_GPU_SMS", UINT16_MAX).value_or(0))};
   return {gpu_options.engine != Engine::automatic ? gpu_options.engine : settings.engine,
-          gpu_options.max_sms != 0 ? gpu_options.max_sms : settings.max_sms};
+          gpu_options.max_sms != 0 ? gpu_options.max_sms : settings.max_sms,
+          gpu_options.prefers_overlap};
 }
 
 }  // namespace pitchwise::gpu

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <bit>
 #include <condition_variable>
 #include <cstdlib>
 #include <deque>
@@ -17,7 +18,12 @@ struct DeferredFrees {
   std::mutex mutex;
   std::condition_variable finished;
   std::deque<std::pair<ContextHandle, std::function<void()>>> tasks;
+  /// The events after value waits that may still be on a device.
+  std::deque<std::pair<ContextHandle, std::weak_ptr<OpaqueEvent>>> waits;
+  std::size_t postponers = 0;
+  /// Whether the thread is there, and whether it is within a task.
   bool at_work = false;
+  bool is_freeing = false;
   bool exiting = false;
   pid_t process = getpid();
 };
@@ -42,11 +48,38 @@ void stop_at_exit() {
   state.finished.wait_for(lock, std::chrono::seconds(2), [&] { return !state.at_work; });
 }
 
+bool is_over(ContextHandle context, const std::weak_ptr<OpaqueEvent>& wait) try {
+  const SharedEvent event = wait.lock();
+  if (!event) return true;
+  const InContext in_context(context);
+  const RelaxedCaptureMode relaxed_capture;
+  return has_happened(event.get());
+} catch (const Error&) {
+  return true;
+}
+
+// Lets go of the lock meanwhile: over a drop-in, a query takes the runtime's, which comes first.
+void let_waits_pass(DeferredFrees& state, std::unique_lock<std::mutex>& lock) {
+  while (!state.exiting && (state.postponers > 0 || !state.waits.empty())) {
+    const auto waits = std::exchange(state.waits, {});
+    lock.unlock();
+    const auto pending = std::ranges::find_if_not(
+        waits, [](const auto& wait) { return is_over(wait.first, wait.second); });
+    if (waits.empty() || pending != waits.end())
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    lock.lock();
+    state.waits.insert(state.waits.begin(), pending, waits.end());
+  }
+}
+
 // NOLINTBEGIN(bugprone-empty-catch): nobody is left to tell
 void work() {
   DeferredFrees& state = deferred_frees();
   std::unique_lock lock(state.mutex);
   while (!state.tasks.empty()) {
+    let_waits_pass(state, lock);
+    if (state.exiting) break;
+    state.is_freeing = true;
     const auto [context, task] = std::move(state.tasks.front());
     state.tasks.pop_front();
     lock.unlock();
@@ -58,6 +91,8 @@ void work() {
     } catch (const Error&) {
     }
     lock.lock();
+    state.is_freeing = false;
+    state.finished.notify_all();
   }
   state.at_work = false;
   state.finished.notify_all();
@@ -75,6 +110,38 @@ void free_later(ContextHandle context, std::function<void()> task) noexcept try 
 } catch (const std::exception&) {
 }
 // NOLINTEND(bugprone-empty-catch)
+
+FreesPostponed::FreesPostponed() {
+  DeferredFrees& state = deferred_frees();
+  std::unique_lock lock(state.mutex);
+  ++state.postponers;
+  state.finished.wait(lock, [&] { return !state.is_freeing; });
+}
+
+FreesPostponed::FreesPostponed(std::try_to_lock_t /*tag*/) {
+  DeferredFrees& state = deferred_frees();
+  const std::scoped_lock lock(state.mutex);
+  holds_ = !state.is_freeing;
+  if (holds_) ++state.postponers;
+}
+
+FreesPostponed::~FreesPostponed() {
+  if (!holds_) return;
+  DeferredFrees& state = deferred_frees();
+  const std::scoped_lock lock(state.mutex);
+  --state.postponers;
+}
+
+void FreesPostponed::extend_until(ContextHandle context, const SharedEvent& event) const {
+  if (!holds_) return;
+  DeferredFrees& state = deferred_frees();
+  const std::scoped_lock lock(state.mutex);
+  // Every so often, so that a program that frees nothing keeps no more than its pending waits.
+  if (std::has_single_bit(state.waits.size())) {
+    std::erase_if(state.waits, [](const auto& wait) { return wait.second.expired(); });
+  }
+  state.waits.emplace_back(context, event);
+}
 
 void wait_for_deferred_frees() {
   DeferredFrees& state = deferred_frees();

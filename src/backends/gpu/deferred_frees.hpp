@@ -1,10 +1,13 @@
 // The driver waits for the device when memory or a module is freed, and the device may be waiting
-// for the very thread that frees. So another thread does it.
+// for the very thread that frees. So another thread does it. That wait may also hold up other
+// threads' calls, such as the one that would release a value wait. So no free starts while a value
+// wait is on a device, and no value wait goes to one during a free.
 #pragma once
 
 #include <functional>
+#include <mutex>
 
-#include "backends/gpu/driver.hpp"
+#include "backends/gpu/events.hpp"
 
 namespace pitchwise::gpu {
 
@@ -14,5 +17,24 @@ void free_later(ContextHandle context, std::function<void()> task) noexcept;
 
 /// Waits until all tasks are done, or for a few seconds if the device holds them up.
 void wait_for_deferred_frees();
+
+/// While one holds, no task starts.
+class FreesPostponed {
+ public:
+  /// Waits for a task that is running. Not under the runtime's lock.
+  FreesPostponed();
+  /// Does not hold if one is running.
+  explicit FreesPostponed(std::try_to_lock_t /*tag*/);
+  ~FreesPostponed();
+  FreesPostponed(const FreesPostponed&) = delete;
+  FreesPostponed& operator=(const FreesPostponed&) = delete;
+
+  [[nodiscard]] bool holds() const { return holds_; }
+  /// Nor does one start afterwards, until the event has happened or has been dropped.
+  void extend_until(ContextHandle context, const SharedEvent& event) const;
+
+ private:
+  bool holds_ = true;
+};
 
 }  // namespace pitchwise::gpu

@@ -108,6 +108,13 @@ StreamHandle make_stream() {
   return stream;
 }
 
+ContextHandle context_of(StreamHandle stream) {
+  ContextHandle context = nullptr;
+  void* green_context = nullptr;
+  driver().cuStreamGetCtx(stream, &context, &green_context);
+  return context;
+}
+
 GraphHandle capture_of(StreamHandle stream) {
   enum : int { none, active, invalidated };
   int status = none;

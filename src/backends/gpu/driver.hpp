@@ -24,6 +24,9 @@ using Destructor = void (*)(void*);
 
 inline bool is_legacy(StreamHandle stream) { return plan::address_of(stream) <= 1; }
 
+/// Whether its meaning depends on the thread's current context.
+inline bool is_implicit(StreamHandle stream) { return plan::address_of(stream) <= 2; }
+
 /// CUDA_ARRAY3D_DESCRIPTOR
 struct ArrayDescriptor {
   std::size_t width, height, depth;
@@ -108,6 +111,9 @@ bool has_happened(EventHandle event);
 EventHandle make_event(bool timed);
 /// One that is unordered with the legacy stream.
 StreamHandle make_stream();
+/// For a stream of a green context, this is the primary context, whose memory, modules and events
+/// it shares.
+ContextHandle context_of(StreamHandle stream);
 /// The graph into which a stream is being captured, or null.
 GraphHandle capture_of(StreamHandle stream);
 

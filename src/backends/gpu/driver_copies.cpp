@@ -67,7 +67,7 @@ void DriverCopies::add(const plan::RegionRef& region) {
          operand_of(region, plan::Side::destination),
          {region.width, region.axes[0].extent, depth},
          cuda::CU_MEMCPY_SRC_ACCESS_ORDER_STREAM,
-         0},
+         flags_},
         1);
   } else {
     // The shortest axis leaves the fewest copies.
@@ -87,19 +87,34 @@ void DriverCopies::add(const cuda::CUDA_MEMCPY3D_BATCH_OP& entry, std::size_t el
 }
 
 void DriverCopies::submit(const Target& target, bool prefers_batch) const {
-  const bool takes_batches = target.graph == nullptr && !is_legacy(target.stream);
-  if (!takes_batches || (sizes_.size() + boxes_.size() == 1 && !prefers_batch)) {
+  const bool is_bridged = is_legacy(target.stream);
+  if (target.graph != nullptr || (is_bridged && size() < tuning::bridged_copies) ||
+      (size() == 1 && !prefers_batch && flags_ == 0)) {
     return submit_one_by_one(target.stream);
   }
+  if (!is_bridged) return submit_batches(target.stream);
+  // Threads need no lock here: another's record can only move an event to later work.
+  const auto order = [](StreamHandle first, EventHandle event, StreamHandle second) {
+    driver().cuEventRecord(event, first);
+    driver().cuStreamWaitEvent(second, event, 0);
+  };
+  const Card& card = target.card;
+  order(target.stream, card.bridge_ends[0], card.legacy_bridge);
+  submit_batches(card.legacy_bridge);
+  order(card.legacy_bridge, card.bridge_ends[1], target.stream);
+}
+
+void DriverCopies::submit_batches(StreamHandle stream) const {
   std::size_t failed = 0;
   if (!sizes_.empty()) {
-    const cuda::CUmemcpyAttributes attributes{cuda::CU_MEMCPY_SRC_ACCESS_ORDER_STREAM, {}, {}, 0};
+    const cuda::CUmemcpyAttributes attributes{
+        cuda::CU_MEMCPY_SRC_ACCESS_ORDER_STREAM, {}, {}, flags_};
     const std::size_t first = 0;
     driver().cuMemcpyBatchAsync(dsts_.data(), srcs_.data(), sizes_.data(), sizes_.size(),
-                                &attributes, &first, 1, &failed, target.stream);
+                                &attributes, &first, 1, &failed, stream);
   }
   if (!boxes_.empty()) {
-    driver().cuMemcpy3DBatchAsync(boxes_.size(), boxes_.data(), &failed, 0, target.stream);
+    driver().cuMemcpy3DBatchAsync(boxes_.size(), boxes_.data(), &failed, 0, stream);
   }
 }
 

@@ -14,12 +14,16 @@ class DriverCopies {
   void add(const cuda::CUDA_MEMCPY3D_BATCH_OP& entry, std::size_t element_size);
 
   [[nodiscard]] bool empty() const { return sizes_.empty() && boxes_.empty(); }
+  [[nodiscard]] std::size_t size() const { return sizes_.size() + boxes_.size(); }
+  /// Passes that hint on with the copies of regions.
+  void prefer_overlap() { flags_ = cuda::CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE; }
   /// The plain calls read pageable memory ahead of the stream, and wait for the stream if they
   /// write it or copy from host to host. `prefers_batch` gives even a single copy to the batch
   /// calls.
   void submit(const Target& target, bool prefers_batch) const;
 
  private:
+  void submit_batches(StreamHandle stream) const;
   void submit_one_by_one(StreamHandle stream) const;
 
   base::ScratchVector<cuda::CUdeviceptr> dsts_;
@@ -27,6 +31,7 @@ class DriverCopies {
   base::ScratchVector<std::size_t> sizes_;
   base::ScratchVector<cuda::CUDA_MEMCPY3D_BATCH_OP> boxes_;
   base::ScratchVector<std::size_t> element_sizes_;
+  unsigned flags_ = 0;
 };
 
 }  // namespace pitchwise::gpu

@@ -13,36 +13,40 @@ namespace {
 using plan::Axis;
 using plan::RegionRef;
 
-static_assert(tuning::warp_items <= piece_items && tuning::shifted_row_bytes >= 64);
-
-// Within an entry the kernel counts in 32 bits, so larger regions become several entries.
-constexpr std::size_t most_entry_bytes = std::size_t{1} << 28;
+static_assert(tuning::thread_items <= tuning::group_items &&
+              tuning::group_items <= tuning::warp_items && tuning::warp_items <= piece_items &&
+              tuning::shifted_row_bytes >= 64);
 
 U32 narrow(std::size_t value) { return static_cast<U32>(value); }
 
 U64 divisor_word(std::size_t value) {
-  const auto shift = static_cast<unsigned>(std::bit_width(value - 1));
-  return pair_of(narrow(value), narrow(((((U64{1} << shift) - value) << 32) / value) + 1));
+  const Divisor divisor = divisor_of(value);
+  return pair_of(divisor.value, divisor.magic);
 }
 
-// The largest power of two up to 16 that divides the start of every row, as an exponent.
-U32 alignment_of(const RegionRef& region, plan::Side side) {
-  std::size_t bits = region.start(side) | 16;
+// Its lowest bit divides the start of every row.
+std::size_t bits_of(const RegionRef& region, plan::Side side) {
+  std::size_t bits = region.start(side);
   for (const Axis& axis : region.axes) bits |= static_cast<std::size_t>(axis.stride(side));
-  return static_cast<U32>(std::countr_zero(bits));
+  return bits;
 }
 
-SizeClass crew_for(Move move, std::size_t items) {
-  if (items > tuning::warp_items) return SizeClass::blocks;
-  return items > tuning::thread_items || move == Move::shifted ? SizeClass::warp
-                                                               : SizeClass::thread;
+// The largest power of two up to 16 that divides a number, as an exponent.
+U32 alignment_of(std::size_t bits) { return static_cast<U32>(std::countr_zero(bits | 16)); }
+
+// Without branches, since the sizes in a batch may vary at random.
+SizeClass size_class_for(Move move, std::size_t items) {
+  const U32 alone =
+      static_cast<U32>(items <= tuning::thread_items) & static_cast<U32>(move != Move::shifted);
+  return static_cast<SizeClass>(static_cast<U32>(items <= tuning::warp_items) +
+                                static_cast<U32>(items <= tuning::group_items) + alone);
 }
 
 Method by_rows(const RegionRef& region, Move move, U32 unit) {
   const std::size_t items =
       region.rows() *
       Form{narrow(std::min(region.width, most_entry_bytes)), move, unit, 0}.row_items();
-  return {move, unit, crew_for(move, items), items};
+  return {move, unit, size_class_for(move, items), items};
 }
 
 // 0 unless the destination is contiguous along the first axis, and the source along another.
@@ -67,10 +71,15 @@ Axis in_tiles(const Axis& axis, U32 side) {
 
 }  // namespace
 
-Method method_for(const RegionRef& region) {
-  const U32 unit = std::min({alignment_of(region, plan::Side::source),
-                             alignment_of(region, plan::Side::destination),
-                             static_cast<U32>(std::countr_zero(region.width))});
+Divisor divisor_of(std::size_t value) {
+  const auto shift = static_cast<unsigned>(std::bit_width(value - 1));
+  return {narrow(value), narrow(((((U64{1} << shift) - value) << 32) / value) + 1), shift};
+}
+
+Method method_for(const RegionRef& region, std::size_t shift_bits) {
+  const U32 unit =
+      alignment_of(bits_of(region, plan::Side::source) | bits_of(region, plan::Side::destination) |
+                   region.width | shift_bits);
   if (unit == 4) return by_rows(region, Move::units, unit);
   if (region.width >= (unit == 3 ? tuning::shifted_word_row_bytes : tuning::shifted_row_bytes)) {
     return by_rows(region, Move::shifted, unit);
@@ -81,13 +90,22 @@ Method method_for(const RegionRef& region) {
   const Axis& y = region.axes[turned];
   const std::size_t tiles =
       region.rows() / x.extent / y.extent * in_tiles(x, tile_x).extent * in_tiles(y, tile_y).extent;
-  return {Move::tiles, unit, SizeClass::blocks, tiles, turned};
+  return {Move::tiles, unit, for_blocks, tiles, turned};
 }
 
 void Encoder::add_copy(const RegionRef& region) {
   if (region.bytes() <= most_entry_bytes) return add(region, method_for(region));
   plan::for_parts(region, most_entry_bytes, 1,
                   [&](const RegionRef& part) { add(part, method_for(part)); });
+}
+
+void Encoder::refer_to(std::span<const plan::RegionList::Head> spans, plan::Shift shift,
+                       const Method& widest) {
+  spans_ = spans;
+  span_shift_ = shift;
+  span_class_ = widest.size_class;
+  // With one piece each, the kernel reads no list of first pieces.
+  if (span_class_ == for_blocks) pieces_ = spans.size();
 }
 
 void Encoder::add_fill(const RegionRef& region, std::string_view element) {
@@ -105,16 +123,21 @@ void Encoder::add_fill(const RegionRef& region, std::string_view element) {
 
   plan::for_parts(region, most_entry_bytes, element.size(), [&](const RegionRef& part) {
     add({pattern, part.dst, part.width, part.axes},
-        by_rows(part, Move::fill, alignment_of(part, plan::Side::destination)));
+        by_rows(part, Move::fill, alignment_of(bits_of(part, plan::Side::destination))));
   });
 }
 
 void Encoder::add(const RegionRef& region, const Method& method) {
   Form form{narrow(region.width), method.move, method.unit, 0};
   if (!region.axes.empty()) form.shape = 1 + add_shape(region, method, form);
-  Words& entries = entries_[static_cast<std::size_t>(method.size_class)];
-  for (const U64 word : {U64{region.src}, U64{region.dst}, form.packed()}) entries.push_back(word);
-  if (method.size_class != SizeClass::blocks) return;
+  auto& entries = entries_[method.size_class];
+  if (entries.empty()) entries.reserve(expected_);
+  // Word by word: loading a whole entry just after storing its parts would stall.
+  auto& entry = entries.emplace_back();
+  entry[0] = region.src;
+  entry[1] = region.dst;
+  entry[2] = form.packed();
+  if (method.size_class != for_blocks) return;
   first_pieces_.push_back(pieces_);
   pieces_ += method.move == Move::tiles ? method.items : base::ceil_div(method.items, piece_items);
 }
@@ -151,30 +174,55 @@ U32 Encoder::add_shape(const RegionRef& region, const Method& method, const Form
 }
 
 std::size_t Encoder::words() const {
-  return entries_[0].size() + entries_[1].size() + entries_[2].size() + first_pieces_.size() +
-         records_.size();
+  std::size_t words = (entry_words * spans_.size()) + first_pieces_.size() + records_.size();
+  for (const auto& entries : entries_) words += entry_words * entries.size();
+  return words;
+}
+
+Header header_for(const std::array<std::size_t, size_classes>& entries, std::size_t pieces) {
+  if (pieces >= most_pieces) {
+    base::fail(ErrorCode::not_supported, "one launch cannot take {} pieces; split the batch",
+               pieces);
+  }
+  constexpr std::array<U32, size_classes> lane_bits{block_bits, warp_bits, group_bits, 0};
+  Header header{};
+  header.entry_end[for_blocks] = narrow(entries[for_blocks]);
+  header.task_end[for_blocks] = narrow(pieces);
+  for (std::size_t next = for_warps; next < size_classes; ++next) {
+    header.entry_end[next] = header.entry_end[next - 1] + narrow(entries[next]);
+    header.task_end[next] = header.task_end[next - 1] +
+                            narrow(base::ceil_div(entries[next], block_threads >> lane_bits[next]));
+  }
+  return header;
 }
 
 Header Encoder::header() const {
-  if (words() >= most_table_words || pieces_ >= most_pieces) {
+  if (words() >= most_table_words) {
     base::fail(ErrorCode::not_supported,
-               "one launch cannot take a table of {} words and {} pieces; split the batch", words(),
-               pieces_);
+               "one launch cannot take a table of {} words; split the batch", words());
   }
-  const auto count = [&](SizeClass size_class) {
-    return narrow(entries_[static_cast<std::size_t>(size_class)].size() / entry_words);
-  };
-  return {0,
-          0,
-          0,
-          count(SizeClass::blocks),
-          count(SizeClass::warp),
-          count(SizeClass::thread),
-          narrow(pieces_)};
+  std::array<std::size_t, size_classes> counts{};
+  std::ranges::transform(entries_, counts.begin(), std::ranges::size);
+  counts[span_class_] += spans_.size();
+  Header header = header_for(counts, pieces_);
+  header.first_pieces = entry_words * header.entry_end[for_threads];
+  header.records = header.first_pieces + narrow(first_pieces_.size());
+  return header;
 }
 
-void Encoder::write_to(U64* table) const {
-  for (const Words& entries : entries_) table = std::ranges::copy(entries, table).out;
+[[gnu::flatten]] void Encoder::write_to(U64* table) const {
+  const plan::Shift shift = span_shift_;
+  for (const plan::RegionList::Head& span : spans_) {
+    const RegionRef region = shift({span.src, span.dst, span.width, {}});
+    const Method method = method_for(region);
+    *table++ = region.src;
+    *table++ = region.dst;
+    *table++ = Form{narrow(region.width), method.move, method.unit, 0}.packed();
+  }
+  for (const auto& entries : entries_) {
+    if (!entries.empty()) std::memcpy(table, entries.data(), std::span(entries).size_bytes());
+    table += entry_words * entries.size();
+  }
   std::ranges::copy(records_, std::ranges::copy(first_pieces_, table).out);
 }
 

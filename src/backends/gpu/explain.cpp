@@ -10,18 +10,19 @@
 namespace pitchwise::gpu {
 namespace {
 
-std::string words_for(Reason reason) {
-  const std::size_t large = tuning::large_piece_bytes >> 10;
+std::string words_for(Reason reason, const tuning::LinkThresholds& thresholds) {
+  const std::size_t large = thresholds.large_piece_bytes >> 10;
   switch (reason) {
     case Reason::kernel_forced:
     case Reason::driver_forced:
+    case Reason::overlap_preferred:
       return "it was asked for";
     case Reason::not_pitched:
       return "no single copy of the driver's has these strides";
     case Reason::on_device:
       return "within the device, one launch takes any number of entries and rows";
     case Reason::narrow_rows:
-      return fmt::format("the copy engine is slow for rows under {} B", tuning::wide_row_bytes);
+      return fmt::format("the copy engine is slow for rows under {} B", thresholds.wide_row_bytes);
     case Reason::small_pieces:
       return fmt::format("the copy engine is slow for many pieces under {} KiB", large);
     case Reason::out_of_reach:
@@ -31,16 +32,18 @@ std::string words_for(Reason reason) {
     case Reason::lone_span:
       return "a single contiguous copy is the driver's best case";
     case Reason::large_piece:
+      if (large == 0) return "in this direction the copy engine fills the link, and takes no SM";
       return fmt::format("from {} KiB on, the copy engine fills the link and takes no SM", large);
     case Reason::few_pieces:
       break;
   }
-  return fmt::format("fewer than {} pieces are not worth a launch", tuning::many_pieces);
+  return fmt::format("fewer than {} pieces are not worth a launch", thresholds.many_pieces);
 }
 
 std::string words_for(const Method& method) {
-  constexpr std::array crews{"shared among blocks", "a warp each", "a thread each"};
-  const char* size_class = crews[static_cast<std::size_t>(method.size_class)];
+  constexpr std::array crews{"shared among blocks", "a warp each", "part of a warp each",
+                             "a thread each"};
+  const char* size_class = crews[method.size_class];
   if (method.move == Move::shifted) return fmt::format("realigned 16 B accesses, {}", size_class);
   if (method.move == Move::units)
     return fmt::format("{} B accesses, {}", 1 << method.unit, size_class);
@@ -95,7 +98,7 @@ std::string explain(const plan::BatchPlan& plan, Route route, GpuOptions gpu_opt
     text += fmt::format("{}    {} region{} of {} B in all, {}\n  because {}\n",
                         chooses_kernel(group.first) ? "kernel" : "driver", total.regions,
                         total.regions == 1 ? "" : "s", total.bytes, group.second,
-                        words_for(group.first));
+                        words_for(group.first, thresholds_of(route)));
   }
   if (table.empty()) return text;
   return text +

@@ -30,6 +30,28 @@ class Temporary {
   Address start_ = 0;
 };
 
+// The Method for all regions of a plan, if they are spans of like sizes, and all for the kernel.
+// The larger a span is, the sooner it goes to the driver, so the largest decides.
+std::optional<Method> method_for_all(const plan::BatchPlan& plan, plan::Shift shift, Route route,
+                                     GpuOptions gpu_options) {
+  std::size_t largest = 0;
+  std::size_t bits = shift.src | shift.dst;
+  std::uint32_t ranks = 0;
+  for (const plan::RegionList::Head& head : plan.regions.heads()) {
+    largest = std::max(largest, head.width);
+    bits |= head.src | head.dst | head.width;
+    ranks |= head.rank;
+  }
+  const std::size_t count = plan.regions.size();
+  const plan::RegionRef widest{0, 0, largest, {}};
+  if (count == 0 || ranks != 0 || largest / tuning::like_sizes > plan.stats.bytes / count ||
+      !chooses_kernel(choose(widest, route, count, gpu_options))) {
+    return std::nullopt;
+  }
+  const Method method = method_for(widest, bits);
+  return method.items <= piece_items ? std::optional(method) : std::nullopt;
+}
+
 }  // namespace
 
 unsigned sm_cap(GpuOptions gpu_options, std::size_t bytes, std::size_t bytes_over_link) {
@@ -38,7 +60,18 @@ unsigned sm_cap(GpuOptions gpu_options, std::size_t bytes, std::size_t bytes_ove
 }
 
 Job::Job(const plan::BatchPlan& plan, plan::Shift shift, const MemoryMap& memory_map,
-         GpuOptions gpu_options) {
+         GpuOptions gpu_options)
+    : table_(plan.regions.size()) {
+  if (gpu_options.prefers_overlap) for_driver_.prefer_overlap();
+  const std::optional<Route> common =
+      memory_map.route_of_all ? memory_map.route_of_all : memory_map.route_of(plan, shift);
+  if (const auto method =
+          common ? method_for_all(plan, shift, *common, gpu_options) : std::nullopt) {
+    table_.refer_to(plan.regions.heads(), shift, *method);
+    max_sms_ = sm_cap(gpu_options, plan.stats.bytes,
+                      common->has(MemorySpace::pinned) ? plan.stats.bytes : 0);
+    return;
+  }
   std::size_t bytes = 0;
   std::size_t bytes_over_link = 0;
   memory_map.for_each(plan, shift, [&](const plan::RegionRef& region, Route route) {
@@ -63,12 +96,8 @@ Job::Job(const plan::RegionRef& region, std::string_view element, MemorySpace sp
 
 Address Job::upload(const Target& target, Lease& lease) const {
   if (table_.words() <= many_words) return 0;
-  const std::size_t bytes = table_.words() * sizeof(U64);
-  const Address on_host = lease.take(MemorySpace::pinned, bytes);
-  const Address on_device = lease.take(MemorySpace::device, bytes);
-  table_.write_to(reinterpret_cast<U64*>(on_host));
-  driver().cuMemcpyAsync(on_device, on_host, bytes, target.stream);
-  return on_device;
+  return gpu::upload(
+      table_.words() * sizeof(U64), [&](U64* words) { table_.write_to(words); }, target, lease);
 }
 
 void Job::submit(const Target& target, Address table, plan::Shift further) const {
@@ -79,22 +108,39 @@ void Job::submit(const Target& target, Address table, plan::Shift further) const
   // First, so that nothing has moved if the driver refuses its part.
   if (uses_driver()) for_driver_.submit(target, may_block_);
   if (!uses_kernel()) return;
-  if (table != 0 || table_.words() <= few_words) {
-    launch<few_words>(target.card.copy_few, target, header);
+  const Card::CopyKernels& kernels =
+      table_.has_only_spans() ? target.card.copy_spans : target.card.copy_boxes;
+  if (table != 0) {
+    launch_copy(kernels.in_memory, header, max_sms_, target);
+  } else if (table_.words() <= few_words) {
+    launch_with_table<few_words>(kernels.few, target, header);
   } else {
-    launch<many_words>(target.card.copy_many, target, header);
+    launch_with_table<many_words>(kernels.many, target, header);
   }
 }
 
 template <U32 Words>
-void Job::launch(FunctionHandle kernel, const Target& target, const Header& header) const {
+void Job::launch_with_table(FunctionHandle kernel, const Target& target,
+                            const Header& header) const {
   Parameters<Words> parameters{header, {}};
-  if (header.table == 0) table_.write_to(parameters.words);
+  table_.write_to(parameters.words);
+  launch_copy(kernel, parameters.header, max_sms_, target);
+}
+
+void launch_copy(FunctionHandle kernel, Header& header, unsigned max_sms, const Target& target) {
   // Nothing says where a block runs, so only as many blocks keep a launch within so many SMs.
-  const unsigned most = max_sms_ != 0 && max_sms_ < target.card.sms
-                            ? max_sms_
-                            : target.card.sms * tuning::blocks_per_sm;
-  gpu::launch(kernel, std::min(header.tasks(), most), block_threads, &parameters, target.stream);
+  const unsigned most =
+      max_sms != 0 && max_sms < target.card.sms ? max_sms : target.card.sms * tuning::blocks_per_sm;
+  launch(kernel, std::min(header.tasks(), most), block_threads, &header, target.stream);
+}
+
+Address upload(std::size_t bytes, base::FunctionRef<U64*> write, const Target& target,
+               Lease& lease) {
+  const Address on_host = lease.take(MemorySpace::pinned, bytes);
+  const Address on_device = lease.take(MemorySpace::device, bytes);
+  write(reinterpret_cast<U64*>(on_host));
+  driver().cuMemcpyAsync(on_device, on_host, bytes, target.stream);
+  return on_device;
 }
 
 void launch(FunctionHandle kernel, unsigned blocks, unsigned threads, void* parameter,
@@ -110,6 +156,7 @@ void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, Me
   const Temporary temporary(size, target, lease);
   memory_map.add({temporary.start(), temporary.start() + size, MemorySpace::device});
 
+  memory_map.route_of_all.reset();
   plan::BatchPlan gather;
   plan::BatchPlan scatter;
   Address next = temporary.start();

@@ -8,9 +8,13 @@
 
 namespace pitchwise::gpu {
 
+/// An upload, a launch, the lease's event, and the four by which a batch goes round the legacy
+/// stream.
+inline constexpr std::size_t overhead_commands = 7;
+
 class Job {
  public:
-  /// For a plan that writes none of its sources.
+  /// For a plan that writes none of its sources, and lives for as long as this is used.
   Job(const plan::BatchPlan& plan, plan::Shift shift, const MemoryMap& memory_map,
       GpuOptions gpu_options);
   /// A fill of memory that kernels reach.
@@ -23,6 +27,9 @@ class Job {
   /// copy from host to host.
   [[nodiscard]] bool may_block() const { return may_block_; }
 
+  /// The most that upload(), submit() and their lease put into the driver's queues.
+  [[nodiscard]] std::size_t commands() const { return for_driver_.size() + overhead_commands; }
+
   /// Queues a copy of the table to the device, and returns its address there; or returns 0 if it is
   /// small enough to go among the kernel's parameters.
   [[nodiscard]] Address upload(const Target& target, Lease& lease) const;
@@ -33,7 +40,7 @@ class Job {
 
  private:
   template <U32 Words>
-  void launch(FunctionHandle kernel, const Target& target, const Header& header) const;
+  void launch_with_table(FunctionHandle kernel, const Target& target, const Header& header) const;
 
   Encoder table_;
   DriverCopies for_driver_;
@@ -47,6 +54,13 @@ unsigned sm_cap(GpuOptions gpu_options, std::size_t bytes, std::size_t bytes_ove
 /// Queues a plan through a temporary on the device, so that all sources are read first.
 void submit_through_temporary(const plan::BatchPlan& plan, plan::Shift shift, MemoryMap memory_map,
                               GpuOptions gpu_options, const Target& target);
+
+/// Queues a copy kernel whose parameter starts with this header. `max_sms` is from sm_cap().
+void launch_copy(FunctionHandle kernel, Header& header, unsigned max_sms, const Target& target);
+
+/// Queues a copy to the device of the bytes that `write` stores, and returns their address there.
+Address upload(std::size_t bytes, base::FunctionRef<U64*> write, const Target& target,
+               Lease& lease);
 
 /// Queues a kernel with a single parameter.
 void launch(FunctionHandle kernel, unsigned blocks, unsigned threads, void* parameter,

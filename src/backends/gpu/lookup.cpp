@@ -28,9 +28,12 @@ std::size_t element_size_of(const ArrayDescriptor& array) {
 
 }  // namespace
 
-runtime::Kind kind_of(MemorySpace space) {
-  if (space == MemorySpace::pinned) return runtime::Kind::pinned;
-  return space == MemorySpace::managed ? runtime::Kind::managed : runtime::Kind::device;
+runtime::Allocation allocation_of(const Range& range) {
+  runtime::Allocation allocation{.size = range.high - range.low, .start = range.low};
+  if (range.space == MemorySpace::pinned) allocation.kind = runtime::Kind::pinned;
+  if (range.space == MemorySpace::managed) allocation.kind = runtime::Kind::managed;
+  if (range.is_sparse) allocation.noun = "reserved range";
+  return allocation;
 }
 
 runtime::AllocationRef DriverLookup::at(Address address) {
@@ -38,9 +41,10 @@ runtime::AllocationRef DriverLookup::at(Address address) {
   if (next == by_end_.end() || next->second.allocation.start > address) {
     const std::optional<Range> range = card_.range_at(address);
     if (!range) return nullptr;
-    const runtime::Allocation allocation{
-        .kind = kind_of(range->space), .size = range->high - range->low, .start = range->low};
-    next = by_end_.emplace_hint(next, range->high, Known{allocation, range->space});
+    next = by_end_.emplace_hint(next, range->high, Known{allocation_of(*range), range->space});
+    if (Known& known = next->second; range->is_sparse) {
+      known.allocation.reservation = borrowed(known.reservation.emplace(card_.context, *range));
+    }
   }
   return borrowed(next->second.allocation);
 }
@@ -64,6 +68,10 @@ const runtime::Array* DriverLookup::array(runtime::Handle handle) {
                 .start = next_array_};
   next_array_ += allocation.size;
   return &array;
+}
+
+MemorySpace DriverLookup::space_of(const runtime::AllocationRef& allocation) const {
+  return allocation ? by_end_.at(allocation->end()).space : MemorySpace::pageable;
 }
 
 MemoryMap DriverLookup::memory_map() const {

@@ -2,9 +2,8 @@
 // scratch.
 #pragma once
 
-#include <map>
-
 #include "backends/gpu/card.hpp"
+#include "backends/gpu/reservation.hpp"
 #include "runtime/operands.hpp"
 
 namespace pitchwise::gpu {
@@ -13,8 +12,8 @@ namespace pitchwise::gpu {
 /// Only the driver can check such a copy.
 struct OpaqueArray : std::exception {};
 
-/// The runtime's name for memory in a space.
-runtime::Kind kind_of(MemorySpace space);
+/// With no reservation yet.
+runtime::Allocation allocation_of(const Range& range);
 
 class DriverLookup final : public runtime::AllocationLookup {
  public:
@@ -26,18 +25,17 @@ class DriverLookup final : public runtime::AllocationLookup {
   /// Arrays get addresses that no memory has, so that their overlaps can be found like any others.
   const runtime::Array* array(runtime::Handle handle) override;
 
+  /// Of a result of at().
+  [[nodiscard]] MemorySpace space_of(const runtime::AllocationRef& allocation) const;
   [[nodiscard]] bool has_arrays() const { return !arrays_.empty(); }
   /// Of all that has been looked up.
   [[nodiscard]] MemoryMap memory_map() const;
 
  private:
-  template <class T>
-  using Map =
-      std::map<Address, T, std::less<>, base::ScratchAllocator<std::pair<const Address, T>>>;
-
   struct Known {
     runtime::Allocation allocation;
     MemorySpace space;
+    std::optional<Reservation> reservation = {};
   };
   struct KnownArray {
     runtime::Allocation allocation;
@@ -45,8 +43,8 @@ class DriverLookup final : public runtime::AllocationLookup {
   };
 
   const Card& card_;
-  Map<Known> by_end_;
-  Map<KnownArray> arrays_;
+  base::ScratchMap<Address, Known> by_end_;
+  base::ScratchMap<runtime::Handle, KnownArray> arrays_;
   Address next_array_ = Address{1} << 63;
 };
 

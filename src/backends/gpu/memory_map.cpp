@@ -29,14 +29,6 @@ std::optional<Route> MemoryMap::route_of(const plan::BatchPlan& plan, plan::Shif
   return Route{from.space, to.space};
 }
 
-void MemoryMap::for_each(const plan::BatchPlan& plan, plan::Shift shift, Visitor visit) const {
-  const std::optional<Route> route = route_of(plan, shift);
-  for (std::size_t index = 0; index < plan.regions.size(); ++index) {
-    const plan::RegionRef region = shift(plan.regions[index]);
-    route ? visit(region, *route) : visit_parts(region, visit);
-  }
-}
-
 void MemoryMap::visit_parts(const plan::RegionRef& region, Visitor visit) const {
   const auto again = [&](const plan::RegionRef& part) { visit_parts(part, visit); };
   Route route{};

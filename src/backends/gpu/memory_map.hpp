@@ -40,6 +40,9 @@ struct Range {
   plan::Address high;
   MemorySpace space;
 
+  /// Whether it is a reservation, of which only parts may be mapped.
+  bool is_sparse = false;
+
   friend bool operator==(const Range&, const Range&) = default;
 };
 
@@ -50,16 +53,26 @@ class MemoryMap {
   /// Whatever is not added is pageable. Ranges do not overlap, and are quickest in rising order.
   void add(const Range& range);
 
+  /// The allocation that holds a byte, or the pageable stretch around it.
+  [[nodiscard]] Range around(plan::Address address) const;
   /// The route of a whole plan, if its sources lie in one allocation and its destinations too.
   [[nodiscard]] std::optional<Route> route_of(const plan::BatchPlan& plan, plan::Shift shift) const;
   /// Visits the shifted regions of a plan. One that was joined across allocations is cut apart.
-  void for_each(const plan::BatchPlan& plan, plan::Shift shift, Visitor visit) const;
+  template <class Visit>
+  void for_each(const plan::BatchPlan& plan, plan::Shift shift, const Visit& visit) const {
+    const std::optional<Route> route = route_of(plan, shift);
+    for (std::size_t index = 0; index < plan.regions.size(); ++index) {
+      const plan::RegionRef region = shift(plan.regions[index]);
+      route ? visit(region, *route) : visit_parts(region, visit);
+    }
+  }
+
+  /// Set by a caller who knows that all regions have this route, in however many allocations.
+  std::optional<Route> route_of_all;
 
   friend bool operator==(const MemoryMap&, const MemoryMap&) = default;
 
  private:
-  /// The allocation that holds a byte, or the pageable stretch around it.
-  [[nodiscard]] Range around(plan::Address address) const;
   void visit_parts(const plan::RegionRef& region, Visitor visit) const;
 
   base::ScratchVector<Range> ranges_;

@@ -22,18 +22,21 @@ bool PreparedJob::suits(const Card& card, const plan::BatchPlan& plan, plan::Shi
 }
 
 void PreparedJob::submit(const Target& target, plan::Shift shift) {
-  std::unique_lock lock(mutex_);
+  // A graph may outlive the plan, so it gets a table of its own.
+  Address table = target.graph == nullptr ? kept_table(target) : 0;
+  Lease own(target.card.staging_pool, target.stream, target.graph);
+  if (table == 0) table = job_.upload(target, own);
+  job_.submit(target, table, {shift.src - shift_.src, shift.dst - shift_.dst});
+}
+
+Address PreparedJob::kept_table(const Target& target) {
+  const std::scoped_lock lock(mutex_);
   if (table_ == 0) {
     table_ = job_.upload(target, lease_);
     if (table_ != 0) uploading_on_ = target.stream;
   }
   // To wait for the other stream's upload would be to wait for all its earlier work.
-  const bool needs_own_table = uploading_on_ && *uploading_on_ != target.stream;
-  const Address kept = table_;
-  lock.unlock();
-  Lease own(target.card.staging_pool, target.stream, nullptr);
-  job_.submit(target, needs_own_table ? job_.upload(target, own) : kept,
-              {shift.src - shift_.src, shift.dst - shift_.dst});
+  return uploading_on_ && *uploading_on_ != target.stream ? 0 : table_;
 }
 
 void PreparedJob::note_finished(StreamHandle stream) {

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "backends/gpu/deferred_frees.hpp"
 #include "runtime/event.hpp"
 #include "runtime/observer.hpp"
 
@@ -14,7 +15,7 @@ using runtime::WaitMode;
 
 // The driver blocks a thread that is about a thousand commands ahead of a stream. That must be the
 // helper, since a caller holds the runtime's lock.
-constexpr std::size_t most_issued = 256;
+constexpr std::size_t most_driver_commands = 768;
 // From so many on, submitting looks for finished commands, whose memory can then go.
 constexpr std::size_t worth_retiring = 16;
 // Work that has not moved for so long counts as stalled.
@@ -40,12 +41,11 @@ Queue::Queue(const runtime::Backend& owner, Card& card, Events& events, HostRout
       shared_(!owns_stream_) {
   const InContext in_context(card.context);
   stream_ = adopted ? *adopted : make_stream();
-  ContextHandle context = nullptr;
-  driver().cuStreamGetCtx(stream_, &context);
+  const bool is_own = context_of(stream_) == card.memory_context;
   constexpr Address per_thread = 2;
-  if (context != card.context || plan::address_of(stream_) == per_thread) {
+  if (!is_own || plan::address_of(stream_) == per_thread) {
     base::fail(ErrorCode::invalid_value, "the stream ({:#x}) is of {}", plan::address_of(stream_),
-               context != card.context ? "another context" : "one thread, and a Stream is for any");
+               !is_own ? "another context" : "one thread, and a Stream is for any");
   }
 }
 
@@ -76,25 +76,49 @@ void Queue::stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
 
 void Queue::push(runtime::Command&& command, const runtime::Submission& /*submission*/) {
   const InContext in_context(card_.context);
-  if (shared_ && capture_of(stream_) != nullptr) {
-    base::fail(ErrorCode::invalid_state,
-               "the driver is capturing the stream; only the calls of <pitchwise/cuda.h> can join");
-  }
+  GraphHandle graph = shared_ ? capture_of(stream_) : nullptr;
   QueuedCommand queued(std::move(command), card_);
-  if (last() - finished_ >= worth_retiring) retire();
+  if (graph != nullptr) return capture(std::move(queued), graph);
+  if (last() - finished_ >= worth_retiring || queued.driver_commands() > worth_retiring) retire();
   const auto* after = std::get_if<Dependency>(&queued.command());
-  const bool must_wait = queued.needs_host() || (after != nullptr && !event_at(after->point));
+  bool must_wait = queued.needs_host() || (after != nullptr && !event_at(after->point));
+  std::optional<FreesPostponed> no_frees;
+  if (queued.stalls_device()) must_wait |= !no_frees.emplace(std::try_to_lock).holds();
 
   std::unique_lock lock(mutex_);
-  if (must_wait || !held_.empty() || issued_.size() >= most_issued) {
+  if (must_wait || !held_.empty() || !has_room_for(queued)) {
     if (held_.empty()) std::thread([self = shared_from_this()] { self->help(); }).detach();
     held_.push_back(std::move(queued));
     return;
   }
   lock.unlock();  // safe: no helper thread is running, and we hold the runtime's lock
   SharedEvent end = issue(queued);
+  if (no_frees) no_frees->extend_until(card_.context, end);
   lock.lock();
+  note_issued(std::move(queued), std::move(end));
+}
+
+bool Queue::has_room_for(const QueuedCommand& queued) const {
+  return driver_commands_ + queued.driver_commands() <= most_driver_commands;
+}
+
+void Queue::note_issued(QueuedCommand&& queued, SharedEvent end) {
+  // Others may wait for this event in place of all that came before.
+  if (!end && !issued_.empty()) end = issued_.back().end;
+  driver_commands_ += queued.driver_commands();
   issued_.push_back({std::move(queued), std::move(end)});
+}
+
+// The work belongs to the driver's graph, so for this queue it has finished at once.
+void Queue::capture(QueuedCommand&& queued, GraphHandle graph) {
+  const std::scoped_lock lock(mutex_);
+  if (!queued.can_be_captured() || !held_.empty()) {
+    base::fail(ErrorCode::invalid_state,
+               "the driver is capturing the stream, which only copies and fills can join, and none "
+               "of pageable memory or from host to host");
+  }
+  queued.run({card_, stream_, graph}, host_);
+  note_issued(QueuedCommand(runtime::Retain{}, card_), nullptr);
 }
 
 std::optional<SharedEvent> Queue::event_after(SequenceNumber seqno) const {
@@ -151,14 +175,15 @@ void Queue::help() {
     SharedEvent end;
     try {
       const InContext in_context(card_.context);
+      std::optional<FreesPostponed> no_frees;
+      if (queued.stalls_device()) no_frees.emplace();
       end = issue(queued);
+      if (no_frees) no_frees->extend_until(card_.context, end);
     } catch (...) {
       fail(std::current_exception());
     }
     lock.lock();
-    // Others may wait for this event in place of all that came before.
-    if (!end && !issued_.empty()) end = issued_.back().end;
-    issued_.push_back({std::move(queued), std::move(end)});
+    note_issued(std::move(queued), std::move(end));
     held_.pop_front();
     one_issued_.notify_all();
   }
@@ -190,6 +215,7 @@ void Queue::retire() const {
   {
     const std::scoped_lock lock(mutex_);
     while (!issued_.empty() && has_finished(issued_.front())) {
+      driver_commands_ -= issued_.front().queued.driver_commands();
       finished.push_back(std::move(issued_.front()));
       issued_.pop_front();
       ++finished_;

@@ -43,7 +43,7 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
  private:
   struct Issued {
     QueuedCommand queued;
-    /// Null if the driver has failed.
+    /// Null if nothing is left to wait for.
     SharedEvent end;
   };
 
@@ -52,6 +52,10 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   [[nodiscard]] std::optional<SharedEvent> event_after(runtime::SequenceNumber seqno) const;
   [[nodiscard]] static std::optional<SharedEvent> event_at(const runtime::SyncPoint& point);
   SharedEvent issue(QueuedCommand& queued);
+  /// These two need the mutex. Without an event, the command ends with the one before.
+  void note_issued(QueuedCommand&& queued, SharedEvent end);
+  [[nodiscard]] bool has_room_for(const QueuedCommand& queued) const;
+  void capture(QueuedCommand&& queued, GraphHandle graph);
   void show_order_after(const runtime::SyncPoint& software);
   void help();
   void retire() const;
@@ -70,6 +74,8 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   mutable DriverMutex mutex_;
   mutable std::atomic<runtime::SequenceNumber> finished_ = 0;
   mutable std::deque<Issued> issued_;
+  /// The driver's commands for those.
+  mutable std::size_t driver_commands_ = 0;
   std::deque<QueuedCommand> held_;
   std::condition_variable_any one_issued_;
 

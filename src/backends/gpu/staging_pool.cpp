@@ -17,6 +17,7 @@ StagingPool::Loan& StagingPool::open_loan() {
   const std::scoped_lock lock(mutex_);
   if (idle_ == nullptr) collect();
   if (idle_ == nullptr) {
+    const InContext in_context(context_);
     EventHandle event = make_event(false);
     idle_ = &loans_.emplace_back();
     idle_->used_until = event;
@@ -33,6 +34,7 @@ Address StagingPool::take(Loan& loan, MemorySpace space, std::size_t bytes) {
   if (free_list.empty()) collect();
   if (free_list.empty()) {
     const RelaxedCaptureMode relaxed_capture;
+    const InContext in_context(context_);
     const runtime::InternalUse internal;
     const std::size_t slab_size = std::max(size, least_slab);
     Address slab = 0;

@@ -13,6 +13,9 @@ namespace pitchwise::gpu {
 
 /// Of one context. Any thread may use it.
 class StagingPool {
+ public:
+  explicit StagingPool(ContextHandle context) : context_(context) {}
+
  private:
   friend class Lease;
 
@@ -46,6 +49,8 @@ class StagingPool {
   void collect();
   void recycle(Loan& loan);
 
+  /// What the pool makes must outlive a green context that is current meanwhile.
+  ContextHandle context_;
   DriverMutex mutex_;
   /// Free chunks: a list for each power of two, of device memory and then of pinned memory.
   std::array<std::vector<Address>, 128> free_lists_;

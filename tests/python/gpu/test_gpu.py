@@ -1,7 +1,9 @@
 """Arrays on "cuda:0". They run with --pitchwise, so the drop-in is the driver and races fail."""
 
 import ctypes
+import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -56,6 +58,8 @@ class OnGpu(Lent):
         self.ordinal, self.streams = ordinal, []
 
     def __dlpack__(self, stream, **options):
+        if stream == -1:
+            raise BufferError("not every library takes that")
         self.streams.append(stream)
         return super().__dlpack__(**options)
 
@@ -118,12 +122,59 @@ def test_work_is_queued_on_the_callers_stream(stream):
         assert download(memory)[4:].tolist() == [7] * 96
 
 
+@pytest.fixture
+def torch(monkeypatch, stream):
+    """Stands in for PyTorch, whose current device is not that of its tensors."""
+    cuda = SimpleNamespace(current=1, current_stream=lambda _: int(stream))
+
+    @contextmanager
+    def device(ordinal):
+        before, cuda.current = cuda.current, ordinal
+        yield
+        cuda.current = before
+
+    class Tensor(OnGpu):
+        def is_neg(self):
+            return False
+
+        def __dlpack__(self, stream, **options):
+            if cuda.current != self.ordinal:
+                raise BufferError("it is not on the current device")
+            return super().__dlpack__(stream, **options)
+
+    cuda.device = device
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Tensor, cuda=cuda))
+    return sys.modules["torch"]
+
+
+def test_calls_join_a_capture_of_a_device_that_is_not_current(torch, stream):
+    with uploaded(np.zeros(64, np.uint8)) as memory, uploaded(np.zeros(16, np.uint8)) as table:
+        a, b, c, d = (torch.Tensor(part) for part in memory.reshape(4, 2, 8))
+        indices = torch.Tensor(table.view(np.int64))
+        ok(cu.cuStreamBeginCapture(stream, cu.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_GLOBAL))
+        pitchwise.fill(a, 7)
+        pitchwise.fill(torch.Tensor(memory[8:16]), 8)
+        pitchwise.copy(b, a)
+        pitchwise.Plan([(c, b)]).run()
+        pitchwise.copy_blocks(d, c, [1, 0], indices, skip_missing=True)
+        graph = ok(cu.cuGraphInstantiate(ok(cu.cuStreamEndCapture(stream)), 0))
+        assert not download(memory).any()
+        ok(cu.cuMemcpyHtoD(table.ctypes.data, np.array([-1, 1]), 16))
+        ok(cu.cuCtxSynchronize())
+        ok(cu.cuGraphLaunch(graph, stream))
+        ok(cu.cuStreamSynchronize(stream))
+        assert download(memory)[::8].tolist() == [7, 8, 7, 8, 7, 8, 8, 0]
+        assert torch.cuda.current == 1
+
+
 def test_refusals():
     with uploaded(np.zeros(8, np.uint8)) as memory:
         with pytest.raises(ValueError, match="src is on cuda:1, but another array is on cuda:0"):
             pitchwise.copy(OnGpu(memory), OnGpu(memory, 1))
         with pytest.raises(ValueError, match="indices must be on the host"):
             pitchwise.copy_blocks(OnGpu(memory), b"x", OnGpu(memory[:1]), [0])
+        with pytest.raises(ValueError, match="except for copy_blocks"):
+            pitchwise.take(OnGpu(memory), OnGpu(memory.view(np.int64)), out=OnGpu(memory[:1]))
         with pytest.raises(TypeError, match="not a CUDA stream"):
             pitchwise.fill(OnGpu(memory), 1, stream="fast")
         assert not download(memory).any()

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "plan/key_sort.hpp"
+#include "plan/spans.hpp"
 #include "unit/plan/regions.hpp"
 
 namespace pitchwise::plan {
@@ -158,6 +159,53 @@ TEST(Hazards, TilesSideBySideCollideOnceTheyPassThePitch) {
   ASSERT_TRUE(collision);
   EXPECT_EQ(collision.value_or(Collision{}).first, 0);
   EXPECT_EQ(collision.value_or(Collision{}).second, fitting + 1);
+}
+
+TEST(Spans, ArePlannedAsAnyOtherEntries) {
+  testing::Random random(1);
+  std::array<int, 3> seen{};
+  for (int round = 0; round < 300; ++round) {
+    const std::size_t count = random.pick({1, 20, 300});
+    const std::size_t slots = random.pick({count * count, std::size_t{1} << 30});
+    const std::size_t sources = random.pick({1, std::size_t{1} << 40});
+    std::vector<unsigned long long> dsts;
+    std::vector<unsigned long long> srcs;
+    std::vector<std::size_t> sizes;
+    while (sizes.size() < count) {
+      const bool continues = !sizes.empty() && random.one_in(5);
+      dsts.push_back(continues ? dsts.back() + sizes.back() : 1 + random.between(0, 40 * slots));
+      srcs.push_back(continues ? srcs.back() + sizes.back()
+                               : sources + random.between(0, 40 * slots));
+      sizes.push_back(random.between(0, 40));
+    }
+    if (random.one_in(8)) dsts.back() = dsts.front();
+    const auto expected = try_plan_batch(
+        count, [&](std::size_t at) { return RegionRef{srcs[at], dsts[at], sizes[at], {}}; });
+    const auto planned = try_plan_spans({dsts.data(), srcs.data(), sizes.data(), count});
+    ASSERT_EQ(planned.has_value(), expected.has_value()) << round;
+    if (!planned || !expected) {
+      ++seen[0];
+      continue;
+    }
+    ++seen[planned->writes_a_source ? 1 : 2];
+    EXPECT_EQ(planned->writes_a_source, expected->writes_a_source) << round;
+    const auto ends = [](const RegionList::Head& head) {
+      return std::tuple(head.src, head.dst, head.width);
+    };
+    EXPECT_TRUE(
+        std::ranges::equal(planned->regions.heads(), expected->regions.heads(), {}, ends, ends))
+        << round;
+  }
+  for (const int count : seen) EXPECT_GT(count, 5);
+}
+
+TEST(Spans, ThatAreNullOrWrapAreLeftToOtherChecks) {
+  for (const unsigned long long bad : {0ULL, ~0ULL - 3}) {
+    const unsigned long long good = 4096;
+    const std::size_t size = 8;
+    EXPECT_FALSE(try_plan_spans({&bad, &good, &size, 1}));
+    EXPECT_FALSE(try_plan_spans({&good, &bad, &size, 1}));
+  }
 }
 
 TEST(KeySort, OrdersByTheUpperHalfAndLosesNothing) {

@@ -60,10 +60,24 @@ INLINE U32 funnel(U32 low, U32 high, U32 bits) {
   return result;
 }
 
+INLINE U32 divide(U32 number, const Divisor& by) {
+  U32 sum;
+  asm("mad.hi.u32 %0, %1, %2, %1;" : "=r"(sum) : "r"(number), "r"(by.magic));
+  return sum >> by.shift;
+}
+
 INLINE U32 bit_width(U32 value) {
   U32 zeros;
   asm("clz.b32 %0, %1;" : "=r"(zeros) : "r"(value));
   return 32 - zeros;
+}
+
+/// The compiler cannot move this out of a loop, and so does not prepare every kind of task when a
+/// block may run only one.
+INLINE U32 thread_index() {
+  U32 index;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+  return index;
 }
 
 INLINE U32 least(U32 a, U32 b) { return a < b ? a : b; }

@@ -1,21 +1,9 @@
-// Reading a table, and finding an entry's rows.
+// Finding an entry's rows. Span and Box have the same members.
 #pragma once
 
 #include "access.cuh"
 
 namespace pitchwise::gpu {
-
-template <U32 Words>
-struct Table {
-  const Parameters<Words>& parameters;
-
-  INLINE U64 operator[](U32 index) const {
-    const U64 start = parameters.header.table;
-    return start != 0 ? load_constant(start + (U64{index} * 8)) : parameters.words[index];
-  }
-  INLINE U32 first_pieces() const { return parameters.header.entries() * entry_words; }
-  INLINE U32 records() const { return first_pieces() + parameters.header.block_entries; }
-};
 
 INLINE Divisor divisor_from(U64 word) {
   return {low_of(word), high_of(word), bit_width(low_of(word) - 1)};
@@ -26,36 +14,53 @@ struct Ends {
   U64 dst;
 };
 
+struct Entry {
+  Ends start;
+  Form form;
+};
+
+/// An entry of one row.
+struct Span : Entry {
+  INLINE explicit Span(const Entry& entry) : Entry(entry), items(form.row_items()) {}
+
+  INLINE U32 row_of(U32 /*item*/) const { return 0; }
+  INLINE U32 first_item_of(U32 /*row*/) const { return 0; }
+  INLINE Ends row_at(U32 /*row*/) const { return start; }
+
+  U32 items;
+};
+
 struct Stride {
   Divisor extent;
   U64 src;
   U64 dst;
 
+  INLINE Ends moved(const Ends& at, U32 steps) const {
+    return {at.src + (steps * src), at.dst + (steps * dst)};
+  }
   /// Moves `at` by the lowest digit of `index`, and returns the others.
   INLINE U32 step(U32 index, Ends& at) const {
-    const U32 rest = extent.divide(index);
-    const U32 steps = index - (rest * extent.value);
-    at.src += steps * src;
-    at.dst += steps * dst;
+    const U32 rest = divide(index, extent);
+    at = moved(at, index - (rest * extent.value));
     return rest;
   }
 };
 
-/// One entry. Its first two axes, which are all that a pitched copy has, stay in registers.
+/// Any entry. What a pitched copy needs stays in registers, and further axes in the table.
 template <class Table>
-struct Box {
-  INLINE Box(const Table& from, U32 entry, const Header& header) : table(from) {
-    start = {table[entry * entry_words] + header.src_shift,
-             table[(entry * entry_words) + 1] + header.dst_shift};
-    form = Form::from(table[(entry * entry_words) + 2]);
-    items = form.row_items();
-    if (form.shape == 0) return;
-    shape = table.records() + form.shape - 1;
+struct Box : Entry {
+  INLINE Box(const Entry& entry, const Table& from) : Entry(entry), table(from) {
+    if (form.shape == 0) {
+      items = form.row_items();
+      return;
+    }
+    shape = table.header().records + form.shape - 1;
     const U64 counts = table[shape];
     items = low_of(counts);
     row = divisor_from(table[shape + 1]);
     inner = axis(0);
-    if (high_of(counts) > 1) outer = axis(1);
+    rank = high_of(counts);
+    if (rank == 2) slice = {axis(1).src, axis(1).dst};
   }
 
   INLINE Stride axis(U32 index) const {
@@ -63,23 +68,26 @@ struct Box {
     return {divisor_from(table[at]), table[at + 1], table[at + 2]};
   }
 
+  INLINE U32 row_of(U32 item) const { return divide(item, row); }
+  INLINE U32 first_item_of(U32 index) const { return index * row.value; }
   INLINE Ends row_at(U32 index) const {
+    if (rank <= 1) return inner.moved(start, index);
     Ends at = start;
-    index = outer.step(inner.step(index, at), at);
+    index = inner.step(index, at);
+    if (rank == 2) return {at.src + (index * slice.src), at.dst + (index * slice.dst)};
 #pragma unroll 1
-    for (U32 next = 2; index != 0; ++next) index = axis(next).step(index, at);
+    for (U32 next = 1; index != 0; ++next) index = axis(next).step(index, at);
     return at;
   }
 
   const Table& table;
-  Ends start;
-  Form form;
-  U32 items;
+  U32 items = 0;
   U32 shape = 0;
-  // What an entry lacks is endless, so that every index falls in its first step.
+  U32 rank = 0;
+  // A lone row is endless, so that every item falls in it.
   Divisor row = {1U << 31, 0, 31};
-  Stride inner = {{1U << 31, 0, 31}, 0, 0};
-  Stride outer = {{1U << 31, 0, 31}, 0, 0};
+  Stride inner = {};
+  Ends slice = {};
 };
 
 /// The items that some threads move together, and this thread's place among them.

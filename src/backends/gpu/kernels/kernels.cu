@@ -1,4 +1,5 @@
 // The entry points. table.hpp describes their parameters.
+#include "entries.cuh"
 #include "moves.cuh"
 
 #ifndef __launch_bounds__
@@ -7,78 +8,102 @@
 
 namespace pitchwise::gpu {
 
-/// The entry for blocks that a piece belongs to. Each has at least one, which narrows the search.
-template <class Table>
-INLINE U32 entry_of_piece(const Table& table, const Header& header, U32 piece) {
-  const U32 spare = header.pieces - header.block_entries;
-  U32 low = piece > spare ? piece - spare : 0;
-  U32 high = least(piece, header.block_entries - 1);
-  while (low < high) {
-    const U32 middle = (low + high + 1) / 2;
-    if (table[table.first_pieces() + middle] <= piece) {
-      low = middle;
+/// What a kernel can move. One that has only spans needs less code, and no shared memory.
+enum class Content : U32 { spans, copies, all };
+
+template <class Box>
+INLINE void copy(const Box& box, const Share& share) {
+  if (box.form.move == Move::units) return move_units(box, share);
+  move_bodies(box, share);
+  move_row_ends(box, share);
+}
+
+template <Content content, class Entries>
+INLINE void run_task(const Entries& entries, U32 task) {
+  // A copy, since a choice among the parameters' addresses would move them all to local memory.
+  const Header header = entries.table.header();
+  const U32 thread = thread_index();
+  Piece piece{0, 0};
+  U32 bits = block_bits;
+  if (task < header.task_end[for_blocks]) {
+    piece = entries.piece_of(task);
+  } else {
+    U32 end = 0;
+    const auto take = [&](SizeClass size_class, U32 lane_bits) {
+      bits = lane_bits;
+      end = header.entry_end[size_class];
+      piece.entry = header.entry_end[size_class - 1] + (thread >> bits) +
+                    ((task - header.task_end[size_class - 1]) << (block_bits - bits));
+    };
+    if (task < header.task_end[for_warps]) {
+      take(for_warps, warp_bits);
+    } else if (task < header.task_end[for_groups]) {
+      take(for_groups, group_bits);
     } else {
-      high = middle - 1;
+      take(for_threads, 0);
     }
-  }
-  return low;
-}
-
-/// A task is a piece of a large entry, an entry for each warp, or one for each thread.
-template <U32 Words>
-INLINE void run_task(const Parameters<Words>& parameters, U32 task, Tile& tile) {
-  const Header& header = parameters.header;
-  const Table<Words> table{parameters};
-  U32 entry = 0;
-  U32 piece = 0;
-  U32 lanes = block_threads;
-  if (task < header.pieces) {
-    entry = entry_of_piece(table, header, task);
-    piece = task - low_of(table[table.first_pieces() + entry]);
-    if (Form::from(table[(entry * entry_words) + 2]).move == Move::tiles) {
-      return move_tile(Box<Table<Words>>(table, entry, header), piece, tile);
-    }
-  } else if (const U32 small = task - header.pieces; small < header.warp_tasks()) {
-    lanes = warp_threads;
-    entry = header.block_entries + (small * block_warps) + (threadIdx.x / warp_threads);
-    if (entry >= header.block_entries + header.warp_entries) return;
-  } else {
-    lanes = 1;
-    entry = header.block_entries + header.warp_entries +
-            ((small - header.warp_tasks()) * block_threads) + threadIdx.x;
-    if (entry >= header.entries()) return;
+    if (piece.entry >= end) return;
   }
 
-  const Box<Table<Words>> box(table, entry, header);
-  const Share share{piece * piece_items, least((piece + 1) * piece_items, box.items),
-                    threadIdx.x & (lanes - 1), lanes};
-  if (box.form.move == Move::units) {
-    move_units(box, share);
-  } else if (box.form.move == Move::shifted) {
-    move_bodies(box, share);
-    move_row_ends(box, share);
+  Entry entry;
+  if (!entries.read(piece.entry, entry)) return;
+  const auto share_of = [&](U32 items) {
+    const U32 begin = piece.number * piece_items;
+    return Share{begin, least(begin + piece_items, items), thread & ((1U << bits) - 1), 1U << bits};
+  };
+  if constexpr (content == Content::spans) {
+    const Span span(entry);
+    copy(span, share_of(span.items));
   } else {
-    fill(box, share);
+    const Box box(entry, entries.table);
+    if (entry.form.move < Move::tiles) {
+      copy(box, share_of(box.items));
+    } else if (content == Content::copies || entry.form.move == Move::tiles) {
+      __shared__ Tile tile;
+      move_tile(box, piece.number, tile);
+    } else {
+      fill(box, share_of(box.items));
+    }
   }
 }
 
-template <U32 Words>
-INLINE void run_tasks(const Parameters<Words>& parameters) {
-  __shared__ Tile tile;
+template <Content content, class Entries>
+INLINE void run_tasks(const Entries& entries) {
 #pragma unroll 1
-  for (U32 task = blockIdx.x; task < parameters.header.tasks(); task += gridDim.x) {
-    run_task(parameters, task, tile);
+  for (U32 task = blockIdx.x; task < entries.table.header().tasks(); task += gridDim.x) {
+    run_task<content>(entries, task);
   }
 }
 
-extern "C" __global__ void __launch_bounds__(block_threads, 2)
-    pitchwise_copy(const Parameters<few_words> parameters) {
-  run_tasks(parameters);
+#define COPY_KERNEL extern "C" __global__ void __launch_bounds__(block_threads, 2)
+
+COPY_KERNEL pitchwise_spans(const Parameters<few_words> parameters) {
+  run_tasks<Content::spans>(Listed<AmongParameters<few_words>>{{parameters}});
+}
+COPY_KERNEL pitchwise_spans_many(const Parameters<many_words> parameters) {
+  run_tasks<Content::spans>(Listed<AmongParameters<many_words>>{{parameters}});
+}
+COPY_KERNEL pitchwise_spans_table(const Header header) {
+  run_tasks<Content::spans>(Listed<InMemory>{{header}});
 }
 
-extern "C" __global__ void __launch_bounds__(block_threads, 2)
-    pitchwise_copy_many(const Parameters<many_words> parameters) {
-  run_tasks(parameters);
+COPY_KERNEL pitchwise_copy(const Parameters<few_words> parameters) {
+  run_tasks<Content::all>(Listed<AmongParameters<few_words>>{{parameters}});
+}
+COPY_KERNEL pitchwise_copy_many(const Parameters<many_words> parameters) {
+  run_tasks<Content::all>(Listed<AmongParameters<many_words>>{{parameters}});
+}
+COPY_KERNEL pitchwise_copy_table(const Header header) {
+  run_tasks<Content::all>(Listed<InMemory>{{header}});
+}
+
+COPY_KERNEL pitchwise_block_spans(const BlockParameters parameters) {
+  run_tasks<Content::spans>(Indexed{parameters});
+}
+// With two of its blocks on a multiprocessor, this one would spill.
+extern "C" __global__ void __launch_bounds__(block_threads, 1)
+    pitchwise_block_boxes(const BlockParameters parameters) {
+  run_tasks<Content::copies>(Indexed{parameters});
 }
 
 INLINE U64 load_word(const WordOperation& operation) {

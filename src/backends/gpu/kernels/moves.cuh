@@ -5,23 +5,25 @@
 
 namespace pitchwise::gpu {
 
-/// A thread's next items. Those past the end of its share have no destination.
+/// A thread's next accesses. All loads come before the first store, so that they overlap.
+template <U32 Count>
 struct Round {
-  Ends at[items_in_flight];
-};
+  Ends at[Count];
+  bool is_live[Count];
 
-template <class T>
-INLINE void move_round(const Round& round) {
-  T values[items_in_flight] = {};
+  template <class T, bool AllLive = false>
+  INLINE void move() const {
+    T values[Count] = {};  // else the assembler would keep registers for them through all loops
 #pragma unroll
-  for (U32 i = 0; i < items_in_flight; ++i) {
-    if (round.at[i].dst != 0) load(values[i], round.at[i].src);
-  }
+    for (U32 i = 0; i < Count; ++i) {
+      if (AllLive || is_live[i]) load(values[i], at[i].src);
+    }
 #pragma unroll
-  for (U32 i = 0; i < items_in_flight; ++i) {
-    if (round.at[i].dst != 0) store(round.at[i].dst, values[i]);
+    for (U32 i = 0; i < Count; ++i) {
+      if (AllLive || is_live[i]) store(at[i].dst, values[i]);
+    }
   }
-}
+};
 
 template <class Box>
 INLINE void move_units(const Box& box, const Share& share) {
@@ -29,26 +31,28 @@ INLINE void move_units(const Box& box, const Share& share) {
 #pragma unroll 1
   for (U32 first = share.begin + share.lane; first < share.end;
        first += items_in_flight * share.lanes) {
-    Round round = {};
+    Round<items_in_flight> round;
 #pragma unroll
     for (U32 i = 0; i < items_in_flight; ++i) {
-      const U32 item = first + (i * share.lanes);
-      if (item >= share.end) continue;
-      const U32 row = box.row.divide(item);
-      const U32 offset = (item - (row * box.row.value)) << unit;
+      round.is_live[i] = first + (i * share.lanes) < share.end;
+      const U32 item = round.is_live[i] ? first + (i * share.lanes) : first;
+      const U32 row = box.row_of(item);
+      const U32 offset = (item - box.first_item_of(row)) << unit;
       const Ends at = box.row_at(row);
       round.at[i] = {at.src + offset, at.dst + offset};
     }
-    if (unit == 4) {
-      move_round<Vector>(round);
+    if (unit == 4 && round.is_live[items_in_flight - 1]) {
+      round.move<Vector, true>();
+    } else if (unit == 4) {
+      round.move<Vector>();
     } else if (unit == 3) {
-      move_round<Unit<8>>(round);
+      round.move<Unit<8>>();
     } else if (unit == 2) {
-      move_round<Unit<4>>(round);
+      round.move<Unit<4>>();
     } else if (unit == 1) {
-      move_round<Unit<2>>(round);
-    } else if (unit == 0) {
-      move_round<Unit<1>>(round);
+      round.move<Unit<2>>();
+    } else {
+      round.move<Unit<1>>();
     }
   }
 }
@@ -76,52 +80,59 @@ INLINE void move_bodies(const Box& box, const Share& share) {
   for (U32 first = share.begin + share.lane; first < share.end; first += count * share.lanes) {
     Vector low[count] = {};
     Vector high[count] = {};
-    U64 to[count] = {};
-    U32 skew[count] = {};
+    U64 to[count];
+    U32 skew[count];
+    bool is_live[count];
 #pragma unroll
     for (U32 i = 0; i < count; ++i) {
-      const U32 item = first + (i * share.lanes);
-      if (item >= share.end) continue;
-      const U32 row = box.row.divide(item);
+      is_live[i] = first + (i * share.lanes) < share.end;
+      const U32 item = is_live[i] ? first + (i * share.lanes) : first;
+      const U32 row = box.row_of(item);
       const Ends at = box.row_at(row);
       const Body body(at, box.form.width);
-      const U32 offset = body.begin + (16 * (item - (row * box.row.value)));
-      if (offset >= body.end) continue;
+      const U32 offset = body.begin + (16 * (item - box.first_item_of(row)));
+      is_live[i] &= offset < body.end;
       to[i] = at.dst + offset;
       skew[i] = body.skew;
-      load(low[i], at.src + offset - body.skew);
-      if (body.skew != 0) load(high[i], at.src + offset - body.skew + 16);
+      const U64 from = at.src + (offset - body.skew);
+      if (is_live[i]) {
+        load(low[i], from);
+
+        if (body.skew != 0) load(high[i], from + 16);
+      }
     }
 #pragma unroll
     for (U32 i = 0; i < count; ++i) {
-      if (to[i] != 0) store(to[i], realign(low[i], high[i], skew[i]));
+      if (is_live[i]) store(to[i], realign(low[i], high[i], skew[i]));
     }
   }
 }
 
-/// The ends of the rows whose first item is in the share. A warp takes an end at once, a byte for
-/// each lane, so that it costs one access and not up to 31.
+/// The ends of the rows whose first item is in the share. A group takes a row, and moves its bytes
+/// side by side.
 template <class Box>
 INLINE void move_row_ends(const Box& box, const Share& share) {
-  constexpr U32 count = items_in_flight / 2;
-  const U32 warps = share.lanes / warp_threads;
-  const U32 lane = share.lane % warp_threads;
-  const U32 begin = share.begin == 0 ? 0 : box.row.divide(share.begin - 1) + 1;
-  const U32 end = box.row.divide(share.end - 1) + 1;
+  constexpr U32 count = 32 / group_threads;
+  const U32 lane = share.lane % group_threads;
+  const U32 begin = share.begin == 0 ? 0 : box.row_of(share.begin - 1) + 1;
+  const U32 end = box.row_of(share.end - 1) + 1;
 #pragma unroll 1
-  for (U32 first = begin + (share.lane / warp_threads); first < end; first += count * warps) {
-    Round round = {};
+  for (U32 row = begin + (share.lane / group_threads); row < end;
+       row += share.lanes / group_threads) {
+    const Ends at = box.row_at(row);
+    const Body body(at, box.form.width);
+    const Ends head{at.src + lane, at.dst + lane};
+    const Ends tail{head.src + body.end, head.dst + body.end};
+    Round<2 * count> round;
 #pragma unroll
     for (U32 i = 0; i < count; ++i) {
-      const U32 row = first + (i * warps);
-      if (row >= end) continue;
-      const Ends at = box.row_at(row);
-      const Body body(at, box.form.width);
-      const U32 tail = body.end + lane;
-      if (lane < body.begin) round.at[2 * i] = {at.src + lane, at.dst + lane};
-      if (tail < box.form.width) round.at[(2 * i) + 1] = {at.src + tail, at.dst + tail};
+      const U32 offset = i * group_threads;
+      round.at[i] = {head.src + offset, head.dst + offset};
+      round.is_live[i] = lane + offset < body.begin;
+      round.at[count + i] = {tail.src + offset, tail.dst + offset};
+      round.is_live[count + i] = lane + offset < box.form.width - body.end;
     }
-    move_round<Unit<1>>(round);
+    round.template move<Unit<1>>();
   }
 }
 
@@ -152,20 +163,20 @@ INLINE void store_part(U64 at, const Vector& value, U32 begin, U32 end) {
 
 template <class Box>
 INLINE void fill(const Box& box, const Share& share) {
-  const U32 pattern = box.table.records() + low_of(box.start.src);
+  const U32 pattern = box.table.header().records + low_of(box.start.src);
   const Divisor element = divisor_from(box.table[pattern]);
   // Whole elements, enough to keep the position of an item that starts before its row positive.
   const U32 bias = element.value < 16 ? 16 * element.value : element.value;
 #pragma unroll 1
   for (U32 item = share.begin + share.lane; item < share.end; item += share.lanes) {
-    const U32 row = box.row.divide(item);
-    const U32 offset = 16 * (item - (row * box.row.value));
+    const U32 row = box.row_of(item);
+    const U32 offset = 16 * (item - box.first_item_of(row));
     const U64 start = box.row_at(row).dst;
     const U32 before = low_of(start) % 16;
     if (offset >= before + box.form.width) continue;
     const U32 position = bias + offset - before;
     const Vector value =
-        pattern_at(box.table, pattern + 1, position - (element.divide(position) * element.value));
+        pattern_at(box.table, pattern + 1, position - (divide(position, element) * element.value));
     const U32 begin = offset == 0 ? before : 0;
     const U32 end = least(16, before + box.form.width - offset);
     if (end - begin == 16) {
@@ -190,24 +201,25 @@ struct TilePlace {
 
 template <class T>
 INLINE void turn(const TilePlace& place, Tile& tile) {
+  const U32 thread = thread_index();
   T values[items_in_flight] = {};
 #pragma unroll
   for (U32 i = 0; i < items_in_flight; ++i) {
-    const U32 x = (threadIdx.x + (i * block_threads)) / tile_y;
-    const U32 y = threadIdx.x % tile_y;
+    const U32 x = (thread + (i * block_threads)) / tile_y;
+    const U32 y = thread % tile_y;
     if (x < place.width && y < place.height) {
       load(values[i], place.corner.src + (x * place.along_x.src) + (y * place.along_y.src));
     }
   }
 #pragma unroll
   for (U32 i = 0; i < items_in_flight; ++i) {
-    tile[(threadIdx.x + (i * block_threads)) / tile_y][threadIdx.x % tile_y] = values[i].bits;
+    tile[(thread + (i * block_threads)) / tile_y][thread % tile_y] = values[i].bits;
   }
   __syncthreads();
 #pragma unroll
   for (U32 i = 0; i < items_in_flight; ++i) {
-    const U32 x = threadIdx.x % tile_x;
-    const U32 y = (threadIdx.x + (i * block_threads)) / tile_x;
+    const U32 x = thread % tile_x;
+    const U32 y = (thread + (i * block_threads)) / tile_x;
     if (x < place.width && y < place.height) {
       store(place.corner.dst + (x * place.along_x.dst) + (y * place.along_y.dst),
             T{static_cast<decltype(T::bits)>(tile[x][y])});
@@ -223,12 +235,13 @@ INLINE void move_tile(const Box& box, U32 index, Tile& tile) {
     return Ends{static_cast<U64>(static_cast<long long>(axis.src) / elements),
                 static_cast<U64>(static_cast<long long>(axis.dst) / elements)};
   };
-  const U32 rest = box.inner.extent.divide(index);
+  const Stride outer = box.axis(1);
+  const U32 rest = divide(index, box.inner.extent);
   const U32 x = tile_x * (index - (rest * box.inner.extent.value));
-  const U32 y = tile_y * (rest - (box.outer.extent.divide(rest) * box.outer.extent.value));
+  const U32 y = tile_y * (rest - (divide(rest, outer.extent) * outer.extent.value));
   const U64 extents = box.table[box.shape + 1];
   const TilePlace place{box.row_at(index), per_element(box.inner, tile_x),
-                        per_element(box.outer, tile_y), low_of(extents) - x, high_of(extents) - y};
+                        per_element(outer, tile_y), low_of(extents) - x, high_of(extents) - y};
   if (box.form.unit == 3) turn<Unit<8>>(place, tile);
   if (box.form.unit == 2) turn<Unit<4>>(place, tile);
   if (box.form.unit == 1) turn<Unit<2>>(place, tile);

@@ -1,8 +1,8 @@
 // What the host and the kernels share: the table that describes a batch, and a word's operations.
 //
 // A table is 64-bit words. In order:
-//   entries       3 words each: source, destination, Form. Those for blocks come first, then those
-//                 for warps, then those for threads.
+//   entries       3 words each: source, destination, Form. They stand in the order of
+//                 their SizeClass.
 //   first pieces  for each entry for blocks, the number of pieces before it
 //   records       shapes, which like entries share, and the patterns of fills
 // A shape is (items, rank), then the Divisor of a row's items, then for each axis the Divisor of
@@ -23,9 +23,16 @@ namespace pitchwise::gpu {
 using U32 = unsigned;
 using U64 = unsigned long long;
 
-constexpr U32 block_threads = 512;
-constexpr U32 warp_threads = 32;
-constexpr U32 block_warps = block_threads / warp_threads;
+/// Who moves an entry. Entries for blocks are cut into pieces, so all get about as many bytes. A
+/// group is a part of a warp.
+enum SizeClass : U32 { for_blocks, for_warps, for_groups, for_threads, size_classes };
+
+/// The threads of each, as powers of two.
+constexpr U32 block_bits = 9;
+constexpr U32 warp_bits = 5;
+constexpr U32 group_bits = 3;
+constexpr U32 block_threads = 1U << block_bits;
+constexpr U32 group_threads = 1U << group_bits;
 /// A thread loads so many items before it stores any.
 constexpr U32 items_in_flight = 4;
 /// A block takes one piece of an entry at a time.
@@ -91,43 +98,56 @@ struct Divisor {
   U32 magic;
   /// The bits of value - 1.
   U32 shift;
-
-  PITCHWISE_EVERYWHERE U32 divide(U32 number) const {
-    return (high_of(U64{number} * magic) + number) >> shift;
-  }
 };
 
-/// The first parameter of a copy kernel.
+/// How the parameter of a copy kernel starts.
 struct Header {
   /// Where the table is, or 0 if it follows among the parameters.
   U64 table;
   /// Added to every source, and to every destination.
   U64 src_shift;
   U64 dst_shift;
-  U32 block_entries;
-  U32 warp_entries;
-  U32 thread_entries;
-  U32 pieces;
+  /// Where each SizeClass ends among the entries, and among the tasks. A task is what one block
+  /// does at a time: a piece, or an entry for each of its warps, groups or threads.
+  U32 entry_end[size_classes];
+  U32 task_end[size_classes];
+  /// Where those parts of the table start, in words.
+  U32 first_pieces;
+  U32 records;
 
-  PITCHWISE_EVERYWHERE U32 entries() const { return block_entries + warp_entries + thread_entries; }
-  /// A task is what one block does at a time.
-  PITCHWISE_EVERYWHERE U32 warp_tasks() const {
-    return (warp_entries + block_warps - 1) / block_warps;
-  }
-  PITCHWISE_EVERYWHERE U32 tasks() const {
-    return pieces + warp_tasks() + ((thread_entries + block_threads - 1) / block_threads);
-  }
+  PITCHWISE_EVERYWHERE U32 tasks() const { return task_end[for_threads]; }
 };
 
-/// A launch costs more the more parameters it has, so there are two kernels. Every driver takes
-/// 4 KiB.
-constexpr U32 few_words = 26;
+/// A launch costs more the more parameters it has, so there are two sizes. Every driver takes 4
+/// KiB.
+constexpr U32 few_words = 24;
 constexpr U32 many_words = (4096 - sizeof(Header)) / sizeof(U64);
 
 template <U32 Words>
 struct Parameters {
   Header header;
   U64 words[Words];
+};
+
+/// One side of a block table.
+struct IndexList {
+  /// Of 64-bit numbers, or 0 if the blocks come in turn.
+  U64 address;
+  U64 pitch;
+  /// Any other index stops the kernel.
+  U64 blocks;
+};
+
+/// The table has one entry, for block 0 of both sides. The header counts one for each position in
+/// the lists.
+struct BlockParameters {
+  Parameters<32> first;
+  IndexList from;
+  IndexList to;
+  /// For entries for blocks.
+  Divisor pieces_each;
+  /// If not 0, an index of -1 leaves its position out.
+  U32 skips_missing;
 };
 
 /// The runtime's Wait::Until and Write::By, in their order.
