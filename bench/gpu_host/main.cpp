@@ -80,7 +80,7 @@ void report_times(const Gpu& gpu) {
   std::mt19937_64 random(1);
   fmt::print("| Batch | One call, us | A `Plan`'s run, us |\n|---|--:|--:|\n");
   for (const Workload& workload :
-       {Workload{"", "100 x 64-256 B", scattered(100, 256, 64, 200 * 256, random)},
+       {Workload{"", "100 x 64-256 B", scattered(100, 256, 64, 50 * kib, random)},
         standard("100000 x 64-256 B"), standard("10000 x 4 KiB up"), standard("KV 4096 x 2 KiB"),
         standard("1000 unlike"), standard("halo 26 of 64^3 pack")}) {
     const Verified batch(gpu, workload);

@@ -151,6 +151,11 @@ void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, n
                    [&](const auto& executor) { is_done = copy_by_index(to, from, executor); });
     return is_done;
   };
+  // That also copies them. A borrowed array may lie in managed memory, which a GPU's stream would
+  // read later, and unchecked.
+  for (IndexTable* table : {to.table, from.table}) {
+    if (table != nullptr && dispatcher.has_gpu_array()) table->apply_rules();
+  }
   const bool is_plain = to.is_plain() && from.is_plain();
   if (is_plain && try_kernels()) return;
   bool has_changed = false;

@@ -89,6 +89,7 @@ Graph Stream::capture(const std::function<void()>& queue_work) const {
 void Stream::launch(const Graph& graph) const {
   state_->submit("Stream::launch", [&] {
     Graph::State& state = *graph.state_;
+    state_->stream->queue().check_not_captured();
     const runtime::Backend& backend = state_->stream->backend();
     if (&backend != &state.context->device.backend()) check_runs_on(*state.graph, backend);
     if (state.changed) {

@@ -11,6 +11,7 @@ detail::Allocated allocate_from(runtime::Pool& pool, runtime::Stream& stream,
                                 std::size_t element_size, const Shape& shape,
                                 const BufferOptions& options) {
   return api::locked("Stream::allocate", [&] {
+    stream.queue().check_not_captured();
     if (options.memory != Memory::device) {
       base::fail(ErrorCode::invalid_value, "a pool holds only Memory::device");
     }
@@ -72,6 +73,7 @@ detail::Allocated Stream::allocate_bytes(const Pool& pool, std::size_t element_s
 
 void Stream::free(const Buffer& buffer) const {
   api::locked("Stream::free", [&] {
+    state_->stream->queue().check_not_captured();
     const auto allocation = buffer.owner_ ? buffer.owner_->allocation : nullptr;
     if (!allocation) return;
     if (allocation->kind != runtime::Kind::device) {

@@ -10,9 +10,9 @@ namespace {
 using plan::Side;
 using runtime::BlockTable;
 
-// Checks the indices of one side, or their place if they are on the device.
-BlockTable::List list_of(const Blocks& blocks, Side side, bool skips_missing,
-                         runtime::AllocationLookup& lookup, runtime::AllocationSet& allocations) {
+// Copies the indices of one side, or checks their place if they are on the device.
+BlockTable::List list_of(const Blocks& blocks, Side side, runtime::AllocationLookup& lookup,
+                         runtime::AllocationSet& allocations) {
   BlockTable::List list{{}, 0, blocks.view.strides()[0], blocks.view.shape()[0]};
   if (!blocks.indices) return list;
   const plan::Address start = plan::address_of(blocks.indices->data());
@@ -28,9 +28,19 @@ BlockTable::List list_of(const Blocks& blocks, Side side, bool skips_missing,
     return list;
   }
   list.on_host.assign(blocks.indices->begin(), blocks.indices->end());
-  side == Side::source ? api::check_sources(list.on_host, list.blocks, skips_missing)
-                       : api::check_destinations(list.on_host, list.blocks, skips_missing);
   return list;
+}
+
+void check_on_host(BlockTable& table) {
+  auto& [from, to, count, skips_missing] = table;
+  if (skips_missing && !to.on_host.empty()) {
+    // A destination that is not written may repeat.
+    for (std::size_t at = 0; at < from.on_host.size(); ++at) {
+      if (from.on_host[at] == -1) to.on_host[at] = -1;
+    }
+  }
+  api::check_sources(from.on_host, from.blocks, skips_missing);
+  api::check_destinations(to.on_host, to.blocks, skips_missing);
 }
 
 // For indices on the host.
@@ -58,9 +68,10 @@ void submit_blocks(const Blocks& from, const Blocks& to, bool skips_missing,
   if (count == 0) return void(api::lower_block(from.view, to.view, 0));
   runtime::DeviceLookup lookup(stream.context()->device);
   runtime::AllocationSet allocations;
-  const auto table = std::make_shared<BlockTable>(BlockTable{
-      list_of(from, Side::source, skips_missing, lookup, allocations),
-      list_of(to, Side::destination, skips_missing, lookup, allocations), count, skips_missing});
+  const auto table = std::make_shared<BlockTable>(
+      BlockTable{list_of(from, Side::source, lookup, allocations),
+                 list_of(to, Side::destination, lookup, allocations), count, skips_missing});
+  check_on_host(*table);
   if (table->from.blocks == 0 || table->to.blocks == 0) return;  // every position is missing
   const plan::Region block = api::lower_block(from.view, to.view, count);
   if (block.empty()) return;

@@ -89,6 +89,9 @@ class Queue {
   /// The driver's stream, which from now on may also carry the caller's own work. Throws Error if
   /// the back end has no driver.
   virtual void* share() = 0;
+  /// Throws Error if the driver is capturing that stream. For calls that could not join its graph
+  /// whole.
+  virtual void check_not_captured() const {}
   /// For after each call, without the lock: sees that the caller's next work on a shared stream
   /// comes after all that has been submitted.
   virtual void flush() {}

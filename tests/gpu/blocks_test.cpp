@@ -101,7 +101,7 @@ TEST(BlockTablesOnTheCpu, AreABatch) {
   const Stream stream = cpu.stream();
   Words words = counting(4);
   const View all{words.data(), {4}};
-  stream.copy_blocks({all, Indices{0, 1, -1}}, {all, Indices{1, 0, 3}}, {.skip_missing = true});
+  stream.copy_blocks({all, Indices{0, 1, -1}}, {all, Indices{1, 0, 0}}, {.skip_missing = true});
   stream.wait();
   EXPECT_EQ(words, (Words{2, 1, 3, 4}));
   const Buffer on_device = cpu.allocate<std::int64_t>({4});

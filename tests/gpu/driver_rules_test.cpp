@@ -44,7 +44,8 @@ TEST_P(DriverRules, NothingIsFreedWhileAValueWaitIsOnTheDevice) {
   stream.wait();
 }
 
-TEST_P(DriverRules, NoValueWaitGoesToTheDeviceDuringAFree) {
+// Here the free waits for work that the caller releases only later.
+TEST_P(DriverRules, AValueWaitYieldsToAFreeButNotForEver) {
   const Buffer gate = upload({0}, Memory::pinned);
   gpu::wait_for_deferred_frees();
   std::atomic<bool> is_freeing = false;
@@ -56,15 +57,19 @@ TEST_P(DriverRules, NoValueWaitGoesToTheDeviceDuringAFree) {
   });
   static_cast<void>(device.allocate<Word>({1}));
   EXPECT_TRUE(eventually([&] { return is_freeing.load(); }));
-  const DriverCalls calls;
-  stream.wait_until(gate.as<Word>(), Until::equal, 1);
-  linger();
-  EXPECT_EQ(calls.of("cuStreamBatchMemOp"), 0U);
+  std::thread::id issuer;
+  const Mock waits(driver().cuStreamBatchMemOp, [&](const auto& real, auto... all) {
+    issuer = std::this_thread::get_id();
+    return real(all...);
+  });
+  const Stream adopted = device.adopt_stream(new_stream());
+  adopted.wait_until(gate.as<Word>(), Until::equal, 1);
+  EXPECT_NE(issuer, std::thread::id());
+  EXPECT_NE(issuer, std::this_thread::get_id());
   device_is_busy = false;
   device_is_busy.notify_all();
-  EXPECT_TRUE(eventually([&] { return calls.of("cuStreamBatchMemOp") == 1; }));
   release(gate);
-  stream.wait();
+  adopted.wait();
   gpu::wait_for_deferred_frees();
 }
 
@@ -137,7 +142,10 @@ TEST_P(DriverRules, TheStreamsOfGreenContextsKeepTheKernel) {
   adopted.fill(View{to, {2}}, std::uint8_t{9});
   adopted.wait();
   EXPECT_EQ(read(to, 2), (Bytes{9, 9}));
-  EXPECT_OK(call("cuCtxDestroy_v2", green));
+  const Stream within = Device::adopt_context(green).stream();
+  within.fill(View{to, {1}}, std::uint8_t{8});
+  within.wait();
+  EXPECT_EQ(read(to, 2), (Bytes{8, 9}));
 }
 
 TEST_P(DriverRules, OperandsInVirtualMemoryMustBeMappedButTheirGapsNeedNot) {
@@ -239,6 +247,11 @@ TEST_P(DriverRules, CopiesAndFillsJoinTheDriversCaptureAndOutliveTheirPlan) {
   const Stream adopted = device.adopt_stream(own);
   Words pageable(2000);
   Handle graph = nullptr;
+  const Graph whole = stream.capture([&] {
+    stream.fill(to, Word{5});
+    stream.call([] {});
+  });
+  const Buffer pooled = adopted.allocate<Word>({1});
   ASSERT_OK(begin_capture(own));
   adopted.copy(reversing(from, to));
   adopted.fill(to.slice({0, 1}), Word{0});
@@ -246,6 +259,10 @@ TEST_P(DriverRules, CopiesAndFillsJoinTheDriversCaptureAndOutliveTheirPlan) {
   EXPECT_TRUE(refuses([&] { adopted.copy({to, View{pageable.data(), {2000}}}); },
                       ErrorCode::invalid_state, "capturing"));
   EXPECT_TRUE(refuses([&] { return adopted.mark(); }, ErrorCode::invalid_state, "capturing"));
+  EXPECT_TRUE(refuses([&] { adopted.launch(whole); }, ErrorCode::invalid_state, "capturing"));
+  EXPECT_TRUE(
+      refuses([&] { return adopted.allocate<Word>({1}); }, ErrorCode::invalid_state, "capturing"));
+  EXPECT_TRUE(refuses([&] { adopted.free(pooled); }, ErrorCode::invalid_state, "capturing"));
   adopted.wait();
   ASSERT_OK(api("StreamEndCapture", own, &graph));
 

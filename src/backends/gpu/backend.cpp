@@ -90,11 +90,19 @@ runtime::Backing Backend::allocate(Kind kind, std::size_t size) {
     if (error.code() != ErrorCode::out_of_memory) throw;
     // Finished commands let go of their memory when they are found to have finished.
     for (runtime::Backend* each : runtime::backends()) each->busy_streams.sweep();
-    {
+    const bool has_freed = [] {
       const runtime::Unlocked unlocked;  // a drop-in needs the lock to free
-      wait_for_deferred_frees();
+      return wait_for_deferred_frees();
+    }();
+    try {
+      start = take_memory(kind, size);
+    } catch (const Error& again) {
+      if (has_freed || again.code() != ErrorCode::out_of_memory) throw;
+      base::fail(
+          ErrorCode::out_of_memory,
+          "{}; dropped memory is not freed while a wait_until() or other work holds up the device",
+          again.what());
     }
-    start = take_memory(kind, size);
   }
   return {reinterpret_cast<std::byte*>(start), [context = card_.context, kind, start](std::byte*) {
             free_later(context, [kind, start] {

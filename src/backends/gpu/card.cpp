@@ -119,8 +119,8 @@ std::optional<Range> Card::range_at(Address address) const {
     const std::optional<MappedPart> part = mapped_part_at(address);
     range.is_sparse =
         part &&
-        !(part->bytes.holds({range.low, range.high}) &&
-          (space != MemorySpace::device || part->protection == base::Protection::read_write));
+        (!part->bytes.holds({range.low, range.high}) ||
+         (space == MemorySpace::device && part->protection != base::Protection::read_write));
   }
   return range;
 }

@@ -115,7 +115,8 @@ FreesPostponed::FreesPostponed() {
   DeferredFrees& state = deferred_frees();
   std::unique_lock lock(state.mutex);
   ++state.postponers;
-  state.finished.wait(lock, [&] { return !state.is_freeing; });
+  // A free that lasts so long has begun its wait without ours, and may depend on this very caller.
+  state.finished.wait_for(lock, std::chrono::milliseconds(100), [&] { return !state.is_freeing; });
 }
 
 FreesPostponed::FreesPostponed(std::try_to_lock_t /*tag*/) {
@@ -143,10 +144,10 @@ void FreesPostponed::extend_until(ContextHandle context, const SharedEvent& even
   state.waits.emplace_back(context, event);
 }
 
-void wait_for_deferred_frees() {
+bool wait_for_deferred_frees() {
   DeferredFrees& state = deferred_frees();
   std::unique_lock lock(state.mutex);
-  state.finished.wait_for(lock, std::chrono::seconds(5), [&] { return !state.at_work; });
+  return state.finished.wait_for(lock, std::chrono::seconds(5), [&] { return !state.at_work; });
 }
 
 }  // namespace pitchwise::gpu

@@ -1,7 +1,7 @@
 // The driver waits for the device when memory or a module is freed, and the device may be waiting
 // for the very thread that frees. So another thread does it. That wait may also hold up other
 // threads' calls, such as the one that would release a value wait. So no free starts while a value
-// wait is on a device, and no value wait goes to one during a free.
+// wait is on a device, and no value wait goes to one while a free is starting.
 #pragma once
 
 #include <functional>
@@ -15,13 +15,13 @@ namespace pitchwise::gpu {
 /// so is the task once the process exits.
 void free_later(ContextHandle context, std::function<void()> task) noexcept;
 
-/// Waits until all tasks are done, or for a few seconds if the device holds them up.
-void wait_for_deferred_frees();
+/// Waits until all tasks are done, or for a few seconds if the device holds them up; then false.
+bool wait_for_deferred_frees();
 
 /// While one holds, no task starts.
 class FreesPostponed {
  public:
-  /// Waits for a task that is running. Not under the runtime's lock.
+  /// Waits a little for a task that is running. Not under the runtime's lock.
   FreesPostponed();
   /// Does not hold if one is running.
   explicit FreesPostponed(std::try_to_lock_t /*tag*/);

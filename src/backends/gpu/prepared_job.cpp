@@ -30,9 +30,13 @@ void PreparedJob::submit(const Target& target, plan::Shift shift) {
 }
 
 Address PreparedJob::kept_table(const Target& target) {
-  const std::scoped_lock lock(mutex_);
-  if (table_ == 0) {
-    table_ = job_.upload(target, lease_);
+  std::unique_lock lock(mutex_);
+  if (!std::exchange(has_uploader_, true)) {
+    // The driver may block here, and others take the mutex under the runtime's lock.
+    lock.unlock();
+    const Address table = job_.upload(target, lease_);
+    lock.lock();
+    table_ = table;
     if (table_ != 0) uploading_on_ = target.stream;
   }
   // To wait for the other stream's upload would be to wait for all its earlier work.

@@ -41,6 +41,7 @@ class PreparedJob final : public runtime::PreparedBatch {
 
   DriverMutex mutex_;
   Lease lease_;
+  bool has_uploader_ = false;
   Address table_ = 0;
   /// Until the upload is known to have finished, only this stream may count on it.
   std::optional<StreamHandle> uploading_on_;

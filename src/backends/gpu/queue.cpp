@@ -29,6 +29,13 @@ bool shows_order_after(const runtime::SyncPoint& point) {
          point.queue->backend.is_observable();
 }
 
+[[noreturn]] void refuse_in_capture() {
+  base::fail(ErrorCode::invalid_state,
+             "the driver is capturing the stream, which only copies and fills can join; and none "
+             "of pageable memory, "
+             "from host to host, or with a source to read during the call");
+}
+
 }  // namespace
 
 Queue::Queue(const runtime::Backend& owner, Card& card, Events& events, HostRoutines host,
@@ -63,6 +70,11 @@ void Queue::flush() {
   std::unique_lock lock(mutex_);
   const SequenceNumber last = finished_ + issued_.size() + held_.size();
   one_issued_.wait(lock, [&] { return finished_ + issued_.size() >= last; });
+}
+
+void Queue::check_not_captured() const {
+  const InContext in_context(card_.context);
+  if (shared_ && capture_of(stream_) != nullptr) refuse_in_capture();
 }
 
 void Queue::follow(const runtime::SyncPoint& point, const runtime::Submission& submission) {
@@ -112,11 +124,7 @@ void Queue::note_issued(QueuedCommand&& queued, SharedEvent end) {
 // The work belongs to the driver's graph, so for this queue it has finished at once.
 void Queue::capture(QueuedCommand&& queued, GraphHandle graph) {
   const std::scoped_lock lock(mutex_);
-  if (!queued.can_be_captured() || !held_.empty()) {
-    base::fail(ErrorCode::invalid_state,
-               "the driver is capturing the stream, which only copies and fills can join, and none "
-               "of pageable memory or from host to host");
-  }
+  if (!queued.can_be_captured() || !held_.empty()) refuse_in_capture();
   queued.run({card_, stream_, graph}, host_);
   note_issued(QueuedCommand(runtime::Retain{}, card_), nullptr);
 }

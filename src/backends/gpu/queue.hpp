@@ -26,6 +26,7 @@ class Queue final : public runtime::Queue, public std::enable_shared_from_this<Q
   void* share() override;
   /// If the stream is shared, waits until nothing is held back.
   void flush() override;
+  void check_not_captured() const override;
   void follow(const runtime::SyncPoint& point, const runtime::Submission& submission) override;
   void stamp(const std::shared_ptr<runtime::Timestamp::Time>& time,
              const runtime::Submission& submission) override;

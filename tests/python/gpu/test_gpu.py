@@ -107,6 +107,19 @@ def test_take_stack_pixels_and_other_bases():
         assert download(memory).reshape(3, 4, 4)[0].T.tolist() == wanted
 
 
+def test_numpy_indices_in_managed_memory_are_checked():
+    address = ok(cu.cuMemAllocManaged(16, cu.CUmemAttach_flags.CU_MEM_ATTACH_GLOBAL))
+    indices = np.frombuffer((ctypes.c_int64 * 2).from_address(int(address)), np.int64)
+    indices[:] = -1, 0
+    with uploaded(np.arange(6, dtype=np.uint8)) as memory:
+        pitchwise.take(OnGpu(memory[:4]), indices, out=OnGpu(memory[4:]))
+        indices[:] = 1
+        with pytest.raises(ValueError, match="may not repeat"):
+            pitchwise.copy_blocks(OnGpu(memory[4:]), OnGpu(memory[:4]), indices, [0, 1])
+        assert download(memory)[4:].tolist() == [3, 0]
+    ok(cu.cuMemFree(address))
+
+
 def test_work_is_queued_on_the_callers_stream(stream):
     with uploaded(np.zeros(100, np.uint8)) as memory:
         gate, a, b, c = memory[:4], *(OnGpu(part) for part in memory[4:].reshape(3, 32))
