@@ -146,6 +146,8 @@ std::vector<std::size_t> by_destination(const End& to, const End& from) {
 void move_blocks(const End& to, const End& from, const Dispatcher& dispatcher, nb::handle stream) {
   const std::size_t bytes = to.count() * to.array.block().bytes();
   const auto try_kernels = [&] {
+    // The view of uneven blocks may overlap itself, and a checker reports what a stream refuses.
+    if (dispatcher.has_gpu_array() && !(to.array.is_even() && from.array.is_even())) return false;
     bool is_done = false;
     dispatcher.run(stream, bytes,
                    [&](const auto& executor) { is_done = copy_by_index(to, from, executor); });

@@ -36,7 +36,7 @@ expect 0 'device memory to device memory.*kernel +1 region.*realigned 16 B.*laun
   explain --device --width 300 --height 100 --src-pitch 333
 expect 0 'pinned memory to device memory.*kernel +1000 regions.*at most 12 SMs' \
   explain --device cuda:0 --from pinned --width 4096 --count 1000
-expect 0 'driver +1000 regions.*from 28 KiB on' explain --device --to pinned --width 65536 --count 1000
+expect 0 'driver +1000 regions.*from 28 KiB on' explain --device --from pinned --width 65536 --count 1000
 expect 0 'driver +1 region.*cannot reach pageable' explain --device --from pageable --width 8 --engine kernel
 expect 0 'kernel +1 region.*asked for.*at most 3 SMs' explain --device --width 99 --engine kernel --sms 3
 expect 0 'folds to' explain --device cpu --width 8

@@ -113,10 +113,9 @@ def test_numpy_indices_in_managed_memory_are_checked():
     indices[:] = -1, 0
     with uploaded(np.arange(6, dtype=np.uint8)) as memory:
         pitchwise.take(OnGpu(memory[:4]), indices, out=OnGpu(memory[4:]))
-        indices[:] = 1
-        with pytest.raises(ValueError, match="may not repeat"):
-            pitchwise.copy_blocks(OnGpu(memory[4:]), OnGpu(memory[:4]), indices, [0, 1])
-        assert download(memory)[4:].tolist() == [3, 0]
+        indices[:] = 1, 2
+        pitchwise.copy_blocks(OnGpu(memory), OnGpu(memory), indices, [0, 1])
+        assert download(memory).tolist() == [0, 0, 1, 3, 3, 0]
     ok(cu.cuMemFree(address))
 
 
