@@ -46,6 +46,7 @@ extern CUDA_MEMCPY3D_BATCH_OP* ops;
 extern CUdeviceptr *dsts, *srcs;
 extern CUmemcpyAttributes attrs;
 extern std::byte* device_pointer;
+extern std::int64_t* device_indices;
 
 void run_the_pipeline(const Device& device);
 void exchange_messages();
