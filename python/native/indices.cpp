@@ -26,8 +26,9 @@ IndexTable::IndexTable(nb::handle object, Name name, std::size_t blocks, IndexRu
                        Dispatcher* dispatcher)
     : name_(name), blocks_(blocks), rules_(rules) {
   if (Array::accepts(object)) {
+    // The first two tests spare NumPy's and PyTorch's host arrays a call into Python.
     is_on_gpu_ =
-        PyObject_CheckBuffer(object.ptr()) == 0 &&
+        PyObject_CheckBuffer(object.ptr()) == 0 && !host_tensor_of(object) &&
         nb::cast<bool>(nb::module_::import_("pitchwise._dlpack").attr("is_on_gpu")(object));
     if (is_on_gpu_ && dispatcher == nullptr) {
       fail(PyExc_ValueError,

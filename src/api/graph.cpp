@@ -27,10 +27,6 @@ void check_runs_on(const runtime::Graph& graph, const runtime::Backend& backend)
   }
 }
 
-}  // namespace
-
-namespace {
-
 // Captures into an empty graph. The user's function runs without the lock.
 std::shared_ptr<runtime::Graph> capture_on(runtime::Stream& stream, const char* operation,
                                            const std::function<void()>& queue_work) {

@@ -120,7 +120,7 @@ int pitchwise_cuMemcpyBatchAsync(const unsigned long long* dsts, const unsigned 
       return;
     const auto entry = [&](std::size_t index) {
       const auto [region, read] = batch.lower(index, call.operands());
-      return Lowered<plan::RegionRef>{region, read};
+      return Lowered{plan::Region(region), read};
     };
     call.copy_batch(count, entry, forward_here);
   });
@@ -138,9 +138,8 @@ int pitchwise_cuMemcpy3DBatchAsync(size_t numOps, const pitchwise_CUDA_MEMCPY3D_
     const auto entry = [&](std::size_t index) {
       const auto& op = opList[index];
       if (rules::prefers_overlap(op)) call.prefer_overlap();
-      return Lowered<plan::Region>{
-          rules::lower(op, call.operands()), rules::source_read_of(op),
-          rules::is_array(op.src) || rules::is_array(op.dst) ? &op : nullptr};
+      return Lowered{rules::lower(op, call.operands()), rules::source_read_of(op),
+                     rules::is_array(op.src) || rules::is_array(op.dst) ? &op : nullptr};
     };
     call.copy_batch(numOps, entry, forward_here);
   });

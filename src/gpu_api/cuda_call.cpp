@@ -86,8 +86,8 @@ bool CudaCall::leaves_to_driver(std::size_t early_bytes) const {
          early_bytes > gpu::tuning::most_staged_bytes;
 }
 
-void CudaCall::set_aside(const Lowered<plan::RegionRef>& entry, Rest& rest) const {
-  if (entry.region.width == 0) return;
+void CudaCall::set_aside(const Lowered& entry, Rest& rest) const {
+  if (entry.region.empty()) return;
   if (entry.with_array == nullptr) {
     return rest.linear.add(entry.region, entry.reads_now());
   }

@@ -13,9 +13,8 @@ namespace pitchwise::gpu_api {
 namespace cuda = vendor::cuda;
 
 /// One entry, checked against the driver's allocations.
-template <class Region>
 struct Lowered {
-  Region region;
+  plan::Region region;
   runtime::SourceRead read;
   /// Set if it names an array.
   const cuda::CUDA_MEMCPY3D_BATCH_OP* with_array = nullptr;
@@ -48,8 +47,8 @@ class CudaCall {
     check_batch(count);
     std::size_t early_bytes = 0;
     const plan::BatchPlan planned = plan::plan_batch(count, [&](std::size_t index) {
-      const auto lowered = entry(index);
-      if (lowered.reads_now()) early_bytes += plan::RegionRef(lowered.region).bytes();
+      const Lowered lowered = entry(index);
+      if (lowered.reads_now()) early_bytes += lowered.region.ref().bytes();
       return lowered.region;
     });
     if (early_bytes == 0 && !lookup_.has_arrays()) {
@@ -60,10 +59,7 @@ class CudaCall {
       return forward();
     Rest rest{.memory_map = lookup_.memory_map()};
     for (std::size_t index = 0; index < count; ++index) {
-      base::for_entry(index, [&] {
-        const auto lowered = entry(index);
-        set_aside({lowered.region, lowered.read, lowered.with_array}, rest);
-      });
+      base::for_entry(index, [&] { set_aside(entry(index), rest); });
     }
     submit(rest);
   }
@@ -82,7 +78,7 @@ class CudaCall {
                                        const plan::BatchStats& stats);
   [[nodiscard]] bool can_forward(const plan::BatchPlan& planned, std::size_t count) const;
   [[nodiscard]] bool leaves_to_driver(std::size_t early_bytes) const;
-  void set_aside(const Lowered<plan::RegionRef>& entry, Rest& rest) const;
+  void set_aside(const Lowered& entry, Rest& rest) const;
   void read_early_sources(Rest& rest);
   void submit(Rest& rest);
   void submit(const plan::BatchPlan& planned, const gpu::MemoryMap& memory_map,

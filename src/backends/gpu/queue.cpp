@@ -32,8 +32,7 @@ bool shows_order_after(const runtime::SyncPoint& point) {
 [[noreturn]] void refuse_in_capture() {
   base::fail(ErrorCode::invalid_state,
              "the driver is capturing the stream, which only copies and fills can join; and none "
-             "of pageable memory, "
-             "from host to host, or with a source to read during the call");
+             "of pageable memory, from host to host, or with a source to read during the call");
 }
 
 }  // namespace
@@ -73,8 +72,9 @@ void Queue::flush() {
 }
 
 void Queue::check_not_captured() const {
+  if (!shared_) return;
   const InContext in_context(card_.context);
-  if (shared_ && capture_of(stream_) != nullptr) refuse_in_capture();
+  if (capture_of(stream_) != nullptr) refuse_in_capture();
 }
 
 void Queue::follow(const runtime::SyncPoint& point, const runtime::Submission& submission) {

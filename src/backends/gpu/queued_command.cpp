@@ -121,8 +121,10 @@ void QueuedCommand::prepare(BatchCopy& copies, Card& card) {
   } else {
     // The driver may read pageable memory ahead of the stream, or block until it gets there.
     needs_host_ = touches_pageable(copies, memory_map_);
-    commands_ = commands_through_temporary(copies, memory_map_);
-    if (needs_host_ || overlaps) return;
+    if (needs_host_ || overlaps) {
+      commands_ = commands_through_temporary(copies, memory_map_);
+      return;
+    }
     prepared_ = std::make_shared<PreparedJob>(card, batch, copies.shift, std::move(memory_map_),
                                               copies.gpu_options);
     if (copies.prepared) *copies.prepared = prepared_;
